@@ -1,10 +1,9 @@
 #include <chrono>
 
 #include "support.hpp"
-#include "widen/adapters/legacy_calendar.hpp"
+#include "widen/columns/legacy_calendar.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 using detail::LegacyCalendar;
 

@@ -3,11 +3,10 @@
 
 #include "kernels.hpp"
 #include "random_data.hpp"
-#include "widen/infer/lanes.hpp"
 #include "widen/simd/native.hpp"
+#include "widen/values/lanes.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 using detail::Kernels;
 
@@ -112,17 +111,17 @@ TEST_CASE("the lane for dates and times agrees with the general path") {
       if (random.below(3) == 0) text[random.below(text.size())] = "0123456789:/"[random.below(12)];
       cell.append(quote).append(text).append(quote);
     }
-    const detail::Kinds allowed = time.empty() ? detail::bits_of(detail::Kind::date) : detail::moment_kinds;
-    detail::MomentLane lane;
+    const detail::Kinds allowed = time.empty() ? detail::bits_of(detail::Kind::date) : detail::temporal_kinds;
+    detail::DateTimeLane lane;
     std::array<std::int64_t, detail::strip_size> values{};
     for (int pass = 0; pass < 2; ++pass) {  // The first teaches it the spelling.
       const std::uint64_t rejected =
           lane.screen(kernels, Strip(cells).ranges(), cells.size(), '"', allowed, values.data()).rejected;
       for (std::size_t i = 0; i < cells.size(); ++i) {
-        const detail::Moment moment = detail::read_iso(detail::unwrapped(cells[i], '"'));
-        const std::string expected = moment.kind == detail::Kind::text
+        const detail::DateTime date_time = detail::read_iso(detail::unwrapped(cells[i], '"'));
+        const std::string expected = date_time.kind == detail::Kind::text
                                          ? "none"
-                                         : std::to_string(time.empty() ? moment.days : moment.utc_micros());
+                                         : std::to_string(time.empty() ? date_time.days : date_time.utc_micros());
         REQUIRE_MESSAGE(((rejected >> i & 1U) != 0 ? "none" : std::to_string(values[i])) == expected, cells[i]);
       }
     }

@@ -7,10 +7,9 @@
 
 #include "scratch_folder.hpp"
 #include "support.hpp"
-#include "widen/convert/json_lines.hpp"
+#include "widen/columns/json_lines.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 std::string lines_of(const Rows& rows) {
   std::string text;
@@ -23,7 +22,7 @@ std::string lines_of(const Rows& rows) {
 
 class ListState final : public FileState {
  public:
-  Result<LoaderProgress> progress() override { return progress_; }
+  Result<LoaderPosition> progress() override { return progress_; }
   Result<std::vector<FileRecord>> from(const std::string& path, std::size_t most) override {
     std::vector<FileRecord> page;
     for (auto entry = records_.lower_bound(path); entry != records_.end() && page.size() < most; ++entry)
@@ -38,14 +37,14 @@ class ListState final : public FileState {
     return found;
   }
   Result<Backlog> backlog() override { return Backlog{}; }
-  Status save(std::span<const FileRecord> records, const LoaderProgress& now) override {
+  Status save(std::span<const FileRecord> records, const LoaderPosition& now) override {
     for (const FileRecord& record : records) records_[record.file.path] = record;
     progress_ = now;
     return {};
   }
 
  private:
-  LoaderProgress progress_;
+  LoaderPosition progress_;
   std::map<std::string, FileRecord> records_;
 };
 

@@ -1,10 +1,9 @@
 // The rules of writes, as another engine would use them: from schemas to a plan, without a table.
 #include "support.hpp"
-#include "widen/types/alter.hpp"
+#include "widen/rules/alter.hpp"
 #include "widen/types/ddl.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 Schema ddl(std::string_view text) { return must(parse_ddl(text)); }
 

@@ -5,8 +5,7 @@
 #include "support.hpp"
 #include "widen/infer/profile_codec.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 template <class Check>
 void for_each_seed(unsigned count, Check check) {
@@ -97,11 +96,11 @@ TEST_CASE("the order of rows changes no type") {
 /// Skips the line that the end of a window cuts.
 struct Forgetful : Logfmt {
   using Logfmt::Logfmt;
-  static Result<Progress> parse(Batch& batch) {
+  static Result<Parsed> parse(Batch& batch) {
     const bool was_last = std::exchange(batch.window.last, false);
-    const Result<Progress> progress = Logfmt::parse(batch);
+    const Result<Parsed> progress = Logfmt::parse(batch);
     batch.window.last = was_last;
-    return progress->used == 0 ? progress : Progress{batch.window.text.size()};
+    return progress->used == 0 ? progress : Parsed{batch.window.text.size()};
   }
 };
 

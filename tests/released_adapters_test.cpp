@@ -3,14 +3,13 @@
 #include "scratch_folder.hpp"
 #include "support.hpp"
 #include "widen/adapters/delta.hpp"
+#include "widen/adapters/io/time_zone.hpp"
 #include "widen/adapters/loader.hpp"
+#include "widen/adapters/read/schema_store.hpp"
 #include "widen/adapters/reader.hpp"
-#include "widen/adapters/schema_store.hpp"
 #include "widen/adapters/sql.hpp"
-#include "widen/adapters/time_zone.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 static_assert(std::array{Ingestion::pending, Ingestion::processing, Ingestion::ingested, Ingestion::skipped_corrupted,
                          Ingestion::skipped_missing, Ingestion::excluded, Ingestion::unfinished}

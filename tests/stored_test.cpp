@@ -3,12 +3,11 @@
 
 #include "scratch_folder.hpp"
 #include "support.hpp"
-#include "widen/adapters/schema_store.hpp"
+#include "widen/adapters/read/schema_store.hpp"
 #include "widen/infer/profile_codec.hpp"
 #include "widen/infer/resolve.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 std::string stored_profile() {
   std::ostringstream bytes;

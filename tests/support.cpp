@@ -3,7 +3,7 @@
 #include "harness/lossless.hpp"
 #include "harness/stages.hpp"
 #include "widen/base/option_table.hpp"
-#include "widen/convert/json_lines.hpp"
+#include "widen/columns/json_lines.hpp"
 #include "widen/infer/explain.hpp"
 
 namespace widen::test {

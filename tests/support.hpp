@@ -9,7 +9,7 @@
 
 #include "widen/base/options.hpp"
 #include "widen/base/result.hpp"
-#include "widen/convert/summary.hpp"
+#include "widen/columns/summary.hpp"
 
 namespace widen::test {
 

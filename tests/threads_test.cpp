@@ -3,11 +3,10 @@
 #include "scratch_folder.hpp"
 #include "support.hpp"
 #include "widen/adapters/reader.hpp"
-#include "widen/convert/json_lines.hpp"
+#include "widen/columns/json_lines.hpp"
 #include "widen/infer/profile_codec.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 /// All that a read tells. The rows before an error are left out, since they depend on where batches end.
 std::string outcome_of(const ReadRequest& request) {
@@ -27,7 +26,7 @@ std::string outcome_of(const ReadRequest& request) {
   return out + std::to_string(summary.first_malformed.line) + detail::join_text(summary.notices, "\n");
 }
 
-TEST_CASE("threads and the size of their pieces change nothing") {
+TEST_CASE("threads and the size of their splits change nothing") {
   const ScratchFolder folder;
   for (unsigned seed = 0; seed < 90; ++seed) {
     CAPTURE(seed);
@@ -43,7 +42,7 @@ TEST_CASE("threads and the size of their pieces change nothing") {
     request.threads = 1;
     const std::string expected = outcome_of(request);
     request.threads = 2 + seed % 4;
-    request.options.tuning.piece_size = 20 + random.below(900);
+    request.options.tuning.split_size = 20 + random.below(900);
     request.options.tuning.block_size = 16 + random.below(500);
     const std::string actual = outcome_of(request);
     const bool is_same = actual == expected;
@@ -73,14 +72,14 @@ TEST_CASE("short rows under a wide schema come in small batches, to the end of t
   }
 }
 
-TEST_CASE("a piece that begins inside quotes is done again") {
+TEST_CASE("a split that begins inside quotes is done again") {
   const ScratchFolder folder;
   std::string text = "id,note\n";
   for (int row = 0; row < 50; ++row) text += std::to_string(row) + ",\"\n1,looks\n2,like\n3,rows\n\"\n";
   ReadRequest request{{folder.write("notes.csv", text)}};
   request.threads = 3;
-  for (request.options.tuning.piece_size = 5; request.options.tuning.piece_size < 40;
-       ++request.options.tuning.piece_size) {
+  for (request.options.tuning.split_size = 5; request.options.tuning.split_size < 40;
+       ++request.options.tuning.split_size) {
     CHECK(must(profile_files(request)).profile.rows() == 50);
   }
 }

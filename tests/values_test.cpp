@@ -3,10 +3,9 @@
 #include <random>
 
 #include "support.hpp"
-#include "widen/infer/floating.hpp"
+#include "widen/values/floating.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 constexpr const char* doubles = "schemaEvolutionMode=addNewColumns";
 

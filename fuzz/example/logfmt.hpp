@@ -13,7 +13,7 @@ class Logfmt {
 
   explicit Logfmt(const widen::Options& /*options*/) {}
 
-  static widen::Result<widen::Progress> parse(widen::Batch& batch) {
+  static widen::Result<widen::Parsed> parse(widen::Batch& batch) {
     const std::string_view text = batch.window.text;
     std::size_t at = 0;
     while (at < text.size()) {
@@ -22,7 +22,7 @@ class Logfmt {
       if (end != at) WIDEN_TRY(add_line(batch, at, end));
       at = std::min(end + 1, text.size());
     }
-    return widen::Progress{at};
+    return widen::Parsed{at};
   }
 
  private:

@@ -83,7 +83,7 @@ inline std::string number_meaning(const Exact& number) {
   return Exact::read(printed.data()).value_or(number).text();
 }
 
-inline std::optional<std::string> moment_meaning(std::string_view text) {
+inline std::optional<std::string> date_time_meaning(std::string_view text) {
   Cursor at(text);
   const auto two_after = [&](std::string_view marks) { return at.take_one_of(marks) ? at.number(2) : -1; };
   const int year = at.number(4);
@@ -114,7 +114,7 @@ inline std::optional<std::string> moment_meaning(std::string_view text) {
 inline std::string meaning(std::string_view written) {
   const std::string_view text = detail::trim(written);
   if (const std::optional<Exact> number = Exact::read(text)) return "number " + number_meaning(*number);
-  if (std::optional<std::string> moment = moment_meaning(text)) return *std::move(moment);
+  if (std::optional<std::string> date_time = date_time_meaning(text)) return *std::move(date_time);
   for (const char* truth : {"true", "false"}) {
     if (detail::equal_ignoring_case(text, truth)) return truth;
   }

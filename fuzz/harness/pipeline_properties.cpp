@@ -1,7 +1,7 @@
 #include "harness/harness.hpp"
 #include "harness/lossless.hpp"
 #include "harness/stages.hpp"
-#include "widen/convert/json_lines.hpp"
+#include "widen/columns/json_lines.hpp"
 #include "widen/infer/explain.hpp"
 #include "widen/infer/profile_codec.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/ways.hpp"
-#include "widen/convert/record_batch.hpp"
+#include "widen/columns/record_batch.hpp"
 #include "widen/infer/evolve.hpp"
 
 namespace widen::fuzz {

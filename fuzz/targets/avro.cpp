@@ -5,7 +5,7 @@
 #include "harness/harness.hpp"
 #include "widen/adapters/avro/header.hpp"
 #include "widen/adapters/avro/library_schema.hpp"
-#include "widen/adapters/avro/plan.hpp"
+#include "widen/adapters/avro/types.hpp"
 
 namespace {
 
@@ -20,14 +20,14 @@ bool has_map(const Type& type) {
 std::string check_schema(const std::string& text) {
   simdjson::dom::parser parser;
   simdjson::dom::element json;
-  if (parser.parse(text).get(json) != simdjson::SUCCESS || !AvroPlanner().plan(json, "")) return "";
+  if (parser.parse(text).get(json) != simdjson::SUCCESS || !AvroTypeReader().read(json, "")) return "";
   std::size_t maps = 0;
   const std::string declared = without_maps(json, maps);
   // Each map has become five levels of JSON, of which the parser takes 1024.
   if (maps > 100) return "";
   if (parser.parse(declared).get(json) != simdjson::SUCCESS) return "this is no JSON: " + declared;
-  const Result<AvroPlan> plan = AvroPlanner().plan(json, "");
-  return plan && !has_map(plan->type) ? "" : "this is refused, or has a map: " + declared;
+  const Result<AvroType> avro_type = AvroTypeReader().read(json, "");
+  return avro_type && !has_map(avro_type->type) ? "" : "this is refused, or has a map: " + declared;
 }
 
 /// The input is a file, or only a schema: few changes of a file leave its lengths right.

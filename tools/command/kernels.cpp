@@ -31,7 +31,7 @@ Result<const detail::Kernels*> chosen_kernels() {
     if (kernels->name == wanted) return kernels;
     names.emplace_back(kernels->name);
   }
-  return detail::usage_error("INVALID_OPTION_VALUE", "WIDEN_ISA names no instruction set that runs here",
+  return detail::usage_error(errors::invalid_option_value, "WIDEN_ISA names no instruction set that runs here",
                              "Give one of " + detail::join_text(names, ", "));
 }
 

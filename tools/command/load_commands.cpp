@@ -28,8 +28,8 @@ Status run_load(const Arguments& arguments, Report& report) {
   if (const detail::Expectation expected =
           arguments.interval.empty() ? "" : detail::read_value(arguments.interval, interval);
       !expected.empty())
-    return detail::usage_error("INVALID_OPTION_VALUE", "--interval cannot be " + detail::cited(arguments.interval),
-                               "Give " + expected);
+    return detail::usage_error(errors::invalid_option_value,
+                               "--interval cannot be " + detail::cited(arguments.interval), "Give " + expected);
   Result<ReadRequest> read = make_request(arguments, preset(arguments), {"Reading", "Loader", "Table", "S3"}, report);
   WIDEN_TRY(read);
   read->stop = &stop_on_signals();

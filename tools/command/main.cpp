@@ -14,10 +14,9 @@
 #include "option_help.hpp"
 #include "output.hpp"
 #include "report.hpp"
-#include "widen/adapters/descriptor.hpp"
+#include "widen/adapters/io/descriptor.hpp"
 
-namespace widen::tools {
-namespace {
+namespace widen::tools { namespace {
 
 constexpr int usage_code = 2;
 
@@ -89,7 +88,8 @@ class CommandLine {
     add_reading_flags(load);
     add_schema_flag(load);
     load->add_flag("--watch", arguments.watch, "Go on loading what arrives, until Ctrl-C");
-    load->add_option("--interval", arguments.interval, "Watch, with this time between rounds; default: 1 second");
+    load->add_option("--interval", arguments.interval,
+                     "ColumnProfiler, with this time between rounds; default: 1 second");
   }
 
   void add_table_commands() {

@@ -2,7 +2,7 @@
 // opens at their first use.
 #pragma once
 
-#include "widen/adapters/libraries.hpp"
+#include "widen/adapters/io/libraries.hpp"
 
 namespace widen::tools {
 

@@ -6,8 +6,8 @@
 #include <array>
 
 #include "modules.hpp"
-#include "widen/adapters/descriptor.hpp"
-#include "widen/convert/json_lines.hpp"
+#include "widen/adapters/io/descriptor.hpp"
+#include "widen/columns/json_lines.hpp"
 
 namespace widen::tools {
 namespace {
@@ -68,7 +68,7 @@ Status close_output() { return output ? output->close() : Status(); }
 Status check_row_format(const std::string& format) {
   if (format == "jsonl") return {};
   if (::isatty(STDOUT_FILENO) != 0) {
-    return detail::usage_error("INVALID_OPTION_VALUE", "A terminal cannot show " + format,
+    return detail::usage_error(errors::invalid_option_value, "A terminal cannot show " + format,
                                "Redirect the output to a file");
   }
   WIDEN_TRY(libraries_in_modules().open_writer({}, ArrowFormat::ipc_stream, print));

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "widen/convert/record_batch.hpp"
+#include "widen/columns/record_batch.hpp"
 #include "widen/infer/explain.hpp"
 
 namespace widen::tools {

@@ -12,7 +12,7 @@
 #include <thread>
 #include <utility>
 
-#include "widen/adapters/progress.hpp"
+#include "widen/adapters/io/progress.hpp"
 
 namespace widen::tools {
 

@@ -16,8 +16,8 @@ namespace {
 /// Files that bring their own schema have no values to count or to cite.
 Status print_own_schema(const Arguments& arguments, const detail::FileSet& set, Report& report) {
   if (arguments.explain)
-    return detail::usage_error("UNSUPPORTED_OPTION", "These files state their types, so there is nothing to explain",
-                               "Leave out --explain");
+    return detail::usage_error(errors::unsupported_option,
+                               "These files state their types, so there is nothing to explain", "Leave out --explain");
   const Result<Evolution> step = detail::evolve_typed(set, {}, set.inputs.files);
   report.bar.stop();
   WIDEN_TRY(step);
@@ -41,12 +41,12 @@ Status run_infer(const Arguments& arguments, Report& report) {
   detail::FileSet set(*std::move(request));
   const Options& options = set.request.options;
   if (!options.schema_location.empty()) {
-    return detail::usage_error("UNSUPPORTED_OPTION", "infer keeps no schema, so it has no use for schemaLocation",
+    return detail::usage_error(errors::unsupported_option, "infer keeps no schema, so it has no use for schemaLocation",
                                "Use widen read");
   }
   const bool is_table = arguments.to == "table";
   if (arguments.explain && !is_table)
-    return detail::usage_error("INVALID_OPTION_VALUE", "--explain adds to the table", "Leave out --to");
+    return detail::usage_error(errors::invalid_option_value, "--explain adds to the table", "Leave out --to");
   WIDEN_TRY(set.open());
   if (detail::is_typed(set.inputs.format)) return print_own_schema(arguments, set, report);
   using detail::Need;

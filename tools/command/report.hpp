@@ -9,7 +9,7 @@
 #include "progress_bar.hpp"
 #include "widen/adapters/loader/context.hpp"
 #include "widen/base/result.hpp"
-#include "widen/convert/summary.hpp"
+#include "widen/columns/summary.hpp"
 #include "widen/types/merge.hpp"
 
 namespace widen::tools {

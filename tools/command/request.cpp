@@ -10,7 +10,7 @@ Result<Setting> split_option(std::string_view option) {
   const std::size_t equals = option.find('=');
   if (equals != std::string_view::npos)
     return Setting(detail::trim(option.substr(0, equals)), option.substr(equals + 1));
-  return detail::usage_error("INVALID_OPTION_VALUE", "The option " + detail::cited(option) + " has no value",
+  return detail::usage_error(errors::invalid_option_value, "The option " + detail::cited(option) + " has no value",
                              "Write -o key=value");
 }
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "commands.hpp"
-#include "widen/adapters/file_set.hpp"
+#include "widen/adapters/read/request.hpp"
 #include "widen/base/option_table.hpp"
 
 namespace widen::tools {

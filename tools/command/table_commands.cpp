@@ -21,7 +21,7 @@ Result<std::vector<SchemaVersion>> stored_versions(const std::string& location, 
   const Result<std::optional<SchemaVersion>> latest = store.latest();
   WIDEN_TRY(latest);
   if (!*latest)
-    return detail::input_error("PATH_NOT_FOUND", "No schema is stored here",
+    return detail::input_error(errors::path_not_found, "No schema is stored here",
                                "Give a Delta table, or the folder that a read had as its schemaLocation", location);
   std::vector<SchemaVersion> versions;
   for (std::uint64_t number = wants_all ? 0 : (*latest)->number; number <= (*latest)->number; ++number) {

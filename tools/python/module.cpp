@@ -11,12 +11,11 @@
 
 #include "kernels.hpp"
 #include "stream.hpp"
-#include "widen/adapters/spread.hpp"
+#include "widen/adapters/read/distributed.hpp"
 #include "widen/base/option_table.hpp"
 #include "widen/infer/profile_codec.hpp"
 
-namespace widen::tools {
-namespace {
+namespace widen::tools { namespace {
 
 namespace nb = nanobind;
 using Texts = std::vector<std::string>;

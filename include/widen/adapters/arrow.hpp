@@ -9,7 +9,7 @@
 #include "widen/adapters/arrow/s3.hpp"
 #include "widen/adapters/arrow/writer.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// Arrow asks a program that has used S3 to call `arrow::fs::EnsureS3Finalized` before it ends.
 inline void add_arrow(Libraries& libraries) {
@@ -25,4 +25,4 @@ inline void add_arrow(Libraries& libraries) {
   libraries.open_s3 = detail::S3Storage::open;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

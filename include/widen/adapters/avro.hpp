@@ -14,11 +14,11 @@
 
 #include "widen/adapters/avro/codec.hpp"
 #include "widen/adapters/avro/library_schema.hpp"
-#include "widen/adapters/avro/plan.hpp"
-#include "widen/adapters/legacy_calendar.hpp"
-#include "widen/convert/json_lines.hpp"
+#include "widen/adapters/avro/types.hpp"
+#include "widen/columns/json_lines.hpp"
+#include "widen/columns/legacy_calendar.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 /// The library's own macro for this fails -Wsign-conversion.
@@ -33,16 +33,16 @@ class AvroFile {
     simdjson::dom::element json;
     if (parser.parse(container_->entries["avro.schema"]).get(json) != simdjson::SUCCESS)
       return corrupt_file("its schema is not JSON");
-    Result<AvroPlan> plan = AvroPlanner().plan(json, "");
-    WIDEN_TRY(plan);
-    plan_ = *std::move(plan);
+    Result<AvroType> avro_type = AvroTypeReader().read(json, "");
+    WIDEN_TRY(avro_type);
+    avro_type_ = *std::move(avro_type);
     WIDEN_TRY(codec_ = AvroCodec::named(container_->entries["avro.codec"]));
     calendar_ = LegacyCalendar::of(container_->entries);
     std::size_t maps = 0;
     WIDEN_TRY(row_.make(without_maps(json, maps)));
     is_record_ = avro_kind(row_.value) == AVRO_RECORD;
-    carried_ = std::make_shared<const Schema>(as_schema(plan_.carried));
-    return as_schema(plan_.type);
+    carried_ = std::make_shared<const Schema>(as_schema(avro_type_.carried));
+    return as_schema(avro_type_.type);
   }
 
   Result<std::optional<RecordBatch>> next() {
@@ -54,7 +54,7 @@ class AvroFile {
       if (!*has_row) break;
       if (avro_value_read(reader_.get(), &row_.value) != 0) return avro_failure();
       --block_.rows;
-      WIDEN_TRY(append(plan_, row_.value, is_record_ ? rows : rows.children[0]));
+      WIDEN_TRY(append(avro_type_, row_.value, is_record_ ? rows : rows.children[0]));
       if (!is_record_) rows.validity.append(1, 1);
     }
     WIDEN_TRY(calendar_.rebase(rows));
@@ -93,44 +93,44 @@ class AvroFile {
     return {};
   }
 
-  static Status append_integer(const AvroPlan& plan, std::int64_t value, Array& out) {
-    const Int128 nanos = Int128{value} * plan.unit_nanos;
-    if (plan.unit_nanos == 0) {
+  static Status append_integer(const AvroType& avro_type, std::int64_t value, Array& out) {
+    const Int128 nanos = Int128{value} * avro_type.unit_nanos;
+    if (avro_type.unit_nanos == 0) {
       out.append_units(value);
-    } else if (plan.type == string ? nanos < 0 || nanos > Int128{1000} * micros_per_day
-                                   : nanos / 1000 != static_cast<std::int64_t>(nanos / 1000)) {
+    } else if (avro_type.type == string ? nanos < 0 || nanos > Int128{1000} * micros_per_day
+                                        : nanos / 1000 != static_cast<std::int64_t>(nanos / 1000)) {
       return corrupt_file("the time " + std::to_string(value) + " is out of range");
-    } else if (plan.carried == string) {
-      out.append_text(nanosecond_text(static_cast<std::int64_t>(nanos), plan.type != string) +
-                      (plan.type == timestamp ? "Z" : ""));
+    } else if (avro_type.carried == string) {
+      out.append_text(nanosecond_text(static_cast<std::int64_t>(nanos), avro_type.type != string) +
+                      (avro_type.type == timestamp ? "Z" : ""));
     } else {
       out.append_units(nanos / 1000);
     }
     return {};
   }
 
-  static Status append_bytes(const AvroPlan& plan, const avro_value_t& value, Array& out) {
+  static Status append_bytes(const AvroType& avro_type, const avro_value_t& value, Array& out) {
     const void* data = nullptr;
     std::size_t size = 0;
     (avro_kind(value) == AVRO_FIXED ? value.iface->get_fixed : value.iface->get_bytes)(value.iface, value.self, &data,
                                                                                        &size);
     const std::string_view bytes(static_cast<const char*>(data), size);
-    if (plan.type == binary) {
+    if (avro_type.type == binary) {
       out.append_text(bytes);
       return {};
     }
-    const auto limit = static_cast<Int128>(power_of_ten(plan.type.scalar.precision));
+    const auto limit = static_cast<Int128>(power_of_ten(avro_type.type.scalar.precision));
     Int128 units = bytes.empty() || is_ascii(bytes[0]) ? 0 : -1;
     for (const char byte : bytes) {
       if (__builtin_mul_overflow(units, 256, &units) || (units += static_cast<unsigned char>(byte)) >= limit ||
           units <= -limit)
-        return corrupt_file("a value has more digits than its " + to_ddl(plan.type));
+        return corrupt_file("a value has more digits than its " + to_ddl(avro_type.type));
     }
     out.append_units(units);
     return {};
   }
 
-  static Status append_parts(const AvroPlan& plan, const avro_value_t& value, Array& out) {
+  static Status append_parts(const AvroType& avro_type, const avro_value_t& value, Array& out) {
     const bool is_record = out.id == TypeId::structure;
     for (std::size_t i = 0, size = get(value.iface->get_size, value); i < size; ++i) {
       avro_value_t part;
@@ -141,34 +141,35 @@ class AvroFile {
         if (avro_value_get_by_index(&entry, 0, &key, nullptr) != 0 ||
             avro_value_get_by_index(&entry, 1, &part, nullptr) != 0)
           return avro_failure();
-        WIDEN_TRY(append(plan, key, out.children[0]));
+        WIDEN_TRY(append(avro_type, key, out.children[0]));
       }
-      WIDEN_TRY(is_record ? append(plan.parts[i], part, out.children[i])
-                          : append(plan.parts[0], part, out.children.back()));
+      WIDEN_TRY(is_record ? append(avro_type.parts[i], part, out.children[i])
+                          : append(avro_type.parts[0], part, out.children.back()));
     }
     is_record ? out.validity.append(1, 1) : out.end_list();
     return {};
   }
 
-  static Status append_union(const AvroPlan& plan, const avro_value_t& value, Array& out) {
+  static Status append_union(const AvroType& avro_type, const avro_value_t& value, Array& out) {
     const auto index = static_cast<std::size_t>(get(value.iface->get_discriminant, value));
     const avro_value_t branch = get(value.iface->get_current_branch, value);
-    if (index >= plan.parts.size()) return corrupt_file("a union has no such branch");
-    if (plan.members.empty() || plan.parts[index].type == void_type) return append(plan.parts[index], branch, out);
-    WIDEN_TRY(append(plan.parts[index], branch, out.children[plan.members[index]]));
+    if (index >= avro_type.parts.size()) return corrupt_file("a union has no such branch");
+    if (avro_type.members.empty() || avro_type.parts[index].type == void_type)
+      return append(avro_type.parts[index], branch, out);
+    WIDEN_TRY(append(avro_type.parts[index], branch, out.children[avro_type.members[index]]));
     out.validity.append(1, 1);
     for (Array& member : out.children) member.append_nulls(out.size() - member.size());
     return {};
   }
 
-  static Status append(const AvroPlan& plan, const avro_value_t& value, Array& out) {
+  static Status append(const AvroType& avro_type, const avro_value_t& value, Array& out) {
     const char* text = nullptr;
     std::size_t size = 0;
     switch (avro_kind(value)) {
       case AVRO_INT32:
-        return append_integer(plan, get(value.iface->get_int, value), out);
+        return append_integer(avro_type, get(value.iface->get_int, value), out);
       case AVRO_INT64:
-        return append_integer(plan, get(value.iface->get_long, value), out);
+        return append_integer(avro_type, get(value.iface->get_long, value), out);
       case AVRO_STRING:
         avro_value_get_string(&value, &text, &size);
         return append_text({text, size - 1}, out);  // The size counts a NUL.
@@ -179,12 +180,12 @@ class AvroFile {
         return append_text(avro_schema_enum_get(avro_value_get_schema(&value), static_cast<int>(size)), out);
       case AVRO_BYTES:
       case AVRO_FIXED:
-        return append_bytes(plan, value, out);
+        return append_bytes(avro_type, value, out);
       case AVRO_RECORD:
       case AVRO_ARRAY:
-        return append_parts(plan, value, out);
+        return append_parts(avro_type, value, out);
       case AVRO_UNION:
-        return append_union(plan, value, out);
+        return append_union(avro_type, value, out);
       case AVRO_FLOAT:
         out.id == TypeId::float32 ? out.append_value(get(value.iface->get_float, value))
                                   : out.append_value(double{get(value.iface->get_float, value)});
@@ -201,7 +202,7 @@ class AvroFile {
     }
   }
 
-  AvroPlan plan_;
+  AvroType avro_type_;
   std::shared_ptr<const Schema> carried_;
   Result<AvroContainer> container_ = Error();
   Result<AvroCodec> codec_ = Error();
@@ -223,4 +224,4 @@ inline void add_avro(Libraries& libraries) {
   };
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

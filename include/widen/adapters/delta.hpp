@@ -11,10 +11,10 @@
 
 #include "widen/adapters/delta/load_records.hpp"
 #include "widen/adapters/delta/schema_change.hpp"
-#include "widen/adapters/schema_store.hpp"
-#include "widen/adapters/table_sink.hpp"
+#include "widen/adapters/delta/table_sink.hpp"
+#include "widen/adapters/read/schema_store.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 class DeltaTable final : public TableSink {
  public:
@@ -119,7 +119,7 @@ class DeltaTable final : public TableSink {
 
   Status check_exists() const {
     if (version() >= 0) return {};
-    return detail::input_error("DELTA_MISSING_DELTA_TABLE", "There is no Delta table here", "Check the path",
+    return detail::input_error(errors::delta_missing_delta_table, "There is no Delta table here", "Check the path",
                                log_->root);
   }
 
@@ -139,7 +139,7 @@ class DeltaTable final : public TableSink {
     WIDEN_TRY(
         detail::in_file(log_->root, detail::check_writable(log_->snapshot().protocol, log_->snapshot().metadata)));
     if (!detail::is_s3(log_->root) || options_.s3_single_writer) return {};
-    return detail::usage_error("DELTA_S3_SINGLE_WRITER",
+    return detail::usage_error(errors::delta_s3_single_writer,
                                "A commit to S3 is not atomic here, so two writers could lose each other's rows",
                                "Set s3.singleWriter=true if nothing else writes to this table");
   }
@@ -156,4 +156,4 @@ class DeltaTable final : public TableSink {
   Options options_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

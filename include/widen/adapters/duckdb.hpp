@@ -3,8 +3,8 @@
 
 #include "widen/adapters/duckdb/query.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 inline void add_duckdb(Libraries& libraries) { libraries.run_query = detail::DuckQuery::run; }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

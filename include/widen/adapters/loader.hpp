@@ -10,20 +10,21 @@
 #include <vector>
 
 #include "widen/adapters/delta.hpp"
-#include "widen/adapters/loader/batch.hpp"
 #include "widen/adapters/loader/checkpoint.hpp"
 #include "widen/adapters/loader/cleaner.hpp"
 #include "widen/adapters/loader/folder_source.hpp"
+#include "widen/adapters/loader/micro_batch.hpp"
 #include "widen/adapters/loader/state_rows.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// `checkpointLocation`, or else its place in the table.
 inline Result<std::string> checkpoint_location(const std::string& table, const Options& options) {
   std::string location =
       options.checkpoint_location.empty() ? table + "/_widen/checkpoint" : options.checkpoint_location;
   if (detail::scheme_of(location).empty()) return location;
-  return detail::usage_error("INVALID_OPTION_VALUE", "A checkpoint needs a lock and atomic writes, so it must be local",
+  return detail::usage_error(errors::invalid_option_value,
+                             "A checkpoint needs a lock and atomic writes, so it must be local",
                              "Give a local folder as checkpointLocation");
 }
 
@@ -34,7 +35,7 @@ class Loader {
     Options& options = request.read.options;
     const Libraries& libraries = request.read.libraries;
     if (source.empty() || table.empty() || detail::canonical_location(source) == detail::canonical_location(table))
-      return detail::usage_error("INVALID_OPTION_VALUE", "The source and the table need a path each",
+      return detail::usage_error(errors::invalid_option_value, "The source and the table need a path each",
                                  "Give the table a folder of its own");
     const Result<std::string> checkpoint = checkpoint_location(table, options);
     WIDEN_TRY(checkpoint);
@@ -85,10 +86,10 @@ class Loader {
 
   static Result<detail::FileFilter> check_request(ReadRequest request, const FileSource& source) {
     request.on_notice = nullptr;
-    WIDEN_TRY(detail::SchemaSettler::prepare(request));
+    WIDEN_TRY(detail::SchemaStep::prepare(request));
     WIDEN_TRY(detail::complete_options(request.options));
     if (request.options.max_files_per_trigger == 0 || request.options.max_bytes_per_trigger == 0U)
-      return detail::usage_error("INVALID_OPTION_VALUE", "A batch with a limit of 0 could take no file",
+      return detail::usage_error(errors::invalid_option_value, "A batch with a limit of 0 could take no file",
                                  "Raise maxFilesPerTrigger or maxBytesPerTrigger");
     WIDEN_TRY(detail::check_cleaning(request.options, source.root()));
     return detail::FileFilter::make(request.options);
@@ -120,4 +121,4 @@ class Loader {
   detail::SourceCleaner cleaner_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

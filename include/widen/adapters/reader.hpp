@@ -7,10 +7,10 @@
 #include <optional>
 #include <utility>
 
-#include "widen/adapters/settler.hpp"
+#include "widen/adapters/read/schema_step.hpp"
 #include "widen/json.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 class Reader {
  public:
@@ -20,13 +20,13 @@ class Reader {
   /// For widen's own use: these files, on their way into a table or under a schema that is settled.
   static Result<Reader> open(ReadRequest request, std::optional<detail::InputFiles> files, const Schema& table,
                              const Schema* settled = nullptr) {
-    WIDEN_TRY(detail::SchemaSettler::prepare(request));
+    WIDEN_TRY(detail::SchemaStep::prepare(request));
     Reader reader;
     reader.state_ = std::make_unique<State>(std::move(request));
     State& state = *reader.state_;
     WIDEN_TRY(state.set.open(std::move(files)));
-    detail::SchemaSettler settler(state.set, table);
-    Result<Schema> schema = settled == nullptr ? settler.settle() : settler.resume(*settled);
+    detail::SchemaStep step(state.set, table);
+    Result<Schema> schema = settled == nullptr ? step.settle() : step.resume(*settled);
     WIDEN_TRY(schema);
     state.start(*std::move(schema));
     return reader;
@@ -62,7 +62,7 @@ class Reader {
       data = std::move(settled);
       // Without a profile pass nobody knows whether an undecided column stays empty.
       for (Field& field : data.fields) {
-        if (!detail::watches_schema(request.options)) field.metadata.erase(detail::undecided_key);
+        if (!detail::needs_profile_pass(request.options)) field.metadata.erase(detail::undecided_key);
       }
       rows = row_schema(data, request.options);
       for (std::size_t i = 0; i < rows.fields.size() && request.limits.text_test_for; ++i) {
@@ -78,16 +78,16 @@ class Reader {
       }
       // Every row takes room in every column, however few keys it has.
       request.options.tuning.most_rows = (std::size_t{2} << 20U) / (detail::count_fields(data.fields) + 1) + 16;
-      const std::uint64_t piece_size =
+      const std::uint64_t split_size =
           std::clamp<std::uint64_t>((16U << 20U) / request.threads, 256U << 10U, 2U << 20U);
-      runner.emplace(detail::ConvertJob{request.options, data, request.lists_rescued_values}, set.inputs.files,
-                     set.start_pass(set.inputs.files, true), request.threads, piece_size);
+      scan.emplace(detail::ConvertPass{request.options, data, request.lists_rescued_values}, set.inputs.files,
+                   set.start_pass(set.inputs.files, true), request.threads, split_size);
     }
 
     Result<std::optional<RecordBatch>> next() {
       Result<std::optional<RecordBatch>> batch = convert_next();
       if (!batch || !*batch) return batch;
-      const Source& source = (typed ? typed->current_file() : runner->current_file()).source;
+      const Source& source = (typed ? typed->current_file() : scan->current_file()).source;
       for (const auto& [column, test] : text_tests)
         detail::rescue_texts(**batch, column, test, set.request.options, source, set.request.lists_rescued_values);
       return batch;
@@ -95,7 +95,7 @@ class Reader {
 
     Result<std::optional<RecordBatch>> convert_next() {
       if (typed) return typed->next();
-      Result<std::optional<detail::ConvertJob::Output>> output = runner->next();
+      Result<std::optional<detail::ConvertPass::Output>> output = scan->next();
       WIDEN_TRY(output);
       return *output ? std::optional(std::move((*output)->batch)) : std::nullopt;
     }
@@ -105,8 +105,8 @@ class Reader {
     Schema rows;
     Summary summary;
     std::vector<std::pair<std::size_t, detail::TextTest>> text_tests;  ///< By column.
-    std::optional<detail::PieceRunner<detail::ConvertJob>> runner;
-    std::optional<detail::TypedRunner> typed;
+    std::optional<detail::ParallelScan<detail::ConvertPass>> scan;
+    std::optional<detail::TypedScan> typed;
   };
 
   Reader() = default;
@@ -121,4 +121,4 @@ inline void export_stream(Reader reader, ArrowArrayStream* out) {
       shared->schema(), [shared] { return shared->next(); }, out);
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

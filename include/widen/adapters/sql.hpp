@@ -15,7 +15,7 @@
 #include "widen/adapters/sql/merge.hpp"
 #include "widen/adapters/sql/parser.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 class SqlSession {
  public:
@@ -29,7 +29,7 @@ class SqlSession {
     using namespace detail;
     if (equal_ignoring_case(key, "spark.databricks.delta.retentionDurationCheck.enabled")) {
       if (read_value(value, context_.checks_retention).empty()) return {};
-      return usage_error("INVALID_OPTION_VALUE", "retentionDurationCheck cannot be " + cited(value),
+      return usage_error(errors::invalid_option_value, "retentionDurationCheck cannot be " + cited(value),
                          "Give true or false");
     }
     if (equal_ignoring_case(key, "spark.databricks.delta.schema.autoMerge.enabled")) key = "mergeSchema";
@@ -86,4 +86,4 @@ class SqlSession {
   detail::SqlContext context_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -12,7 +12,7 @@
 
 #include "widen/base/config.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Readable bytes on both sides of every buffer that a kernel sees, so that kernels need no tail loops.
 inline constexpr std::size_t padding = 64;
@@ -126,4 +126,4 @@ class Buffer {
   T* limit_ = nullptr;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -27,7 +27,7 @@
 #endif
 #endif
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 inline constexpr std::string_view library_version = "0.1.0";
 
@@ -38,4 +38,4 @@ __extension__ using UInt128 = unsigned __int128;
 static_assert(std::endian::native == std::endian::little, "the kernels read text as little-endian words");
 }  // namespace detail
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -9,7 +9,7 @@
 #include "widen/base/config.hpp"
 #include "widen/base/utf8.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline void append_hex_byte(std::string& out, std::uint32_t byte) {
   constexpr std::string_view digits = "0123456789abcdef";
@@ -87,4 +87,4 @@ inline std::string cited(std::string_view text) {
   return "\"" + printable(shown) + (shown.size() < text.size() ? "...\"" : "\"");
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

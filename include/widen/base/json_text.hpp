@@ -8,7 +8,7 @@
 #include "widen/base/escape.hpp"
 #include "widen/base/text.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// A member whose text is empty is left out.
 inline std::string json_object(const std::vector<std::pair<std::string, std::string>>& members) {
@@ -27,4 +27,4 @@ std::string json_array(const Items& items, Print print) {
   return "[" + join_text(parts, ",") + "]";
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

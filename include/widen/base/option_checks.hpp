@@ -8,7 +8,7 @@
 #include "widen/base/result.hpp"
 #include "widen/base/text.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Nested values are walked by recursion; this depth fits a 2 MiB stack.
 inline constexpr std::uint64_t deepest_nesting = 1000;
@@ -17,7 +17,7 @@ inline constexpr std::uint64_t largest_record = std::uint64_t{1} << 30U;
 
 inline Status check_options(const Options& options) {
   const auto refuse = [](const char* message, const char* remedy) {
-    return usage_error("INVALID_OPTION_VALUE", message, remedy);
+    return usage_error(errors::invalid_option_value, message, remedy);
   };
   if (widens_types(options) && !options.prefers_decimal.value_or(true)) {
     return refuse("addNewColumnsWithTypeWidening needs prefersDecimal, since a DOUBLE column can never widen",
@@ -62,4 +62,4 @@ inline Status check_options(const Options& options) {
   return {};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -15,7 +15,7 @@
 #include "widen/base/result.hpp"
 #include "widen/base/text.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 struct OptionRow {
@@ -127,13 +127,13 @@ inline constexpr std::string_view unsupported_options =
 inline Error unknown_option(std::string_view name) {
   for (const std::string& known : split_text(unsupported_options, ',')) {
     if (equal_ignoring_case(name, known)) {
-      return usage_error("UNSUPPORTED_OPTION", "widen does not support the option " + known, "Leave it out");
+      return usage_error(errors::unsupported_option, "widen does not support the option " + known, "Leave it out");
     }
   }
   std::vector<std::string> names;
   names.reserve(option_table.size());
   for (const OptionRow& row : option_table) names.emplace_back(row.name);
-  return usage_error("CF_UNKNOWN_OPTION_KEYS_ERROR", "There is no option " + cited(name),
+  return usage_error(errors::cf_unknown_option_keys_error, "There is no option " + cited(name),
                      "The nearest is " + nearest(name, names));
 }
 
@@ -157,7 +157,7 @@ inline Status set_option(Options& options, std::string_view name, std::string_vi
   const detail::Expectation expected =
       detail::valid_utf8_prefix(value) == value.size() ? row.set(options, value) : "UTF-8 text";
   if (expected.empty()) return {};
-  return detail::usage_error("INVALID_OPTION_VALUE", std::string(row.name) + " cannot be " + detail::cited(value),
+  return detail::usage_error(errors::invalid_option_value, std::string(row.name) + " cannot be " + detail::cited(value),
                              "Give " + expected);
 }
 
@@ -179,8 +179,9 @@ inline Status set_option_of(Options& options, std::string_view name, std::string
     });
   };
   if (lists(taken) && !lists(refused)) return set_option(options, name, value);
-  return usage_error("UNSUPPORTED_OPTION", "There is no use for " + std::string(row.name) + " here", "Leave it out");
+  return usage_error(errors::unsupported_option, "There is no use for " + std::string(row.name) + " here",
+                     "Leave it out");
 }
 
 }  // namespace detail
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -14,7 +14,7 @@
 #include "widen/base/options.hpp"
 #include "widen/base/text.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Empty when the text was taken; otherwise what was expected.
 using Expectation = std::string;
@@ -151,4 +151,4 @@ Expectation set_delimiter(Options& options, std::string_view text) {
   return {};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

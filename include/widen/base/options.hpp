@@ -11,7 +11,7 @@
 
 #include "widen/base/config.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 enum class FileFormat : std::uint8_t { csv, json, xml, parquet, avro, orc, text, binary_file };
 enum class CleanSource : std::uint8_t { off, move, remove };
@@ -37,7 +37,7 @@ struct Tuning {
   const Kernels* kernels = nullptr;  ///< Null: those that the calling file was compiled for.
   std::size_t block_size = std::size_t{64} << 10U;
   std::size_t most_rows = SIZE_MAX;  ///< In a batch of JSON or XML, and roughly in one of CSV.
-  std::size_t piece_size = 0;        ///< The bytes of a file that one thread takes at a time; 0 picks it per job.
+  std::size_t split_size = 0;        ///< The bytes of a file that one thread takes at a time; 0 picks it per pass.
 };
 
 }  // namespace detail
@@ -183,4 +183,4 @@ inline bool matches_case(const Options& options) {
 }
 
 }  // namespace detail
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -7,7 +7,7 @@
 
 #include "widen/base/text.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline std::string percent_decoded(std::string_view text) {
   std::string out;
@@ -32,4 +32,4 @@ inline std::string percent_encoded(std::string_view text, std::string_view kept)
   return out;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

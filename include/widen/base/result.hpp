@@ -8,8 +8,9 @@
 #include <utility>
 
 #include "widen/base/config.hpp"
+#include "widen/base/error_classes.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// What the caller can do about an error.
 enum class ErrorKind : std::uint8_t {
@@ -123,7 +124,7 @@ inline Status in_file(const std::string& file, const Status& status) {
 }
 
 }  // namespace detail
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen
 
 /// Returns the error of a Result from the enclosing function.
 #define WIDEN_TRY(...)                                      \

@@ -8,7 +8,7 @@
 
 #include "widen/base/config.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct CodePoint {
   std::uint32_t value = 0;
@@ -61,4 +61,4 @@ constexpr std::string_view utf8_prefix(std::string_view text, std::size_t size) 
   return text.substr(0, size);
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

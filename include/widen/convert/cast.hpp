@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "widen/convert/conform.hpp"
-#include "widen/types/write_plans.hpp"
+#include "widen/columns/cast.hpp"
+#include "widen/rules/write_plans.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class Caster {
  public:
@@ -54,7 +54,7 @@ class Caster {
     for (std::size_t i = 0; i < parts.size(); ++i) {
       const PathStep step(path_, from.fields[i].name);
       const Field* const field = find_field(to.fields, path_.back());
-      if (field == nullptr) return unresolved_column(unresolved_in_insert, path_, to.fields);
+      if (field == nullptr) return unresolved_column(errors::unresolved_column_with_suggestion, path_, to.fields);
       Result<Array> part = cast(from.fields[i].type, std::move(parts[i]), field->type);
       WIDEN_TRY(part);
       in.children[static_cast<std::size_t>(field - to.fields.data())] = *std::move(part);
@@ -77,7 +77,7 @@ class Caster {
       if (can_cast(from.scalar, to.scalar)) append_cast(from.scalar, in, row, printer, field, out);
       if (out.size() > row && out.validity[row]) continue;
       const bool is_overflow = is_number(from.scalar) && is_number(to.scalar);
-      return input_error(is_overflow ? "CAST_OVERFLOW_IN_TABLE_INSERT" : "CAST_INVALID_INPUT",
+      return input_error(is_overflow ? errors::cast_overflow_in_table_insert : errors::cast_invalid_input,
                          "The column " + path_text(path_) + " is " + to_ddl(to) + ", and cannot hold " +
                              cited(printer.text(row)) + " unchanged",
                          "Mend the value, cast it yourself, or widen the column");
@@ -90,7 +90,7 @@ class Caster {
                    Array& out) {
     const Scalar to = field.type.scalar;
     if (widens_to(from, to)) return append_widened(from, in, row, to, out);
-    if (is_moment(from) && is_moment(to)) {
+    if (is_temporal(from) && is_temporal(to)) {
       const Int128 micros = in.units(row) * (from == date ? micros_per_day : 1);
       if (to == date && micros % micros_per_day == 0) out.append_units(micros / micros_per_day);
       if (to != date && micros >= INT64_MIN && micros <= INT64_MAX) out.append_units(micros);
@@ -123,4 +123,4 @@ class Caster {
   Path path_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

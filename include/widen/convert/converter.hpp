@@ -10,13 +10,13 @@
 #include <utility>
 #include <vector>
 
-#include "widen/convert/filler.hpp"
-#include "widen/convert/record_batch.hpp"
+#include "widen/columns/record_batch.hpp"
+#include "widen/convert/column_builder.hpp"
 #include "widen/convert/rescue.hpp"
 #include "widen/infer/profile.hpp"
 #include "widen/parse/tokenizer.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 /// A schema's fields, less those that the reader appends itself.
@@ -71,19 +71,19 @@ class Converter {
         data_{"", Type::structure(detail::data_fields(schema, options))},
         values_(options_),
         log_(values_, source_.name),
-        filler_(values_, log_),
+        builder_(values_, log_),
         rescue_(values_, source_.full_path()),
         columns_(TypeId::structure, schema_->fields),
         rescues_(!detail::rescue_column(options).empty()) {
-    plan_.prepare(data_, nullptr, options_);
-    for (std::size_t i = 0; i < plan_.parts.size(); ++i) {
+    target_.prepare(data_, nullptr, options_);
+    for (std::size_t i = 0; i < target_.parts.size(); ++i) {
       const Field& field = data_.type.fields[i];
       if (!detail::is_corrupt_record_column(field, options) || field.type != string) continue;
-      plan_.parts[i].is_filled_elsewhere = true;
+      target_.parts[i].is_filled_elsewhere = true;
       corrupt_field_ = i;
     }
     for (const auto& [name, value] : source_.partitions) add_partition(name, value);
-    if (options.include_metadata) constants_.emplace_back(plan_.parts.size(), detail::metadata_of(source_));
+    if (options.include_metadata) constants_.emplace_back(target_.parts.size(), detail::metadata_of(source_));
   }
   Converter(const Converter&) = delete;
   Converter& operator=(const Converter&) = delete;
@@ -97,15 +97,15 @@ class Converter {
     log_.start_batch();
     const std::size_t first_row = columns_.size();
     if (batch.rows() != 0) {
-      filler_.fill(plan_, detail::Feed(batch.root()), columns_);
+      builder_.fill(target_, detail::CellSelection(batch.root()), columns_);
       for (const auto& [field, value] : constants_) columns_.children[field].append_copies(value, batch.rows());
       write_leftovers(batch, first_row);
     }
     count(batch);
     if (!columns_.overflows_offsets()) return {};
     return batch.window.at(
-        0, detail::input_error("BATCH_TOO_LARGE", "A column holds more than the 2 GiB that Arrow allows",
-                               "Feed the input in chunks, and take a batch after each"));
+        0, detail::input_error(errors::batch_too_large, "A column holds more than the 2 GiB that Arrow allows",
+                               "CellSelection the input in chunks, and take a batch after each"));
   }
 
   /// The rows since the last call.
@@ -119,10 +119,10 @@ class Converter {
 
  private:
   void add_partition(const std::string& name, const std::optional<std::string>& value) {
-    const std::size_t field = plan_.index.find(name, Role::partition).field;
+    const std::size_t field = target_.index.find(name, Role::partition).field;
     bool fits = false;
-    if (field != detail::FieldIndex::none && !plan_.parts[field].is_filled_elsewhere) {
-      detail::Plan& part = plan_.parts[field];
+    if (field != detail::FieldIndex::none && !target_.parts[field].is_filled_elsewhere) {
+      detail::FieldTarget& part = target_.parts[field];
       part.is_filled_elsewhere = true;
       part.folder_value = value ? &*value : nullptr;
       detail::Array& one = constants_.emplace_back(field, detail::Array(part.field->type)).second;
@@ -176,10 +176,10 @@ class Converter {
   Source source_;
   std::shared_ptr<const Schema> schema_;
   Field data_;
-  detail::Plan plan_;
+  detail::FieldTarget target_;
   detail::BatchValues values_;
   detail::MisfitLog log_;
-  detail::Filler filler_;
+  detail::ColumnBuilder builder_;
   detail::RescueWriter rescue_;
   detail::Array columns_;
   std::vector<RescuedValue> rescued_;
@@ -198,4 +198,4 @@ Result<RecordBatch> convert(std::string_view bytes, const Schema& schema, const 
   return converter.take();
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "widen/base/options.hpp"
-#include "widen/convert/json_lines.hpp"
+#include "widen/columns/json_lines.hpp"
 #include "widen/infer/profile.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 using TextTest = std::function<bool(std::string_view)>;
 
@@ -61,4 +61,4 @@ inline void rescue_texts(RecordBatch& batch, std::size_t column, const TextTest&
   batch.summary.misfits[{{field.name}, RescueReason::not_storable}] = {count, {}, source.name, 0};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "widen/convert/plan.hpp"
+#include "widen/columns/summary.hpp"
+#include "widen/convert/field_target.hpp"
 #include "widen/convert/render.hpp"
-#include "widen/convert/summary.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class MisfitLog {
  public:
@@ -22,15 +22,15 @@ class MisfitLog {
   bool is_paused = false;  ///< While values are written a second time.
 
   /// A value that its column's type does not hold.
-  void add_mismatch(Plan& plan, const Run& run, std::size_t slot) {
+  void add_mismatch(FieldTarget& target, const Run& run, std::size_t slot) {
     if (is_paused || (run.count > 1 && values_.is_null(run))) return;
-    if (plan.mismatches == nullptr) {
-      plan.mismatches = &tally_for(plan.path(), RescueReason::type_mismatch, run);
-      planned_.push_back(&plan);
+    if (target.mismatches == nullptr) {
+      target.mismatches = &tally_for(target.path(), RescueReason::type_mismatch, run);
+      tallied_.push_back(&target);
     }
-    Misfits& tally = *plan.mismatches;
+    Misfits& tally = *target.mismatches;
     if (tally.holder.scalar != string) {
-      const Type& type = plan.field->type;
+      const Type& type = target.field->type;
       const Type holder = run.count > 1 ? Type::array(type) : holder_of_both(type, own_type_of(run));
       tally.holder = holder_of_both(tally.holder, holder == type ? string : holder);
     }
@@ -38,14 +38,14 @@ class MisfitLog {
     misfits.push_back({run, narrow(slot), RescueReason::type_mismatch});
   }
 
-  /// A value inside the struct or map `plan` that has no place there.
-  void add_stray(const Plan& plan, const Run& run, std::size_t slot, RescueReason reason) {
+  /// A value inside the struct or map `target` that has no place there.
+  void add_stray(const FieldTarget& target, const Run& run, std::size_t slot, RescueReason reason) {
     if (is_paused || values_.is_null(run)) return;
-    if (last_stray_ != std::tuple(&plan, run.column, reason)) {
-      Path path = plan.path();
+    if (last_stray_ != std::tuple(&target, run.column, reason)) {
+      Path path = target.path();
       if (reason != RescueReason::mixed_content) path.push_back(run.column->name());
       stray_tally_ = &tally_for(std::move(path), reason, run);
-      last_stray_ = {&plan, run.column, reason};
+      last_stray_ = {&target, run.column, reason};
     }
     Type& holder = stray_tally_->holder;
     if (reason == RescueReason::unknown_column && holder.scalar != string)
@@ -60,7 +60,7 @@ class MisfitLog {
   }
 
   Summary take_summary() {
-    for (Plan* plan : std::exchange(planned_, {})) plan->mismatches = nullptr;
+    for (FieldTarget* target : std::exchange(tallied_, {})) target->mismatches = nullptr;
     return std::exchange(summary, {});
   }
 
@@ -80,10 +80,10 @@ class MisfitLog {
 
   BatchValues& values_;
   const std::string& file_;
-  std::vector<Plan*> planned_;
-  std::tuple<const Plan*, const Column*, RescueReason> last_stray_;
+  std::vector<FieldTarget*> tallied_;
+  std::tuple<const FieldTarget*, const Column*, RescueReason> last_stray_;
   Misfits* stray_tally_ = nullptr;
   Misfits unlisted_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

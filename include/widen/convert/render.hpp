@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "widen/base/escape.hpp"
-#include "widen/convert/feed.hpp"
-#include "widen/infer/classifier.hpp"
+#include "widen/convert/cell_selection.hpp"
+#include "widen/values/classifier.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Writes the keys of one JSON object. A name that is taken gets `_2`, `_3` and so on.
 class KeyWriter {
@@ -151,4 +151,4 @@ class BatchValues {
   std::string scratch_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

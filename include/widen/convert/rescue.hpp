@@ -11,11 +11,11 @@
 #include <utility>
 #include <vector>
 
-#include "widen/convert/array.hpp"
-#include "widen/convert/plan.hpp"
+#include "widen/columns/array.hpp"
+#include "widen/convert/field_target.hpp"
 #include "widen/convert/render.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class RescueWriter {
  public:
@@ -232,4 +232,4 @@ class RescueWriter {
   bool has_own_names_ = false;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include "widen/convert/conform.hpp"
+#include "widen/columns/cast.hpp"
 #include "widen/convert/converter.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class TypedConverter {
  public:
@@ -100,4 +100,4 @@ class TypedConverter {
   Conformer conformer_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

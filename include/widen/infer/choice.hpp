@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
+#include "widen/infer/column_profiler.hpp"
 #include "widen/infer/profile.hpp"
-#include "widen/infer/watch.hpp"
 #include "widen/types/scalar.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 using Shapes = std::vector<Shape>;
 
@@ -102,8 +102,8 @@ inline Scalar joined_exactly(Scalar type, Shapes numbers) {
 
 inline Scalar widened_once(Scalar type, std::span<const Fact> facts, const Options& options) {
   if (type == date) {
-    return options.widen_dates && mends_a_misfit(shapes_of(facts, moment_kinds), type, timestamp_ntz) ? timestamp_ntz
-                                                                                                      : type;
+    return options.widen_dates && mends_a_misfit(shapes_of(facts, temporal_kinds), type, timestamp_ntz) ? timestamp_ntz
+                                                                                                        : type;
   }
   if (!is_number(type)) return type;
   const Shapes numbers = shapes_of(facts, number_kinds);
@@ -122,4 +122,4 @@ inline Scalar widened(Scalar type, std::span<const Fact> facts, const Options& o
   }
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

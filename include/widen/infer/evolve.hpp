@@ -10,7 +10,7 @@
 #include "widen/infer/resolve.hpp"
 #include "widen/types/merge.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 struct Evolution {
   Schema schema;
@@ -101,7 +101,7 @@ class Evolver {
 };
 
 /// Whether data could change a schema or stop a read, so that it must be profiled first.
-inline bool watches_schema(const Options& options) {
+inline bool needs_profile_pass(const Options& options) {
   return adds_columns(options) || evolution_mode(options) == EvolutionMode::fail_on_new_columns;
 }
 
@@ -112,12 +112,14 @@ inline Error stop_for(const std::vector<Change>& changes, ErrorKind kind) {
   for (std::size_t i = 0; i < std::min(shown, changes.size()); ++i) names.push_back(changes[i].to_string());
   if (changes.size() > shown) names.push_back("and " + std::to_string(changes.size() - shown) + " more");
   const auto is_new = [](const Change& change) { return change.kind == ChangeKind::added; };
-  const char* const what = std::all_of(changes.begin(), changes.end(), is_new)    ? "NEW_FIELDS"
-                           : std::none_of(changes.begin(), changes.end(), is_new) ? "NEW_TYPE_FOR_FIELDS"
-                                                                                  : "NEW_FIELDS_AND_WIDENED_TYPES";
+  const char* const error_class = std::all_of(changes.begin(), changes.end(), is_new)
+                                      ? errors::unknown_field_exception_new_fields_in_file
+                                  : std::none_of(changes.begin(), changes.end(), is_new)
+                                      ? errors::unknown_field_exception_new_type_for_fields_in_file
+                                      : errors::new_fields_and_widened_types_in_file;
   const bool saved = kind == ErrorKind::schema_evolved;
   return {kind,
-          std::string("UNKNOWN_FIELD_EXCEPTION.") + what + "_IN_FILE",
+          error_class,
           (saved ? "The schema evolved and was saved (" : "The data has new columns (") + join_text(names, "; ") + ")",
           saved ? "Run again, or set restartOnEvolve=true"
                 : "Declare them in schemaHints or the schema, or choose another schemaEvolutionMode",
@@ -141,7 +143,7 @@ inline Result<Evolution> evolve(const Schema& schema, const Profile& profile,
   Evolution step{schema, {}, {}};
   step.warnings = detail::apply_hints(step.schema, *hints);
   if (!hints->empty()) step.changes = diff(schema, step.schema);
-  if (!detail::watches_schema(options)) return step;
+  if (!detail::needs_profile_pass(options)) return step;
 
   std::vector<Change> caused;
   detail::Evolver evolver(options, *hints, caused);
@@ -152,4 +154,4 @@ inline Result<Evolution> evolve(const Schema& schema, const Profile& profile,
   return step;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

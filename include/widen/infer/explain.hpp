@@ -12,7 +12,7 @@
 
 #include "widen/infer/resolve.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 struct Explanation {
   Path path;
@@ -54,15 +54,15 @@ inline std::string advice_for(const Node& node, const Options& options) {
 
   const bool has_fractions = (node.kinds() & bits_of(Kind::fraction)) != 0;
   std::vector<std::string> choices;
-  bool moments = false;
+  bool date_times = false;
   for (std::uint32_t left = node.common_spellings; left != 0 && choices.size() < 2; left &= left - 1) {
     const Spelling& spelling = spellings[lowest_bit(left)];
-    moments = spells_moments(spelling);
+    date_times = spells_date_times(spelling);
     const bool suits_others =
-        moments ? is_moment(others) : is_number(others) && !(has_fractions && spelling.form.point != '.');
+        date_times ? is_temporal(others) : is_number(others) && !(has_fractions && spelling.form.point != '.');
     // A comma as the point reads the same whatever may group the thousands.
     const bool repeats_first =
-        !moments && spelling.form.point == ',' && !choices.empty() && (node.common_spellings & 1U) != 0;
+        !date_times && spelling.form.point == ',' && !choices.empty() && (node.common_spellings & 1U) != 0;
     if ((others != void_type && !suits_others) || repeats_first) continue;
     const bool needs_quotes = spelling.value.find_first_of(" '") != std::string_view::npos;
     const std::string choice =
@@ -73,7 +73,7 @@ inline std::string advice_for(const Node& node, const Options& options) {
   }
   if (choices.empty()) return {};
   return join_text(choices, " or ") + (marker.empty() ? "" : " with " + marker) + " would make it a " +
-         (moments ? "date or time" : "number");
+         (date_times ? "date or time" : "number");
 }
 
 inline Path folded(Path path) {
@@ -116,4 +116,4 @@ inline Result<std::vector<Explanation>> explain(const Profile& profile, const Op
   return rows;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -11,7 +11,7 @@
 #include "widen/parse/column.hpp"
 #include "widen/types/type.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Field metadata: the input name of a field that had to take another.
 inline constexpr const char* source_key = "widen.source";
@@ -68,4 +68,4 @@ class FieldIndex {
   bool matches_case_ = false;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -10,7 +10,7 @@
 #include "widen/infer/field_index.hpp"
 #include "widen/infer/profile.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Some nodes as one. It copies only when there are several.
 class Evidence {
@@ -101,4 +101,4 @@ inline Evidence all_values(const std::vector<Member>& members) {
   return values;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -10,11 +10,11 @@
 #include <utility>
 #include <vector>
 
-#include "widen/infer/shape.hpp"
-#include "widen/infer/spellings.hpp"
 #include "widen/parse/column.hpp"
+#include "widen/values/shape.hpp"
+#include "widen/values/spellings.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// Names an input in messages and rescued data. Of two inputs, the one with the lower `order` was seen first.
 struct Source {
@@ -157,4 +157,4 @@ class Profile {
   detail::ProfileData data;  ///< For widen's own use.
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

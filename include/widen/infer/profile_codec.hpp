@@ -10,7 +10,7 @@
 #include "widen/base/result.hpp"
 #include "widen/infer/profile.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 inline constexpr std::string_view profile_magic = "widen profile\n";
@@ -143,7 +143,7 @@ inline Result<Profile> parse_profile(std::string_view bytes) {
   std::uint64_t format = 0;
   reader.number(format);
   if (format > detail::profile_format) {
-    return detail::input_error("UNSUPPORTED_FORMAT_VERSION", "The profile has format " + std::to_string(format),
+    return detail::input_error(errors::unsupported_format_version, "The profile has format " + std::to_string(format),
                                "Open it with a later release of widen");
   }
   Profile profile;
@@ -151,9 +151,9 @@ inline Result<Profile> parse_profile(std::string_view bytes) {
   reader.number(profile.data.most_members);
   reader.tree(profile.data.root, 0);
   if (!reader.intact || format == 0 || !reader.rest.empty()) {
-    return detail::input_error("INVALID_PROFILE", "The bytes are not a whole profile", "Profile the data again");
+    return detail::input_error(errors::invalid_profile, "The bytes are not a whole profile", "Profile the data again");
   }
   return profile;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -1,4 +1,4 @@
-// The sink that makes a Profile: it walks a batch's tree of columns, and keeps a Watch for each path.
+// The sink that makes a Profile: it walks a batch's tree of columns, and keeps a ColumnProfiler for each path.
 #pragma once
 
 #include <cstddef>
@@ -11,12 +11,12 @@
 #include <utility>
 #include <vector>
 
+#include "widen/infer/column_profiler.hpp"
 #include "widen/infer/field_index.hpp"
 #include "widen/infer/profile.hpp"
-#include "widen/infer/watch.hpp"
 #include "widen/parse/tokenizer.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 /// What a profile will be used for, which lets it pass over values that cannot matter.
@@ -63,11 +63,11 @@ class Profiler {
 
  private:
   struct Branch {
-    Branch(detail::Node& evidence, detail::Need need, detail::WatchContext& context)
-        : node(evidence), watch(evidence, need, context) {}
+    Branch(detail::Node& evidence, detail::Need need, detail::ProfilerContext& context)
+        : node(evidence), profiler(evidence, need, context) {}
 
     detail::Node& node;
-    detail::Watch watch;
+    detail::ColumnProfiler profiler;
     const std::vector<Field>* fields = nullptr;  ///< Of its type in the known schema.
     std::optional<detail::FieldIndex> index;     ///< If that is a struct.
     bool is_opaque = false;                      ///< The known schema takes it as a whole.
@@ -82,7 +82,7 @@ class Profiler {
       node.first = {context_.source.order, context_.source.name, position++, 0, {}};
       if (!value) continue;
       const detail::Token token = context_.classifier.token(*value, CellKind::csv_quoted, Syntax::csv);
-      detail::Watch(node, detail::Need::type, context_).learn(token, [&] {
+      detail::ColumnProfiler(node, detail::Need::type, context_).learn(token, [&] {
         return detail::Place{node.first.order, node.first.file, 0, 0, std::string(token.text)};
       });
       node.nulls = node.blanks = node.texts = 0;
@@ -110,7 +110,7 @@ class Profiler {
                                : context_.place(batch, (*column)[0], {});
       }
       ++position;
-      child.watch.observe(batch, *column, 0, std::min(column->size(), detail::tile_size));
+      child.profiler.observe(batch, *column, 0, std::min(column->size(), detail::tile_size));
       if (column->size() > detail::tile_size) unfinished.emplace_back(column, &child);
       if (batch.syntax() == Syntax::xml && !child.node.repeated) child.node.repeated = column->repeats();
       if (!child.is_opaque) observe_children(batch, *column, child);
@@ -118,7 +118,7 @@ class Profiler {
     for (std::size_t first = detail::tile_size; !unfinished.empty(); first += detail::tile_size) {
       const std::size_t end = first + detail::tile_size;
       for (const auto& [column, child] : unfinished)
-        child->watch.observe(batch, *column, first, std::min(column->size(), end));
+        child->profiler.observe(batch, *column, first, std::min(column->size(), end));
       std::erase_if(unfinished, [end](const auto& entry) { return entry.first->size() <= end; });
     }
     if (branch.node.children.size() > context_.options.max_columns) {
@@ -177,7 +177,7 @@ class Profiler {
   }
 
   Options options_;  ///< A copy, since the caller's may be a temporary.
-  detail::WatchContext context_;
+  detail::ProfilerContext context_;
   detail::Purpose purpose_;
   Profile profile_;
   Branch root_;
@@ -193,4 +193,4 @@ Result<Profile> profile(std::string_view bytes, const Options& options = Options
   return profiler.take();
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -13,7 +13,7 @@
 #include "widen/infer/members.hpp"
 #include "widen/types/hints.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 inline void reserve_own_names(UniqueNames& names, const Options& options) {
@@ -137,7 +137,7 @@ class Resolver {
   bool share_a_type(const Node& values) const {
     const Kinds kinds = values.kinds();
     const bool is_one_kind = (kinds & (kinds - 1)) == 0;
-    const bool are_strings = (kinds & ~(moment_kinds | bits_of(Kind::text))) == 0;
+    const bool are_strings = (kinds & ~(temporal_kinds | bits_of(Kind::text))) == 0;
     return is_one_kind || are_strings || first_type(shapes_of(values.facts, kinds), options_) != string;
   }
 
@@ -185,4 +185,4 @@ inline Result<Inference> infer(const Profile& profile, const Options& options = 
   return detail::infer_with(profile, options, {});
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

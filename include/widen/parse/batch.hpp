@@ -15,7 +15,7 @@
 #include "widen/parse/decode.hpp"
 #include "widen/parse/window.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// Whose rules the values follow. A format of your own takes one of the three.
 using Syntax = FileFormat;
@@ -109,7 +109,7 @@ class Batch {
     if (options_.mode == ParseMode::fail_fast) {
       return window.at(
           begin, detail::input_error(
-                     "MALFORMED_RECORD",
+                     errors::malformed_record,
                      "The record " + detail::cited(window.text.substr(begin, end - begin)) + " is malformed: " + reason,
                      "Mend it, or keep its text with mode=PERMISSIVE"));
     }
@@ -231,15 +231,16 @@ class Batch {
 namespace detail {
 
 inline Error too_many_fields(const Options& options) {
-  return input_error("TOO_MANY_FIELDS", "The data has more than " + std::to_string(options.max_columns) + " fields",
+  return input_error(errors::too_many_fields,
+                     "The data has more than " + std::to_string(options.max_columns) + " fields",
                      "Raise maxColumns or, where keys are data, declare a MAP with schemaHints");
 }
 
 inline Error too_deep(const Options& options) {
-  return input_error("NESTING_TOO_DEEP",
+  return input_error(errors::nesting_too_deep,
                      "The record is nested more than " + std::to_string(options.max_nesting_depth) + " levels deep",
                      "Raise maxNestingDepth");
 }
 
 }  // namespace detail
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

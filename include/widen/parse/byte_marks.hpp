@@ -9,7 +9,7 @@
 #include "widen/base/bytes.hpp"
 #include "widen/simd/kernels.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class ByteMarks {
  public:
@@ -38,4 +38,4 @@ class ByteMarks {
   const char* bits_ = nullptr;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

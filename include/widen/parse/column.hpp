@@ -12,7 +12,7 @@
 #include "widen/base/bytes.hpp"
 #include "widen/simd/kernels.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// How the bytes of a cell are to be read. Batch::text_of decodes any of them.
 enum class CellKind : std::uint32_t {
@@ -132,4 +132,4 @@ class Column {
   std::size_t grid_size_ = 0;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

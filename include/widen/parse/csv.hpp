@@ -12,7 +12,7 @@
 #include "widen/parse/csv_head.hpp"
 #include "widen/parse/csv_scanner.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 class Csv {
  public:
@@ -23,16 +23,16 @@ class Csv {
   explicit Csv(Options&&) = delete;  // It keeps a reference.
   explicit Csv(const Options& options) : options_(options), head_(options), scanner_(options) {}
 
-  Result<Progress> parse(Batch& batch) {
+  Result<Parsed> parse(Batch& batch) {
     if (!layout_) {
       const Result<std::size_t> used = head_.read(batch, layout_);
       WIDEN_TRY(used);
       if (layout_) list_columns(batch);
-      if (!layout_ || *used != 0) return Progress{*used};
+      if (!layout_ || *used != 0) return Parsed{*used};
     }
     list_columns(batch);
-    if (batch.window.stop == 0) return Progress{0, true};
-    if (const std::size_t used = index_rows(batch); used != 0) return Progress{used, used >= batch.window.stop};
+    if (batch.window.stop == 0) return Parsed{0, true};
+    if (const std::size_t used = index_rows(batch); used != 0) return Parsed{used, used >= batch.window.stop};
     return scan_rows(batch);
   }
 
@@ -124,7 +124,7 @@ class Csv {
     return used;
   }
 
-  Result<Progress> scan_rows(Batch& batch) {
+  Result<Parsed> scan_rows(Batch& batch) {
     const Window& window = batch.window;
     scanner_.open(*window.kernels, window.text, window.last, layout_->dialect);
     std::uint32_t at = 0;
@@ -132,7 +132,7 @@ class Csv {
       if (record_.comment || (columns_.size() > 1 && scanner_.is_blank_line(record_))) continue;
       WIDEN_TRY(add_row(batch));
     }
-    return Progress{at, at >= window.stop};
+    return Parsed{at, at >= window.stop};
   }
 
   Status add_row(Batch& batch) {
@@ -167,4 +167,4 @@ class Csv {
   detail::CsvRecord record_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

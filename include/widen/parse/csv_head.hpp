@@ -11,7 +11,7 @@
 #include "widen/parse/batch.hpp"
 #include "widen/parse/csv_layout.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct CsvLayout {
   CsvDialect dialect;
@@ -88,7 +88,7 @@ class CsvHead {
       return 0;
     }
     if (header.unclosed_quote) {
-      return window.at(header.begin, input_error("MALFORMED_HEADER", "A quote in the header is never closed",
+      return window.at(header.begin, input_error(errors::malformed_header, "A quote in the header is never closed",
                                                  "Close it, or pass over the line with skipRows"));
     }
     for (const Cell& cell : header.cells) layout.names.push_back(finder.name_in(cell));
@@ -118,4 +118,4 @@ class CsvHead {
   std::size_t sample_size_ = std::size_t{64} << 10U;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -15,7 +15,7 @@
 #include "widen/parse/batch.hpp"
 #include "widen/parse/csv_scanner.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// One way to read the top of a file.
 struct CsvReading {
@@ -69,7 +69,7 @@ class CsvLayoutFinder {
     std::stable_sort(readings.begin(), readings.end(), [&](const auto& a, const auto& b) { return rank(a) > rank(b); });
     if (readings.size() > 1 && readings[0].width() > 1 && rank(readings[0]) == rank(readings[1])) {
       return batch_.window.at(readings[0].records[readings[0].header].begin,
-                              input_error("AMBIGUOUS_SEPARATOR",
+                              input_error(errors::ambiguous_separator,
                                           "The file reads equally well with " + cited(readings[0].dialect.separator) +
                                               " and with " + cited(readings[1].dialect.separator) + " as the separator",
                                           "Name it with sep"));
@@ -210,4 +210,4 @@ class CsvLayoutFinder {
   CsvScanner scanner_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

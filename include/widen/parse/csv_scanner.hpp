@@ -13,7 +13,7 @@
 #include "widen/parse/byte_marks.hpp"
 #include "widen/parse/column.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct CsvDialect {
   std::string separator;
@@ -160,4 +160,4 @@ class CsvScanner {
   std::uint32_t horizon_ = 0;  ///< A boundary here or later could look different with more text.
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

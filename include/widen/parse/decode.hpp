@@ -11,7 +11,7 @@
 #include "widen/base/text.hpp"
 #include "widen/base/utf8.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// `inner` is what stands between the quotes.
 inline std::string_view unquote_csv(std::string_view inner, char quote, char escape, std::string& out) {
@@ -163,4 +163,4 @@ inline std::string_view inner_xml(std::string_view element) {
   return element.substr(at + 1, element.rfind('<') - at - 1);
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

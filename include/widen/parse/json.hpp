@@ -11,7 +11,7 @@
 #include "widen/parse/json_on_demand.hpp"
 #include "widen/parse/json_scanner.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 struct JsonState {
@@ -40,23 +40,23 @@ class Json {
   Json(const Json&) = delete;
   Json& operator=(const Json&) = delete;
 
-  Result<Progress> parse(Batch& batch) {
+  Result<Parsed> parse(Batch& batch) {
     const Window& window = batch.window;
     text_ = window.text;
     scanner_.open(window);
     std::uint32_t at = 0;
     while (true) {
       at = skip_between_records(at);
-      if (at == text_.size() && (!window.last || state_.place == Place::top)) return Progress{at};
+      if (at == text_.size() && (!window.last || state_.place == Place::top)) return Parsed{at};
       if (state_.started && starts_record(at)) {
-        if (at >= window.stop || batch.has_enough_rows()) return Progress{at, at >= window.stop};
+        if (at >= window.stop || batch.has_enough_rows()) return Parsed{at, at >= window.stop};
         const bool has_lane = window.kernels->fast_lanes && (!window.is_grown() || scanner_.extent(at).balanced);
         const std::uint32_t reached = has_lane ? run_lane(batch, at) : at;
         if (std::exchange(at, reached) != reached) continue;
       }
       const Step next = step(batch, at);
       WIDEN_TRY(next);
-      if (*next == needs_more) return Progress{at};
+      if (*next == needs_more) return Parsed{at};
       at = *next;
     }
   }
@@ -165,7 +165,7 @@ class Json {
   }
 
   static Error needs_multi_line(const Batch& batch, std::uint32_t at) {
-    return batch.window.at(at, detail::input_error("CF_FAILED_TO_INFER_SCHEMA.OTHER",
+    return batch.window.at(at, detail::input_error(errors::cf_failed_to_infer_schema_other,
                                                    "The first JSON value does not end on its line, as JSON Lines must",
                                                    "Read a pretty-printed file with multiLine=true"));
   }
@@ -232,4 +232,4 @@ class Json {
   detail::JsonOnDemand on_demand_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -10,7 +10,7 @@
 #include "widen/parse/batch.hpp"
 #include "widen/parse/json_scanner.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Each reader returns the offset after its value, or 0 to give up.
 class JsonLane {
@@ -125,4 +125,4 @@ class JsonLane {
   std::string scratch_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -10,7 +10,7 @@
 #include "widen/parse/batch.hpp"
 #include "widen/parse/json_scanner.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class JsonOnDemand {
  public:
@@ -50,7 +50,7 @@ class JsonOnDemand {
 
   bool passes(simdjson::error_code code) {
     if (code == simdjson::MEMALLOC)
-      refusal_ = input_error("OUT_OF_MEMORY", "The record does not fit in memory", "Split it");
+      refusal_ = input_error(errors::out_of_memory, "The record does not fit in memory", "Split it");
     if (code == simdjson::UNCLOSED_STRING) {
       fail("a string is never closed");
     } else if (code == simdjson::UNESCAPED_CHARS) {
@@ -132,4 +132,4 @@ class JsonOnDemand {
   std::optional<Error> refusal_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

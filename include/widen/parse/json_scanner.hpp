@@ -10,7 +10,7 @@
 #include "widen/parse/byte_marks.hpp"
 #include "widen/parse/decode.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Needs no bounds checks: the NUL after a window ends every token. An end of 0 means that the token is not valid.
 class JsonScanner {
@@ -149,4 +149,4 @@ inline Column& element_column(Batch& batch, Column& array) {
   return *element;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -16,7 +16,7 @@
 #include "widen/parse/batch.hpp"
 #include "widen/simd/native.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// Takes each batch, which holds only during the call.
 template <class S>
@@ -28,7 +28,7 @@ concept Sink = requires(S& sink, const Batch& batch) {
 template <class F>
 concept Format = std::constructible_from<F, const Options&> && requires(F& format, Batch& batch) {
   { F::syntax } -> std::convertible_to<Syntax>;
-  { format.parse(batch) } -> std::same_as<Result<Progress>>;
+  { format.parse(batch) } -> std::same_as<Result<Parsed>>;
 };
 
 namespace detail {
@@ -38,7 +38,7 @@ inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 inline Error not_utf8(std::string_view found, bool at_start) {
   const bool wide = at_start && (found.starts_with("\xFF\xFE") || found.starts_with("\xFE\xFF") ||
                                  found.substr(0, 2).find('\0') != std::string_view::npos);
-  return input_error("INVALID_ENCODING", "The text is not UTF-8: " + cited(found.substr(0, 4)),
+  return input_error(errors::invalid_encoding, "The text is not UTF-8: " + cited(found.substr(0, 4)),
                      wide ? "Name its encoding, such as encoding=UTF-16, UTF-16LE or UTF-32"
                           : "Name its encoding, such as encoding=windows-1252 or encoding=ISO-8859-1");
 }
@@ -103,12 +103,12 @@ class Tokenizer {
     return run();
   }
 
-  /// For a piece of a file: begin in its middle, with the format's state there.
+  /// For a split of a file: begin in its middle, with the format's state there.
   void start_at(Position position) {
     position_ = position;
     at_start_ = false;
   }
-  /// For a piece of a file: leave the records that start at or after `offset`.
+  /// For a split of a file: leave the records that start at or after `offset`.
   void stop_at(std::uint64_t offset) { stop_ = offset; }
   bool stopped() const { return stopped_; }
   Position position() const { return position_; }
@@ -146,7 +146,7 @@ class Tokenizer {
     at_start_ = false;
     for (const std::string_view magic : {"\x1F\x8B", "\x28\xB5\x2F\xFD", "PK\x03\x04", "\xD0\xCF\x11\xE0"}) {
       if (!pending_text().starts_with(magic)) continue;
-      return detail::input_error("NOT_TEXT", "The input is compressed, an archive or a spreadsheet",
+      return detail::input_error(errors::not_text, "The input is compressed, an archive or a spreadsheet",
                                  "Unpack it or export it as text; a name that ends in .gz or .zst is unpacked for you");
     }
     // UTF-16 without a byte order mark is often valid UTF-8, but no text begins with a NUL.
@@ -170,7 +170,7 @@ class Tokenizer {
     window.stop = static_cast<std::size_t>(stop_ - std::min(stop_, position_.offset));
 
     const char after = std::exchange(text[valid], '\0');
-    const Result<Progress> progress = format_.parse(batch_);
+    const Result<Parsed> progress = format_.parse(batch_);
     WIDEN_TRY(progress);
     WIDEN_TRY(sink_.consume(batch_));
     text[valid] = after;
@@ -201,10 +201,11 @@ class Tokenizer {
       return window.at(valid, detail::not_utf8(pending_text().substr(valid), position_.offset + valid == 0));
     }
     if (window.last) {
-      return window.at(0, detail::input_error("MALFORMED_RECORD", "The input ends inside a record", "Complete it"));
+      return window.at(0,
+                       detail::input_error(errors::malformed_record, "The input ends inside a record", "Complete it"));
     }
     if (window.full) {
-      return window.at(0, detail::input_error("RECORD_TOO_LARGE",
+      return window.at(0, detail::input_error(errors::record_too_large,
                                               "The record that begins " + detail::cited(window.text) + " exceeds " +
                                                   std::to_string(options_.max_record_size) + " bytes",
                                               "Look for an unclosed quote, bracket or tag, or raise maxRecordSize"));
@@ -240,4 +241,4 @@ Status tokenize(std::string_view bytes, const Options& options, S& sink) {
   return tokenizer.finish();
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -10,7 +10,7 @@
 #include "widen/base/result.hpp"
 #include "widen/simd/kernels.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 struct Position {
   std::uint64_t offset = 0;
@@ -81,9 +81,11 @@ class Window {
 };
 
 /// What a format did with a window.
-struct Progress {
+struct Parsed {
   std::size_t used = 0;  ///< Whole records only. The rest comes again, with more behind it.
   bool stopped = false;  ///< A record starts at `used`, which is at or past the window's `stop`.
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+using Progress = Parsed;  ///< Its name in release 0.1.0.
+
+}}  // namespace widen

@@ -12,7 +12,7 @@
 #include "widen/parse/xml_row.hpp"
 #include "widen/parse/xml_scanner.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 struct XmlState {
@@ -47,7 +47,7 @@ class Xml {
   Xml(const Xml&) = delete;
   Xml& operator=(const Xml&) = delete;
 
-  Result<Progress> parse(Batch& batch) {
+  Result<Parsed> parse(Batch& batch) {
     const Window& window = batch.window;
     if (options_.row_tag.empty()) return without_row_tag(window);
     scanner_.open(window);
@@ -56,18 +56,18 @@ class Xml {
       const std::uint32_t name_end = row_name_end(at);
       if (name_end != 0) {
         state_.started = state_.has_root = state_.has_row = true;
-        if (at >= window.stop && !state_.open.empty()) return Progress{at, true};
-        if (batch.has_enough_rows() || (window.is_grown() && !may_end(window, at, name_end))) return Progress{at};
+        if (at >= window.stop && !state_.open.empty()) return Parsed{at, true};
+        if (batch.has_enough_rows() || (window.is_grown() && !may_end(window, at, name_end))) return Parsed{at};
       }
       const std::uint32_t end = name_end != 0 ? read_row(batch, at, name_end) : pass_over(batch, at);
       if (end == 0) {
         if (std::optional<Error> fault = scanner_.certain_fault(window)) return *fault;
-        return Progress{at};
+        return Parsed{at};
       }
       at = end;
     }
     if (window.last) WIDEN_TRY(finish(batch));
-    return Progress{at};
+    return Parsed{at};
   }
 
   const State& state() const { return state_; }
@@ -83,10 +83,10 @@ class Xml {
   }
 
  private:
-  static Result<Progress> without_row_tag(const Window& window) {
+  static Result<Parsed> without_row_tag(const Window& window) {
     constexpr std::size_t sample = std::size_t{256} << 10U;
-    if (window.text.size() < sample && !window.last && !window.full) return Progress{};
-    return detail::usage_error("XML_ROW_TAG_MISSING", "XML needs rowTag",
+    if (window.text.size() < sample && !window.last && !window.full) return Parsed{};
+    return detail::usage_error(errors::xml_row_tag_missing, "XML needs rowTag",
                                detail::suggest_row_tags(window.text.substr(0, sample)));
   }
 
@@ -176,4 +176,4 @@ class Xml {
   std::vector<detail::XmlAttribute> attributes_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

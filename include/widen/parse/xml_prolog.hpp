@@ -11,7 +11,7 @@
 #include "widen/base/escape.hpp"
 #include "widen/parse/xml_scanner.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// By XML's rules: a byte order mark, or the declaration. Empty means UTF-8.
 inline std::string declared_xml_encoding(std::string_view head) {
@@ -60,4 +60,4 @@ inline std::string suggest_row_tags(std::string_view head) {
   return "Name the element that is a row with rowTag" + (names.empty() ? "" : "; likely are " + join_text(names, ", "));
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

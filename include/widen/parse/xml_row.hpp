@@ -11,7 +11,7 @@
 #include "widen/parse/batch.hpp"
 #include "widen/parse/xml_scanner.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// The names that mean xsi:nil, since a document may bind that namespace to any prefix.
 class NilNames {
@@ -229,4 +229,4 @@ class XmlRow {
   std::uint64_t excluded_ = 0;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

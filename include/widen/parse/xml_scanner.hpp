@@ -15,7 +15,7 @@
 #include "widen/parse/batch.hpp"
 #include "widen/parse/byte_marks.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 constexpr bool starts_xml_name(char c) { return is_letter(c) || c == '_' || c == ':' || !is_ascii(c); }
 
@@ -59,7 +59,7 @@ class XmlScanner {
   }
 
   WIDEN_COLD std::uint32_t fail(std::uint32_t at, std::string_view problem) {
-    return refuse(at, input_error("MALFORMED_XML",
+    return refuse(at, input_error(errors::malformed_xml,
                                   "The XML is not well-formed: " +
                                       std::string(at == view_.size() ? "it ends too early" : problem),
                                   "Mend the file; no mode reads past this"));
@@ -190,7 +190,7 @@ class XmlScanner {
     while (is_xml_name_byte(text_[end])) ++end;
     if (text_[end] != ';' || end == at + 1) return fail(at, "an & begins no valid reference; write &amp;");
     return refuse(at,
-                  input_error("XML_ENTITY_NOT_EXPANDED",
+                  input_error(errors::xml_entity_not_expanded,
                               "The entity " + cited(view(at, end + 1)) + " is not predefined, and widen expands no DTD",
                               "Replace it by its text, for instance with xmllint --noent if you trust the file"));
   }
@@ -240,4 +240,4 @@ class XmlScanner {
   std::uint32_t fault_at_ = 0;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -33,8 +33,7 @@
 #include <xsimd/xsimd.hpp>
 #endif
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
-inline namespace WIDEN_ISA {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { inline namespace WIDEN_ISA {
 
 inline constexpr std::size_t block_bytes = 64;
 
@@ -208,4 +207,4 @@ WIDEN_INLINE std::size_t count_bits(std::uint64_t bits) {
 }
 
 }  // namespace WIDEN_ISA
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

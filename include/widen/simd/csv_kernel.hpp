@@ -9,8 +9,7 @@
 #include "widen/simd/kernels.hpp"
 #include "widen/simd/text_kernels.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
-inline namespace WIDEN_ISA {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { inline namespace WIDEN_ISA {
 
 #ifdef __AVX2__
 /// For each byte, the positions of its bits.
@@ -147,4 +146,4 @@ CsvIndex index_csv(const char* text, std::size_t size, CsvMarks marks, std::uint
 }
 
 }  // namespace WIDEN_ISA
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

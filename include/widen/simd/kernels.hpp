@@ -9,7 +9,7 @@
 
 #include "widen/base/config.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// The byte ranges of a column's cells, read with a stride so that a CSV index needs no transposing.
 struct Ranges {
@@ -72,7 +72,7 @@ struct StripNumbers {
 
 /// The one spelling of a date or time that a kernel lets through, as four overlapping words:
 /// `yyyy-MM-`, `ddTHH:mm`, `HH:mm:ss` and `.SSSSSSZ`.
-struct MomentScreen {
+struct DateTimeScreen {
   static constexpr std::array<std::size_t, 4> offsets{0, 8, 11, 19};
 
   std::array<std::uint64_t, 4> picture{};  ///< With 0 for each digit.
@@ -99,7 +99,8 @@ struct Kernels {
   /// Judges up to `strip_size` cells, and reads the numbers that pass if `numbers` is given.
   StripVerdict (*screen_numbers)(Ranges cells, std::size_t count, NumberScreen& screen, StripNumbers* numbers);
   /// Returns the cells that fail. If given, `values` has room for a strip, and gets days or microseconds since 1970.
-  std::uint64_t (*screen_moments)(Ranges cells, std::size_t count, const MomentScreen& screen, std::int64_t* values);
+  std::uint64_t (*screen_date_times)(Ranges cells, std::size_t count, const DateTimeScreen& screen,
+                                     std::int64_t* values);
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -11,18 +11,17 @@
 #include "widen/simd/kernels.hpp"
 #include "widen/simd/words.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
-inline namespace WIDEN_ISA {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { inline namespace WIDEN_ISA {
 
 /// Keeps each word of the cells in its own array, so that a vector holds the same word of several cells.
 template <class Words, bool Timed>
-class MomentStrip {
+class DateTimeStrip {
   using Vector = typename Words::Type;
   static constexpr std::size_t parts = Timed ? 4 : 2;
 
  public:
   template <bool Quoted>
-  WIDEN_INLINE void gather(Ranges cells, std::size_t count, const MomentScreen& screen) {
+  WIDEN_INLINE void gather(Ranges cells, std::size_t count, const DateTimeScreen& screen) {
     const std::uint32_t span = screen.size + cells.gap;
     const char quote = screen.quote;
     const std::uint32_t* bounds = cells.bounds;
@@ -34,7 +33,7 @@ class MomentStrip {
         fault |= static_cast<std::uint8_t>((text[-1] ^ quote) | (*(cells.text + bounds[1] - 1) ^ quote));
       faults_[i] = fault;
       for (std::size_t part = 0; part < parts; ++part)
-        words_[part][i] = load<std::uint64_t>(text + MomentScreen::offsets[part]);
+        words_[part][i] = load<std::uint64_t>(text + DateTimeScreen::offsets[part]);
     }
     for (std::size_t i = count; i % (sizeof(Vector) / 8) != 0; ++i) {
       faults_[i] = 0;
@@ -44,8 +43,8 @@ class MomentStrip {
 
   /// Returns the cells that fail. Those get garbage for a value.
   template <bool Reads>
-  WIDEN_INLINE std::uint64_t judge(std::size_t count, const MomentScreen& given, std::int64_t* values) {
-    const MomentScreen screen = given;
+  WIDEN_INLINE std::uint64_t judge(std::size_t count, const DateTimeScreen& given, std::int64_t* values) {
+    const DateTimeScreen screen = given;
     Vector any{};
     for (std::size_t i = 0; i < count; i += sizeof(Vector) / 8) {
       auto faults = load<Vector>(&faults_[i]);
@@ -102,7 +101,7 @@ class MomentStrip {
 };
 
 template <class Block>
-std::uint64_t screen_moments(Ranges cells, std::size_t count, const MomentScreen& screen, std::int64_t* values) {
+std::uint64_t screen_date_times(Ranges cells, std::size_t count, const DateTimeScreen& screen, std::int64_t* values) {
   const auto run = [&](auto&& strip) WIDEN_INLINE_LAMBDA {
     if (screen.quote == '\0') {
       strip.template gather<false>(cells, count, screen);
@@ -113,12 +112,12 @@ std::uint64_t screen_moments(Ranges cells, std::size_t count, const MomentScreen
                              : strip.template judge<true>(count, screen, values);
   };
   if (screen.has_time) {
-    MomentStrip<WordsOf<Block>, true> times;
+    DateTimeStrip<WordsOf<Block>, true> times;
     return run(times);
   }
-  MomentStrip<WordsOf<Block>, false> dates;
+  DateTimeStrip<WordsOf<Block>, false> dates;
   return run(dates);
 }
 
 }  // namespace WIDEN_ISA
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

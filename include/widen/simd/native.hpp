@@ -11,8 +11,7 @@
 #define WIDEN_TEXT_OF(name) #name
 #define WIDEN_NAME_OF(macro) WIDEN_TEXT_OF(macro)
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
-inline namespace WIDEN_ISA {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { inline namespace WIDEN_ISA {
 
 template <class Block>
 constexpr Kernels kernels_on(std::string_view name, bool fast_lanes) {
@@ -24,7 +23,7 @@ constexpr Kernels kernels_on(std::string_view name, bool fast_lanes) {
           index_csv<Block>,
           copy_unquoted<Block>,
           screen_numbers<Block>,
-          screen_moments<Block>};
+          screen_date_times<Block>};
 }
 
 inline const Kernels& native_kernels() {
@@ -49,4 +48,4 @@ inline const Kernels& kernels_for(const Options& options) {
 }
 
 }  // namespace WIDEN_ISA
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -13,8 +13,7 @@
 #include "widen/simd/kernels.hpp"
 #include "widen/simd/words.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
-inline namespace WIDEN_ISA {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { inline namespace WIDEN_ISA {
 
 /// A cell's size is counted so that a full slot is this, and any longer cell has a higher bit.
 inline constexpr std::uint32_t full_slot = 127;
@@ -289,4 +288,4 @@ StripVerdict screen_numbers(Ranges cells, std::size_t count, NumberScreen& scree
 }
 
 }  // namespace WIDEN_ISA
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

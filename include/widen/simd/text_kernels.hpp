@@ -8,8 +8,7 @@
 #include "widen/base/utf8.hpp"
 #include "widen/simd/block.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
-inline namespace WIDEN_ISA {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { inline namespace WIDEN_ISA {
 
 /// Overlong forms, surrogates and values past U+10FFFF: what the lead byte alone, or the byte after it, rules out.
 template <class Block>
@@ -94,4 +93,4 @@ void mark_bytes(const char* text, std::size_t size, std::array<char, 4> bytes, b
 }
 
 }  // namespace WIDEN_ISA
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

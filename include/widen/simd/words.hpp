@@ -9,8 +9,7 @@
 
 #include "widen/simd/block.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
-inline namespace WIDEN_ISA {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { inline namespace WIDEN_ISA {
 
 template <class Map>
 std::uint64_t map_bytes(std::uint64_t word, Map map) {
@@ -167,4 +166,4 @@ template <class Block>
 using WordsOf = std::conditional_t<std::is_same_v<Block, ScalarBlock>, ScalarWords, VectorWords>;
 
 }  // namespace WIDEN_ISA
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

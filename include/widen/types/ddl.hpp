@@ -14,7 +14,7 @@
 #include "widen/types/print.hpp"
 #include "widen/types/type.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 struct Hint {
@@ -63,7 +63,7 @@ class DdlParser {
   bool fail(const std::string& expected) {
     if (error_) return false;
     const std::string found = at_end() ? "the end" : cited(text_.substr(at_));
-    error_ = usage_error("PARSE_SYNTAX_ERROR",
+    error_ = usage_error(errors::parse_syntax_error,
                          "Expected " + expected + " at position " + std::to_string(at_ + 1) + ", found " + found,
                          "Write DDL such as: id INT, `unit price` DECIMAL(9,2), tags ARRAY<STRING>");
     return false;
@@ -229,4 +229,4 @@ inline Result<Schema> parse_ddl(std::string_view text) { return detail::DdlParse
 /// `MAP<STRING, DECIMAL(9,2)>`
 inline Result<Type> parse_type(std::string_view text) { return detail::DdlParser(text).whole_type(); }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -10,7 +10,7 @@
 #include "widen/types/print.hpp"
 #include "widen/types/type.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline bool starts_with_path(const Path& path, const Path& start) {
   return path.size() >= start.size() &&
@@ -75,4 +75,4 @@ inline std::vector<std::string> apply_hints(Schema& schema, const std::vector<Hi
   return warnings;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -11,7 +11,7 @@
 #include "widen/types/print.hpp"
 #include "widen/types/type.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 enum class ChangeKind : std::uint8_t { added, removed, widened, replaced };
 
@@ -134,4 +134,4 @@ inline Merged merge(const Schema& first, const Schema& second) {
   return {std::move(schema), std::move(changes), std::nullopt};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -9,7 +9,7 @@
 #include "widen/base/text.hpp"
 #include "widen/types/scalar.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct TypeName {
   std::string_view ddl;
@@ -55,4 +55,4 @@ inline std::string decimal_suffix(Scalar type) {
   return "(" + std::to_string(type.precision) + "," + std::to_string(type.scale) + ")";
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

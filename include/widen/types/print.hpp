@@ -9,7 +9,7 @@
 #include "widen/types/names.hpp"
 #include "widen/types/type.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 constexpr bool is_word_character(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
@@ -132,4 +132,4 @@ inline std::string to_string(const Schema& schema) {
   return out;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

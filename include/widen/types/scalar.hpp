@@ -8,7 +8,7 @@
 
 #include "widen/base/config.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 enum class TypeId : std::uint8_t {
   void_type,
@@ -72,7 +72,7 @@ namespace detail {
 constexpr bool is_exact_number(Scalar type) { return is_integer(type) || type.id == TypeId::decimal; }
 constexpr bool is_floating(Scalar type) { return type == float32 || type == float64; }
 constexpr bool is_number(Scalar type) { return is_exact_number(type) || is_floating(type); }
-constexpr bool is_moment(Scalar type) { return type == date || type == timestamp || type == timestamp_ntz; }
+constexpr bool is_temporal(Scalar type) { return type == date || type == timestamp || type == timestamp_ntz; }
 
 constexpr std::optional<Scalar> decimal_with(int digits, int scale) {
   if (digits + scale > max_decimal_precision) return std::nullopt;
@@ -103,4 +103,4 @@ constexpr std::optional<Scalar> join(Scalar a, Scalar b) {
   return std::nullopt;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

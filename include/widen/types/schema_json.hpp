@@ -10,11 +10,11 @@
 #include "widen/types/ddl.hpp"
 #include "widen/types/type.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 inline Error bad_schema_json(const std::string& problem) {
-  return input_error("INVALID_SCHEMA_JSON", "The schema JSON " + problem,
+  return input_error(errors::invalid_schema_json, "The schema JSON " + problem,
                      "Give a struct as Spark's schema.json() writes it");
 }
 
@@ -89,4 +89,4 @@ inline Result<Schema> parse_schema_json(std::string_view text) {
   return Schema{std::move(type.fields)};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -12,7 +12,7 @@
 #include "widen/base/text.hpp"
 #include "widen/types/scalar.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 struct Field;
 
@@ -130,4 +130,4 @@ class PathStep {
 };
 
 }  // namespace detail
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -11,9 +11,9 @@
 #include <string_view>
 #include <unordered_set>
 
-#include "widen/convert/array.hpp"
+#include "widen/columns/array.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Arrow would hash every value of every column until a dictionary is full, and that is most of its time.
 /// `if_few` is the answer where too few values were seen to tell.
@@ -74,4 +74,4 @@ inline std::shared_ptr<parquet::WriterProperties> parquet_settings(const Schema&
   return settings.build();
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

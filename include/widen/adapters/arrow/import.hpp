@@ -14,10 +14,10 @@
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/libraries.hpp"
-#include "widen/convert/json_lines.hpp"
+#include "widen/adapters/io/libraries.hpp"
+#include "widen/columns/json_lines.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct TypedArray {
   Type type;
@@ -226,4 +226,4 @@ class ArrowImporter {
   std::size_t leaves_ = 0;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -21,11 +21,11 @@
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/arrow/batch_size.hpp"
 #include "widen/adapters/arrow/import.hpp"
-#include "widen/adapters/legacy_calendar.hpp"
+#include "widen/adapters/arrow/rows_per_batch.hpp"
+#include "widen/columns/legacy_calendar.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct ColumnarFile {
   std::shared_ptr<void> owner;
@@ -180,4 +180,4 @@ inline Result<Rows> open_columnar(const std::string& path, FileFormat format, co
               }};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

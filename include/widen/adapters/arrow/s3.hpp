@@ -13,17 +13,18 @@
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/storage.hpp"
+#include "widen/adapters/io/storage.hpp"
 #include "widen/base/options.hpp"
 #include "widen/base/text.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class S3Storage final : public Storage {
  public:
   static Result<std::shared_ptr<Storage>> open(const Options& options) {
     if (options.s3_access_key.empty() != options.s3_secret_key.empty())
-      return usage_error("INVALID_OPTION_VALUE", "Only one of s3.accessKey and s3.secretKey is given", "Give both");
+      return usage_error(errors::invalid_option_value, "Only one of s3.accessKey and s3.secretKey is given",
+                         "Give both");
     WIDEN_TRY(outcome(arrow::fs::EnsureS3Initialized(), "start S3", ""));
     arrow::fs::S3Options settings = options.s3_access_key.empty()
                                         ? arrow::fs::S3Options::Defaults()
@@ -70,7 +71,7 @@ class S3Storage final : public Storage {
     std::string bytes(static_cast<std::size_t>(std::min(size, chunk)), '\0');
     for (std::int64_t at = 0, got = 0; at < size; at += got) {
       WIDEN_TRY(outcome(object->ReadAt(at, std::min(size - at, chunk), bytes.data()).Value(&got), "read it", path));
-      if (got == 0) return input_error("FILE_CHANGED", "The file shrank while it was read", "Run again", path);
+      if (got == 0) return input_error(errors::file_changed, "The file shrank while it was read", "Run again", path);
       WIDEN_TRY(copy->file.write({bytes.data(), static_cast<std::size_t>(got)}));
     }
     WIDEN_TRY(copy->file.close());
@@ -137,11 +138,11 @@ class S3Storage final : public Storage {
 
   static Status outcome(const arrow::Status& status, const std::string& action, const std::string& path) {
     if (status.ok()) return {};
-    return input_error("IO_ERROR", "Cannot " + action + ": " + printable(status.message()),
+    return input_error(errors::io_error, "Cannot " + action + ": " + printable(status.message()),
                        "Check the path and the s3 options", path);
   }
 
   std::shared_ptr<arrow::fs::S3FileSystem> s3_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

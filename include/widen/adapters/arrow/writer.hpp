@@ -16,11 +16,11 @@
 #include <utility>
 
 #include "widen/adapters/arrow/encodings.hpp"
-#include "widen/adapters/legacy_calendar.hpp"
-#include "widen/adapters/libraries.hpp"
-#include "widen/adapters/output_limits.hpp"
+#include "widen/adapters/io/libraries.hpp"
+#include "widen/adapters/read/output_limits.hpp"
+#include "widen/columns/legacy_calendar.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class ArrowOutput final : public arrow::io::OutputStream {
  public:
@@ -89,7 +89,7 @@ class ArrowWriter final : public RowWriter {
   Status outcome(const arrow::Status& status) const {
     WIDEN_TRY(sink_->status);
     if (status.ok()) return {};
-    return input_error("WRITE_FAILED", "Arrow cannot write the rows: " + status.message(),
+    return input_error(errors::write_failed, "Arrow cannot write the rows: " + status.message(),
                        "Give that column another type in schemaHints");
   }
 
@@ -162,4 +162,4 @@ class ArrowWriter final : public RowWriter {
   std::size_t row_group_bytes_ = 0;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

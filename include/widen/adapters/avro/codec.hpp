@@ -12,10 +12,10 @@
 #include <utility>
 
 #include "widen/adapters/avro/header.hpp"
-#include "widen/adapters/decoders.hpp"
+#include "widen/adapters/io/decoders.hpp"
 #include "widen/base/option_checks.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline Error avro_failure() { return corrupt_file(printable(avro_strerror())); }
 
@@ -52,7 +52,8 @@ class AvroCodec {
     if (name == "deflate") codec.decoder_ = deflate_decoder();
     if (name == "zstandard") codec.decoder_ = zstd_decoder();
     if (codec.decoder_ || codec.name_ == "null" || name == "snappy") return codec;
-    return input_error("UNSUPPORTED_CODEC", "The file has the codec " + cited(name) + ", which widen does not read",
+    return input_error(errors::unsupported_codec,
+                       "The file has the codec " + cited(name) + ", which widen does not read",
                        "Write it with deflate, snappy or zstandard");
   }
 
@@ -124,4 +125,4 @@ class AvroCodec {
   Decoder decoder_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -11,9 +11,9 @@
 #include <string_view>
 #include <utility>
 
-#include "widen/adapters/libraries.hpp"
+#include "widen/adapters/io/libraries.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline constexpr std::string_view avro_magic = "Obj\x01";
 inline constexpr std::int64_t avro_marker_size = 16;
@@ -88,4 +88,4 @@ class AvroContainer {
   std::string marker_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

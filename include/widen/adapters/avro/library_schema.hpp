@@ -10,7 +10,7 @@
 #include "widen/base/json_text.hpp"
 #include "widen/base/simdjson.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// The library keeps a map's keys as C strings, in a hash table: it cuts them at a NUL, and merges those that are then
 /// equal. An array of records with a key and a value has the very same bytes in a file, so each map is declared as one.
@@ -36,4 +36,4 @@ inline std::string without_maps(simdjson::dom::element json, std::size_t& maps) 
   return json_object(members);
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -14,7 +14,7 @@
 #include "widen/types/print.hpp"
 #include "widen/types/schema_json.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 using Properties = std::map<std::string, std::string>;
 using PartitionValues = std::map<std::string, std::optional<std::string>>;
@@ -135,7 +135,7 @@ inline std::string action_lines(const Actions& actions) {
 }
 
 inline Error damaged_log(const std::string& problem, const std::string& file = "") {
-  return input_error("DELTA_LOG_DAMAGED", "The table's log " + problem, "Restore the log from a copy", file);
+  return input_error(errors::delta_log_damaged, "The table's log " + problem, "Restore the log from a copy", file);
 }
 
 /// Whatever it does not know it passes over, as the protocol asks.
@@ -232,4 +232,4 @@ class ActionParser {
   simdjson::dom::parser parser_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

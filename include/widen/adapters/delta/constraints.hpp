@@ -8,18 +8,19 @@
 
 #include "widen/adapters/delta/protocol.hpp"
 #include "widen/adapters/delta/text_lengths.hpp"
-#include "widen/adapters/libraries.hpp"
-#include "widen/adapters/sql/check_parser.hpp"
-#include "widen/convert/json_lines.hpp"
-#include "widen/convert/not_null.hpp"
+#include "widen/adapters/io/libraries.hpp"
+#include "widen/columns/json_lines.hpp"
+#include "widen/columns/not_null.hpp"
+#include "widen/rules/check_parser.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline Error refusal_of_check(const std::string& name, const std::string& text, const Error& cause) {
-  if (cause.error_class == unresolved_in_insert) return input_error(cause.error_class, cause.message, cause.remedy);
-  return input_error("DELTA_UNSUPPORTED_EXPRESSION_CHECK_CONSTRAINT",
+  if (cause.error_class == errors::unresolved_column_with_suggestion)
+    return input_error(cause.error_class, cause.message, cause.remedy);
+  return input_error(errors::delta_unsupported_expression_check_constraint,
                      "widen cannot judge the constraint " + ddl_name(name) + " (" + text + ") as Spark does: " +
-                         (cause.error_class == "UNSUPPORTED_FEATURE" ? "it has " : "") + cause.message,
+                         (cause.error_class == errors::unsupported_feature ? "it has " : "") + cause.message,
                      "Write it with what the manual lists for CHECK. If the table has it already, take it away by "
                      "ALTER TABLE with DROP CONSTRAINT " +
                          ddl_name(name));
@@ -47,7 +48,7 @@ inline Status check_conditions(const Metadata& metadata, const Array& rows, cons
     const std::string& constraint = described[static_cast<std::size_t>(batch.columns.children[0].units(0))];
     batch.columns.children.erase(batch.columns.children.begin());
     const std::string row = JsonPrinter(Type::structure(metadata.schema.fields), batch.columns).json(0);
-    return input_error("DELTA_VIOLATE_CONSTRAINT_WITH_VALUES",
+    return input_error(errors::delta_violate_constraint_with_values,
                        "The constraint " + constraint + " fails for " + std::string(utf8_prefix(row, most_shown)),
                        "Mend the row, or drop the constraint");
   });
@@ -59,4 +60,4 @@ inline Status check_constraints(const Metadata& metadata, const Array& rows, con
   return check_conditions(metadata, rows, libraries);
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

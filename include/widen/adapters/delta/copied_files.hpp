@@ -1,2 +1,1 @@
-#pragma once
-#include "widen/adapters/delta/load_records.hpp"
+#include "widen/adapters/delta/load_records.hpp"  // This header has moved there.

@@ -11,7 +11,7 @@
 #include "widen/adapters/delta/layout.hpp"
 #include "widen/adapters/delta/log.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline std::string location_of(const DataFile& file, const std::string& root) {
   std::string path = percent_decoded(file.path);
@@ -105,4 +105,4 @@ class DataFileReader {
   Conformer conformer_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

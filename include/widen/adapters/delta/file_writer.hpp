@@ -17,7 +17,7 @@
 #include "widen/adapters/delta/log.hpp"
 #include "widen/adapters/delta/stats.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class DataFileWriter {
  public:
@@ -32,12 +32,12 @@ class DataFileWriter {
   Status write(Array rows) {
     if (rows.size() == 0) return {};
     if (layout_.stored.empty())
-      return input_error("DELTA_NON_PARTITION_COLUMN_ABSENT", "The table has no column for its data files",
+      return input_error(errors::delta_non_partition_column_absent, "The table has no column for its data files",
                          "Leave a column out of partitionBy");
     std::vector<Array> columns = std::exchange(rows.children, {});
     for (std::size_t i = 0; i < columns.size(); ++i) {
       if (is_undecided(layout_.physical[i]) && columns[i].validity.count_zeros() != columns[i].size())
-        return input_error("DELTA_METADATA_MISMATCH",
+        return input_error(errors::delta_metadata_mismatch,
                            "The column " + cited(layout_.physical[i].name) + " has values, and no type yet",
                            "Give it one, in schemaHints or by ALTER COLUMN");
     }
@@ -111,7 +111,7 @@ class DataFileWriter {
       const std::string& name = layout_.physical[column].name;
       const std::string folder = partition_folder(name, folder_text(layout_.physical[column].type, values.at(name)));
       if (folder.size() > NAME_MAX) {
-        return input_error("DELTA_INVALID_PARTITION_VALUE",
+        return input_error(errors::delta_invalid_partition_value,
                            "The value " + cited(values.at(name).value_or("")) + " of " + cited(name) +
                                " is too long for the name of a folder",
                            "Partition by another column");
@@ -162,4 +162,4 @@ class DataFileWriter {
   std::size_t held_bytes_ = 0;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -10,11 +10,11 @@
 #include <vector>
 
 #include "widen/adapters/delta/protocol.hpp"
-#include "widen/adapters/libraries.hpp"
+#include "widen/adapters/io/libraries.hpp"
 #include "widen/base/percent.hpp"
-#include "widen/convert/conform.hpp"
+#include "widen/columns/cast.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline constexpr const char* physical_name_key = "delta.columnMapping.physicalName";
 inline constexpr const char* column_id_key = "delta.columnMapping.id";
@@ -64,7 +64,7 @@ struct Layout {
     for (const std::string& name : metadata.partition_columns) {
       const Field* const field = find_field(metadata.schema.fields, name);
       if (field == nullptr || field->type.is_nested()) {
-        return input_error("DELTA_INVALID_PARTITION_COLUMN",
+        return input_error(errors::delta_invalid_partition_column,
                            "The table has no scalar column " + cited(name) + " to be partitioned by",
                            "Name its columns in partitionBy");
       }
@@ -117,7 +117,7 @@ inline Result<std::optional<std::string>> partition_text(const Field& field, con
   if (!column.validity[row]) return std::optional<std::string>();
   std::string text = field.type == binary ? std::string(column.text(row)) : JsonPrinter(field.type, column).text(row);
   if (!is_partition_text(text)) {
-    return input_error("DELTA_INVALID_PARTITION_VALUE",
+    return input_error(errors::delta_invalid_partition_value,
                        "The partition column " + cited(field.name) + " has " + cited(text) +
                            ", which a Delta log cannot tell from null or hold as text",
                        "Partition by another column");
@@ -140,4 +140,4 @@ inline Result<Array> partition_value(const Field& field, const DataFile& file) {
   return damaged_log("has the partition value " + cited(text) + " for a column of " + to_ddl(field.type));
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

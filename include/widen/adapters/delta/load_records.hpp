@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "widen/adapters/delta/table_sink.hpp"
 #include "widen/adapters/delta/transaction.hpp"
-#include "widen/adapters/table_sink.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 // The numbers are the versions of the formats.
 inline constexpr std::string_view copied_prefix = "widen.copy.1:";
@@ -80,4 +80,4 @@ inline void forget_copies(Transaction& change) {
   }
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -11,11 +11,11 @@
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/delta/checkpoint.hpp"
+#include "widen/adapters/delta/log_checkpoint.hpp"
 #include "widen/adapters/delta/property_values.hpp"
 #include "widen/base/percent.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct Snapshot {
   std::int64_t version = -1;  ///< -1: there is no table yet.
@@ -129,14 +129,14 @@ class DeltaLog {
     return true;
   }
 
-  bool is_checkpoint_due() const {
+  bool is_log_checkpoint_due() const {
     std::uint64_t interval = 10;
     static_cast<void>(read_value(snapshot_.metadata.property(checkpoint_interval_key), interval));
     return snapshot_.version > 0 &&
            static_cast<std::uint64_t>(snapshot_.version) % std::max<std::uint64_t>(interval, 1) == 0;
   }
 
-  Status checkpoint() const {
+  Status write_checkpoint() const {
     const Metadata& metadata = snapshot_.metadata;
     // A table needs no checkpoints, so those of a form that widen does not write are left to other writers.
     if (metadata.is_on("delta.checkpoint.writeStatsAsStruct") ||
@@ -150,7 +150,7 @@ class DeltaLog {
     const std::string path = version_path(snapshot_.version) + ".checkpoint.parquet";
     const Result<Draft> draft = storage->draft(path);
     WIDEN_TRY(draft);
-    WIDEN_TRY(write_checkpoint(all, libraries, [&](std::string_view bytes) { return draft->file.write(bytes); }));
+    WIDEN_TRY(write_log_checkpoint(all, libraries, [&](std::string_view bytes) { return draft->file.write(bytes); }));
     const Result<bool> is_ours = storage->create(*draft, path);
     WIDEN_TRY(is_ours);
     return *is_ours ? point_to_checkpoint(2 + all.apps.size() + all.added.size() + all.removed.size()) : Status();
@@ -212,7 +212,7 @@ class DeltaLog {
     std::optional<Error> passed_over;
     for (auto newest = checkpoints.rbegin(); newest != checkpoints.rend() && replayed.version < 0; ++newest) {
       const Status loaded = load_checkpoint(newest->second, replayed);
-      if (!loaded && loaded.error().error_class != "CORRUPT_FILE") return loaded.error();
+      if (!loaded && loaded.error().error_class != errors::corrupt_file) return loaded.error();
       if (loaded) replayed.version = newest->first.first;
       if (!loaded && !passed_over) passed_over = loaded.error();
       latest = std::max(latest, newest->first.first);
@@ -235,7 +235,7 @@ class DeltaLog {
     for (const std::string& path : parts) {
       const Result<LocalFile> local = storage->fetch(path);
       WIDEN_TRY(local);
-      WIDEN_TRY(in_file(path, read_checkpoint(**local, libraries, parser)));
+      WIDEN_TRY(in_file(path, read_log_checkpoint(**local, libraries, parser)));
     }
     into.apply(parser.actions);
     return {};
@@ -244,4 +244,4 @@ class DeltaLog {
   Snapshot snapshot_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

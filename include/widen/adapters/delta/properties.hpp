@@ -9,10 +9,10 @@
 
 #include "widen/adapters/delta/schema_change.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline Error unsupported_property(const std::string& key, const std::string& remedy) {
-  return usage_error("UNSUPPORTED_FEATURE", "widen does not support this setting of " + cited(key), remedy);
+  return usage_error(errors::unsupported_feature, "widen does not support this setting of " + cited(key), remedy);
 }
 
 inline Status set_column_mapping(Transaction& change, const std::string& mode) {
@@ -37,7 +37,7 @@ inline Status set_property(Transaction& change, std::string key, std::optional<s
   if (key == column_mapping_key) return set_column_mapping(change, fold_case(value.value_or("none")));
   if (const Expectation expected = found != known.end() && value ? respell_property(key, *value) : "";
       !expected.empty())
-    return usage_error("INVALID_OPTION_VALUE", key + " cannot be " + cited(*value), "Give " + expected);
+    return usage_error(errors::invalid_option_value, key + " cannot be " + cited(*value), "Give " + expected);
   if (key == widening_key) {
     allow_widening(change, fold_case(value.value_or("")) == "true");
   } else if (!value || key.starts_with("delta.min")) {  // The versions follow from the features.
@@ -48,4 +48,4 @@ inline Status set_property(Transaction& change, std::string key, std::optional<s
   return {};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

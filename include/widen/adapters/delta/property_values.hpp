@@ -14,7 +14,7 @@
 #include "widen/adapters/delta/protocol.hpp"
 #include "widen/base/option_values.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline constexpr const char* checkpoint_interval_key = "delta.checkpointInterval";
 inline constexpr const char* indexed_columns_key = "delta.dataSkippingNumIndexedCols";
@@ -85,4 +85,4 @@ inline void mend_spellings(Properties& properties) {
   }
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

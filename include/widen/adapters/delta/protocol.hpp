@@ -11,7 +11,7 @@
 
 #include "widen/adapters/delta/actions.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline constexpr const char* type_changes_key = "delta.typeChanges";
 inline constexpr const char* widening_key = "delta.enableTypeWidening";
@@ -76,7 +76,7 @@ bool any_field(const std::vector<Field>& fields, Test test) {
 
 inline Error unsupported_feature(const std::string& what, bool to_read) {
   return input_error(
-      to_read ? "DELTA_UNSUPPORTED_FEATURES_FOR_READ" : "DELTA_UNSUPPORTED_FEATURES_FOR_WRITE",
+      to_read ? errors::delta_unsupported_features_for_read : errors::delta_unsupported_features_for_write,
       "The table has " + what + ", which widen does not implement",
       std::string(to_read ? "Read" : "Write") + " it with an engine that does, or drop the feature there");
 }
@@ -160,4 +160,4 @@ inline Status check_writable(const Protocol& protocol, const Metadata& metadata)
   return {};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

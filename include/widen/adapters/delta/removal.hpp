@@ -12,7 +12,7 @@
 
 #include "widen/adapters/delta/file_reader.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Whether a writer of the table would have given a file this path, which is relative to the root.
 inline bool looks_like_own_file(std::string_view path) {
@@ -93,4 +93,4 @@ inline Status remove_table(const DeltaLog& log) {
   return remove_files(log, *data);
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "widen/adapters/delta/transaction.hpp"
-#include "widen/types/write_rules.hpp"
+#include "widen/rules/append.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Spark refuses a table that has Delta's property without the feature, so until the first widening this stands in.
 inline constexpr const char* pending_widening_key = "widen.enableTypeWidening";
@@ -224,9 +224,9 @@ inline Status admit(Transaction& change, const Schema& rows, const Options& opti
   const std::vector<std::string> wanted = as_in_schema(metadata.schema, *options.partition_by);
   if (is_made_now) metadata.partition_columns = wanted;
   if (metadata.partition_columns == wanted) return {};
-  return usage_error("DELTA_METADATA_MISMATCH",
+  return usage_error(errors::delta_metadata_mismatch,
                      "The table is partitioned by " + cited(join_text(metadata.partition_columns, ",")),
                      "Leave out partitionBy");
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "widen/base/json_text.hpp"
-#include "widen/convert/json_lines.hpp"
+#include "widen/columns/json_lines.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class ColumnStats {
  public:
@@ -161,7 +161,7 @@ class ColumnStats {
       return text_bound(is_most ? texts->second : texts->first, is_most);
     if (const auto* const units = std::get_if<std::pair<Int128, Int128>>(&bounds_)) {
       if (type_ == boolean) return (is_most ? units->second : units->first) != 0 ? "true" : "false";
-      if (is_moment(type_)) return moment_bound(is_most ? units->second : units->first, is_most);
+      if (is_temporal(type_)) return date_time_bound(is_most ? units->second : units->first, is_most);
       append_decimal(out, is_most ? units->second : units->first, type_.scale);
     }
     const auto* const floats = std::get_if<std::pair<double, double>>(&bounds_);
@@ -178,7 +178,7 @@ class ColumnStats {
   }
 
   /// Readers expect milliseconds, so a time is rounded outwards, but never into the year 10000.
-  std::string moment_bound(Int128 units, bool is_most) const {
+  std::string date_time_bound(Int128 units, bool is_most) const {
     constexpr Int128 year_1 = Int128{-719'162} * micros_per_day;
     constexpr Int128 year_10000 = Int128{2'932'897} * micros_per_day;
     const Int128 exact = type_ == date ? units * micros_per_day : units;
@@ -202,4 +202,4 @@ class ColumnStats {
       bounds_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -8,16 +8,16 @@
 #include <vector>
 
 #include "widen/adapters/delta/layout.hpp"
-#include "widen/adapters/output_limits.hpp"
+#include "widen/adapters/read/output_limits.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Most readers pass names through Arrow's C interface, and cannot open a table in which one has a NUL.
 inline Status check_names(const Field& column, const Schema& table) {
   if (!has_nul_in_a_name(column)) return {};
   if (const Field* const old = find_field(table.fields, column.name); old != nullptr && has_nul_in_a_name(*old))
     return {};
-  return input_error("DELTA_INVALID_CHARACTERS_IN_COLUMN_NAMES",
+  return input_error(errors::delta_invalid_characters_in_column_names,
                      "The column " + cited(column.name) + " has a name with the character NUL",
                      "Mend the name in the file");
 }
@@ -31,7 +31,7 @@ inline Status check_void_parts(const Field& column) {
                                                 : any_field(parts, is_void);
   };
   if (!is_hollow(column) && !any_field(column.type.fields, is_hollow)) return {};
-  return input_error("DELTA_COMPLEX_TYPE_COLUMN_CONTAINS_NULL_TYPE",
+  return input_error(errors::delta_complex_type_column_contains_null_type,
                      "The column " + cited(column.name) +
                          " has VOID in an array or a map, or a struct of nothing else, and Delta stores no such row",
                      "Give it another type there, by ALTER COLUMN or in schemaHints");
@@ -60,4 +60,4 @@ inline TextTest text_test_for(const Field& column, const Metadata& table,
   };
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

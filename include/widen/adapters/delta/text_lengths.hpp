@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "widen/adapters/delta/layout.hpp"
-#include "widen/adapters/sql/check_parser.hpp"
+#include "widen/rules/check_parser.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// The column's declared type. widen's types have no lengths, so each `varchar(5)` stands in it as STRUCT<`5`: VOID>.
 inline Result<Type> sized_type(const Field& column) {
@@ -34,7 +34,7 @@ inline Status check_text_lengths(const Type& sized, const Type& type, const Arra
     for (std::size_t row = 0; row < column.size(); ++row) {
       const std::string_view text = column.text(row);
       if (text.size() <= most || count_characters(text) <= most) continue;
-      return input_error("DELTA_EXCEED_CHAR_VARCHAR_LIMIT",
+      return input_error(errors::delta_exceed_char_varchar_limit,
                          "The column " + path_text(path) + " takes " + std::to_string(most) + " characters, and " +
                              cited(text) + " has more",
                          "Mend the value, or give the column a longer type in Spark");
@@ -67,11 +67,11 @@ inline Status check_sized_types_stay(const Schema& before, const Schema& after) 
         column.metadata.contains(sized_type_key) ? find_field(before.fields, column.name) : nullptr;
     if (old == nullptr || are_alike(old->type, column.type)) continue;
     return input_error(
-        "DELTA_UNSUPPORTED_FEATURES_FOR_WRITE",
+        errors::delta_unsupported_features_for_write,
         "The column " + cited(column.name) + " has CHAR or VARCHAR in it, and widen cannot change its type",
         "Change it with Spark");
   }
   return {};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

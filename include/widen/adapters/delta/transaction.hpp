@@ -14,7 +14,7 @@
 #include "widen/adapters/delta/file_writer.hpp"
 #include "widen/adapters/delta/storable.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class Transaction {
  public:
@@ -69,8 +69,8 @@ class Transaction {
 
   Status remove(DataFile file, bool changes_data = true) {
     if (changes_data && metadata.is_on("delta.appendOnly"))
-      return input_error("DELTA_CANNOT_MODIFY_APPEND_ONLY", "The table only takes new rows", "Unset delta.appendOnly",
-                         log.root);
+      return input_error(errors::delta_cannot_modify_append_only, "The table only takes new rows",
+                         "Unset delta.appendOnly", log.root);
     file.millis = now_micros() / 1000;
     file.changes_data = changes_data;
     restated_.erase(file.path);
@@ -90,7 +90,7 @@ class Transaction {
   }
 
   /// Some readers stumble over what earlier commits said of a file, unless a checkpoint hides them.
-  bool wants_checkpoint() const { return log.is_checkpoint_due() || !restated_.empty(); }
+  bool wants_log_checkpoint() const { return log.is_log_checkpoint_due() || !restated_.empty(); }
 
   /// False if another writer has changed what this depends on, so that all must be done again.
   Result<bool> commit() {
@@ -193,14 +193,14 @@ inline Status transact(DeltaLog& log, const std::string& operation, const Notify
     if (!*is_done) continue;
     // The commit stands, whatever becomes of its checkpoint.
     const Status checkpointed =
-        log.snapshot().version != base && transaction.wants_checkpoint() ? log.checkpoint() : Status();
+        log.snapshot().version != base && transaction.wants_log_checkpoint() ? log.write_checkpoint() : Status();
     if (!checkpointed) transaction.notices.push_back("the log got no checkpoint: " + checkpointed.error().to_string());
     if (notify) std::for_each(transaction.notices.begin(), transaction.notices.end(), notify);
     return {};
   }
-  return input_error("DELTA_CONCURRENT_WRITE",
+  return input_error(errors::delta_concurrent_write,
                      "Other writers changed the table during each of " + std::to_string(most_attempts) + " attempts",
                      "Run again when they have finished", log.root);
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -11,12 +11,12 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/duckdb/rounding_guard.hpp"
 #include "widen/adapters/duckdb/vectors.hpp"
-#include "widen/adapters/sql/gathering.hpp"
-#include "widen/adapters/sql/tokens.hpp"
-#include "widen/convert/conform.hpp"
+#include "widen/columns/cast.hpp"
+#include "widen/rules/sql_tokens.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// DuckDB calls a column `CAST(t.a AS INT)` where Spark calls it `a`.
 inline std::string spark_name(const std::string& name) {
@@ -37,7 +37,8 @@ class DuckQuery {
       const auto& columns = input.schema.fields;
       const auto cut = std::find_if(columns.begin(), columns.end(), has_nul_in_a_name);
       if (cut != columns.end())
-        return input_error("QUERY_FAILED", "The column " + cited(cut->name) + " has a name with the character NUL",
+        return input_error(errors::query_failed,
+                           "The column " + cited(cut->name) + " has a name with the character NUL",
                            "Mend the name, or use `widen read` or `widen cat`");
     }
     const auto query = std::make_shared<DuckQuery>(std::move(inputs));
@@ -142,7 +143,7 @@ class DuckQuery {
     Result<Rows> rows = pass.input->open_columns ? pass.input->open_columns(pass.schema) : pass.input->open();
     WIDEN_TRY(rows);
     if (!are_alike(Type::structure(rows->schema.fields), Type::structure(pass.schema.fields)))
-      return input_error("FILE_CHANGED", "An input changed while the query ran", "Run again");
+      return input_error(errors::file_changed, "An input changed while the query ran", "Run again");
     pass.next = std::move(rows->next);
     return {};
   }
@@ -175,13 +176,13 @@ class DuckQuery {
     // The rest cites the query as it was handed on, which its author would not recognise.
     text.resize(std::min(text.size(), text.find("\nLINE ")));
     std::replace(text.begin(), text.end(), '\n', ' ');
-    if (text.starts_with("Parser Error")) return usage_error("PARSE_SYNTAX_ERROR", text, "");
+    if (text.starts_with("Parser Error")) return usage_error(errors::parse_syntax_error, text, "");
     const bool is_unresolved =
         text.starts_with("Binder Error") && text.find(" column") != std::string::npos &&
         (text.find("not found") != std::string::npos || text.find("not have") != std::string::npos);
-    return input_error(is_unresolved                          ? "UNRESOLVED_COLUMN.WITH_SUGGESTION"
-                       : text.starts_with("Conversion Error") ? "CAST_INVALID_INPUT"
-                                                              : "QUERY_FAILED",
+    return input_error(is_unresolved                          ? errors::unresolved_column_with_suggestion
+                       : text.starts_with("Conversion Error") ? errors::cast_invalid_input
+                                                              : errors::query_failed,
                        text, "");
   }
 
@@ -238,4 +239,4 @@ class DuckQuery {
   bool is_done_ = false;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -14,10 +14,10 @@
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/libraries.hpp"
-#include "widen/infer/number.hpp"
+#include "widen/adapters/io/libraries.hpp"
+#include "widen/values/number.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 template <auto Destroy>
 struct DuckDeleter {
@@ -64,7 +64,8 @@ inline DuckType duck_type(const Type& type) {
 }
 
 inline Error unsupported_result(const std::string& what) {
-  return input_error("UNSUPPORTED_DATA_TYPE", "The query gives " + what, "Cast it to a type of Spark, such as STRING");
+  return input_error(errors::unsupported_data_type, "The query gives " + what,
+                     "Cast it to a type of Spark, such as STRING");
 }
 
 inline Result<Type> type_from_duck(const DuckType& owner) {
@@ -142,7 +143,7 @@ inline Status append_duck_number(Scalar type, const char* bytes, Array& out) {
   const Int128 size = units < 0 ? ~units : units - 1;  // One less than its magnitude.
   if (type.id == TypeId::decimal && size >= static_cast<Int128>(power_of_ten(type.precision)) - 1)
     return unsupported_result("an integer of over 38 digits");
-  if (is_moment(type) && size == (type == date ? INT32_MAX : INT64_MAX) - 1)
+  if (is_temporal(type) && size == (type == date ? INT32_MAX : INT64_MAX) - 1)
     return unsupported_result("an infinite date or time");
   out.append_units(units);
   return {};
@@ -176,4 +177,4 @@ inline Status append_vector(const Type& type, duckdb_vector in, std::size_t firs
   return {};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

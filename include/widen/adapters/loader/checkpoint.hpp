@@ -12,12 +12,12 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/io/local_storage.hpp"
 #include "widen/adapters/loader/file_state.hpp"
 #include "widen/adapters/loader/sqlite.hpp"
-#include "widen/adapters/local_storage.hpp"
 #include "widen/base/option_values.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 class Checkpoint final : public FileState {
@@ -29,7 +29,7 @@ class Checkpoint final : public FileState {
     const std::string path = folder + "/files.sqlite";
     const bool may_write = lock.has_value();
     const Error missing =
-        input_error("PATH_NOT_FOUND", "There is no checkpoint here",
+        input_error(errors::path_not_found, "There is no checkpoint here",
                     "Give the table that was loaded, and its checkpointLocation if it had one", folder);
     if (!may_write && ::access(path.c_str(), F_OK) != 0) return missing;
     Result<Database> database = Database::open(path, may_write);
@@ -39,7 +39,7 @@ class Checkpoint final : public FileState {
     std::int64_t version = 0;
     WIDEN_TRY(database->query("PRAGMA user_version", [&](Database::Row row) { version = row.number(0); }));
     if (version > format_version)
-      return input_error("UNSUPPORTED_FORMAT_VERSION", "The checkpoint has format " + std::to_string(version),
+      return input_error(errors::unsupported_format_version, "The checkpoint has format " + std::to_string(version),
                          "Open it with a later release of widen", path);
     if (version == 0 && !may_write) return missing;
     // One that is only looked at stays as it is, since a loader of its own release may be running.
@@ -48,8 +48,8 @@ class Checkpoint final : public FileState {
     return std::shared_ptr<FileState>(std::make_shared<Checkpoint>(*std::move(database), std::move(lock)));
   }
 
-  Result<LoaderProgress> progress() override {
-    LoaderProgress found;
+  Result<LoaderPosition> progress() override {
+    LoaderPosition found;
     WIDEN_TRY(database_.query("SELECT * FROM progress", [&](Database::Row row) {
       found = {row.text(0), row.number(1), row.number(2) != 0};
       if (FileFormat format{}; read_value(row.text(3), format).empty()) found.format = format;
@@ -76,7 +76,7 @@ class Checkpoint final : public FileState {
     return found;
   }
 
-  Status save(std::span<const FileRecord> changed, const LoaderProgress& now) override {
+  Status save(std::span<const FileRecord> changed, const LoaderPosition& now) override {
     const auto no_rows = [](Database::Row) {};
     return database_.transact([&]() -> Status {
       for (const FileRecord& record : changed) {
@@ -137,7 +137,7 @@ inline Result<std::shared_ptr<FileState>> lock_checkpoint(const std::string& loc
   WIDEN_TRY(lock);
   if (::flock(lock->number(), LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) return detail::io_error("lock it", folder);
-    return detail::input_error("CHECKPOINT_IN_USE", "Another loader is using this checkpoint",
+    return detail::input_error(errors::checkpoint_in_use, "Another loader is using this checkpoint",
                                "Wait for it, or give each source its own checkpointLocation", folder);
   }
   return detail::Checkpoint::open(folder, *std::move(lock));
@@ -148,4 +148,4 @@ inline Result<std::shared_ptr<FileState>> inspect_checkpoint(const std::string& 
   return detail::Checkpoint::open(detail::canonical_location(location), std::nullopt);
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -11,11 +11,11 @@
 
 #include "widen/adapters/loader/context.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline Status check_cleaning(const Options& options, const std::string& root) {
   const auto refuse = [](const char* message, const char* remedy) {
-    return usage_error("INVALID_OPTION_VALUE", message, remedy);
+    return usage_error(errors::invalid_option_value, message, remedy);
   };
   if (options.clean_source == CleanSource::remove && options.clean_source_retention <= std::chrono::days(7))
     return refuse("cleanSource=DELETE needs a retention of over 7 days",
@@ -118,4 +118,4 @@ class SourceCleaner {
   std::int64_t next_due_ = 0;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -8,12 +8,12 @@
 #include <span>
 #include <string>
 
-#include "widen/adapters/file_set.hpp"
-#include "widen/adapters/loader/file_source.hpp"
+#include "widen/adapters/delta/table_sink.hpp"
+#include "widen/adapters/io/file_source.hpp"
 #include "widen/adapters/loader/file_state.hpp"
-#include "widen/adapters/table_sink.hpp"
+#include "widen/adapters/read/request.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 struct LoadedBatch {
   std::int64_t number = 0;
@@ -40,12 +40,12 @@ namespace detail {
 
 struct LoadContext : LoaderParts {
   LoadRequest request;
-  LoaderProgress progress{};
+  LoaderPosition position{};
   std::set<std::string> told{};
 
   const Options& options() const { return request.read.options; }
 
-  Status save(std::span<const FileRecord> records) const { return state->save(records, progress); }
+  Status save(std::span<const FileRecord> records) const { return state->save(records, position); }
 
   // A watching loader meets the same file again and again, and says each thing once.
   void notice(const std::string& text) {
@@ -57,4 +57,4 @@ struct LoadContext : LoaderParts {
 };
 
 }  // namespace detail
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

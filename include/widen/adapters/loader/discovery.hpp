@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/io/file_filter.hpp"
 #include "widen/adapters/loader/context.hpp"
-#include "widen/adapters/loader/file_filter.hpp"
 #include "widen/adapters/loader/source_reading.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline bool is_due(LoadContext& load, const StoredFile& file, const FileRecord& known) {
   if (known.state == Ingestion::unfinished || known.state == Ingestion::skipped_missing) return true;
@@ -57,15 +57,15 @@ inline Result<Listing> sort_out(LoadContext& load, std::vector<StoredFile> files
 /// The state remembers the format, so that a stray file is judged alike whichever files arrive with it.
 inline Result<std::vector<StoredFile>> of_one_format(LoadContext& load, std::vector<StoredFile> files) {
   InputFiles found;
-  if (load.progress.format && !load.options().format) {
+  if (load.position.format && !load.options().format) {
     InputFile& earlier = found.files.emplace_back();
-    earlier.source = {"*." + std::string(format_names[static_cast<std::size_t>(*load.progress.format)]), files.size()};
-    earlier.format = load.progress.format;
+    earlier.source = {"*." + std::string(format_names[static_cast<std::size_t>(*load.position.format)]), files.size()};
+    earlier.format = load.position.format;
   }
   for (std::size_t i = 0; i < files.size(); ++i) found.files.push_back(input_of(files[i], i));
   WIDEN_TRY(settle_format(found, load.options()));
   for (const std::string& notice : found.notices) load.notice(notice);
-  if (!files.empty()) load.progress.format = found.format;
+  if (!files.empty()) load.position.format = found.format;
   std::vector<StoredFile> kept;
   for (const InputFile& file : found.files) {
     if (file.source.order < files.size()) kept.push_back(std::move(files[file.source.order]));
@@ -75,7 +75,7 @@ inline Result<std::vector<StoredFile>> of_one_format(LoadContext& load, std::vec
 
 /// Programs make a file first and fill it later, so an empty one may be anything yet.
 inline bool is_ready(LoadContext& load, const StoredFile& file) {
-  const bool is_empty = file.size == 0 && load.progress.format != FileFormat::binary_file;
+  const bool is_empty = file.size == 0 && load.position.format != FileFormat::binary_file;
   if (!is_empty && load.source->is_whole(file)) return true;
   load.notice(
       notice_about(file.path, is_empty ? "is empty, and waits for its content" : "is still being written, and waits"));
@@ -83,7 +83,7 @@ inline bool is_ready(LoadContext& load, const StoredFile& file) {
 }
 
 inline Status discover(LoadContext& load, std::vector<StoredFile> listed, const FileFilter& filter) {
-  const bool is_first = !std::exchange(load.progress.has_listed, true);
+  const bool is_first = !std::exchange(load.position.has_listed, true);
   const bool excludes = is_first && !load.options().include_existing_files;
   if (!excludes) std::erase_if(listed, [&](const StoredFile& file) { return !filter.takes(file); });
   Result<Listing> listing = sort_out(load, std::move(listed));
@@ -106,4 +106,4 @@ inline Status discover(LoadContext& load, std::vector<StoredFile> listed, const 
   return records.empty() && !is_first ? Status() : load.save(records);
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

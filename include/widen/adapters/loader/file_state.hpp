@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "widen/adapters/storage.hpp"
+#include "widen/adapters/io/storage.hpp"
 #include "widen/base/options.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// Checkpoints store these numbers.
 enum class Ingestion : std::uint8_t {
@@ -37,13 +37,15 @@ struct FileRecord {
   std::string move_location{};
 };
 
-struct LoaderProgress {
+struct LoaderPosition {
   std::string id;               ///< The loader's name in the table; empty in a new state.
   std::int64_t committed = -1;  ///< The number of the last batch that is known to be in the table.
   bool has_listed = false;
   std::optional<FileFormat> format{};
   std::optional<std::int64_t> digest{};  ///< That the table has for the committed batch.
 };
+
+using LoaderProgress = LoaderPosition;  ///< Its name in release 0.1.0.
 
 struct Backlog {
   std::uint64_t files = 0;
@@ -55,7 +57,7 @@ class FileState {
  public:
   virtual ~FileState() = default;
 
-  virtual Result<LoaderProgress> progress() = 0;
+  virtual Result<LoaderPosition> progress() = 0;
   /// The records from this path on, in the order of the paths' bytes.
   virtual Result<std::vector<FileRecord>> from(const std::string& path, std::size_t most) = 0;
   /// The `pending` or the `processing` files, by their time and then by path.
@@ -63,7 +65,7 @@ class FileState {
   /// Of the pending files.
   virtual Result<Backlog> backlog() = 0;
   /// Stores all of it for good, or none.
-  virtual Status save(std::span<const FileRecord> records, const LoaderProgress& progress) = 0;
+  virtual Status save(std::span<const FileRecord> records, const LoaderPosition& progress) = 0;
 };
 
 namespace detail {
@@ -78,4 +80,4 @@ inline Result<std::vector<FileRecord>> next_page(FileState& state, std::string& 
 }
 
 }  // namespace detail
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -10,12 +10,12 @@
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/libraries.hpp"
-#include "widen/adapters/loader/file_filter.hpp"
-#include "widen/adapters/loader/file_source.hpp"
+#include "widen/adapters/io/file_filter.hpp"
+#include "widen/adapters/io/file_source.hpp"
+#include "widen/adapters/io/libraries.hpp"
 #include "widen/adapters/loader/notifications.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 class FolderSource final : public FileSource {
@@ -138,4 +138,4 @@ inline Result<std::shared_ptr<FileSource>> open_source(const std::string& locati
   return std::shared_ptr<FileSource>(source);
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

@@ -15,9 +15,9 @@
 #include <string>
 #include <thread>
 
-#include "widen/adapters/local_storage.hpp"
+#include "widen/adapters/io/local_storage.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class Notifications {
  public:
@@ -82,4 +82,4 @@ inline bool is_being_written(const StoredFile& file) {
   return ::fstat(opened->number(), &facts) == 0 && stored_file(file.path, facts) != file;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

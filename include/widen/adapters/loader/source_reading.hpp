@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/loader/file_source.hpp"
+#include "widen/adapters/io/file_source.hpp"
 #include "widen/adapters/reader.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline InputFile input_of(const StoredFile& stored, std::uint64_t order) {
   InputFile file;
@@ -50,7 +50,8 @@ inline Result<std::optional<Error>> find_corruption(ReadRequest request, FileSou
   Result<Reader> reader = Reader::open(request, *std::move(inputs), {});
   const Status read = reader ? drain([&] { return reader->next(); }) : reader.error();
   WIDEN_TRY(check_stop(request.stop));
-  const bool is_corrupt = !read && read.error().kind == ErrorKind::bad_input && read.error().error_class != "IO_ERROR";
+  const bool is_corrupt =
+      !read && read.error().kind == ErrorKind::bad_input && read.error().error_class != errors::io_error;
   return is_corrupt ? std::optional(in_file(file.path, read).error()) : std::nullopt;
 }
 
@@ -58,9 +59,10 @@ inline Status check_unchanged(FileSource& source, const std::vector<StoredFile>&
   for (const StoredFile& file : files) {
     const Result<std::optional<StoredFile>> now = source.find(file.path);
     WIDEN_TRY(now);
-    if (*now != file) return input_error("FILE_CHANGED", "The file changed while it was read", "Run again", file.path);
+    if (*now != file)
+      return input_error(errors::file_changed, "The file changed while it was read", "Run again", file.path);
   }
   return {};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

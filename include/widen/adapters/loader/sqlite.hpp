@@ -13,7 +13,7 @@
 
 #include "widen/base/result.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class Database {
  public:
@@ -93,9 +93,9 @@ class Database {
     const int code = sqlite3_errcode(handle_.get());
     const std::string problem = sqlite3_errmsg(handle_.get());
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR)
-      return input_error("INVALID_CHECKPOINT", "The checkpoint is damaged: " + problem,
+      return input_error(errors::invalid_checkpoint, "The checkpoint is damaged: " + problem,
                          "Restore it; a new one would load every file again", path_);
-    return input_error("IO_ERROR", "Cannot use the checkpoint: " + problem,
+    return input_error(errors::io_error, "Cannot use the checkpoint: " + problem,
                        "Check the path, its permissions and the free space", path_);
   }
 
@@ -105,4 +105,4 @@ class Database {
   const char* prepared_sql_ = nullptr;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

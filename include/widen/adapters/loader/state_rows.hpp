@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "widen/adapters/loader/file_state.hpp"
-#include "widen/convert/record_batch.hpp"
+#include "widen/columns/record_batch.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 inline std::string_view state_name(Ingestion state) {
@@ -82,4 +82,4 @@ inline Rows state_rows(std::shared_ptr<FileState> state) {
           }};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

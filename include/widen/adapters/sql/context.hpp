@@ -14,7 +14,7 @@
 #include "widen/adapters/sql/statement.hpp"
 #include "widen/convert/cast.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// Its options start as the plain defaults. Its paths and schema are not used.
 struct SqlRequest : LoadRequest {
@@ -84,7 +84,7 @@ struct SqlContext {
   Result<std::string> location_of(const TableName& name) const {
     if (name.parts.empty()) return name.path;
     if (request.warehouse.empty()) {
-      return usage_error("TABLE_OR_VIEW_NOT_FOUND", "The name " + path_text(name.parts) + " needs a warehouse",
+      return usage_error(errors::table_or_view_not_found, "The name " + path_text(name.parts) + " needs a warehouse",
                          "Give --warehouse DIR, or write the table as delta.`/its/path`");
     }
     std::string location = request.warehouse;
@@ -103,7 +103,7 @@ struct SqlContext {
     return table;
   }
 
-  static Error not_found(const DeltaLog& log, const char* error_class = "TABLE_OR_VIEW_NOT_FOUND") {
+  static Error not_found(const DeltaLog& log, const char* error_class = errors::table_or_view_not_found) {
     return input_error(error_class, "There is no Delta table here", "Check the name, or CREATE TABLE first", log.root);
   }
 
@@ -145,4 +145,4 @@ struct SqlContext {
 };
 
 }  // namespace detail
-}  // namespace widen::inline WIDEN_NAMESPACE
+}}  // namespace widen

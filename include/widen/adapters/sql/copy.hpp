@@ -11,7 +11,7 @@
 #include "widen/adapters/delta/load_records.hpp"
 #include "widen/adapters/sql/relations.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class CopyRun {
  public:
@@ -38,11 +38,11 @@ class CopyRun {
   }
 
  private:
-  static constexpr const char* missing_table = "DELTA_MISSING_DELTA_TABLE_COPY_INTO";
+  static constexpr const char* missing_table = errors::delta_missing_delta_table_copy_into;
 
   static Status read_truth(const std::pair<std::string, std::string>& setting, bool& truth) {
     if (read_value(setting.second, truth).empty()) return {};
-    return usage_error("INVALID_OPTION_VALUE", cited(setting.first) + " cannot be " + cited(setting.second),
+    return usage_error(errors::invalid_option_value, cited(setting.first) + " cannot be " + cited(setting.second),
                        "Give true or false");
   }
 
@@ -71,14 +71,14 @@ class CopyRun {
                            "schemaInference.sampleSize.numFiles", "schemaInference.sampleSize.numBytes"}));
     }
     if (has_headers || (!copy_.match.by_name && copy_.select_list.empty() && (!is_csv || *options.header))) {
-      return usage_error("COPY_INTO_SYNTAX_ERROR",
+      return usage_error(errors::copy_into_syntax_error,
                          "BY POSITION, a list of columns and headers are for CSV without a header",
                          "Match by name with header, or pass over the first line with skipRows");
     }
     for (const auto& setting : copy_.copy_options) {
       const bool is_force = equal_ignoring_case(setting.first, "force");
       if (!is_force && !equal_ignoring_case(setting.first, "mergeSchema"))
-        return usage_error("UNSUPPORTED_OPTION",
+        return usage_error(errors::unsupported_option,
                            "COPY_OPTIONS has only force and mergeSchema, not " + cited(setting.first),
                            "Options of reading go into FORMAT_OPTIONS");
       WIDEN_TRY(read_truth(setting, is_force ? forces_ : evolves_));
@@ -92,7 +92,7 @@ class CopyRun {
     if (summary.dropped == 0 || summary.misfits.empty()) return {};
     const auto& [key, first] = *summary.misfits.begin();
     Error error =
-        input_error("COPY_INTO_SCHEMA_MISMATCH_WITH_TARGET_TABLE",
+        input_error(errors::copy_into_schema_mismatch_with_target_table,
                     "A value of " + path_text(key.first) + " has no place (" + std::string(to_string(key.second)) + ")",
                     "Mend it, or use widen load, which rescues such values", first.file);
     error.line = first.line;
@@ -112,7 +112,7 @@ class CopyRun {
     WIDEN_TRY(alone);
     for (const Change& change : diff(alone->schema, rows->schema)) {
       if (change.kind != ChangeKind::added) continue;
-      return input_error("COPY_INTO_SOURCE_SCHEMA_INFERENCE_FAILED",
+      return input_error(errors::copy_into_source_schema_inference_failed,
                          "It lacks the column " + path_text(change.path) + ", which other files have",
                          "Add FORMAT_OPTIONS ('mergeSchema' = 'true')", first.files[0].path);
     }
@@ -154,7 +154,8 @@ class CopyRun {
     WIDEN_TRY(rows);
     const Result<WritePlan> plan =
         plan_copy(table, rows->schema, copy_.match, context_.rules_for(change.metadata, evolves_));
-    if (!plan && plan.error().error_class == "DELTA_FAILED_TO_MERGE_FIELDS" && !request_.options.infer_column_types)
+    if (!plan && plan.error().error_class == errors::delta_failed_to_merge_fields &&
+        !request_.options.infer_column_types)
       return input_error(plan.error().error_class, plan.error().message, "Add FORMAT_OPTIONS ('inferSchema' = 'true')");
     WIDEN_TRY(plan);
     WIDEN_TRY(change_schema(change, *plan, way));
@@ -195,4 +196,4 @@ class CopyRun {
   std::uint64_t corrupt_ = 0;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -11,7 +11,7 @@
 #include "widen/adapters/delta/properties.hpp"
 #include "widen/adapters/sql/relations.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline Status define_table(const SqlContext& context, const CreateStatement& create,
                            const std::vector<Relation>& relations, Transaction& change) {
@@ -41,7 +41,7 @@ inline Status run_create(const SqlContext& context, const CreateStatement& creat
                            if (change.is_new() || create.replaces)
                              return define_table(context, create, relations, change);
                            if (create.may_exist) return {};
-                           return input_error("TABLE_OR_VIEW_ALREADY_EXISTS", "There is a table already",
+                           return input_error(errors::table_or_view_already_exists, "There is a table already",
                                               "Add OR REPLACE or IF NOT EXISTS", change.log.root);
                          });
 }
@@ -107,13 +107,14 @@ class Alteration {
     Path path = step.path;
     if (find_path(metadata_.schema.fields, path) == nullptr && step.may_be_absent) return {};
     if (!maps_columns(metadata_)) {
-      return input_error(drops ? "DELTA_UNSUPPORTED_DROP_COLUMN" : "DELTA_UNSUPPORTED_RENAME_COLUMN",
+      return input_error(drops ? errors::delta_unsupported_drop_column : errors::delta_unsupported_rename_column,
                          "The table's files know its columns by their names",
                          "SET TBLPROPERTIES ('delta.columnMapping.mode' = 'name') first");
     }
     for (std::string& partition : metadata_.partition_columns) {
       if (fold_case(partition) != fold_case(path[0]) || path.size() != 1) continue;
-      if (drops) return input_error("DELTA_UNSUPPORTED_DROP_PARTITION_COLUMN", "The table is partitioned by it", "");
+      if (drops)
+        return input_error(errors::delta_unsupported_drop_partition_column, "The table is partitioned by it", "");
       partition = step.text;
     }
     has_lost_a_name_ = true;
@@ -124,7 +125,7 @@ class Alteration {
   Status check_conditions_resolve() const {
     Status status = check_conditions(metadata_, {TypeId::structure, metadata_.schema.fields}, context_.libraries());
     if (status || status.error().kind != ErrorKind::bad_input) return status;
-    return input_error("DELTA_CONSTRAINT_DEPENDENT_COLUMN_CHANGE",
+    return input_error(errors::delta_constraint_dependent_column_change,
                        "A constraint needs the column (" + status.error().message + ")", "Drop the constraint first");
   }
 
@@ -132,11 +133,11 @@ class Alteration {
     const std::string key = std::string(constraint_prefix) + fold_case(step.path[0]);
     if (step.kind == Action::drop_check) {
       if (metadata_.properties.erase(key) != 0 || step.may_be_absent) return {};
-      return input_error("DELTA_CONSTRAINT_DOES_NOT_EXIST", "There is no constraint " + cited(step.path[0]),
+      return input_error(errors::delta_constraint_does_not_exist, "There is no constraint " + cited(step.path[0]),
                          "SHOW TBLPROPERTIES lists them");
     }
     if (!metadata_.properties.emplace(key, step.text).second)
-      return input_error("DELTA_CONSTRAINT_ALREADY_EXISTS", "There is a constraint " + cited(step.path[0]),
+      return input_error(errors::delta_constraint_already_exists, "There is a constraint " + cited(step.path[0]),
                          "Drop it first");
     is_stricter_ = true;
     return {};
@@ -166,4 +167,4 @@ inline Status run_alter(const SqlContext& context, const AlterStatement& alter) 
                                  [&](Transaction& change) { return Alteration(context, change).run(alter.steps); });
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -11,28 +11,12 @@
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/sql/cursor.hpp"
-#include "widen/adapters/sql/unions.hpp"
+#include "widen/adapters/duckdb/union_guard.hpp"
+#include "widen/adapters/sql/statement.hpp"
+#include "widen/rules/sql_cursor.hpp"
+#include "widen/rules/sql_text.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
-
-inline std::string sql_quoted(std::string_view text, char mark) {
-  std::string out(1, mark);
-  for (const char c : text) out.append(c == mark ? 2 : 1, c);
-  return out + mark;
-}
-inline std::string sql_name(std::string_view name) { return sql_quoted(name, '"'); }
-inline std::string sql_input(std::size_t number) { return "widen_input(" + std::to_string(number) + ")"; }
-
-inline std::string engine_type(const Type& type) {
-  std::vector<std::string> parts;
-  parts.reserve(type.fields.size());
-  for (const Field& field : type.fields)
-    parts.push_back((type.id() == TypeId::structure ? sql_name(field.name) + " " : "") + engine_type(field.type));
-  if (type.id() == TypeId::array) return parts[0] + "[]";
-  if (type.is_nested()) return std::string(type_name(type.id()).ddl) + "(" + join_text(parts, ", ") + ")";
-  return type == timestamp ? "TIMESTAMPTZ" : type == timestamp_ntz ? "TIMESTAMP" : to_ddl(type);
-}
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Every token is written anew with a space before it, so none can open a comment or a quote for the engine.
 class DialectReader {
@@ -274,4 +258,4 @@ class DialectReader {
   std::size_t depth_ = 0;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

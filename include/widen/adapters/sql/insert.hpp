@@ -12,7 +12,7 @@
 
 #include "widen/adapters/sql/relations.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// A batch for each row, in the row's own types: the engine would give a column one type, and round to reach it.
 class ValueRows {
@@ -40,7 +40,8 @@ class ValueRows {
   }
 
   static Error not_one_value() {
-    return usage_error("INVALID_INLINE_TABLE", "An item of VALUES does not give one value", "Use INSERT with a query");
+    return usage_error(errors::invalid_inline_table, "An item of VALUES does not give one value",
+                       "Use INSERT with a query");
   }
 
   Status split(RecordBatch& wide) {
@@ -114,4 +115,4 @@ inline Answer run_insert(const SqlContext& context, const InsertStatement& inser
   return counts({{"num_affected_rows", count}, {"num_inserted_rows", count}});
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

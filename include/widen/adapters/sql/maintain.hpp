@@ -10,7 +10,7 @@
 #include "widen/adapters/delta/removal.hpp"
 #include "widen/adapters/sql/context.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 using TextRows = std::vector<std::vector<std::optional<std::string>>>;
 
@@ -36,7 +36,7 @@ inline Answer vacuum(const SqlContext& context, const TableStatement& statement,
   const std::chrono::milliseconds kept =
       statement.retained_hours ? std::chrono::hours(*statement.retained_hours) : least;
   if (kept < least && context.checks_retention) {
-    return input_error("DELTA_VACUUM_RETENTION_PERIOD_TOO_SHORT",
+    return input_error(errors::delta_vacuum_retention_period_too_short,
                        "A shorter time than the table's could delete files that a reader or a writer is using",
                        "If none is, SET spark.databricks.delta.retentionDurationCheck.enabled = false");
   }
@@ -80,4 +80,4 @@ inline Answer run_on_table(const SqlContext& context, const TableStatement& stat
   }
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -13,7 +13,7 @@
 
 #include "widen/adapters/sql/relations.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// One attempt.
 class MergeRun {
@@ -133,8 +133,8 @@ class MergeRun {
 
   Status plan_clause(const MergeClause& clause) {
     Result<Rows> rows = context_.libraries().run_query(query_of(clause), inputs_);
-    if (!rows && rows.error().error_class == unresolved_in_insert)
-      return input_error(unresolved_in_merge, rows.error().message, "");
+    if (!rows && rows.error().error_class == errors::unresolved_column_with_suggestion)
+      return input_error(errors::delta_merge_unresolved_expression, rows.error().message, "");
     WIDEN_TRY(rows);
     Step& step = steps_.emplace_back(Step{&clause, *std::move(rows)});
     if (clause.deletes) return {};
@@ -164,7 +164,7 @@ class MergeRun {
       const std::size_t row = place & low_bits(row_bits);
       rows.resize(std::max(rows.size(), row + 1));
       if (rows[row] && !only_deletes) {
-        return input_error("DELTA_MULTIPLE_SOURCE_ROW_MATCHING_TARGET_ROW_IN_MERGE",
+        return input_error(errors::delta_multiple_source_row_matching_target_row_in_merge,
                            "Several rows of the source would change one row of the table",
                            "Keep one source row for each key");
       }
@@ -251,8 +251,8 @@ inline Answer run_merge(const SqlContext& context, const MergeStatement& stateme
                      {"num_inserted_rows", attempt.inserted}});
     return status;
   });
-  if (done || done.error().error_class != "CAST_OVERFLOW_IN_TABLE_INSERT") return done ? answer : done.error();
-  return input_error("DELTA_CAST_OVERFLOW_IN_TABLE_WRITE", done.error().message, done.error().remedy);
+  if (done || done.error().error_class != errors::cast_overflow_in_table_insert) return done ? answer : done.error();
+  return input_error(errors::delta_cast_overflow_in_table_write, done.error().message, done.error().remedy);
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

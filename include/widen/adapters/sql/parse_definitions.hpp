@@ -7,7 +7,7 @@
 
 #include "widen/adapters/sql/dialect.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class DefinitionParser {
  public:
@@ -26,7 +26,8 @@ class DefinitionParser {
       out.schema.fields = in_.in_parentheses([&] {
         in_.refuse_any({"CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY"});
         if (!names.reserve(in_.peek().value))
-          in_.stop("DELTA_DUPLICATE_COLUMNS_FOUND", "The column " + cited(in_.peek().value) + " is there twice", "");
+          in_.stop(errors::delta_duplicate_columns_found, "The column " + cited(in_.peek().value) + " is there twice",
+                   "");
         return column(in_.name());
       });
     }
@@ -153,4 +154,4 @@ class DefinitionParser {
   DialectReader& dialect_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -10,7 +10,7 @@
 
 #include "widen/adapters/sql/dialect.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class WriteParser {
  public:
@@ -34,7 +34,7 @@ class WriteParser {
     out.values = in_.separated([this] { return in_.sees("(") ? values() : std::vector{value({","})}; });
     for (const std::vector<std::string>& row : out.values) {
       if (row.size() != out.values[0].size())
-        in_.stop("INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH", "The rows of VALUES differ in length", "Mend them");
+        in_.stop(errors::invalid_inline_table_num_columns_mismatch, "The rows of VALUES differ in length", "Mend them");
     }
     return out;
   }
@@ -89,7 +89,7 @@ class WriteParser {
     out.format = in_.value();
     while (copy_clause(out)) continue;
     if (!out.files.empty() && !out.pattern.empty())
-      in_.stop("COPY_INTO_SYNTAX_ERROR", "FILES and PATTERN exclude each other", "Give one of them");
+      in_.stop(errors::copy_into_syntax_error, "FILES and PATTERN exclude each other", "Give one of them");
     return out;
   }
 
@@ -181,7 +181,7 @@ class WriteParser {
     } else if (out.files.empty() && in_.take("FILES =")) {
       out.files = in_.in_parentheses([this] { return in_.text(); });
       if (out.files.size() > most_files)
-        in_.stop("COPY_INTO_SYNTAX_ERROR", "FILES has more than 1000 names", "Use PATTERN");
+        in_.stop(errors::copy_into_syntax_error, "FILES has more than 1000 names", "Use PATTERN");
     } else if (out.pattern.empty() && in_.take("PATTERN =")) {
       if (in_.peek().value.empty()) in_.fail("a pattern");
       out.pattern = in_.text();
@@ -198,7 +198,8 @@ class WriteParser {
   std::uint64_t validated_rows() {
     if (in_.take("ALL") || (in_.peek().kind != SqlKind::number && !in_.sees("-"))) return UINT64_MAX;
     const std::uint64_t rows = in_.take("-") ? 0 : in_.count();
-    if (rows == 0) in_.stop("COPY_INTO_SYNTAX_ERROR.VALIDATE_INVALID_ROWS", "VALIDATE needs a row", "Give 1 or more");
+    if (rows == 0)
+      in_.stop(errors::copy_into_syntax_error_validate_invalid_rows, "VALIDATE needs a row", "Give 1 or more");
     in_.expect("ROWS");
     return rows;
   }
@@ -207,4 +208,4 @@ class WriteParser {
   DialectReader& dialect_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

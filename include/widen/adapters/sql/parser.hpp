@@ -8,7 +8,7 @@
 #include "widen/adapters/sql/parse_definitions.hpp"
 #include "widen/adapters/sql/parse_writes.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class StatementParser {
  public:
@@ -101,4 +101,4 @@ inline Result<std::vector<Statement>> parse_sql(std::string_view script) {
   return statements;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -10,7 +10,7 @@
 #include "widen/adapters/loader.hpp"
 #include "widen/adapters/sql/source_files.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline Result<ReadRequest> read_files_request(const SqlContext& context, const Settings& settings, bool streams) {
   ReadRequest request = context.request.read;
@@ -45,7 +45,7 @@ inline Result<QueryInput> open_files(const SqlContext& context, const Relation& 
   found->keep_new([](const std::string&) { return false; });
   WIDEN_TRY(found->keep_readable());
   if (found->files.empty())
-    return input_error("CF_EMPTY_DIR_FOR_SCHEMA_INFERENCE", "There is no file to read", "Check the path",
+    return input_error(errors::cf_empty_dir_for_schema_inference, "There is no file to read", "Check the path",
                        relation.name.path);
   std::uint64_t bytes = 0;
   for (const StoredFile& file : found->files) bytes += file.size;
@@ -115,4 +115,4 @@ inline Status refresh_stream(const SqlContext& context, const StreamStatement& s
   return loader->run_once();
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -13,7 +13,7 @@
 #include "widen/adapters/sql/context.hpp"
 #include "widen/base/option_table.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// An option of a statement that reads files once.
 inline Status set_file_option(Options& options, const std::pair<std::string, std::string>& setting,
@@ -112,11 +112,13 @@ class SourceFiles {
     for (const std::string& name : names) {
       const std::string path = source_->root() + "/" + fs::path(name).lexically_normal().relative_path().native();
       if (path.find("/../", source_->root().size()) != std::string::npos)
-        return usage_error("COPY_INTO_SYNTAX_ERROR", cited(name) + " leads out of the source", "Name a file below it");
+        return usage_error(errors::copy_into_syntax_error, cited(name) + " leads out of the source",
+                           "Name a file below it");
       const Result<std::optional<StoredFile>> file = source_->find(path);
       WIDEN_TRY(file);
       if (!*file && !request.options.ignore_missing_files)
-        return input_error("PATH_NOT_FOUND", "There is no such file", "Mend FILES, or set ignoreMissingFiles", path);
+        return input_error(errors::path_not_found, "There is no such file", "Mend FILES, or set ignoreMissingFiles",
+                           path);
       if (!*file) context_->warn(notice_about(path, "skipped, since it is not there"));
       if (*file && std::find(named.begin(), named.end(), **file) == named.end()) named.push_back(**file);
     }
@@ -139,4 +141,4 @@ class SourceFiles {
   FileFormat format_ = FileFormat::csv;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -9,18 +9,10 @@
 #include <variant>
 #include <vector>
 
-#include "widen/types/alter.hpp"
+#include "widen/rules/alter.hpp"
+#include "widen/rules/sql_cursor.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
-
-using Settings = std::vector<std::pair<std::string, std::string>>;
-
-struct TableName {
-  std::vector<std::string> parts;
-  std::string path;  ///< If there are no parts.
-
-  const std::string& alias() const { return parts.empty() ? path : parts.back(); }
-};
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// What a query reads. It calls the one at position N of its statement `widen_input(N)`.
 struct Relation {
@@ -147,4 +139,4 @@ struct Statement {
   std::vector<Relation> relations;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -10,10 +10,10 @@
 #include <string>
 #include <utility>
 
-#include "widen/adapters/storage.hpp"
+#include "widen/adapters/io/storage.hpp"
 #include "widen/base/text.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class ListedFile {
  public:
@@ -38,7 +38,7 @@ class ListedFile {
     };
     // Size and time are enough for an untouched file: some network file systems number their files anew.
     if (is_untouched || has_more_lines()) return {};
-    return input_error("FILE_CHANGED", "The file changed while it was read", "Run again when it is complete");
+    return input_error(errors::file_changed, "The file changed while it was read", "Run again when it is complete");
   }
 
  private:
@@ -55,4 +55,4 @@ class ListedFile {
   std::string ending_;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -16,7 +16,7 @@
 
 #include "widen/base/bytes.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// The bytes that one row takes in memory.
 struct RowWeight {
@@ -89,4 +89,4 @@ inline RowWeight orc_row_weight(const orc::Reader& file, const orc::Statistics& 
           8.0 * columns.getNumberOfColumns()};
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

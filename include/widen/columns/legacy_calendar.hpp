@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-#include "widen/convert/json_lines.hpp"
+#include "widen/columns/json_lines.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline constexpr const char* spark_version_key = "org.apache.spark.version";
 /// From this version on, Spark counts all days as widen does. It asks which calendar is meant if a file names none.
@@ -85,11 +85,10 @@ struct LegacyCalendar {
   }
 
   static Error refusal(const std::string& what) {
-    return input_error("INCONSISTENT_BEHAVIOR_CROSS_VERSION.READ_ANCIENT_DATETIME",
-                       "The file is in Spark's legacy calendar, and has " + what,
+    return input_error(errors::read_ancient_datetime, "The file is in Spark's legacy calendar, and has " + what,
                        "Have Spark write it again, with its settings datetimeRebaseModeInWrite and "
                        "int96RebaseModeInWrite as CORRECTED");
   }
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

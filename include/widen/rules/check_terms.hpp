@@ -12,11 +12,11 @@
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/sql/dialect.hpp"
-#include "widen/convert/json_lines.hpp"
-#include "widen/convert/scalar_store.hpp"
+#include "widen/columns/json_lines.hpp"
+#include "widen/columns/scalar_store.hpp"
+#include "widen/rules/sql_text.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// In the engine, every time is one without a zone, and a TIMESTAMP is in UTC.
 struct Term {
@@ -28,7 +28,7 @@ struct Term {
 using Terms = std::vector<Term>;
 
 /// Only ISO 8601, which both engines read alike.
-inline std::optional<Term> moment_term(const std::string& text, Scalar type) {
+inline std::optional<Term> date_time_term(const std::string& text, Scalar type) {
   const Options iso;
   Classifier classifier(iso);
   Field field{"", type};
@@ -56,14 +56,14 @@ inline std::optional<Scalar> common_type(const Terms& terms) {
   const auto has = [&](auto test) {
     return std::any_of(terms.begin(), terms.end(), [&](const Term& term) { return test(term.type.scalar); });
   };
-  const bool has_moment = has(is_moment);
+  const bool has_date_time = has(is_temporal);
   const bool has_decimal = has([](Scalar type) { return type.id == TypeId::decimal; });
   std::optional<Scalar> common = void_type;
   for (const Term& term : terms) {
     const Scalar type = has_decimal ? as_decimal(term) : term.type.scalar;
     if (term.type.is_nested() || !common) return std::nullopt;
-    if (type == void_type || type == *common || (has_moment && type == string && term.literal)) continue;
-    if (is_moment(type) && is_moment(*common)) {
+    if (type == void_type || type == *common || (has_date_time && type == string && term.literal)) continue;
+    if (is_temporal(type) && is_temporal(*common)) {
       common = type == timestamp || *common == timestamp ? timestamp : timestamp_ntz;
     } else {
       const bool rounds = is_number(type) && is_number(*common) && (is_floating(type) || is_floating(*common));
@@ -77,8 +77,8 @@ inline std::optional<Scalar> common_type(const Terms& terms) {
 inline bool unify(Terms& terms) {
   const std::optional<Scalar> common = common_type(terms);
   for (std::size_t i = 0; common && i < terms.size(); ++i) {
-    const std::optional<Term> cast = terms[i].type == string && is_moment(*common)
-                                         ? moment_term(terms[i].literal.value_or(""), *common)
+    const std::optional<Term> cast = terms[i].type == string && is_temporal(*common)
+                                         ? date_time_term(terms[i].literal.value_or(""), *common)
                                          : Term{cast_sql(terms[i], *common), *common};
     if (!cast) return false;
     terms[i] = *cast;
@@ -166,7 +166,7 @@ inline std::optional<Term> plain_call(const PlainFunction& function, const Terms
   for (std::size_t i = arguments.size(); i-- != 0;) {
     const Scalar given = arguments[i].type.scalar;
     const Scalar wanted = function.takes[i];
-    if (given != wanted && !(wanted == float64 && is_number(given)) && !(wanted == date && is_moment(given)))
+    if (given != wanted && !(wanted == float64 && is_number(given)) && !(wanted == date && is_temporal(given)))
       return std::nullopt;
     sql.replace(sql.find("$" + std::to_string(i + 1)), 2, cast_sql(arguments[i], wanted));
   }
@@ -213,4 +213,4 @@ inline std::optional<Term> call(const std::string& name, Terms arguments) {
   return std::nullopt;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

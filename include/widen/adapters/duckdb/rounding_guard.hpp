@@ -12,7 +12,7 @@
 
 #include "widen/base/text.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// What a query with a guard needs. `widen_digits('-10.50e3')` is `[105]`, and so is that of `10500`. A FLOAT has no
 /// own text, since it prints differently as a DOUBLE, which still holds it.
@@ -144,4 +144,4 @@ inline std::string guarded_values(std::vector<std::vector<std::string>> rows) {
          join_text(guards, " AND ");
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

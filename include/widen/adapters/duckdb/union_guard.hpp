@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/sql/gathering.hpp"
+#include "widen/adapters/duckdb/rounding_guard.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// One UNION of all the branches. Each value goes through it packed with its own text, and is unpacked behind it.
 inline std::string guarded_union(const std::vector<std::string>& branches, bool is_distinct) {
@@ -60,4 +60,4 @@ inline std::string with_guarded_unions(const std::vector<std::string>& pieces) {
   return sql;
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

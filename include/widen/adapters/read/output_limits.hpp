@@ -10,7 +10,7 @@
 #include "widen/convert/late_rescue.hpp"
 #include "widen/types/print.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// An empty function allows everything.
 struct OutputLimits {
@@ -32,10 +32,10 @@ inline std::size_t arrow_levels(const Type& type) {
 inline Status check_arrow_depth(const Field& column) {
   constexpr std::size_t most_levels = 62;
   if (arrow_levels(column.type) <= most_levels) return {};
-  return input_error("NESTING_TOO_DEEP",
+  return input_error(errors::nesting_too_deep,
                      "The column " + cited(column.name) + " has " + std::to_string(arrow_levels(column.type)) +
                          " levels, and Arrow, Parquet and tables take " + std::to_string(most_levels),
                      "To keep it as JSON text, set schemaHints=" + ddl_name(column.name) + " STRING");
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -12,7 +12,7 @@
 
 #include "widen/base/result.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// What a decoder did with some input and some room for output.
 struct Decoded {
@@ -24,7 +24,7 @@ struct Decoded {
 using Decoder = std::function<Result<Decoded>(std::span<char> from, std::span<char> to)>;
 
 inline Error cannot_unpack(const char* problem) {
-  return input_error("CORRUPT_FILE",
+  return input_error(errors::corrupt_file,
                      std::string("The file cannot be unpacked: ") + (problem == nullptr ? "out of memory" : problem),
                      "Check that its name matches its compression");
 }
@@ -64,4 +64,4 @@ inline Decoder zstd_decoder() {
   };
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

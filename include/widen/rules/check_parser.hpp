@@ -10,10 +10,11 @@
 #include <string_view>
 #include <utility>
 
-#include "widen/adapters/sql/check_terms.hpp"
-#include "widen/types/write_plans.hpp"
+#include "widen/rules/check_terms.hpp"
+#include "widen/rules/sql_cursor.hpp"
+#include "widen/rules/write_plans.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Field metadata, in which Spark keeps the type of a column that has CHAR(n) or VARCHAR(n) at any depth.
 inline constexpr const char* sized_type_key = "__CHAR_VARCHAR_TYPE_STRING";
@@ -37,7 +38,7 @@ class CheckParser {
       : in_(text, std::move(tokens)), table_(table) {}
 
   Term refuse(const std::string& what) {
-    in_.stop("UNSUPPORTED_FEATURE", what, "");
+    in_.stop(errors::unsupported_feature, what, "");
     return {};
   }
 
@@ -172,9 +173,9 @@ class CheckParser {
   Term cast(const Term& value, const Type& to) {
     const Scalar from = value.type.scalar;
     std::optional<Term> result;
-    if (from == string && value.literal && is_moment(to.scalar)) {
-      result = moment_term(*value.literal, to.scalar);
-    } else if (!to.is_nested() && (widens_to(from, to.scalar) || (is_moment(from) && is_moment(to.scalar)) ||
+    if (from == string && value.literal && is_temporal(to.scalar)) {
+      result = date_time_term(*value.literal, to.scalar);
+    } else if (!to.is_nested() && (widens_to(from, to.scalar) || (is_temporal(from) && is_temporal(to.scalar)) ||
                                    (is_number(from) && to == float64) || (is_integer(from) && to == string))) {
       result = Term{cast_sql(value, to.scalar), to};
     }
@@ -271,7 +272,7 @@ class CheckParser {
     for (const std::string& name : path) {
       const Field* const field = term.type.id() == TypeId::structure ? find_field(*fields, name) : nullptr;
       if (field == nullptr) {
-        const Error unknown = unresolved_column(unresolved_in_insert, path, *fields);
+        const Error unknown = unresolved_column(errors::unresolved_column_with_suggestion, path, *fields);
         in_.stop(unknown.error_class, unknown.message, unknown.remedy);
         return {};
       }
@@ -300,4 +301,4 @@ class CheckParser {
   std::size_t depth_ = 0;
 };
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -9,9 +9,9 @@
 #include <tuple>
 #include <vector>
 
-#include "widen/adapters/storage.hpp"
+#include "widen/adapters/io/storage.hpp"
 
-namespace widen::inline WIDEN_NAMESPACE::detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Resolves each folder once, so that a file that is no link costs one call of the system.
 class LinkResolver {
@@ -77,4 +77,4 @@ void erase_doubles(std::vector<Item>& items, const std::map<std::size_t, std::st
   });
 }
 
-}  // namespace widen::inline WIDEN_NAMESPACE::detail
+}}}  // namespace widen

@@ -1,0 +1,64 @@
+// Log checkpoints: the same actions as in a commit, as the rows of a Parquet file.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "widen/adapters/delta/actions.hpp"
+#include "widen/adapters/io/libraries.hpp"
+#include "widen/columns/json_lines.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+inline constexpr std::string_view log_checkpoint_ddl = R"(
+    txn STRUCT<appId: STRING, version: BIGINT, lastUpdated: BIGINT>,
+    add STRUCT<path: STRING, partitionValues: MAP<STRING, STRING>, size: BIGINT, modificationTime: BIGINT,
+               dataChange: BOOLEAN, stats: STRING, tags: MAP<STRING, STRING>>,
+    remove STRUCT<path: STRING, deletionTimestamp: BIGINT, dataChange: BOOLEAN, extendedFileMetadata: BOOLEAN,
+                  partitionValues: MAP<STRING, STRING>, size: BIGINT>,
+    metaData STRUCT<id: STRING, name: STRING, description: STRING,
+                    format: STRUCT<provider: STRING, options: MAP<STRING, STRING>>, schemaString: STRING,
+                    partitionColumns: ARRAY<STRING>, configuration: MAP<STRING, STRING>, createdTime: BIGINT>,
+    protocol STRUCT<minReaderVersion: INT, minWriterVersion: INT, readerFeatures: ARRAY<STRING>,
+                    writerFeatures: ARRAY<STRING>>)";
+
+/// The JSON is widen's own, and so has the right form.
+inline void append_action(simdjson::simdjson_result<simdjson::dom::element> found, const Type& type, Array& out) {
+  using simdjson::dom::element;
+  element json;
+  if (std::move(found).get(json) != simdjson::SUCCESS || json.is_null()) return out.append_nulls(1);
+  if (type == string) return out.append_text(json.get_string().value_unsafe());
+  if (type == boolean) return out.append_truth(json.get_bool().value_unsafe());
+  if (!type.is_nested()) return out.append_units(json.get_int64().value_unsafe());
+  if (type.id() == TypeId::structure) {
+    for (std::size_t i = 0; i < type.fields.size(); ++i)
+      append_action(json[type.fields[i].name], type.fields[i].type, out.children[i]);
+    return out.validity.append(1, 1);
+  }
+  if (simdjson::dom::array items; json.get(items) == simdjson::SUCCESS) {
+    for (const element item : items) append_action(element(item), string, out.children[0]);
+  } else if (simdjson::dom::object members; json.get(members) == simdjson::SUCCESS) {
+    for (const auto member : members) {
+      out.children[0].append_text(member.key);
+      append_action(element(member.value), string, out.children[1]);
+    }
+  }
+  out.end_list();
+}
+
+inline Status write_log_checkpoint(const Actions& actions, const Libraries& libraries, ByteSink sink) {
+  const Type row = Type::structure(parse_ddl(log_checkpoint_ddl)->fields);
+  Array rows(row);
+  simdjson::dom::parser parser;
+  for (const std::string& line : split_text(action_lines(actions), '\n')) append_action(parser.parse(line), row, rows);
+  return write_arrow(rows_of({row.fields}, std::move(rows)), ArrowFormat::parquet, std::move(sink), libraries);
+}
+
+inline Status read_log_checkpoint(const std::string& path, const Libraries& libraries, ActionParser& parser) {
+  const Result<Rows> rows = libraries.open_columnar(path, FileFormat::parquet);
+  WIDEN_TRY(rows);
+  return for_each_batch(rows->next, [&](const RecordBatch& batch) { return parser.parse(to_json_lines(batch)); });
+}
+
+}}}  // namespace widen

@@ -1,0 +1,115 @@
+// Storage on a POSIX file system, where a file is published by `link`, between two `fsync`s.
+#pragma once
+
+#include <dirent.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/io/storage.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+inline StoredFile stored_file(std::string path, const struct stat& facts) {
+  return {std::move(path), static_cast<std::uint64_t>(facts.st_size),
+          facts.st_mtim.tv_sec * 1'000'000 + facts.st_mtim.tv_nsec / 1000};
+}
+
+inline Status sync_folder(const std::string& folder) {
+  const Result<Descriptor> opened = Descriptor::open(folder.empty() ? "." : folder);
+  WIDEN_TRY(opened);
+  return opened->sync();
+}
+
+/// A new folder lasts only once its parent is on disk.
+inline Status make_folders(const std::string& folder) {
+  if (folder.empty() || ::access(folder.c_str(), F_OK) == 0) return {};
+  if (errno != ENOENT) return io_error("make it", folder);
+  WIDEN_TRY(make_folders(folder_of(folder)));
+  if (::mkdir(folder.c_str(), 0777) != 0 && errno != EEXIST) return io_error("make it", folder);
+  return sync_folder(folder_of(folder));
+}
+
+class LocalStorage final : public Storage {
+ public:
+  /// Is told of each folder before its entries are read.
+  std::function<void(const std::string&)> on_folder;
+
+  Result<std::vector<StoredFile>> list(const std::string& folder, const NameFilter& is_wanted) override {
+    std::vector<StoredFile> files;
+    WIDEN_TRY(add_folder(folder, is_wanted, {}, files));
+    return files;
+  }
+
+  Result<std::optional<StoredFile>> find(const std::string& path) override {
+    struct stat facts {};
+    if (::stat(path.c_str(), &facts) != 0 && errno != ENOENT && errno != ENOTDIR) return io_error("open it", path);
+    return S_ISREG(facts.st_mode) ? std::optional(stored_file(path, facts)) : std::nullopt;
+  }
+
+  Result<LocalFile> fetch(const std::string& path) override { return std::make_shared<const std::string>(path); }
+
+  Result<Draft> draft(const std::string& path) override {
+    WIDEN_TRY(make_folders(folder_of(path)));
+    return Draft::make(folder_of(path));
+  }
+
+  Status move(const std::string& from, const std::string& to) override {
+    WIDEN_TRY(make_folders(folder_of(to)));
+    if (::rename(from.c_str(), to.c_str()) != 0) return io_error("move it to " + printable(to), from);
+    WIDEN_TRY(sync_folder(folder_of(to)));
+    return sync_folder(folder_of(from));
+  }
+
+  Status remove(const std::string& path) override {
+    return ::unlink(path.c_str()) == 0 || errno == ENOENT ? Status() : io_error("delete it", path);
+  }
+
+ private:
+  using Identities = std::vector<std::pair<dev_t, ino_t>>;
+
+  Result<bool> place(const Draft& draft, const std::string& path, bool replaces) override {
+    WIDEN_TRY(draft.file.sync());
+    // Unlike a rename, a link never replaces a file.
+    if ((replaces ? ::rename : ::link)(draft.name->c_str(), path.c_str()) == 0) return true;
+    if (replaces || errno != EEXIST) return io_error("write it", path);
+    return false;
+  }
+
+  Status make_lasting(const std::string& path) override { return sync_folder(folder_of(path)); }
+
+  Status add_folder(const std::string& folder, const NameFilter& is_wanted, Identities above,
+                    std::vector<StoredFile>& files) const {
+    const auto close = [](DIR* opened) { ::closedir(opened); };
+    const std::unique_ptr<DIR, decltype(close)> entries(::opendir(folder.c_str()), close);
+    struct stat facts {};
+    if (!entries || ::fstat(::dirfd(entries.get()), &facts) != 0)
+      return errno == ENOENT ? Status() : io_error("list it", folder);
+    // A link to a folder above would list the same files without end.
+    if (std::count(above.begin(), above.end(), std::pair(facts.st_dev, facts.st_ino)) != 0) return {};
+    above.emplace_back(facts.st_dev, facts.st_ino);
+    if (on_folder) on_folder(folder);
+    while (true) {
+      errno = 0;
+      const dirent* const entry = ::readdir(entries.get());
+      if (entry == nullptr) return errno == 0 ? Status() : io_error("list it", folder);
+      const std::string_view name = entry->d_name;
+      if (name == "." || name == ".." || !is_wanted(name)) continue;
+      std::string path = (folder + "/").append(name);
+      if (::fstatat(::dirfd(entries.get()), entry->d_name, &facts, 0) != 0) {
+        if (errno != ENOENT) return io_error("open it", path);
+      } else if (S_ISDIR(facts.st_mode)) {
+        WIDEN_TRY(add_folder(path, is_wanted, above, files));
+      } else if (S_ISREG(facts.st_mode)) {
+        files.push_back(stored_file(std::move(path), facts));
+      }
+    }
+  }
+};
+
+}}}  // namespace widen

@@ -1,0 +1,181 @@
+// Where files are kept: the few things that tables and the loader ask of a file system or an object store.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <random>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/io/descriptor.hpp"
+#include "widen/base/escape.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+struct StoredFile {
+  std::string path;  ///< Absolute, or a URL.
+  std::uint64_t size = 0;
+  std::int64_t modified_micros = 0;  ///< Since 1970.
+
+  friend bool operator==(const StoredFile&, const StoredFile&) = default;
+};
+
+/// A local path that can be read for as long as the pointer is held.
+using LocalFile = std::shared_ptr<const std::string>;
+
+namespace detail {
+
+inline constexpr std::string_view draft_prefix = ".draft-";
+
+inline bool is_s3(std::string_view location) { return location.starts_with("s3://"); }
+
+/// `abfss://` or `dbfs:/`, if the location begins like that; else nothing.
+inline std::string_view scheme_of(std::string_view location) {
+  const std::size_t colon = location.find(":/");
+  if (colon == 0 || colon == std::string_view::npos || location.find('/') < colon) return {};
+  return location.substr(0, colon + (location.substr(colon).starts_with("://") ? 3 : 2));
+}
+
+/// The system would take a URL for a relative path, and make a folder named after its scheme.
+inline Status check_local(std::string_view location, const std::string& option) {
+  if (scheme_of(location).empty()) return {};
+  return usage_error(errors::unsupported_location, option + " cannot be in " + cited(scheme_of(location)),
+                     "Give it a local folder");
+}
+
+inline std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+inline std::string folder_of(const std::string& path) { return std::filesystem::path(path).parent_path(); }
+
+inline bool is_below(std::string_view path, std::string_view folder) {
+  return path.size() > folder.size() && path.starts_with(folder) && (path[folder.size()] == '/' || folder == "/");
+}
+
+/// One spelling for each place, so that a file is known again from any working folder.
+inline std::string canonical_location(std::string location) {
+  std::error_code failure;
+  const std::string resolved =
+      is_s3(location)
+          ? location
+          : std::filesystem::weakly_canonical(std::filesystem::absolute(location, failure), failure).native();
+  if (!failure) location = resolved;
+  while (location.size() > 1 && location.back() == '/') location.pop_back();
+  return location;
+}
+
+inline std::int64_t now_micros() {
+  using namespace std::chrono;
+  return duration_cast<microseconds>(system_clock::now().time_since_epoch()).count();
+}
+
+/// Sixteen bytes as 8-4-4-4-12 digits.
+inline std::string uuid_text(std::string_view bytes) {
+  std::string text;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (i >= 4 && i <= 10 && i % 2 == 0) text += '-';
+    append_hex_byte(text, static_cast<unsigned char>(bytes[i]));
+  }
+  return text;
+}
+
+inline std::string random_uuid() {
+  std::random_device device;
+  std::string bytes;
+  while (bytes.size() < 16) bytes += static_cast<char>(device());
+  bytes[6] = static_cast<char>((bytes[6] & 0x0F) | 0x40);
+  bytes[8] = static_cast<char>((bytes[8] & 0x3F) | 0x80);
+  return uuid_text(bytes);
+}
+
+/// A new hidden name in a local folder. Whatever is made under it is removed with the last copy of the pointer.
+/// Should that fail, a hidden file is left, as after a kill: no reader sees it, and VACUUM takes it.
+inline LocalFile temporary_name(const std::string& folder) {
+  return {new std::string(folder + "/" + std::string(draft_prefix) + random_uuid()), [](const std::string* name) {
+            ::unlink(name->c_str());
+            delete name;
+          }};
+}
+
+/// A local file that is being written, and that no reader of the storage sees yet.
+struct Draft {
+  LocalFile name;
+  Descriptor file;
+
+  static Result<Draft> make(const std::string& folder, mode_t permissions = 0666) {
+    LocalFile name = temporary_name(folder);
+    Result<Descriptor> file = Descriptor::open(*name, O_WRONLY | O_CREAT | O_EXCL, permissions);
+    WIDEN_TRY(file);
+    return Draft{std::move(name), *std::move(file)};
+  }
+};
+
+class Storage {
+ public:
+  /// Is asked about the name of each file and folder.
+  using NameFilter = std::function<bool(std::string_view)>;
+
+  virtual ~Storage() = default;
+
+  /// The files at any depth, in no order. A folder that does not exist has none.
+  virtual Result<std::vector<StoredFile>> list(const std::string& folder, const NameFilter& is_wanted) = 0;
+  virtual Result<std::optional<StoredFile>> find(const std::string& path) = 0;
+  virtual Result<LocalFile> fetch(const std::string& path) = 0;
+  virtual Result<Draft> draft(const std::string& path) = 0;
+  virtual Status move(const std::string& from, const std::string& to) = 0;
+  /// It is no error if the file is gone already.
+  virtual Status remove(const std::string& path) = 0;
+
+  Result<std::string> read(const std::string& path) {
+    const Result<LocalFile> local = fetch(path);
+    WIDEN_TRY(local);
+    return read_whole_file(**local);
+  }
+
+  /// A draft that holds these bytes.
+  Result<Draft> draft_of(const std::string& path, std::string_view bytes) {
+    Result<Draft> made = draft(path);
+    if (made) WIDEN_TRY(made->file.write(bytes));
+    return made;
+  }
+
+  /// Makes the file appear whole and for good, in the place of any other. After an error it may be there or not.
+  Status replace(const Draft& draft, const std::string& path) {
+    WIDEN_TRY(place(draft, path, true));
+    return make_lasting(path);
+  }
+
+  /// The same, but false if another file has the path. A request can take effect and still fail, or be sent again and
+  /// meet its own file, as link(2) does on NFS. So any answer but yes is checked against what is there.
+  Result<bool> create(const Draft& draft, const std::string& path) {
+    const Result<bool> is_placed = place(draft, path, false);
+    if (!is_placed || !*is_placed) {
+      const Result<bool> is_ours = has_bytes_of(draft, path);
+      if (!is_ours || !*is_ours) return is_placed ? is_ours : is_placed;
+    }
+    WIDEN_TRY(make_lasting(path));
+    return true;
+  }
+
+ protected:
+  /// False if the path is taken, unless it `replaces`.
+  virtual Result<bool> place(const Draft& draft, const std::string& path, bool replaces) = 0;
+  /// Lets a file that was placed outlast a loss of power.
+  virtual Status make_lasting(const std::string& path) = 0;
+
+ private:
+  Result<bool> has_bytes_of(const Draft& draft, const std::string& path) {
+    const Result<std::string> theirs = read(path);
+    WIDEN_TRY(theirs);
+    const Result<std::string> ours = read_whole_file(*draft.name);
+    WIDEN_TRY(ours);
+    return *theirs == *ours;
+  }
+};
+
+}  // namespace detail
+}}  // namespace widen

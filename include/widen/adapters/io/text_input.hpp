@@ -1,0 +1,166 @@
+// A file's bytes as UTF-8 text: read, unpacked by zlib or zstd, and converted by iconv.
+#pragma once
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/io/decoders.hpp"
+#include "widen/adapters/io/selection.hpp"
+#include "widen/parse/tokenizer.hpp"
+#include "widen/parse/xml_prolog.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// Fills some of the space and says how much; 0 only at the end.
+using ByteStream = std::function<Result<std::size_t>(std::span<char>)>;
+
+/// Gives the bytes that the file had when it was listed, or fails. So two passes see the same, and no value is cut.
+inline Result<ByteStream> file_bytes(const InputFile& file, std::uint64_t offset, std::atomic<std::uint64_t>* counter) {
+  std::shared_ptr<const Descriptor> descriptor = file.opened;
+  if (!descriptor) {
+    Result<Descriptor> opened = Descriptor::open(file.local_path());
+    WIDEN_TRY(opened);
+    descriptor = std::make_shared<Descriptor>(*std::move(opened));
+  }
+  return ByteStream([descriptor, &file, offset, counter](std::span<char> space) mutable -> Result<std::size_t> {
+    if (!file.is_stream) space = space.first(std::min<std::uint64_t>(space.size(), file.source.size - offset));
+    if (space.empty()) return 0;
+    const Result<std::size_t> size = descriptor->read(space, file.is_stream ? std::nullopt : std::optional(offset));
+    WIDEN_TRY(size);
+    if (file.listed) WIDEN_TRY(file.listed->check(*descriptor));
+    if (*size == 0 && !file.is_stream)
+      return input_error(errors::file_changed, "The file shrank while it was read", "Read it when it is complete");
+    offset += *size;
+    if (counter != nullptr) counter->fetch_add(*size, std::memory_order_relaxed);
+    return *size;
+  });
+}
+
+class DecodedStream {
+ public:
+  DecodedStream(ByteStream source, Decoder decoder) : source_(std::move(source)), decoder_(std::move(decoder)) {}
+
+  Result<std::size_t> operator()(std::span<char> space) {
+    while (ready_begin_ == ready_end_) {
+      const Result<Decoded> step = decoder_({raw_.data() + raw_begin_, raw_end_ - raw_begin_}, ready_);
+      WIDEN_TRY(step);
+      raw_begin_ += step->used;
+      ready_begin_ = 0;
+      ready_end_ = step->made;
+      if (step->used + step->made != 0) {
+        is_whole_ = step->is_whole;
+        continue;
+      }
+      std::memmove(raw_.data(), raw_.data() + raw_begin_, raw_end_ -= raw_begin_);
+      raw_begin_ = 0;
+      const Result<std::size_t> size = source_(std::span(raw_).subspan(raw_end_));
+      WIDEN_TRY(size);
+      if (*size == 0 && is_whole_ && raw_end_ == 0) return 0;
+      if (*size == 0)
+        return input_error(errors::truncated_file, "The file ends inside a compressed block or a character",
+                           "Get the whole file");
+      raw_end_ += *size;
+    }
+    const std::size_t size = std::min(space.size(), ready_end_ - ready_begin_);
+    std::memcpy(space.data(), ready_.data() + std::exchange(ready_begin_, ready_begin_ + size), size);
+    return size;
+  }
+
+ private:
+  static constexpr std::size_t chunk = std::size_t{64} << 10U;
+
+  ByteStream source_;
+  Decoder decoder_;
+  std::vector<char> raw_ = std::vector<char>(chunk);
+  std::vector<char> ready_ = std::vector<char>(chunk);
+  std::size_t raw_begin_ = 0;
+  std::size_t raw_end_ = 0;
+  std::size_t ready_begin_ = 0;
+  std::size_t ready_end_ = 0;
+  bool is_whole_ = true;
+};
+
+inline Result<Decoder> text_decoder(const std::string& encoding) {
+  iconv_t opened = encoding.find('/') == std::string::npos ? iconv_open("UTF-8", encoding.c_str()) : nullptr;
+  if (opened == nullptr || reinterpret_cast<std::intptr_t>(opened) == -1) {
+    return usage_error(errors::unsupported_encoding, "The encoding " + cited(encoding) + " is not known",
+                       "Give encoding a name from iconv -l");
+  }
+  return Decoder([converter = std::shared_ptr<void>(opened, iconv_close), encoding, offset = std::uint64_t{0}](
+                     std::span<char> from, std::span<char> to) mutable -> Result<Decoded> {
+    char* in = from.data();
+    char* out = to.data();
+    std::size_t in_left = from.size();
+    std::size_t out_left = to.size();
+    const bool failed = iconv(converter.get(), &in, &in_left, &out, &out_left) == SIZE_MAX && errno == EILSEQ;
+    offset += from.size() - in_left;
+    if (!failed) return Decoded{from.size() - in_left, to.size() - out_left};
+    return input_error(errors::invalid_encoding,
+                       "Byte " + std::to_string(offset + 1) + " is not " + printable(encoding), "Check encoding");
+  });
+}
+
+inline bool is_utf8_name(std::string_view encoding) {
+  return encoding.empty() || equal_ignoring_case(encoding, "UTF-8") || equal_ignoring_case(encoding, "UTF8");
+}
+
+/// Reads the first bytes, and leaves them in the stream too.
+inline Result<std::string> peek(ByteStream& stream) {
+  std::string head(256, '\0');
+  std::size_t filled = 0;
+  for (std::size_t got = 1; got != 0 && filled < head.size(); filled += got) {
+    const Result<std::size_t> size = stream(std::span(head).subspan(filled));
+    WIDEN_TRY(size);
+    got = *size;
+  }
+  head.resize(filled);
+  stream = [rest = std::move(stream), head](std::span<char> space) mutable -> Result<std::size_t> {
+    if (head.empty()) return rest(space);
+    const std::size_t size = head.copy(space.data(), space.size());
+    head.erase(0, size);
+    return size;
+  };
+  return head;
+}
+
+struct TextInput {
+  ByteStream read;
+  bool is_plain = false;  ///< The text is the file's own bytes, so it can be read from any offset.
+};
+
+inline Result<TextInput> open_text(const InputFile& file, FileFormat format, const Options& options,
+                                   std::atomic<std::uint64_t>* counter) {
+  Result<ByteStream> stream = file_bytes(file, 0, counter);
+  WIDEN_TRY(stream);
+  if (file.compression != Compression::none) {
+    *stream =
+        DecodedStream(std::move(*stream), file.compression == Compression::gzip ? gzip_decoder() : zstd_decoder());
+  }
+  std::string encoding = options.encoding;
+  if (!is_utf8_name(encoding) || (encoding.empty() && format == FileFormat::xml)) {
+    const Result<std::string> head = peek(*stream);
+    WIDEN_TRY(head);
+    if (!encoding.empty() && head->starts_with(byte_order_mark)) {
+      return input_error(errors::invalid_encoding, "The file begins with the byte order mark of UTF-8",
+                         "Leave out encoding");
+    }
+    if (encoding.empty()) encoding = declared_xml_encoding(*head);
+  }
+  if (is_utf8_name(encoding))
+    return TextInput{*std::move(stream), file.compression == Compression::none && !file.is_stream};
+  Result<Decoder> decoder = text_decoder(encoding);
+  WIDEN_TRY(decoder);
+  return TextInput{DecodedStream(*std::move(stream), *std::move(decoder))};
+}
+
+}}}  // namespace widen

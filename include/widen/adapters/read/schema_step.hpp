@@ -1,0 +1,220 @@
+// Settles the schema of a micro-batch: infers or loads it, evolves it once, and saves it.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/read/request.hpp"
+#include "widen/adapters/read/schema_store.hpp"
+#include "widen/adapters/read/typed_files.hpp"
+#include "widen/rules/append.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+class SchemaStep {
+ public:
+  using Profiling = std::function<Profile(std::span<const InputFile>, const Schema* known)>;
+
+  /// `table` has the columns that the rows will go to, if any. `elsewhere` stands in for the pass over the files.
+  SchemaStep(FileSet& set, const Schema& table, Profiling elsewhere = {})
+      : set_(set),
+        options_(set.request.options),
+        table_(data_fields(table, options_)),
+        store_(options_.schema_location),
+        elsewhere_(std::move(elsewhere)) {}
+
+  /// A given schema flips some defaults. Call it before the files are opened.
+  static Status prepare(ReadRequest& request) {
+    if (!request.schema) return {};
+    Options& options = request.options;
+    options.schema_evolution_mode = options.schema_evolution_mode.value_or(EvolutionMode::none);
+    if (adds_columns(options)) {
+      return usage_error(
+          errors::cf_add_new_not_supported, "A given schema cannot take new columns",
+          "Give the types as schemaHints, or set schemaEvolutionMode to rescue, failOnNewColumns or none");
+    }
+    if (request.schema->fields.empty())
+      return usage_error(errors::empty_schema, "The given schema has no column", "Name one");
+    const bool lists_rescue_column = find_field(request.schema->fields, default_rescue_column) != nullptr;
+    if (!options.rescued_data_column && (lists_rescue_column || evolution_mode(options) == EvolutionMode::rescue)) {
+      options.rescued_data_column = default_rescue_column;
+    }
+    options.rescues_by_default = false;
+    if (!std::exchange(options.schema_hints, {}).empty() && request.on_notice)
+      request.on_notice("schemaHints is ignored, since a schema is given");
+    options.header = options.header.value_or(false);
+    for (Field& field : request.schema->fields) declare(field);
+    return {};
+  }
+
+  Result<Schema> settle() {
+    if (set_.request.schema) return check_given(*set_.request.schema);
+    // Another process may save a version first. Then this batch is judged again, against that one.
+    while (true) {
+      Result<std::optional<SchemaVersion>> stored =
+          options_.schema_location.empty() ? std::optional<SchemaVersion>() : store_.latest();
+      WIDEN_TRY(stored);
+      Schema known = *stored ? usable_part((*stored)->schema) : Schema();
+      const bool is_first = known.fields.empty();
+      Result<Evolution> step = is_first ? infer_first() : evolve_stored(std::move(known));
+      if (step && is_first && !table_.empty()) step = start_from_table(*std::move(step));
+      WIDEN_TRY(step);
+      if (const Status fit = check_columns(step->schema); !fit) return with_its_file(fit.error());
+      const Result<bool> saved = save(*stored, *step);
+      WIDEN_TRY(saved);
+      if (!*saved) continue;
+      set_.notify(step->warnings);
+      if (set_.request.on_change) std::for_each(step->changes.begin(), step->changes.end(), set_.request.on_change);
+      std::erase_if(step->changes, [](const Change& change) { return change.file.empty(); });  // Hints cause no stop.
+      if (step->changes.empty() || options_.restart_on_evolve || options_.schema_location.empty())
+        return std::move(step->schema);
+      return stop_for(step->changes, ErrorKind::schema_evolved);
+    }
+  }
+
+  /// Takes over a schema that was settled with the same request. Which columns are declared is not stored with it.
+  Result<Schema> resume(const Schema& settled) {
+    elsewhere_ = [](std::span<const InputFile>, const Schema*) { return Profile(); };
+    if (set_.request.schema) return check_given(*set_.request.schema);
+    Result<Evolution> hinted = evolve(settled, Profile(), options_);
+    WIDEN_TRY(hinted);
+    return std::move(hinted->schema);
+  }
+
+ private:
+  Result<Profile> profile(std::span<InputFile> files, const Schema* known) {
+    if (elsewhere_) return elsewhere_(files, known);
+    for (InputFile& file : files) {
+      if (file.is_stream) WIDEN_TRY(spool(file));
+    }
+    return set_.profile(files, {Need::type, known}, false);
+  }
+
+  Status check_columns(const Schema& schema) const {
+    const OutputLimits& limits = set_.request.limits;
+    for (const Field& column : schema.fields) WIDEN_TRY(limits.check_column ? limits.check_column(column) : Status());
+    return {};
+  }
+
+  /// Release 0.1.0 saved columns that it then could not write.
+  Schema usable_part(Schema stored) const {
+    const OutputLimits& limits = set_.request.limits;
+    if (limits.is_only_output)
+      std::erase_if(stored.fields, [&](const Field& column) { return !limits.check_column(column); });
+    return stored;
+  }
+
+  /// A merged profile does not say which file gave a column its shape, so each is asked by itself.
+  Error with_its_file(const Error& error) {
+    for (InputFile& file : set_.inputs.files) {
+      const Result<Evolution> own = infer_sample({&file, 1});
+      const Status fit = own ? in_file(file.source.name, check_columns(own->schema)) : Status();
+      if (!fit && fit.error().error_class == error.error_class) return fit.error();
+    }
+    return error;
+  }
+
+  Result<Schema> check_given(const Schema& given) {
+    Schema schema{data_fields(given, options_)};
+    const auto& partitions = set_.inputs.files[0].source.partitions;
+    for (const Field& field : schema.fields) {
+      const auto is_its_folder = [&](const auto& partition) {
+        return fold_case(partition.first) == fold_case(field.name);
+      };
+      if (is_corrupt_record_column(field, options_) || std::any_of(partitions.begin(), partitions.end(), is_its_folder))
+        continue;
+      options_.column_names.push_back(field.name);
+    }
+    WIDEN_TRY(evolve_over(schema, set_.inputs.files));
+    return schema;
+  }
+
+  Result<Evolution> evolve_stored(Schema schema) {
+    align_fields(schema.fields, table_, Alignment::join);
+    return evolve_over(schema, set_.inputs.files);
+  }
+
+  /// A first schema has the table's types, and wider ones only where a value needs them.
+  Result<Evolution> start_from_table(Evolution first) {
+    const Schema inferred = first.schema;
+    align_fields(first.schema.fields, table_, Alignment::take);
+    if (diff(inferred, first.schema).empty() && options_.schema_hints.empty()) return first;
+    const Options given = options_;
+    options_.schema_evolution_mode = EvolutionMode::add_new_columns_with_type_widening;
+    options_.prefers_decimal.reset();
+    Result<Evolution> step = evolve_over(first.schema, set_.inputs.files);
+    options_ = given;
+    WIDEN_TRY(step);
+    first.schema = std::move(step->schema);
+    return first;
+  }
+
+  Result<Evolution> evolve_over(const Schema& schema, std::span<InputFile> files) {
+    if (is_typed(set_.inputs.format)) return evolve_typed(set_, schema, files);
+    Result<Evolution> hinted = evolve(schema, Profile(), options_);
+    // Under FAILFAST the pass also makes sure that no row goes out before the failure.
+    if (!hinted || !(needs_profile_pass(options_) || options_.mode == ParseMode::fail_fast)) return hinted;
+    const Result<Profile> evidence = profile(files, &hinted->schema);
+    WIDEN_TRY(evidence);
+    return evolve(schema, *evidence, options_);
+  }
+
+  Result<Evolution> infer_first() {
+    std::vector<InputFile>& files = set_.inputs.files;
+    const auto by_order = [](const InputFile& a, const InputFile& b) { return a.source.order < b.source.order; };
+    std::stable_sort(files.begin(), files.end(), [](const InputFile& a, const InputFile& b) {
+      return a.source.modified_micros > b.source.modified_micros;
+    });
+    std::size_t sampled = 0;
+    for (std::uint64_t size = 0; sampled < std::min<std::uint64_t>(files.size(), options_.sample_files) &&
+                                 (sampled == 0 || size < options_.sample_bytes);) {
+      size += files[sampled++].source.size;
+    }
+    const std::span<InputFile> sample = std::span(files).first(sampled);
+    const std::span<InputFile> rest = std::span(files).subspan(sampled);
+    std::sort(sample.begin(), sample.end(), by_order);
+    std::sort(rest.begin(), rest.end(), by_order);
+    Result<Evolution> step = infer_from(sample, rest);
+    std::sort(files.begin(), files.end(), by_order);
+    return step;
+  }
+
+  Result<Evolution> infer_from(std::span<InputFile> sample, std::span<InputFile> rest) {
+    Result<Evolution> first = infer_sample(sample);
+    if (!first || rest.empty()) return first;
+    Result<Evolution> step = evolve_over(first->schema, rest);
+    if (step) step->warnings = std::move(first->warnings);
+    return step;
+  }
+
+  Result<Evolution> infer_sample(std::span<InputFile> sample) {
+    if (is_typed(set_.inputs.format)) return evolve_typed(set_, {}, sample);
+    const Result<Profile> evidence = profile(sample, nullptr);
+    WIDEN_TRY(evidence);
+    Result<Inference> first = infer(*evidence, options_);
+    WIDEN_TRY(first);
+    return Evolution{std::move(first->schema), {}, std::move(first->warnings)};
+  }
+
+  Result<bool> save(const std::optional<SchemaVersion>& stored, const Evolution& step) const {
+    if (options_.schema_location.empty() || step.schema.fields.empty() || (stored && stored->schema == step.schema))
+      return true;
+    SchemaVersion version{stored ? stored->number + 1 : 0, step.schema, {}};
+    for (const Change& change : step.changes) version.changes.push_back(change.to_string());
+    return store_.save(version);
+  }
+
+  FileSet& set_;
+  Options& options_;
+  std::vector<Field> table_;
+  SchemaStore store_;
+  Profiling elsewhere_;
+};
+
+}}}  // namespace widen

@@ -1,0 +1,331 @@
+// Fills an array of any type from a selection. It sorts the cells of nested values into selections for their parts.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "widen/convert/field_target.hpp"
+#include "widen/convert/misfit_log.hpp"
+#include "widen/convert/scalar_builder.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+class ColumnBuilder {
+ public:
+  ColumnBuilder(BatchValues& values, MisfitLog& log)
+      : values_(values), log_(log), scalars_(values), rescues_(!rescue_column(values.options).empty()) {}
+
+  void fill(FieldTarget& target, const CellSelection& selection, Array& out) {
+    if (out.id == TypeId::structure) return fill_struct(target, selection, out);
+    if (target.field->type.is_nested()) return fill_list(target, selection, out);
+    fill_scalars(target, selection, 0, selection.size, out);
+  }
+
+ private:
+  static constexpr std::uint32_t no_slot = UINT32_MAX;
+
+  /// The cells that a child column has for one field.
+  struct Supply {
+    std::size_t field;
+    const Column* column;
+    const std::uint32_t* slots;  ///< By parent cell; null if they are the same.
+
+    std::uint32_t slot_of(std::uint32_t parent) const { return slots == nullptr ? parent : slots[parent]; }
+  };
+
+  /// Where the objects of a struct's selection come from: usually one column, but under a map one for each key.
+  struct Objects {
+    std::vector<std::pair<const Column*, std::vector<std::uint32_t>>> sources;
+    std::unordered_map<const Column*, std::size_t> positions;
+    std::size_t last = 0;
+    std::vector<Run> texts;  ///< By slot, if any XML element is plain text.
+
+    void add(const Run& run, std::size_t slot) {
+      if (sources.empty() || sources[last].first != run.column) {
+        last = positions.try_emplace(run.column, sources.size()).first->second;
+        if (last == sources.size())
+          sources.emplace_back(run.column, std::vector<std::uint32_t>(run.column->size(), no_slot));
+      }
+      sources[last].second[run.index] = narrow(slot);
+    }
+  };
+
+  void fill_scalars(FieldTarget& target, const CellSelection& selection, std::size_t first, std::size_t end,
+                    Array& out) {
+    for (const std::uint32_t slot : scalars_.fill(*target.field, target.lanes, selection, first, end, out))
+      log_.add_mismatch(target, selection[slot], slot);
+  }
+
+  void fill_struct(FieldTarget& target, const CellSelection& selection, Array& out) {
+    const std::size_t text_field =
+        values_.is_xml() ? target.index.find(values_.options.value_tag, Role::text).field : FieldIndex::none;
+    Objects objects;
+    if (selection.whole != nullptr) objects.sources.emplace_back(selection.whole, std::vector<std::uint32_t>());
+    const bool are_rows = target.parent == nullptr && !values_.is_xml();
+    for (std::size_t first = 0; first < selection.size; first += strip_size) {
+      const std::size_t size = std::min(strip_size, selection.size - first);
+      std::uint64_t valid = are_rows ? low_bits(size) : 0;
+      for (std::size_t i = 0; i < size && !are_rows; ++i) {
+        valid |= std::uint64_t{take_object(target, selection, first + i, text_field != FieldIndex::none, objects)} << i;
+      }
+      out.validity.append(valid, size);
+    }
+
+    const std::vector<Supply> supplies = find_supplies(target, objects);
+    std::vector<Run> runs;
+    std::vector<const Supply*> tiled;
+    for (std::size_t field = 0, next = 0; field < target.parts.size(); ++field) {
+      const std::size_t first = next;
+      while (next < supplies.size() && supplies[next].field == field) ++next;
+      const std::span<const Supply> own(supplies.data() + first, next - first);
+      FieldTarget& part = target.parts[field];
+      const bool has_texts = field == text_field && !objects.texts.empty();
+      if (part.is_filled_elsewhere) {
+        for (const Supply& supply : own) rescue_strays(target, supply, RescueReason::duplicate, part.folder_value);
+      } else if (own.empty() && !has_texts) {
+        out.children[field].append_nulls(selection.size);
+      } else if (own.size() == 1 && !has_texts && lines_up(own[0], selection.size)) {
+        if (part.field->type.is_nested()) {
+          fill(part, CellSelection(*own[0].column), out.children[field]);
+        } else {
+          tiled.push_back(own.data());
+        }
+      } else {
+        runs = has_texts ? objects.texts : std::vector<Run>(selection.size);
+        for (const Supply& supply : own) scatter(target, supply, runs);
+        fill(part, CellSelection(runs), out.children[field]);
+      }
+    }
+    for (std::size_t first = 0; first < selection.size; first += tile_size) {
+      for (const Supply* supply : tiled) {
+        fill_scalars(target.parts[supply->field], CellSelection(*supply->column), first,
+                     std::min(first + tile_size, selection.size), out.children[supply->field]);
+      }
+    }
+  }
+
+  WIDEN_INLINE bool take_object(FieldTarget& target, const CellSelection& selection, std::size_t slot, bool takes_text,
+                                Objects& objects) {
+    const Run run = selection[slot];
+    const Cell cell = run.as_cell();
+    if (cell.is_object()) {
+      if (selection.whole == nullptr) objects.add(run, slot);
+      if (cell.kind == CellKind::xml_mixed) keep_order(target, run, slot);
+      return true;
+    }
+    if (is_absent(cell)) return false;
+    if (!takes_text || cell.is_nested()) {
+      log_.add_mismatch(target, run, slot);
+      return false;
+    }
+    objects.texts.resize(selection.size);
+    objects.texts[slot] = run;
+    return true;
+  }
+
+  bool is_absent(const Cell& cell) {
+    return cell.begin == cell.end || (!cell.is_nested() && is_null_unless_text(values_.token(cell)));
+  }
+
+  /// Columns lose the order of text and elements, so the outermost element that mixes them is rescued as well.
+  void keep_order(const FieldTarget& target, const Run& run, std::size_t slot) {
+    Cell cell = run.first();
+    for (const Column* above = run.column->parent(); above != nullptr; above = above->parent()) {
+      cell = (*above)[cell.parent];
+      if (cell.kind == CellKind::xml_mixed) return;
+    }
+    log_.add_stray(target, run, slot, RescueReason::mixed_content);
+  }
+
+  /// By field. Columns without a field are rescued here.
+  std::vector<Supply> find_supplies(const FieldTarget& target, const Objects& objects) {
+    std::vector<Supply> supplies;
+    for (const auto& [source, slots] : objects.sources) {
+      for (const Column* column : source->children()) {
+        if (column->role() == Role::element || column->size() == 0) continue;
+        const bool is_surplus = column->role() == Role::surplus;
+        const FieldIndex::Match match =
+            is_surplus ? FieldIndex::Match{} : target.index.find(column->name(), column->role());
+        const Supply supply{match.field, column, slots.empty() ? nullptr : slots.data()};
+        if (match.field != FieldIndex::none) {
+          supplies.push_back(supply);
+        } else {
+          rescue_strays(target, supply,
+                        is_surplus         ? RescueReason::surplus_cell
+                        : match.other_case ? RescueReason::other_case
+                                           : RescueReason::unknown_column);
+        }
+      }
+    }
+    const auto by_field = [](const Supply& a, const Supply& b) { return a.field < b.field; };
+    if (!std::is_sorted(supplies.begin(), supplies.end(), by_field))
+      std::stable_sort(supplies.begin(), supplies.end(), by_field);
+    return supplies;
+  }
+
+  /// Each value, but for a repeated XML element as a whole.
+  template <class Visit>
+  WIDEN_INLINE void for_each_value(const Supply& supply, Visit visit) {
+    const auto place = [&](std::uint32_t parent, const Run& run) {
+      if (const std::uint32_t slot = supply.slot_of(parent); slot != no_slot) visit(slot, run);
+    };
+    if (values_.is_xml()) return for_each_run(*supply.column, place);
+    const Column& column = *supply.column;
+    for (std::uint32_t i = 0, size = narrow(column.size()); i < size; ++i) place(column[i].parent, Run{&column, i, 1});
+  }
+
+  void rescue_strays(const FieldTarget& target, const Supply& supply, RescueReason reason,
+                     const std::string* except = nullptr) {
+    for_each_value(supply, [&](std::uint32_t slot, const Run& run) {
+      const Cell cell = run.as_cell();
+      if (except != nullptr && !cell.is_nested() && values_.token(cell).text == *except) return;
+      if (values_.options.drop_field_if_all_null && reason == RescueReason::unknown_column && is_hollow(run)) return;
+      log_.add_stray(target, run, slot, reason);
+    });
+  }
+
+  bool is_hollow(const Run& run) {
+    for (std::uint32_t i = 0; i < run.count; ++i) {
+      const Cell cell = run.item(i).first();
+      const std::span<const Run> inside = cell.is_nested() ? values_.contents.of(run.item(i)) : std::span<const Run>();
+      if (!cell.is_nested() && !is_absent(cell)) return false;
+      if (!std::all_of(inside.begin(), inside.end(), [this](const Run& part) { return is_hollow(part); })) return false;
+    }
+    return true;
+  }
+
+  static bool lines_up(const Supply& supply, std::size_t slots) {
+    return supply.slots == nullptr && supply.column->size() == slots && !supply.column->repeats();
+  }
+
+  void scatter(const FieldTarget& target, const Supply& supply, std::vector<Run>& runs) {
+    for_each_value(supply, [&](std::uint32_t slot, Run run) {
+      Run& taken = runs[slot];
+      if (taken.column == nullptr || taken.first().begin < run.first().begin) std::swap(taken, run);
+      if (run.column != nullptr) log_.add_stray(target, run, slot, RescueReason::duplicate);
+    });
+  }
+
+  /// An array or map with a misfit anywhere is rescued whole, so it is written again without those slots.
+  void fill_list(FieldTarget& target, const CellSelection& selection, Array& out) {
+    const std::size_t start = out.size();
+    const std::size_t first_own = log_.misfits.size();
+    const std::size_t first_inner = write_list(target, selection, out);
+    if (log_.misfits.size() == first_own) return;
+
+    const std::int32_t* const ends = out.offsets.data() + start + 1;
+    std::vector<Misfit> found(log_.misfits.begin() + static_cast<std::ptrdiff_t>(first_own), log_.misfits.end());
+    for (std::size_t i = first_inner - first_own; i < found.size(); ++i) {
+      const auto item = static_cast<std::int32_t>(out.offset(start) + found[i].slot);
+      found[i].slot = narrow(static_cast<std::size_t>(std::upper_bound(ends, ends + selection.size, item) - ends));
+    }
+    std::stable_sort(found.begin(), found.end(), [](const Misfit& a, const Misfit& b) {
+      return std::pair(a.slot, a.reason) < std::pair(b.slot, b.reason);
+    });
+    log_.misfits.resize(first_own);
+    std::vector<Run> kept(selection.size);
+    for (std::size_t slot = 0; slot < selection.size; ++slot) kept[slot] = selection[slot];
+    bool is_spoiled = false;
+    std::uint32_t last_whole = no_slot;
+    for (const Misfit& misfit : found) {
+      if (misfit.slot == last_whole) continue;
+      // Without a rescue column, giving up a whole array for an unknown field would only lose more.
+      if (!rescues_ && misfit.reason != RescueReason::type_mismatch) {
+        log_.misfits.push_back(misfit);
+        continue;
+      }
+      log_.misfits.push_back({selection[last_whole = misfit.slot], misfit.slot, misfit.reason});
+      if (misfit.reason == RescueReason::mixed_content) continue;
+      kept[misfit.slot] = {};
+      is_spoiled = true;
+    }
+    if (!is_spoiled) return;
+    out.truncate(start);
+    const bool was_paused = std::exchange(log_.is_paused, true);
+    write_list(target, CellSelection(kept), out);
+    log_.is_paused = was_paused;
+  }
+
+  /// Returns the position in the log from which slots count items rather than lists.
+  std::size_t write_list(FieldTarget& target, const CellSelection& selection, Array& out) {
+    std::vector<Run> items;
+    items.reserve(2 * selection.size);
+    const std::size_t before = out.children.back().size();
+    std::int32_t* const ends = out.offsets.extend(selection.size);
+    for (std::size_t slot = 0; slot < selection.size; ++slot) {
+      const Run run = selection[slot];
+      const bool valid =
+          run.column != nullptr && (out.id == TypeId::map ? take_entries(target, run, slot, items, out.children[0])
+                                                          : take_items(target, run, slot, items));
+      ends[slot] = static_cast<std::int32_t>(before + items.size());
+      out.validity.append(valid ? 1 : 0, 1);
+    }
+    const std::size_t first_inner = log_.misfits.size();
+    const Column* const column = items.empty() ? nullptr : items[0].column;
+    const bool is_whole =
+        column != nullptr && column->size() == items.size() &&
+        std::all_of(items.begin(), items.end(), [&](const Run& item) { return item.column == column; });
+    fill(target.parts.back(), is_whole ? CellSelection(*column) : CellSelection(items), out.children.back());
+    return first_inner;
+  }
+
+  WIDEN_INLINE bool take_items(FieldTarget& target, Run run, std::size_t slot, std::vector<Run>& items) {
+    if (!values_.is_xml()) {
+      const Cell cell = run.first();
+      if (cell.kind != CellKind::array) {
+        if (!is_absent(cell)) log_.add_mismatch(target, run, slot);
+        return false;
+      }
+      const std::span<const Run> inside = values_.contents.of(run);
+      run = inside.empty() ? Run{} : inside[0];
+    }
+    for (std::uint32_t i = 0; i < run.count; ++i) items.push_back(run.item(i));
+    return true;
+  }
+
+  bool take_entries(FieldTarget& target, const Run& run, std::size_t slot, std::vector<Run>& items, Array& keys) {
+    const Cell cell = run.as_cell();
+    if (!cell.is_object()) {
+      if (!is_absent(cell)) log_.add_mismatch(target, run, slot);
+      return false;
+    }
+    if (cell.kind == CellKind::xml_mixed) keep_order(target, run, slot);
+    const Field& key = *target.parts[0].field;
+    const std::span<const Run> entries = values_.contents.of(run);
+    for (Run entry : entries) {
+      for (; entry.count > 1 && !values_.is_xml(); --entry.count, ++entry.index) {
+        log_.add_stray(target, entry.item(0), slot, RescueReason::duplicate);
+      }
+      if (!append_constant(entry.column->name(), key, values_.classifier, keys)) log_.add_mismatch(target, run, slot);
+      items.push_back(entry);
+    }
+    const bool keys_may_clash = key.type != string || (values_.is_xml() && !entries.empty());
+    if (keys_may_clash && has_equal_keys(keys, keys.size() - entries.size())) log_.add_mismatch(target, run, slot);
+    return true;
+  }
+
+  /// Two names can be one key: `1` and `01` as INT, or an attribute and an element.
+  static bool has_equal_keys(const Array& keys, std::size_t first) {
+    const std::size_t width = value_width(keys.id);
+    std::vector<std::string_view> seen;
+    for (std::size_t i = first; i < keys.size(); ++i) {
+      seen.push_back(keys.id == TypeId::boolean            ? (keys.truths[i] ? "1" : "0")
+                     : width == 0 && !keys.offsets.empty() ? keys.text(i)
+                                                           : std::string_view(keys.values.data() + i * width, width));
+    }
+    std::sort(seen.begin(), seen.end());
+    return std::adjacent_find(seen.begin(), seen.end()) != seen.end();
+  }
+
+  BatchValues& values_;
+  MisfitLog& log_;
+  ScalarBuilder scalars_;
+  bool rescues_;
+};
+
+}}}  // namespace widen

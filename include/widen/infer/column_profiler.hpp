@@ -1,0 +1,299 @@
+// Gathers the evidence of one path, a strip of cells at a time. A lane passes the cells that show nothing new, and only
+// the rest are classified.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "widen/infer/profile.hpp"
+#include "widen/parse/batch.hpp"
+#include "widen/values/classifier.hpp"
+#include "widen/values/lanes.hpp"
+#include "widen/values/long_number.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// How long the scalars of a path are worth reading.
+enum class Need : std::uint8_t {
+  first_value,  ///< Its type does not depend on them.
+  type,         ///< Until they make it STRING.
+  widening,     ///< To the end, but not for what an option could make of them.
+  advice,       ///< Until no option could type it either.
+  everything,
+};
+
+/// The type that a mix of scalar kinds other than numbers has in a first inference.
+constexpr Scalar type_of_mix(Kinds kinds) {
+  const auto only = [kinds](Kinds allowed) { return (kinds & ~allowed) == 0; };
+  if (only(bits_of(Kind::boolean))) return boolean;
+  if (only(bits_of(Kind::date))) return date;
+  if (only(bits_of(Kind::date, Kind::local_time))) return timestamp_ntz;
+  return only(bits_of(Kind::placed_time, Kind::zoned_time)) ? timestamp : string;
+}
+
+/// What all the paths of one input share.
+struct ProfilerContext {
+  const Options& options;
+  Source source;
+  Classifier classifier;
+  std::string scratch{};
+
+  Place place(const Batch& batch, const Cell& cell, std::string_view value) const {
+    constexpr std::size_t kept = 64;
+    return {source.order, source.name, batch.window.start.offset + cell.begin, batch.window.line_at(cell.begin),
+            std::string(utf8_prefix(value, kept))};
+  }
+};
+
+class ColumnProfiler {
+ public:
+  ColumnProfiler(Node& node, Need need, ProfilerContext& context) : node_(node), context_(context), need_(need) {}
+
+  /// Takes the cells from `first` up to `size`.
+  void observe(const Batch& batch, const Column& column, std::size_t first, std::size_t size) {
+    const Ranges ranges = batch.ranges(column);
+    const bool has_lanes = context_.classifier.allows_lanes(batch);
+    node_.cells += size - first;
+    for (std::size_t at = first; at < size; at += strip_size) {
+      const Strip strip{batch, column, ranges.from(at), at, std::min(strip_size, size - at)};
+      const StripVerdict verdict = has_lanes ? screen(strip) : StripVerdict{low_bits(strip.size)};
+      if (verdict.empty != 0) node_.nulls += static_cast<std::uint64_t>(std::popcount(verdict.empty));
+      for (std::uint64_t left = verdict.rejected; left != 0;) {
+        const bool learned = learn(batch, column[at + lowest_bit(left)]);
+        left &= left - 1;
+        if (!learned || !has_lanes || std::popcount(left) < 8) continue;
+        const StripVerdict again = screen(strip);
+        left &= again.rejected | again.empty;
+      }
+    }
+    if (has(bits_of(Kind::object))) {
+      std::uint64_t objects = 0;
+      for (std::size_t i = first; i < size; ++i) objects += column[i].is_object() ? 1U : 0U;
+      node_.objects += objects;
+    }
+  }
+
+  /// Returns whether the value showed something new. `place` is asked only then.
+  template <class MakePlace>
+  bool learn(const Token& token, MakePlace place) {
+    if (token.is_null) {
+      ++node_.nulls;
+      return false;
+    }
+    if (settled_) return false;
+    if (need_ == Need::widening && has(bits_of(Kind::text)) && context_.classifier.is_word(token.text)) return false;
+    const Shape shape = context_.classifier.classify(token);
+    if (shape.kind == Kind::blank) {
+      ++node_.blanks;
+      return false;
+    }
+    if (shape.kind == Kind::text) note_text(token);
+    bool learned = false;
+    if (shape.is_short_fraction()) {
+      Shape digits_alone = shape;
+      Shape scale_alone = shape;
+      digits_alone.scale = digits_alone.needed_scale = scale_alone.digits = 0;
+      learned = record(digits_alone, place);
+      learned = record(scale_alone, place) || learned;
+    } else {
+      learned = record(shape, place);
+    }
+    settled_ = is_settled();
+    return learned || settled_;
+  }
+
+ private:
+  struct Strip {
+    const Batch& batch;
+    const Column& column;
+    Ranges ranges;
+    std::size_t first;
+    std::size_t size;
+  };
+
+  /// The digit counts within which an integer type ends.
+  struct Border {
+    int digits;
+    Range lower;
+    std::int64_t most;
+    std::int64_t next_digit;
+  };
+  static constexpr std::array<Border, 3> borders{{{3, Range::int8, INT8_MAX, 1000},
+                                                  {5, Range::int16, INT16_MAX, 100'000},
+                                                  {10, Range::int32, INT32_MAX, 10'000'000'000}}};
+
+  bool has(Kinds kinds) const { return (kinds_ & kinds) != 0; }
+
+  bool is_settled() const {
+    const Kinds scalars = kinds_ & ~nested_kinds;
+    if (need_ != Need::type && need_ != Need::advice) return need_ == Need::first_value;
+    if (need_ == Need::advice) return node_.common_spellings == 0;
+    return (scalars & ~number_kinds) != 0 && type_of_mix(scalars) == string;
+  }
+
+  void note_text(const Token& token) {
+    ++node_.texts;
+    if (need_ < Need::advice) {
+      node_.common_spellings = 0;
+      return;
+    }
+    const std::uint32_t marker = token.is_string || token.text.size() > 7 ? 0 : null_marker_bit(token.text);
+    node_.markers |= marker;
+    if (marker == 0) node_.common_spellings = spellings_of(token, node_.common_spellings);
+  }
+
+  bool learn(const Batch& batch, const Cell& cell) {
+    if (cell.is_nested()) {
+      return record({cell.is_object() ? Kind::object : Kind::array, batch.syntax()},
+                    [&] { return context_.place(batch, cell, batch.raw(cell)); });
+    }
+    const Token token = context_.classifier.token(batch.text_of(cell, context_.scratch), cell.kind, batch.syntax());
+    const bool first_quotes = cell.kind == CellKind::csv_quoted && numbers_.quote == '\0' && has(number_kinds);
+    if (first_quotes) numbers_.quote = context_.options.quote;
+    return learn(token, [&] { return context_.place(batch, cell, token.text); }) || first_quotes;
+  }
+
+  WIDEN_INLINE static std::uint64_t ranked_key(const Shape& shape) {
+    return shape.key() | static_cast<std::uint64_t>(shape.rank()) << 1U;
+  }
+
+  /// Every long number asks whether its shape is known, so the shapes met last are kept by a hash.
+  WIDEN_INLINE std::uint64_t& recent_slot(const Shape& shape) {
+    return recent_[ranked_key(shape) * 0x9E3779B97F4A7C15U >> 57U];
+  }
+
+  template <class MakePlace>
+  bool record(const Shape& shape, MakePlace place) {
+    if (!shape.is(number_kinds) && has(bits_of(shape.kind))) return false;
+    if (shape.is(number_kinds)) recent_.resize(128);
+
+    const std::uint64_t key = shape.key();
+    if (!recent_.empty() && std::exchange(recent_slot(shape), ranked_key(shape)) == ranked_key(shape)) return false;
+    const auto known = node_.position_of(shape);
+    const bool is_new = known == node_.facts.end() || known->shape.key() != key || known->shape.rank() < shape.rank();
+    if (!is_new) return false;
+    node_.add({shape, place()});
+    kinds_ |= bits_of(shape.kind);
+    admit(shape);
+    return true;
+  }
+
+  void admit(const Shape& shape) {
+    if (shape.is(number_kinds)) numbers_.point = context_.classifier.point(shape.syntax);
+    if (shape.kind == Kind::integer && shape.digits <= double_digits) {
+      numbers_.whole_digits |= 1U << shape.digits;
+      for (const Border& border : borders) {
+        if (border.digits != shape.digits) continue;
+        open_borders_ =
+            (open_borders_ & ~(1U << shape.digits)) | (shape.range == border.lower ? 1U << shape.digits : 0);
+      }
+    } else if (shape.is_short_fraction() && shape.scale == 0) {
+      numbers_.fraction_digits |= 1U << shape.digits;
+    } else if (shape.is_short_fraction()) {
+      const std::uint32_t bit = 1U << shape.scale;
+      numbers_.scales |= bit;
+      numbers_.zeros[shape.scale] = static_cast<std::uint8_t>(shape.scale - shape.needed_scale);
+      numbers_.padded_scales = (numbers_.padded_scales & ~bit) | (shape.scale == shape.needed_scale ? 0 : bit);
+    }
+  }
+
+  StripVerdict screen(const Strip& strip) {
+    const Syntax syntax = strip.batch.syntax();
+    const char quote = context_.classifier.quote(syntax);
+    if (settled_) return screen_settled(strip);
+    if (has(number_kinds)) {
+      StripVerdict verdict = screen_numbers(strip);
+      if (verdict.rejected != 0) verdict.rejected = screen_long_numbers(strip, verdict.rejected);
+      return verdict;
+    }
+    if (has(temporal_kinds) && context_.classifier.reads_only_iso()) {
+      return date_times_.screen(*strip.batch.window.kernels, strip.ranges, strip.size, quote, kinds_ & temporal_kinds,
+                                nullptr);
+    }
+    if (has(bits_of(Kind::boolean))) {
+      std::uint64_t truths = 0;
+      return screen_booleans(strip.ranges, strip.size, syntax == Syntax::csv ? quote : '\0', truths);
+    }
+    return screen_by_kind(strip, 0);
+  }
+
+  /// Only nulls and nested values still matter.
+  StripVerdict screen_settled(const Strip& strip) const {
+    const Syntax syntax = strip.batch.syntax();
+    const std::string_view null_value = context_.options.null_value;
+    if (syntax == Syntax::json) {
+      return screen_by_kind(strip, bits_of(CellKind::json_string, CellKind::json_escaped, CellKind::json_token));
+    }
+    if (syntax == Syntax::xml) return screen_by_kind(strip, null_value.empty() ? bits_of(CellKind::text) : 0);
+    if (null_value.empty()) return find_empty(strip.ranges, strip.size);
+    return screen_each(strip.ranges, low_bits(strip.size),
+                       [null_value, quote = context_.options.quote](std::size_t, std::string_view raw) {
+                         return raw[0] != null_value[0] && raw[0] != quote && !is_space(raw[0]);
+                       });
+  }
+
+  StripVerdict screen_by_kind(const Strip& strip, std::uint32_t passing) const {
+    if (has(bits_of(Kind::object))) passing |= bits_of(CellKind::object, CellKind::xml_mixed);
+    if (has(bits_of(Kind::array))) passing |= bits_of(CellKind::array);
+    StripVerdict verdict;
+    std::uint32_t kinds = 0;
+    for (std::size_t i = strip.size; i-- > 0;) {
+      const Cell cell = strip.column[strip.first + i];
+      verdict.empty = 2 * verdict.empty + (cell.begin == cell.end ? 1 : 0);
+      kinds |= bits_of(cell.kind);
+    }
+    for (std::size_t i = 0; (kinds & ~(passing | bits_of(CellKind::null))) != 0 && i < strip.size; ++i) {
+      verdict.rejected |= std::uint64_t{(bits_of(strip.column[strip.first + i].kind) & passing) == 0} << i;
+    }
+    verdict.rejected &= ~verdict.empty;
+    return verdict;
+  }
+
+  StripVerdict screen_numbers(const Strip& strip) {
+    const auto kernel = strip.batch.window.kernels->screen_numbers;
+    if (open_borders_ == 0) return kernel(strip.ranges, strip.size, numbers_, nullptr);
+    // Seconds since 1970 have ten digits and still fit INT, so here the digit count is not enough.
+    StripNumbers read;
+    StripVerdict verdict = kernel(strip.ranges, strip.size, numbers_, &read);
+    for (const Border& border : borders) {
+      for (std::size_t i = 0; (open_borders_ >> border.digits & 1U) != 0 && i < strip.size; ++i) {
+        const std::int64_t reach = read.digits[i] ^ (read.digits[i] >> 63);
+        verdict.rejected |= std::uint64_t{reach > border.most && reach < border.next_digit && read.scales[i] == 0} << i;
+      }
+    }
+    verdict.rejected &= ~verdict.empty;
+    return verdict;
+  }
+
+  /// Returns those of the cells that it leaves.
+  WIDEN_NOINLINE std::uint64_t screen_long_numbers(const Strip& strip, std::uint64_t rejected) {
+    const Syntax syntax = strip.batch.syntax();
+    for (std::uint64_t left = rejected; left != 0; left &= left - 1) {
+      const std::size_t i = lowest_bit(left);
+      Number number;
+      if (!read_long_number(unwrapped(strip.ranges[i], numbers_.quote), numbers_.point, number)) continue;
+      number.shape.syntax = syntax;
+      number.shape.double_holds = double_holds(number);
+      const bool is_known = !number.shape.is_short_fraction() && recent_slot(number.shape) == ranked_key(number.shape);
+      rejected ^= std::uint64_t{is_known} << i;
+    }
+    return rejected;
+  }
+
+  Node& node_;
+  ProfilerContext& context_;
+  Need need_;
+  bool settled_ = false;
+  Kinds kinds_ = 0;
+  NumberScreen numbers_;
+  DateTimeLane date_times_;
+  std::uint32_t open_borders_ = 0;     ///< Bit d: integers of d digits were seen, but only below their border.
+  std::vector<std::uint64_t> recent_;  ///< Made for the first number.
+};
+
+}}}  // namespace widen

@@ -1,0 +1,185 @@
+// Dates and timestamps by a pattern in Spark's letters, such as `dd.MM.yyyy HH:mm[:ss]`.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "widen/base/escape.hpp"
+#include "widen/base/result.hpp"
+#include "widen/values/date_time.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+class DateTimePattern {
+ public:
+  static Result<DateTimePattern> compile(std::string_view pattern, bool with_time) {
+    const auto refuse = [&](const std::string& problem) {
+      return usage_error(errors::invalid_datetime_pattern, "The pattern " + cited(pattern) + " " + problem,
+                         with_time
+                             ? "Use y, M, d, E, H, h, a, m, s, S, X and Z, with other letters in single quotes"
+                             : "Use y, M, d and E, with other letters in single quotes; times go in timestampFormat");
+    };
+    DateTimePattern compiled;
+    compiled.with_time_ = with_time;
+    std::string letters;
+    bool literal = false;
+    bool optional = false;
+    for (std::size_t at = 0; at < pattern.size(); ++at) {
+      const char c = pattern[at];
+      if (c == '\'' && !pattern.substr(at).starts_with("''")) {
+        literal = !literal;
+      } else if (literal || !(is_letter(c) || c == '[' || c == ']')) {
+        compiled.steps_.push_back({c, 0});
+        at += c == '\'' ? 1 : 0;
+      } else if (is_letter(c)) {
+        if (std::string_view(with_time ? "yMdEHhamsSXxZ" : "yMdE").find(c) == std::string_view::npos) {
+          return refuse(std::string("has the letter ") + c);
+        }
+        const std::size_t end = std::min(pattern.find_first_not_of(c, at), pattern.size());
+        compiled.steps_.push_back({c, end - at});
+        if (!optional || c == 'a' || c == 'h') letters += c;
+        at = end - 1;
+      } else {
+        if (std::exchange(optional, c == '[') == (c == '[')) return refuse("has brackets that nest or do not match");
+        compiled.steps_.push_back({c, 1});
+      }
+    }
+    const auto has = [&](char letter) { return letters.find(letter) != std::string::npos; };
+    if (literal || optional) return refuse("leaves a quote or bracket open");
+    if (!has('y') || !has('M') || !has('d')) return refuse("lacks the year (y), month (M) or day (d)");
+    if (has('h') != has('a')) return refuse("needs h and a together, or H for 24 hours");
+    return compiled;
+  }
+
+  DateTime read(std::string_view text) const {
+    Parts parts{text};
+    for (auto step = steps_.begin(); step != steps_.end(); ++step) {
+      if (!step->is('[')) {
+        if (!take(*step, parts)) return {};
+        continue;
+      }
+      Parts tried = parts;
+      bool taken = true;
+      while (!(++step)->is(']')) taken = taken && take(*step, tried);
+      if (taken) parts = tried;
+    }
+    if (!parts.rest.empty() || !is_calendar_day(parts.year, parts.month, parts.day)) return {};
+    const Kind kind = parts.offset ? Kind::zoned_time : with_time_ ? Kind::local_time : Kind::date;
+    const unsigned second = (parts.hour + 12 * parts.half_day) * 3600 + parts.minute * 60 + parts.second;
+    const DateTime date_time{kind, days_since_1970(parts.year, parts.month, parts.day),
+                             static_cast<std::int32_t>(second), parts.micros, parts.offset.value_or(0)};
+    const bool weekday_agrees = !parts.weekday || (date_time.days % 7 + 10) % 7 == static_cast<int>(*parts.weekday);
+    return second < seconds_per_day && weekday_agrees && date_time.is_in_range() ? date_time : DateTime{};
+  }
+
+ private:
+  struct Step {
+    char letter;
+    std::size_t count;  ///< 0 for a literal character.
+
+    bool is(char wanted) const { return count != 0 && letter == wanted; }
+  };
+
+  struct Parts {
+    std::string_view rest;
+    unsigned year = 0;
+    unsigned month = 0;
+    unsigned day = 0;
+    unsigned hour = 0;
+    unsigned half_day = 0;
+    unsigned minute = 0;
+    unsigned second = 0;
+    std::int32_t micros = 0;
+    std::optional<unsigned> weekday{};
+    std::optional<std::int32_t> offset{};
+  };
+
+  static bool take_number(std::string_view& text, std::size_t least, std::size_t most, unsigned& out) {
+    std::size_t count = 0;
+    for (out = 0; count < std::min(most, text.size()) && is_digit(text[count]); ++count) {
+      out = out * 10 + static_cast<unsigned>(text[count] - '0');
+    }
+    text.remove_prefix(count);
+    return count >= least;
+  }
+
+  static bool take_name(std::string_view& text, std::span<const std::string_view> names, bool whole, unsigned& out) {
+    for (out = 0; out < names.size(); ++out) {
+      const std::string_view name = whole ? names[out] : names[out].substr(0, 3);
+      if (!equal_ignoring_case(text.substr(0, name.size()), name)) continue;
+      text.remove_prefix(name.size());
+      return true;
+    }
+    return false;
+  }
+
+  static bool take_zone(Parts& parts) {
+    for (const std::size_t size : {6U, 5U, 3U, 1U}) {
+      parts.offset = size <= parts.rest.size() ? read_zone(parts.rest.substr(0, size)) : std::nullopt;
+      if (!parts.offset) continue;
+      parts.rest.remove_prefix(size);
+      return true;
+    }
+    return false;
+  }
+
+  static bool take(Step step, Parts& parts) {
+    static constexpr std::array<std::string_view, 12> months{"January",   "February", "March",    "April",
+                                                             "May",       "June",     "July",     "August",
+                                                             "September", "October",  "November", "December"};
+    static constexpr std::array<std::string_view, 7> weekdays{"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                                              "Friday", "Saturday", "Sunday"};
+    static constexpr std::array<std::string_view, 2> halves{"AM", "PM"};
+    std::string_view& text = parts.rest;
+    const auto two = [&](unsigned& out, unsigned most) { return take_number(text, step.count, 2, out) && out <= most; };
+    bool taken = false;
+    switch (step.count == 0 ? '\0' : step.letter) {
+      case '\0':
+        taken = text.starts_with(step.letter);
+        text.remove_prefix(taken ? 1 : 0);
+        return taken;
+      case 'y':
+        taken = step.count == 2 ? two(parts.year, 99) : take_number(text, 4, 4, parts.year);
+        parts.year += step.count == 2 ? 2000 : 0;
+        return taken;
+      case 'M':
+        if (step.count < 3) return two(parts.month, 12);
+        taken = take_name(text, months, step.count > 3, parts.month);
+        ++parts.month;
+        return taken;
+      case 'd':
+        return two(parts.day, 31);
+      case 'E':
+        return take_name(text, weekdays, step.count > 3, parts.weekday.emplace());
+      case 'H':
+        return two(parts.hour, 23);
+      case 'h':
+        taken = two(parts.hour, 12) && parts.hour != 0;
+        parts.hour %= 12;
+        return taken;
+      case 'a':
+        return take_name(text, halves, true, parts.half_day);
+      case 'm':
+        return two(parts.minute, 59);
+      case 's':
+        return two(parts.second, 59);
+      case 'S':
+        parts.micros = take_micros(text).value_or(-1);
+        return parts.micros >= 0;
+      default:
+        return take_zone(parts);
+    }
+  }
+
+  std::vector<Step> steps_;
+  bool with_time_ = false;
+};
+
+}}}  // namespace widen

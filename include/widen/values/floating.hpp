@@ -1,0 +1,102 @@
+// From a number to binary floating point, and whether that changes it. The one place that includes fast_float.
+#pragma once
+
+#include <fast_float/fast_float.h>
+
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include "widen/values/number.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// The nearest value, or none if the number overflows or vanishes.
+template <class Float>
+std::optional<Float> rounded(const Number& number) {
+  using Limits = std::numeric_limits<Float>;
+  const std::string_view text = number.magnitude;
+  Float value = 0;
+  if (number.shape.kind == Kind::special) {
+    value = text == "NaN" ? Limits::quiet_NaN() : Limits::infinity();
+  } else if (number.significant_digits != 0) {
+    // fast_float 3 reports overflow as success, so the value is checked instead of the error code.
+    fast_float::from_chars_advanced(text.data(), text.data() + text.size(), value,
+                                    fast_float::parse_options(fast_float::chars_format::general, number.point));
+    if (value == 0 || value > Limits::max()) return std::nullopt;
+  }
+  return number.negative ? -value : value;
+}
+
+/// Every power of ten that a double holds exactly.
+inline constexpr std::array<double, 23> exact_powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+/// The nearest double to a fraction of up to 17 digits, if it surely rounds back to those digits; otherwise 0.
+/// A division comes close, and integers then tell the error exactly, which is far quicker than parsing and printing.
+WIDEN_INLINE double nearest_that_prints_back(const Number& number) {
+  const auto decimals = static_cast<std::size_t>(-number.exponent);
+  if (decimals - 1 >= exact_powers.size() - 1) return 0;
+  const auto digits = static_cast<std::int64_t>(number.significand);
+  const auto bits = std::bit_cast<std::uint64_t>(static_cast<double>(digits) / exact_powers[decimals]);
+  const std::uint64_t fraction = bits & low_bits(52);
+  const std::uint64_t shift = 1075 - (bits >> 52U) - decimals;
+  // Beside a power of two the doubles are not evenly spaced.
+  if (shift - 1 > 61 || fraction - 4 > low_bits(52) - 8) return 0;
+
+  // In these units one step of the double is 5^decimals, and one of the last digit is 2^shift. The products wrap
+  // around, but their difference is small.
+  const auto step = static_cast<std::int64_t>(power_of_ten(-number.exponent) >> decimals);
+  const auto error = static_cast<std::int64_t>((static_cast<std::uint64_t>(digits) << shift) -
+                                               (fraction | std::uint64_t{1} << 52U) * static_cast<std::uint64_t>(step));
+  const std::int64_t steps = std::int64_t{2 * error > step} - std::int64_t{2 * error < -step};
+  const bool is_sure = 2 * std::abs(error - steps * step) < std::min(step, std::int64_t{1} << shift);
+  return is_sure ? std::bit_cast<double>(bits + static_cast<std::uint64_t>(steps)) : 0;
+}
+
+template <class... Precision>
+bool prints_as(double value, const Number& number, Precision... precision) {
+  std::array<char, 32> text{};
+  const char* const end =
+      std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::scientific, precision...).ptr;
+  Number printed;
+  std::string unused;
+  return read_number({text.data(), static_cast<std::size_t>(end - text.data())}, {}, printed, unused) &&
+         printed.significand == number.significand && printed.exponent == number.exponent;
+}
+
+WIDEN_INLINE bool surely_survives_double(const Number& number) {
+  constexpr UInt128 evenly_spaced = UInt128{1} << 53U;
+  return number.shape.kind == Kind::special ||
+         (number.significant_digits <= double_digits && number.exponent > -290 && number.exponent < 290) ||
+         (number.exponent == 0 && number.significant_digits == double_digits + 1 && number.significand < evenly_spaced);
+}
+
+WIDEN_NOINLINE inline std::optional<double> printed_double(const Number& number) {
+  const std::optional<double> value = rounded<double>(number);
+  const int precision = static_cast<int>(number.significant_digits) - 1;
+  const bool holds = value && (surely_survives_double(number) || prints_as(*value, number) ||
+                               (number.exponent < 0 && prints_as(*value, number, precision)));
+  return holds ? value : std::nullopt;
+}
+
+/// The double that prints back as the number: in shortest form or, for a fraction, with as many digits up to 17.
+WIDEN_INLINE std::optional<double> exact_double(const Number& number) {
+  constexpr int most_digits = 17;
+  if (number.shape.kind == Kind::special) return printed_double(number);
+  if (number.significant_digits > most_digits) return std::nullopt;
+  const double magnitude = nearest_that_prints_back(number);
+  if (magnitude == 0) return printed_double(number);
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(magnitude) | std::uint64_t{number.negative} << 63U);
+}
+
+WIDEN_INLINE bool double_holds(const Number& number) { return surely_survives_double(number) || exact_double(number); }
+
+}}}  // namespace widen

@@ -1,0 +1,114 @@
+// Fast lanes for a strip of cells that are no numbers. What a lane rejects goes down the general path.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+#include "widen/base/bytes.hpp"
+#include "widen/simd/kernels.hpp"
+#include "widen/values/date_time.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// A cell without the quotes that may stand around it. What is inside may still need decoding.
+WIDEN_INLINE std::string_view unwrapped(std::string_view raw, char quote) {
+  if (*raw.data() != quote || raw.size() < 3 || raw.back() != quote || quote == '\0') return raw;
+  return {raw.data() + 1, raw.size() - 2};
+}
+
+/// Takes some cells of a strip. `passes(index, raw)` says whether one that is not empty needs no more than that.
+template <class Passes>
+WIDEN_INLINE StripVerdict screen_each(Ranges cells, std::uint64_t which, Passes passes) {
+  StripVerdict verdict;
+  for (; which != 0; which &= which - 1) {
+    const std::size_t i = lowest_bit(which);
+    const std::string_view raw = cells[i];
+    if (raw.empty() || !passes(i, raw)) (raw.empty() ? verdict.empty : verdict.rejected) |= std::uint64_t{1} << i;
+  }
+  return verdict;
+}
+
+/// ISO dates and times. The kernel takes those that are spelled as an earlier one was.
+class DateTimeLane {
+ public:
+  /// Passes the kinds in `allowed`, which never shrinks. If given, `values` gets days where only dates are allowed,
+  /// and otherwise microseconds.
+  StripVerdict screen(const Kernels& kernels, Ranges cells, std::size_t size, char quote, Kinds allowed,
+                      std::int64_t* values) {
+    const std::uint64_t left =
+        screen_.size == 0 ? low_bits(size) : kernels.screen_date_times(cells, size, screen_, values);
+    if (left == 0) return {};
+    const bool counts_days = allowed == bits_of(Kind::date);
+    bool wants_spelling = static_cast<std::size_t>(std::popcount(left)) > size / 2;
+    return screen_each(cells, left, [&](std::size_t i, std::string_view raw) {
+      const std::string_view text = unwrapped(raw, quote);
+      const DateTime date_time = read_iso(text);
+      if ((bits_of(date_time.kind) & allowed) == 0) return false;
+      if (values != nullptr) values[i] = counts_days ? date_time.days : date_time.utc_micros();
+      if (std::exchange(wants_spelling, false) && (counts_days || date_time.kind != Kind::date))
+        learn(text, text.size() == raw.size() ? '\0' : quote);
+      return true;
+    });
+  }
+
+ private:
+  void learn(std::string_view text, char quote) {
+    constexpr std::string_view widest = "9999-19-39_29:59:59_999999_";
+    constexpr std::size_t fraction = DateTimeScreen::offsets[3] + 1;
+    const bool has_offset = text.size() > 10 && text.find_first_of("+-", 10) != std::string_view::npos;
+    screen_ = {};
+    if (has_offset || (text.size() != 10 && text.size() < 19) ||
+        text.size() > widest.size() - (text.ends_with('Z') ? 0 : 1))
+      return;
+    std::array<char, widest.size()> picture{};
+    std::array<char, widest.size()> room{};
+    room.fill('\xFF');
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      picture[at] = is_digit(text[at]) ? '0' : text[at];
+      room[at] = static_cast<char>(is_digit(text[at]) ? widest[at] - '0' : 0);
+      if (at >= fraction && is_digit(text[at]))
+        screen_.fraction_digits |= std::uint64_t{0xFF} << (8 * (at - fraction + 1));
+    }
+    for (std::size_t part = 0; part < screen_.picture.size(); ++part) {
+      screen_.picture[part] = load<std::uint64_t>(&picture[DateTimeScreen::offsets[part]]);
+      screen_.room[part] = load<std::uint64_t>(&room[DateTimeScreen::offsets[part]]);
+    }
+    screen_.size = narrow(text.size() + (quote == '\0' ? 0 : 2));
+    screen_.quote = quote;
+    screen_.has_time = text.size() != 10;
+  }
+
+  DateTimeScreen screen_;
+};
+
+/// A lane that passes every cell.
+WIDEN_INLINE StripVerdict find_empty(Ranges cells, std::size_t size) {
+  std::uint64_t empty = 0;
+  for (std::size_t i = size; i-- > 0;) empty = 2 * empty + (cells.begin(i) == cells.end(i) ? 1 : 0);
+  return {0, empty};
+}
+
+/// Without branches, since true, false and null alternate at random. Sets a bit for each that is true.
+WIDEN_INLINE StripVerdict screen_booleans(Ranges cells, std::size_t size, char quote, std::uint64_t& truths) {
+  constexpr std::uint64_t small = 0x2020202020U;
+  std::uint64_t empty = 0;
+  std::uint64_t trues = 0;
+  std::uint64_t falses = 0;
+  for (std::size_t i = size; i-- > 0;) {
+    const std::string_view text = unwrapped(cells[i], quote);
+    // Cells have padding behind them. The size goes in too, so that one comparison does all.
+    const std::uint64_t word = (load<std::uint64_t>(text.data()) | small) << 24U;
+    const std::uint64_t length = std::min<std::size_t>(text.size(), 6);
+    trues = 2 * trues + ((word << 8U | length) == (load<std::uint64_t>("\4\0\0\0true")) ? 1 : 0);
+    falses = 2 * falses + ((word | length) == (load<std::uint64_t>("\5\0\0false")) ? 1 : 0);
+    empty = 2 * empty + (text.empty() ? 1 : 0);
+  }
+  truths = trues;
+  return {low_bits(size) & ~(trues | falses | empty), empty};
+}
+
+}}}  // namespace widen
