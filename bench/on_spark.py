@@ -15,16 +15,16 @@ from measure import generated, print_head, print_row
 from pyspark.sql import SparkSession
 
 
-def own_reader(spark: Any, path: Path, folder: str) -> Any:
+def own_reader(spark: Any, path: Path, folder: str, has_quotes: bool) -> Any:
     if path.suffix == ".csv":
-        quoted = b'"' in path.read_bytes()
-        return spark.read.csv(folder, header=True, inferSchema=True, multiLine=quoted, escape='"')
+        return spark.read.csv(folder, header=True, inferSchema=True, multiLine=has_quotes, escape='"')
     return spark.read.xml(folder, rowTag="row") if path.suffix == ".xml" else spark.read.json(folder)
 
 
 def seconds(spark: Any, path: Path, folder: str, is_widen: bool) -> float:
+    has_quotes = b'"' in path.read_bytes()
     start = time.perf_counter()
-    frame = widen.spark.read(spark, folder, rowTag="row") if is_widen else own_reader(spark, path, folder)
+    frame = widen.spark.read(spark, folder, rowTag="row") if is_widen else own_reader(spark, path, folder, has_quotes)
     frame.write.save(format="noop", mode="append")
     return time.perf_counter() - start
 
@@ -33,8 +33,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="your own; an XML file's rows must be <row>")
     files = parser.parse_args().files or generated(100)
-    settings = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false", "spark.log.level": "OFF"}
-    spark = SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings).getOrCreate()
+    spark = SparkSession.builder.master("local-cluster[2,1,1024]").getOrCreate()
     print_head("File", "widen.spark", "Spark", "Ratio")
     for path in files:
         with tempfile.TemporaryDirectory() as folder:

@@ -75,9 +75,7 @@ def differences(spark, path):
 
 
 def main():
-    builder = SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")
-    spark = builder.config("spark.ui.showConsoleProgress", "false").getOrCreate()
-    spark.sparkContext.setLogLevel("OFF")
+    spark = SparkSession.builder.master("local[2]").getOrCreate()
     page = (Path(__file__).parents[2] / "docs/differences.md").read_text()
     files = files_of("spark-*/*", "*-real/*", "covid-daily/*", "csv-spectrum/csvs/*", "json-github-webhooks/*")
     counts = Counter()

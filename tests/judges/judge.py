@@ -24,15 +24,12 @@ SETTINGS = {
     "spark.sql.parquet.datetimeRebaseModeInRead": "EXCEPTION",
     "spark.sql.parquet.int96RebaseModeInRead": "EXCEPTION",
     "spark.databricks.delta.retentionDurationCheck.enabled": "false",
-    # The rest only makes small tables quick, and the output quiet.
+    # The rest only makes small tables quick.
     "spark.databricks.delta.snapshotPartitions": "1",
     "spark.sql.shuffle.partitions": "1",
     "spark.sql.sources.parallelPartitionDiscovery.parallelism": "1",
     "spark.sql.codegen.wholeStage": "false",
     "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
-    "spark.ui.enabled": "false",
-    "spark.ui.showConsoleProgress": "false",
-    "spark.log.level": "OFF",
 }
 
 

@@ -16,8 +16,7 @@ from pyspark.sql import SparkSession
 class OnSpark(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        settings = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false", "spark.log.level": "OFF"}
-        cls.spark = SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings).getOrCreate()
+        cls.spark = SparkSession.builder.master("local-cluster[2,1,1024]").getOrCreate()
         cls.addClassCleanup(cls.spark.stop)
 
     def setUp(self):
