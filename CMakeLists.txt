@@ -50,6 +50,8 @@ if(TARGET simdjson::simdjson)
   widen_library(widen_json json widen_core simdjson::simdjson)
 endif()
 
+include(tools/compiled.cmake)
+
 # Where GNU libiconv is installed its header hides the C library's, so its library is needed too.
 find_library(WIDEN_GNU_ICONV iconv)
 if(WIDEN_GNU_ICONV)
@@ -83,11 +85,14 @@ if(WIDEN_AVRO_HEADERS AND WIDEN_AVRO AND TARGET widen_json AND ZLIB_FOUND AND zs
   target_compile_options(widen_avro INTERFACE -idirafter${WIDEN_AVRO_HEADERS})
 endif()
 
-find_path(WIDEN_DUCKDB_HEADERS duckdb.h)
 find_library(WIDEN_DUCKDB duckdb)
-if(WIDEN_DUCKDB_HEADERS AND WIDEN_DUCKDB)
+if(WIDEN_DUCKDB)
+  # Older versions cannot take Arrow's arrays.
+  include(CheckLibraryExists)
+  check_library_exists(${WIDEN_DUCKDB} duckdb_data_chunk_from_arrow "" WIDEN_DUCKDB_TAKES_ARROW)
+endif()
+if(WIDEN_DUCKDB AND WIDEN_DUCKDB_TAKES_ARROW)
   widen_library(widen_duckdb duckdb widen_core ${WIDEN_DUCKDB})
-  target_include_directories(widen_duckdb SYSTEM INTERFACE $<BUILD_INTERFACE:${WIDEN_DUCKDB_HEADERS}>)
 endif()
 
 if(widen_need STREQUAL "REQUIRED")

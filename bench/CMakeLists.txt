@@ -2,7 +2,7 @@ find_package(benchmark REQUIRED)
 find_package(CLI11 REQUIRED)
 
 add_executable(widen_bench main.cpp datasets.cpp stages.cpp suite.cpp)
-target_link_libraries(widen_bench PRIVATE widen::json widen_kernels benchmark::benchmark CLI11::CLI11)
+target_link_libraries(widen_bench PRIVATE widen::json widen_own benchmark::benchmark CLI11::CLI11)
 target_compile_options(widen_bench PRIVATE $<$<BOOL:${WIDEN_SANITIZE}>:-O0>)
 set_target_properties(widen_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(WIDEN_BUILD_TESTS)

@@ -14,7 +14,11 @@ namespace {
 /// Braces fix the order in which values are drawn, so every compiler makes the same bytes.
 using Pieces = std::vector<std::string>;
 
-std::string joined(const Pieces& pieces, std::string_view between = "") { return detail::join_text(pieces, between); }
+std::string joined(const Pieces& pieces, std::string_view between = "") {
+  std::string text;
+  for (std::size_t i = 0; i < pieces.size(); ++i) text.append(i == 0 ? "" : between).append(pieces[i]);
+  return text;
+}
 
 class Values {
  public:

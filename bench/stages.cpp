@@ -24,7 +24,7 @@ Status timed_if(bool is_timed, Work work) {
 }
 
 Result<Profile> profile_of(const Input& input, bool times_sink) {
-  Profiler profiler(input.options, {}, {detail::Need::type});
+  Profiler profiler(input.options, {}, {ProfileDepth::types});
   WIDEN_TRY(
       scan(input, {[&](const Batch& batch) { return timed_if(times_sink, [&] { return profiler.consume(batch); }); }}));
   return profiler.take();
@@ -43,7 +43,7 @@ Result<Digest> convert_under(const Schema& schema, const Input& input, bool time
   std::size_t hash = 0;
   const auto consume = [&](const Batch& batch) -> Status {
     WIDEN_TRY(converter.consume(batch));
-    if (converter.pending().bytes() < (1U << 20U) && !batch.window.last) return {};
+    if (converter.pending_bytes() < (1U << 20U) && !batch.window.last) return {};
     const RecordBatch rows = converter.take();
     summary.merge(rows.summary);
     for (const char c : input.is_checked ? to_json_lines(rows) : "") hash = 31 * hash + static_cast<unsigned char>(c);
@@ -76,6 +76,18 @@ Result<Digest> tokenize_stage(const Input& input) {
 }
 
 Result<Digest> classify_stage(const Input& input) { return digest_of(profile_of(input, true), input.options); }
+
+Result<Digest> profile_stage(const Input& input) {
+  Result<Profile> whole = Profile();
+  widen_bench_timed([&] {
+    const FileFormat format = input.options.format.value_or(FileFormat::csv);
+    whole = (format == FileFormat::csv    ? profile<Csv>
+             : format == FileFormat::json ? profile<Json>
+                                          : profile<Xml>)(input.text, input.options, {}, {});
+  });
+  WIDEN_TRY(whole);
+  return serialize(*whole);
+}
 
 Result<Digest> merge_stage(const Input& input) {
   Profile merged;

@@ -30,7 +30,9 @@ Result<Schema> schema_of(const Input& input);
 
 Result<Digest> tokenize_stage(const Input& input);
 Result<Digest> classify_stage(const Input& input);
-/// Merges the profiles of the input's windows, as threads do with their pieces.
+/// `profile<F>`, which keeps all the evidence.
+Result<Digest> profile_stage(const Input& input);
+/// Merges the profiles of the input's windows, as threads do with their splits.
 Result<Digest> merge_stage(const Input& input);
 Result<Digest> convert_stage(const Input& input);
 /// Both passes, and the inference between them.

@@ -7,9 +7,8 @@
 #include <memory>
 #include <span>
 
-#include "kernels.hpp"
 #include "stages.hpp"
-#include "widen/simd/native.hpp"
+#include "widen/simd/instruction_sets.hpp"
 #include "widen/types/print.hpp"
 
 namespace {
@@ -49,7 +48,7 @@ class Prepared {
     const Result<Digest> actual = stage(input);
     WIDEN_TRY(actual);
     if (!expected_.contains(name)) {
-      input.options.tuning.kernels = &detail::reference_kernels();
+      WIDEN_TRY(use_instruction_set(input.options, "reference"));
       const Result<Digest> expected = stage(input);
       WIDEN_TRY(expected);
       expected_[name] = *expected;
@@ -59,7 +58,7 @@ class Prepared {
 
  private:
   static Error wrong(const std::string& actual, const std::string& expected) {
-    return detail::input_error("WRONG_RESULT", "Got " + actual + " instead of " + expected, "");
+    return Error{ErrorKind::bad_input, "WRONG_RESULT", "Got " + actual + " instead of " + expected};
   }
 
   const std::string& text(double misfits) {
@@ -105,20 +104,21 @@ struct NamedStage {
 
 void register_stages(const Subject& subject, const SuiteSettings& settings) {
   const auto prepared = std::make_shared<Prepared>(subject);
-  const std::vector<const detail::Kernels*> tables = tools::runnable_kernels();
+  const std::vector<std::string_view> sets = instruction_sets();
   for (const NamedStage stage : {NamedStage{"tokenize", tokenize_stage},
                                  {"classify", classify_stage},
+                                 {"profile", profile_stage},
                                  {"merge", merge_stage},
                                  {"convert", convert_stage},
                                  {"rescue", convert_stage, 0.1},
                                  {"end_to_end", end_to_end_stage}}) {
     if (stage.misfits != 0 && subject.ddl.empty()) continue;
-    const bool has_one_table = settings.best_only || stage.run == merge_stage;
-    for (const detail::Kernels* kernels : std::span(tables).last(has_one_table ? 1 : tables.size())) {
-      add(stage.name + ("/" + subject.name) + "/" + std::string(kernels->name), settings, [=]() -> Result<Iteration> {
+    const bool has_one_set = settings.best_only || stage.run == merge_stage;
+    for (const std::string_view set : std::span(sets).last(has_one_set ? 1 : sets.size())) {
+      add(stage.name + ("/" + subject.name) + "/" + std::string(set), settings, [=]() -> Result<Iteration> {
         Result<Input> input = prepared->input(stage.misfits);
         WIDEN_TRY(input);
-        input->options.tuning.kernels = kernels;
+        WIDEN_TRY(use_instruction_set(input->options, set));
         if (settings.checks) WIDEN_TRY(prepared->check(stage.name, stage.run, *input));
         return Iteration([stage, ready = *input]() -> Result<std::size_t> {
           WIDEN_TRY(stage.run(ready));
@@ -139,7 +139,7 @@ void register_join(const SuiteSettings& settings) {
         for (const Scalar b : types) are_bounds = widens_to(a, join(a, b).value_or(a)) && are_bounds;
       }
     });
-    if (!are_bounds) return detail::input_error("WRONG_RESULT", "A join is no bound", "");
+    if (!are_bounds) return Error{ErrorKind::bad_input, "WRONG_RESULT", "A join is no bound"};
     return types.size() * types.size() * 2 * sizeof(Scalar);
   };
   add("join/types/any", settings, [=] { return Iteration(join_all_pairs); });

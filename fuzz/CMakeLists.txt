@@ -1,18 +1,17 @@
-# The tests use the harness too, so it is built with or without the fuzzers.
-add_library(widen_harness STATIC harness/formats.cpp harness/stages.cpp harness/token_properties.cpp
-                                 harness/pipeline_properties.cpp)
+# The tests use these too, so they are there with or without the fuzzers.
+add_library(widen_harness INTERFACE)
 add_library(widen::harness ALIAS widen_harness)
-target_include_directories(widen_harness PUBLIC .)
-target_link_libraries(widen_harness PUBLIC widen::json widen_kernels)
+target_include_directories(widen_harness INTERFACE .)
+target_link_libraries(widen_harness INTERFACE widen_own)
 
 find_package(EXPAT REQUIRED)
-add_library(widen_oracles STATIC oracles/csv_oracle.cpp oracles/json_oracle.cpp oracles/xml_oracle.cpp)
+add_library(widen_oracles STATIC oracles/cast_oracle.cpp oracles/csv_oracle.cpp oracles/json_oracle.cpp oracles/xml_oracle.cpp)
 target_link_libraries(widen_oracles PUBLIC widen_harness PRIVATE EXPAT::EXPAT)
 
 if(WIDEN_BUILD_FUZZERS)
   add_custom_target(fuzzers)
   foreach(source targets/csv targets/json targets/xml targets/classifier targets/schema targets/profile targets/pipeline
-                 targets/sql targets/delta_log targets/avro example/logfmt)
+                 targets/cast targets/sql targets/delta_log targets/avro example/logfmt)
     cmake_path(GET source FILENAME name)
     add_executable(fuzz_${name} ${source}.cpp)
     target_link_libraries(fuzz_${name} PRIVATE widen_oracles)

@@ -1,9 +1,9 @@
 find_package(doctest REQUIRED)
 
-set(topics arrow calendar csv evolution json kernels loader options plans properties released_adapters released_core rescue stored
+set(topics arrow calendar cast columns csv evolution json kernels loader options plans properties reconcile released_adapters released_core rescue stored
            threads types values xml)
 list(TRANSFORM topics APPEND _test.cpp)
-add_executable(widen_tests main.cpp support.cpp ${topics})
+add_executable(widen_tests main.cpp released_headers.cpp support.cpp ${topics})
 target_link_libraries(widen_tests PRIVATE widen::loader widen_oracles doctest::doctest)
 set_source_files_properties(stored_test.cpp PROPERTIES COMPILE_DEFINITIONS
                             WIDEN_STORED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/stored")
@@ -14,15 +14,23 @@ set_target_properties(widen_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GRO
 target_compile_options(widen_tests PRIVATE -O0)
 add_test(NAME library COMMAND widen_tests)
 
+add_executable(example_values ${PROJECT_SOURCE_DIR}/docs/examples/values.cpp)
+target_link_libraries(example_values PRIVATE widen_own)
+add_test(NAME example_values COMMAND example_values)
+set_tests_properties(example_values PROPERTIES PASS_REGULAR_EXPRESSION "12.75 for 2 tags.*_rescued_data.*on request")
+
 if(TARGET widen::arrow)
+  add_library(widen_import_probe MODULE import_probe.cpp)
+  target_link_libraries(widen_import_probe PRIVATE widen_own)
   add_executable(example_load ${PROJECT_SOURCE_DIR}/docs/examples/load.cpp)
+  # Header-only, so that the adapters and JSON are run that way too.
   target_link_libraries(example_load PRIVATE widen::loader widen::arrow widen_flags)
   target_compile_options(example_load PRIVATE -O0)
 endif()
 
 if(TARGET widen::arrow AND TARGET widen::avro AND TARGET widen::duckdb)
   add_library(released_libraries OBJECT released_libraries.cpp)
-  target_link_libraries(released_libraries PRIVATE widen::files widen::arrow widen::avro widen::duckdb widen_flags)
+  target_link_libraries(released_libraries PRIVATE widen::files widen::arrow widen::avro widen::duckdb widen_own)
   target_compile_options(released_libraries PRIVATE -O0)
 endif()
 

@@ -1,7 +1,6 @@
 #include "support.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 TEST_CASE("JSON saved in any usual way gives the same rows") {
   for (const char* text : {"{\"a\":1}\n{\"a\":2}\n", "\xEF\xBB\xBF{\"a\":1}\r\n\r\n { \"\\u0061\" : 2 } ",
@@ -51,7 +50,7 @@ TEST_CASE("a broken record spoils only itself") {
                                 R"({"a":1} x)", R"({"a":[1})", R"({'a':1})", R"({"a":1.})", "7", "[INFO] ready"}) {
     CAPTURE(bad);
     CHECK(json("{\"a\":1}\n" + bad + "\n{\"a\":2}").rows ==
-          R"({"a":1} {"_corrupt_record":)" + detail::json_string(bad) + R"(} {"a":2})");
+          R"({"a":1} {"_corrupt_record":)" + json_string(bad) + R"(} {"a":2})");
   }
   CHECK(json(R"([{"a":1},7,{"a":2}])").rows == R"({"a":1} {"_corrupt_record":"7"} {"a":2})");
   CHECK(json(R"([{"a":1},{"a":2})").summary.malformed == 1);

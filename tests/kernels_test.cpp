@@ -1,9 +1,8 @@
 // Every instruction set against the scalar twin. It needs no simdjson, so it also runs cross-compiled.
 #include <doctest/doctest.h>
 
-#include "kernels.hpp"
 #include "random_data.hpp"
-#include "widen/simd/native.hpp"
+#include "widen/simd/instruction_sets.hpp"
 #include "widen/values/lanes.hpp"
 
 namespace widen::test { namespace {
@@ -30,7 +29,7 @@ class Padded {
 
 template <class Check>
 void for_each_table(unsigned seeds, Check check) {
-  for (const Kernels* kernels : tools::runnable_kernels()) {
+  for (const Kernels* kernels : detail::runnable_kernels()) {
     const std::string name(kernels->name);
     CAPTURE(name);
     for (unsigned seed = 0; seed < seeds; ++seed) {
@@ -85,7 +84,7 @@ TEST_CASE("the CSV index is that of the scalar twin") {
   for_each_table(200, [](const Kernels& kernels, RandomData& random) {
     const std::string text = random.text(FileFormat::csv, 20);
     const Padded padded(random.below(2) == 0 ? text : random.damaged(text));
-    REQUIRE(index_with(kernels, padded) == index_with(detail::scalar_kernels(), padded));
+    REQUIRE(index_with(kernels, padded) == index_with(*detail::runnable_kernels()[0], padded));
   });
 }
 
@@ -177,7 +176,7 @@ TEST_CASE("the number screen is that of the scalar twin") {
     for (std::string& cell : cells) cell = random.value(0);
     const auto bits = [&] { return detail::narrow(random.below(1U << 16U) | random.below(1U << 16U)); };
     const detail::NumberScreen screen{bits(), bits(), bits() & ~1U};
-    REQUIRE(screen_with(kernels, cells, screen) == screen_with(detail::scalar_kernels(), cells, screen));
+    REQUIRE(screen_with(kernels, cells, screen) == screen_with(*detail::runnable_kernels()[0], cells, screen));
   });
 }
 

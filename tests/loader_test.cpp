@@ -5,16 +5,18 @@
 #include <deque>
 #include <map>
 
+#include "example/logfmt.hpp"
 #include "scratch_folder.hpp"
 #include "support.hpp"
 #include "widen/columns/json_lines.hpp"
+#include "widen/convert/cast.hpp"
 
 namespace widen::test { namespace {
 
 std::string lines_of(const Rows& rows) {
   std::string text;
-  const Status status = detail::for_each_batch(rows.next, [&](const RecordBatch& batch) {
-    detail::write_json_lines(batch, text, [](std::string&) {});
+  const Status status = for_each_batch(rows.next, [&](const RecordBatch& batch) {
+    text += to_json_lines(batch);
     return Status();
   });
   return status ? without_nulls(text) : class_of(status);
@@ -131,15 +133,16 @@ Libraries files_in_memory() {
   };
   const auto kept = std::make_shared<std::deque<std::shared_ptr<Kept>>>();
   Libraries libraries;
-  libraries.open_writer = [kept](const Schema& schema, ArrowFormat,
-                                 const ByteSink& sink) -> Result<std::shared_ptr<detail::RowWriter>> {
+  detail::calls_of(libraries).open_writer = [kept](const Schema& schema, ArrowFormat,
+                                                   const ByteSink& sink) -> Result<std::shared_ptr<detail::RowWriter>> {
     if (sink) WIDEN_TRY(sink(std::to_string(kept->size())));
     Kept& file = *kept->emplace_back(std::make_shared<Kept>());
     file.schema = schema;
     file.rows = detail::Array(TypeId::structure, schema.fields);
     return std::shared_ptr<detail::RowWriter>(kept->back());
   };
-  libraries.open_columnar = [kept](const std::string& path, FileFormat) -> Result<Rows> {
+  detail::calls_of(libraries).open_columnar = [kept](const std::string& path, FileFormat,
+                                                     const detail::ColumnFilter&) -> Result<Rows> {
     std::size_t number = 0;
     std::ifstream(path) >> number;
     const Kept& file = *kept->at(number);
@@ -159,8 +162,7 @@ TEST_CASE("an overwrite keeps to the schema unless it may replace it") {
     DeltaTable table = must(DeltaTable::open(folder.path(), options, libraries));
     const Status status = table.overwrite([&](const Schema&) {
       options.rescues_by_default = false;
-      RecordBatch batch = must(convert<Csv>(text, must(parse_ddl(ddl)), options));
-      return detail::rows_of(*batch.schema, std::move(batch.columns));
+      return rows_of(must(convert<Csv>(text, must(parse_ddl(ddl)), options)));
     });
     return status ? lines_of(must(table.scan())) : class_of(status);
   };
@@ -168,6 +170,19 @@ TEST_CASE("an overwrite keeps to the schema unless it may replace it") {
   CHECK(overwrite("b INT", "b\n2", {}) == "DELTA_METADATA_MISMATCH");
   CHECK(overwrite("b INT", "b\n2", {"mergeSchema"}) == R"({"b":2})");
   CHECK(overwrite("a STRING", "a\nx", {"overwriteSchema"}) == R"({"a":"x"})");
+}
+
+TEST_CASE("a table takes a format of a user's own from the loader, and rows that are at hand") {
+  const ScratchFolder in;
+  const ScratchFolder table;
+  LoadRequest request{{.libraries = files_in_memory(), .parser = file_parser<Logfmt>()}};
+  for (const std::string value : {"1", "2.5"}) {
+    in.write(value + ".log", "ms=" + value + "\n");
+    CHECK(class_of(must(Loader::open(in.path(), table.path(), request)).run_once()) == "no error");
+  }
+  DeltaTable delta = must(DeltaTable::open(table.path(), {}, request.read.libraries));
+  CHECK(class_of(delta.append(rows_of(must(convert<Csv>("ms\n3\n", must(parse_ddl("ms INT"))))))) == "no error");
+  CHECK(lines_of(must(delta.scan())) == R"({"ms":1.0} {"ms":2.5} {"ms":3.0})");
 }
 
 TEST_CASE("a partitioned table widens, gets a checkpoint and is rewritten") {

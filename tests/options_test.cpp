@@ -1,8 +1,7 @@
 #include "support.hpp"
 #include "widen/base/option_table.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 TEST_CASE("an option is known in any letter case, with or without its prefix") {
   CHECK(options_of({"CLOUDFILES.infercolumntypes=FALSE"}).infer_column_types == false);
@@ -31,7 +30,16 @@ TEST_CASE("options that contradict each other are refused") {
 
 TEST_CASE("users' text stays text in messages") {
   CHECK(detail::cited("a\x1b[2J\xC2\x9B\xFF") == R"("a\u001b[2J\u009b\xff")");
-  CHECK(detail::json_string("\"\\\n") == R"("\"\\\n")");
+  CHECK(json_string("\"\\\n") == R"("\"\\\n")");
+}
+
+TEST_CASE("a caller says which options it takes, and may have some of its own") {
+  const std::array taken{core_options()[0], OptionInfo{"Mine", "logfmt.pairs", "", "", "Help."}};
+  Options options;
+  CHECK((set_option(options, "cloudFiles.format", "xml", taken) && set_option(options, "LOGFMT.pairs", "a=b", taken)));
+  CHECK((options.format == FileFormat::xml && options.extra.at("logfmt.pairs") == "a=b"));
+  CHECK(class_of(set_option(options, "header", "true", taken)) == errors::unsupported_option);
+  CHECK(set_option(options, "logfmt.pair", "", taken).error().remedy == "The nearest is logfmt.pairs");
 }
 
 }  // namespace

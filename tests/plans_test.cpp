@@ -11,8 +11,7 @@ std::string outline(const Result<WritePlan>& plan) {
   if (!plan) return plan.error().error_class;
   std::string text = to_ddl(plan->schema);
   for (const Assignment& step : plan->assignments)
-    text += "; " + std::to_string(step.source) + (step.from == step.to ? " to " : " cast to ") +
-            detail::path_text(step.column);
+    text += "; " + std::to_string(step.source) + (step.from == step.to ? " to " : " cast to ") + path_text(step.column);
   return text;
 }
 

@@ -1,5 +1,5 @@
 #include "../fuzz/example/logfmt.hpp"
-#include "harness/stages.hpp"
+#include "harness/harness.hpp"
 #include "oracles/oracles.hpp"
 #include "random_data.hpp"
 #include "support.hpp"
@@ -22,7 +22,7 @@ Options random_options(RandomData& random) {
 }
 
 Profile profile_of(FileFormat format, const std::string& text, const Options& options, std::uint64_t order = 0) {
-  return must(fuzz::profile_with(fuzz::parser_of(format), {options}, text, {std::to_string(order), order}));
+  return must(detail::profile_with(fuzz::parser_of(format), {options}, text, {std::to_string(order), order}));
 }
 
 Profile merged(Profile first, const Profile& second) {
@@ -91,6 +91,43 @@ TEST_CASE("the order of rows changes no type") {
     };
     CHECK(type_of(forward) == type_of("v\n" + backward));
   });
+}
+
+TEST_CASE("a profile of less depth gives the same schema") {
+  for_each_seed(60, [](RandomData& random, FileFormat format) {
+    const Options options = random_options(random);
+    const std::string text = random.text(format, 80);
+    for (const ProfileDepth depth : {ProfileDepth::types, ProfileDepth::advice}) {
+      const Profile quick = must(detail::profile_with(fuzz::parser_of(format), {options}, text, {}, {depth}));
+      CHECK(to_ddl(must(infer(quick, options)).schema) ==
+            to_ddl(must(infer(profile_of(format, text, options), options)).schema));
+    }
+  });
+}
+
+TEST_CASE("among plain texts, a value that is more than text is still seen") {
+  std::string texts = "v\n";
+  for (int row = 0; row < 130; ++row) texts += "some text\n";
+  for (const char* rare : {"N/A", "\"None\"", "TRUE", "-Infinity", " true", "Inf ", "1e+5", "2025-03-09T10:00Z", "gone",
+                           "\"gone\"", "\"\"", "é", "1.5x"}) {
+    for (const char* setting : {"nullValue=gone", "escape=\\", "sep=;"})
+      CHECK(fuzz::check<Csv>({texts + rare + "\n", options_of({setting})}) == "");
+  }
+}
+
+TEST_CASE("the pipeline property tells a false refusal from a right one") {
+  const Options narrow = options_of({"maxColumns=20"});
+  std::string wide;
+  for (int key = 0; key < 30; ++key) wide += "k" + std::to_string(key) + "=1 ";
+  CHECK(fuzz::check_pipeline(fuzz::parse_as<Logfmt>, {wide, narrow}) == "");
+  // From its third run on, which is the one that profiles, this format refuses what it took before.
+  const fuzz::Parser moody = [](std::span<const std::string_view> chunks, const Options& options,
+                                fuzz::CallbackSink sink) -> Status {
+    static int runs = 0;
+    if (++runs > 2 && !chunks.empty()) return Error{ErrorKind::bad_input, errors::too_many_fields};
+    return fuzz::parse_as<Logfmt>(chunks, options, std::move(sink));
+  };
+  CHECK(fuzz::check_pipeline(moody, {"a=1\n", narrow}).starts_with("sound data is refused"));
 }
 
 /// Skips the line that the end of a window cuts.

@@ -1,7 +1,6 @@
 #include "support.hpp"
 
-#include "harness/lossless.hpp"
-#include "harness/stages.hpp"
+#include "harness/harness.hpp"
 #include "widen/base/option_table.hpp"
 #include "widen/columns/json_lines.hpp"
 #include "widen/infer/explain.hpp"
@@ -15,12 +14,12 @@ void erase_all(std::string& text, const std::string& part) {
 
 Status read_next(FileFormat format, const std::string& input, const Options& options, Schema& schema, Outcome& out) {
   const fuzz::Parser parser = fuzz::parser_of(format);
-  const Result<Profile> profile = fuzz::profile_with(parser, {options}, input);
+  const Result<Profile> profile = detail::profile_with(parser, {options}, input);
   WIDEN_TRY(profile);
   const Result<Evolution> step = evolve(schema, *profile, options);
   WIDEN_TRY(step);
   schema = step->schema;
-  const Result<RecordBatch> batch = fuzz::convert_with(parser, {options}, input, schema);
+  const Result<RecordBatch> batch = detail::convert_with(parser, {options}, input, schema);
   WIDEN_TRY(batch);
   out = {to_ddl(schema), without_nulls(to_json_lines(*batch)), {}, step->warnings, batch->rescued, batch->summary, {}};
   for (const Change& change : step->changes) out.changes.push_back(change.to_string());
@@ -47,7 +46,7 @@ std::string without_nulls(const std::string& json_lines) {
       continue;
     }
     const std::size_t begin = at;
-    const std::string text = fuzz::take_json_string(json_lines, at);
+    const std::string text = detail::take_json_string(json_lines, at);
     if (json_lines.compare(at, 5, ":null") == 0) {
       at += 5;
       if (out.back() == ',') {
@@ -56,7 +55,7 @@ std::string without_nulls(const std::string& json_lines) {
         ++at;
       }
     } else if (text == "_rescued_data" && json_lines[at] == ':') {
-      out += "\"R\":" + fuzz::take_json_string(json_lines, ++at);
+      out += "\"R\":" + detail::take_json_string(json_lines, ++at);
     } else {
       out.append(json_lines, begin, at - begin);
     }
@@ -98,7 +97,7 @@ Strings explained(FileFormat format, const std::string& text, const Strings& set
   const Options options = options_of(settings);
   Strings lines;
   for (const Explanation& row :
-       must(explain(must(fuzz::profile_with(fuzz::parser_of(format), {options}, text)), options))) {
+       must(explain(must(detail::profile_with(fuzz::parser_of(format), {options}, text)), options))) {
     lines.push_back(std::to_string(row.nulls) + " nulls; " + row.reason +
                     (row.advice.empty() ? "" : "; " + row.advice));
   }

@@ -1,4 +1,5 @@
-#include "harness/ways.hpp"
+#include "example/logfmt.hpp"
+#include "harness/harness.hpp"
 #include "random_data.hpp"
 #include "scratch_folder.hpp"
 #include "support.hpp"
@@ -21,7 +22,7 @@ std::string outcome_of(const ReadRequest& request) {
   }
   const Summary& summary = reader->summary();
   for (const auto& [key, misfits] : summary.misfits) {
-    out += detail::path_text(key.first) + " " + std::to_string(misfits.count) + " " + std::to_string(misfits.line);
+    out += path_text(key.first) + " " + std::to_string(misfits.count) + " " + std::to_string(misfits.line);
   }
   return out + std::to_string(summary.first_malformed.line) + detail::join_text(summary.notices, "\n");
 }
@@ -46,8 +47,33 @@ TEST_CASE("threads and the size of their splits change nothing") {
     request.options.tuning.block_size = 16 + random.below(500);
     const std::string actual = outcome_of(request);
     const bool is_same = actual == expected;
-    REQUIRE_MESSAGE(is_same, fuzz::first_difference(expected, actual));
+    REQUIRE_MESSAGE(is_same, detail::first_difference(expected, actual));
   }
+}
+
+/// It has no State, so a file of it is never split.
+struct WholeFileLogfmt {
+  static constexpr Syntax syntax = Logfmt::syntax;
+  explicit WholeFileLogfmt(const Options& /*options*/) {}
+  static Result<Parsed> parse(Batch& batch) { return Logfmt::parse(batch); }
+};
+
+TEST_CASE("a format of a user's own reads files of any name, on any number of threads") {
+  const ScratchFolder folder;
+  std::string text;
+  for (int row = 0; row < 300; ++row)
+    text += "level=info ms=" + std::to_string(row) + (row == 250 ? ".5 stray\n" : "\n");
+  folder.write("a.log", text);
+  folder.write("b.json", "ms=3000000000\n");
+  ReadRequest request{.paths = {folder.path()}, .threads = 1, .parser = file_parser<Logfmt>()};
+  const std::string expected = outcome_of(request);
+  CHECK(to_ddl(must(infer_files(request)).schema) == "level STRING, ms BIGINT, _corrupt_record STRING");
+  CHECK(expected.ends_with("251"));
+  request.threads = 3;
+  request.options.tuning.split_size = 100;
+  CHECK(outcome_of(request) == expected);
+  request.parser = file_parser<WholeFileLogfmt>();
+  CHECK(outcome_of(request) == expected);
 }
 
 TEST_CASE("short rows under a wide schema come in small batches, to the end of the file") {
@@ -63,11 +89,11 @@ TEST_CASE("short rows under a wide schema come in small batches, to the end of t
   for (const std::string& path : {folder.write("a.json", json), folder.write("a.csv", csv)}) {
     Reader reader = must(Reader::open({{path}, options_of({"schemaEvolutionMode=rescue", "header=true"}), wide}));
     std::size_t most = 0;
-    CHECK(detail::for_each_batch([&] { return reader.next(); },
-                                 [&](const RecordBatch& batch) {
-                                   most = std::max(most, batch.rows());
-                                   return Status();
-                                 }));
+    CHECK(for_each_batch([&] { return reader.next(); },
+                         [&](const RecordBatch& batch) {
+                           most = std::max(most, batch.rows());
+                           return Status();
+                         }));
     CHECK((reader.summary().rows == 3001 && most < 1000));
   }
 }

@@ -3,11 +3,10 @@
 #include <set>
 
 #include "support.hpp"
-#include "widen/types/merge.hpp"
+#include "widen/rules/reconcile.hpp"
 #include "widen/types/schema_json.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 static_assert(join(int32, decimal(5, 2)) == decimal(12, 2));
 static_assert(join(int64, decimal(3, 1)) == decimal(21, 1));

@@ -8,7 +8,7 @@ install(DIRECTORY include/ DESTINATION include)
 install(TARGETS ${widen_libraries} EXPORT widen-targets)
 install(EXPORT widen-targets NAMESPACE widen:: DESTINATION share/cmake/widen)
 install(FILES ${PROJECT_BINARY_DIR}/widen-config.cmake ${PROJECT_BINARY_DIR}/widen-config-version.cmake
-        DESTINATION share/cmake/widen)
+        tools/compiled.cmake tools/compiled.cpp DESTINATION share/cmake/widen)
 install(FILES ${PROJECT_BINARY_DIR}/widen.pc DESTINATION share/pkgconfig)
 
 if(WIDEN_BUILD_COMMAND)

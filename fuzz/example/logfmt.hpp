@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include <variant>
+
 #include "widen/parse/tokenizer.hpp"
 
 class Logfmt {
@@ -17,12 +19,22 @@ class Logfmt {
     const std::string_view text = batch.window.text;
     std::size_t at = 0;
     while (at < text.size()) {
+      if (at >= batch.window.stop) return widen::Parsed{at, true};  // Another thread has the rest.
       const std::size_t end = std::min(text.find('\n', at), text.size());
       if (end == text.size() && !batch.window.last) break;  // This line comes again, with more behind it.
       if (end != at) WIDEN_TRY(add_line(batch, at, end));
       at = std::min(end + 1, text.size());
     }
     return widen::Parsed{at};
+  }
+
+  // With these, threads share a large file. A line needs nothing from those before it.
+  using State = std::monostate;
+  static State state() { return {}; }
+  static void resume(State /*state*/) {}
+  static std::size_t guess_record(std::string_view text, std::string_view /*first_record*/) {
+    const std::size_t end = text.find('\n');
+    return end == std::string_view::npos ? end : end + 1;
   }
 
  private:

@@ -1,10 +1,10 @@
-// Second opinions on widen's own tokenizers. Each returns how they differ, or the empty string.
+// Second opinions on widen's own tokenizers, and on `cast`. Each returns how they differ, or the empty string.
 #pragma once
 
 #include <string>
 #include <string_view>
 
-#include "harness/records.hpp"
+#include "harness/harness.hpp"
 
 namespace widen::fuzz {
 
@@ -16,6 +16,11 @@ std::string compare_with_json_dom(std::string_view line);
 
 /// expat, for a document whose rows are `r`.
 std::string compare_with_expat(std::string_view document);
+
+/// Reads JSON Lines under the schema `from`, passes those rows through Arrow's C interface, and casts them to `to`.
+/// That must give the rows and the rescued data that the same values give as JSON.
+std::string compare_cast_with_json(std::string_view lines, const Schema& from, const Schema& to,
+                                   const Options& options);
 
 inline Status read_records(FileFormat format, std::string_view text, const Options& options, Records& records) {
   return parser_of(format)({&text, 1}, options, records.sink());

@@ -2,6 +2,7 @@
 // printed, and reads back the same.
 #include "harness/harness.hpp"
 #include "widen/adapters/delta/load_records.hpp"
+#include "widen/adapters/duckdb/rounding_guard.hpp"
 
 namespace {
 
@@ -36,11 +37,11 @@ std::string check_metadata(const Protocol& protocol, Metadata metadata) {
   if (metadata != mended || protocol_for(metadata, grown) != grown) return "mending a table once is not enough";
   Libraries libraries;
   std::string query;
-  libraries.run_query = [&query](const std::string& sql, const std::vector<QueryInput>&) {
+  calls_of(libraries).run_query = [&query](const std::string& sql, const std::vector<QueryInput>&, const char*) {
     query = sql;
     return Rows{{}, source_of({})};
   };
-  const Status checked = check_constraints(metadata, {TypeId::structure, metadata.schema.fields}, libraries);
+  const Status checked = check_constraints(metadata, source_of({}), libraries);
   if (checked && find_in_sql(query, ";", 0, false) != query.size()) return "a CHECK leaves its query: " + query;
   return "";
 }

@@ -1,7 +1,7 @@
 // The readers of DDL, hints and schema JSON: what they accept is printed, and reads back the same.
 #include "harness/harness.hpp"
+#include "widen/types/change.hpp"
 #include "widen/types/hints.hpp"
-#include "widen/types/merge.hpp"
 #include "widen/types/schema_json.hpp"
 
 namespace {

@@ -40,6 +40,9 @@ class Query(SqlTest):
             ("WITH u AS (SELECT 7), w(n) AS (SELECT * FROM u) SELECT n FROM w", 7),
             ("SELECT * EXCEPT (k) FROM a.t -- d is left", "2025-03-09"),
             ("SELECT k::INT < 5 AND k <=> 1 FROM a.t", True),
+            ("SELECT at + by + v.at FROM VALUES (1, 2) v(at, by) GROUP BY at, by ORDER BY by", 4),
+            ("SELECT DISTINCT by + lambda AS unpack FROM (SELECT 1 by, 2 lambda)", 3),
+            ("SELECT TIMESTAMP '2025-03-09 10:00:00' AT TIME ZONE 'Asia/Tokyo'", "2025-03-09T19:00:00"),
             ("SELECT current_timestamp() > TIMESTAMP '2025-03-09 10:00:00'", True),
         ):
             self.assertEqual(self.select(query)[0][0], expected, query)

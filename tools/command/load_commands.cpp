@@ -24,13 +24,13 @@ const std::atomic<bool>& stop_on_signals() {
 }  // namespace
 
 Status run_load(const Arguments& arguments, Report& report) {
-  std::chrono::milliseconds interval = std::chrono::seconds(1);
-  if (const detail::Expectation expected =
-          arguments.interval.empty() ? "" : detail::read_value(arguments.interval, interval);
-      !expected.empty())
-    return detail::usage_error(errors::invalid_option_value,
-                               "--interval cannot be " + detail::cited(arguments.interval), "Give " + expected);
-  Result<ReadRequest> read = make_request(arguments, preset(arguments), {"Reading", "Loader", "Table", "S3"}, report);
+  const Result<std::chrono::milliseconds> interval =
+      parse_duration(arguments.interval.empty() ? "1 second" : arguments.interval);
+  if (!interval)
+    return Error{ErrorKind::bad_usage, errors::invalid_option_value,
+                 "--interval cannot be " + json_string(arguments.interval), interval.error().remedy};
+  Result<ReadRequest> read =
+      make_request(arguments, preset(arguments), {"Reading", "Files", "Loader", "Table", "S3"}, report);
   WIDEN_TRY(read);
   read->stop = &stop_on_signals();
   Result<Loader> loader = Loader::open(arguments.source, arguments.table,
@@ -38,13 +38,13 @@ Status run_load(const Arguments& arguments, Report& report) {
                                         [&](const std::string& warning) { report.add_warning(warning); }});
   WIDEN_TRY(loader);
   report.expect_batches();
-  return arguments.watch || !arguments.interval.empty() ? loader->watch(interval) : loader->run_once();
+  return arguments.watch || !arguments.interval.empty() ? loader->watch(*interval) : loader->run_once();
 }
 
 Status run_state(const Arguments& arguments, Report& report) {
   report.bar.stop();
   WIDEN_TRY(check_row_format(arguments.to));
-  const Result<ReadRequest> request = make_request(arguments, {}, {"Loader", "S3"}, report);
+  const Result<ReadRequest> request = make_request(arguments, {}, {"Files", "Loader", "S3"}, report);
   WIDEN_TRY(request);
   const Result<std::string> location = checkpoint_location(arguments.table, request->options);
   WIDEN_TRY(location);

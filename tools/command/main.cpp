@@ -1,4 +1,7 @@
 // The command line and the exit codes.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <cstdio>
@@ -9,12 +12,16 @@
 #include <optional>
 
 #include "commands.hpp"
+#include "files.hpp"
 #include "heap.hpp"
-#include "kernels.hpp"
+#include "instruction_set.hpp"
+#include "modules.hpp"
 #include "option_help.hpp"
 #include "output.hpp"
 #include "report.hpp"
-#include "widen/adapters/io/descriptor.hpp"
+
+#include "widen/base/escape.hpp"
+#include "widen/simd/instruction_sets.hpp"
 
 namespace widen::tools { namespace {
 
@@ -45,9 +52,10 @@ class CommandLine {
   CommandLine() {
     app.require_subcommand(1);
     app.set_version_flag("--version", [] {
-      const Result<const detail::Kernels*> kernels = chosen_kernels();
-      return "widen " + std::string(library_version) + " (" +
-             (kernels ? std::string((*kernels)->name) : kernels.error().message) + ")";
+      Options options;
+      const Result<std::string_view> chosen = choose_instruction_set(options);
+      return "widen " + std::string(library_version) + " (" + (chosen ? std::string(*chosen) : chosen.error().message) +
+             ")";
     });
     app.footer(
         "Exit codes: 0 done; 1 bad input or a refused write; 2 wrong usage;\n3 the schema evolved, run again; 4 a new "
@@ -69,7 +77,7 @@ class CommandLine {
 
  private:
   void add_file_commands() {
-    const char* const about_paths = "A file, a folder, a glob, or - for standard input";
+    const char* const about_paths = "A file, a folder or a glob, local or in s3://; or - for standard input";
     CLI::App* const infer = add("infer", "Print the schema of all the records", run_infer);
     infer->add_option("PATH", arguments.paths, about_paths)->required();
     add_reading_flags(infer);
@@ -159,20 +167,20 @@ class CommandLine {
   std::map<const CLI::App*, Command> commands_;
 };
 
-Status replace_text(detail::Descriptor& file, const std::string& path, const std::string& text) {
+Status replace_text(int file, const std::string& path, const std::string& text) {
   // EINVAL means a pipe or a terminal, which has no old text.
-  if (::ftruncate(file.number(), 0) != 0 && errno != EINVAL) return detail::io_error("write it", path);
-  WIDEN_TRY(file.write(text));
-  return file.close();
+  if (::ftruncate(file, 0) != 0 && errno != EINVAL) return failure_to("write it", path);
+  WIDEN_TRY(write_all(file, text, path));
+  return close_written(file, path);
 }
 
 Status run_reported(const Arguments& arguments, Command command, Report& report) {
   if (arguments.report.empty()) return command(arguments, report);
   // Opened first, so that a bad path is refused before the schema evolves.
-  Result<detail::Descriptor> file = detail::Descriptor::open(arguments.report, O_WRONLY | O_CREAT);
-  WIDEN_TRY(file);
+  const int file = ::open(arguments.report.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+  if (file < 0) return failure_to("open it", arguments.report);
   const Status status = command(arguments, report);
-  const Status written = replace_text(*file, arguments.report, report.to_json(status));
+  const Status written = replace_text(file, arguments.report, report.to_json(status));
   return status ? written : status;
 }
 
@@ -203,10 +211,12 @@ int main(int count, char** words) {
   try {
     const int code = widen::tools::run(count, words);
     std::cout.flush();
-    // All is written and closed. The AWS library would crash if it were shut down among the static objects.
-    std::_Exit(code);
+    // All is written and closed. The AWS library, which comes with Arrow, would crash if it were shut down among the
+    // static objects.
+    if (widen::tools::has_opened_arrow()) std::_Exit(code);
+    return code;
   } catch (const std::exception& failure) {
-    std::fprintf(stderr, "widen: %s\n", widen::detail::printable(failure.what()).c_str());
+    std::fprintf(stderr, "widen: %s\n", widen::printable(failure.what()).c_str());
     return 1;
   }
 }

@@ -2,55 +2,43 @@
 
 #include <dlfcn.h>
 
+#include <atomic>
 #include <filesystem>
 #include <string>
 
 namespace widen::tools {
 namespace {
 
-Result<Libraries> open_module(const char* name, Error (*missing)(const std::string&)) {
+std::atomic<bool> is_arrow_open = false;
+
+Status add_module(const char* name, Libraries& libraries) {
   std::error_code ignored;
   const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
   const bool is_beside = std::filesystem::exists(folder / name, ignored);
   void* const opened = ::dlopen((folder / (is_beside ? "." : "../lib/widen") / name).c_str(), RTLD_LAZY);
   void* const add = opened == nullptr ? nullptr : ::dlsym(opened, "widen_add_library");
-  if (add == nullptr) return missing(std::string(" (") + ::dlerror() + ")");
-  Libraries libraries;
+  if (add == nullptr) return Error{ErrorKind::bad_usage, errors::missing_feature, ::dlerror()};
   reinterpret_cast<decltype(&widen_add_library)>(add)(&libraries);
-  return libraries;
-}
-
-const Result<Libraries>& arrow_module() {
-  static const Result<Libraries> opened = open_module("widen-arrow.so", detail::missing_arrow);
-  return opened;
-}
-
-const Result<Libraries>& avro_module() {
-  static const Result<Libraries> opened = open_module("widen-avro.so", detail::missing_avro);
-  return opened;
-}
-
-const Result<Libraries>& duckdb_module() {
-  static const Result<Libraries> opened = open_module("widen-duckdb.so", detail::missing_duckdb);
-  return opened;
-}
-
-template <class Output, class... Inputs>
-std::function<Output(Inputs...)> from_module(const Result<Libraries>& (*open)(),
-                                             std::function<Output(Inputs...)> Libraries::*member) {
-  return [=](Inputs... inputs) -> Output {
-    WIDEN_TRY(open());
-    return ((*open()).*member)(std::forward<Inputs>(inputs)...);
-  };
+  return {};
 }
 
 }  // namespace
 
-Libraries libraries_in_modules() {
-  return {
-      from_module(arrow_module, &Libraries::open_writer), from_module(arrow_module, &Libraries::open_columnar),
-      from_module(avro_module, &Libraries::open_avro),    from_module(arrow_module, &Libraries::open_s3),
-      from_module(duckdb_module, &Libraries::run_query),  from_module(arrow_module, &Libraries::open_parquet_columns)};
+const Libraries& libraries_in_modules() {
+  static const Libraries all = [] {
+    Libraries later;
+    later.add_on_demand(Library::arrow, [](Libraries& libraries) {
+      Status added = add_module("widen-arrow.so", libraries);
+      is_arrow_open = added.has_value();
+      return added;
+    });
+    later.add_on_demand(Library::avro, [](Libraries& libraries) { return add_module("widen-avro.so", libraries); });
+    later.add_on_demand(Library::duckdb, [](Libraries& libraries) { return add_module("widen-duckdb.so", libraries); });
+    return later;
+  }();
+  return all;
 }
+
+bool has_opened_arrow() { return is_arrow_open; }
 
 }  // namespace widen::tools

@@ -1,5 +1,5 @@
-// Arrow C++ and the libraries behind it take some 50 ms to load, so the command keeps Arrow and Avro in modules that it
-// opens at their first use.
+// Arrow C++ and the libraries behind it take some 50 ms to load. So the command keeps Arrow, Avro and DuckDB in
+// modules, which it opens at their first use.
 #pragma once
 
 #include "widen/adapters/io/libraries.hpp"
@@ -9,6 +9,8 @@ namespace widen::tools {
 /// Each module has one.
 extern "C" __attribute__((visibility("default"))) void widen_add_library(Libraries* libraries);
 
-Libraries libraries_in_modules();
+const Libraries& libraries_in_modules();
+
+bool has_opened_arrow();
 
 }  // namespace widen::tools

@@ -4,14 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "widen/base/option_table.hpp"
+#include "widen/adapters/io/option_groups.hpp"
 
 namespace widen::tools {
 
 inline std::string option_help() {
   std::string text;
   std::string_view group;
-  for (const detail::OptionRow& row : detail::option_table) {
+  for (const OptionInfo& row : all_options()) {
     if (std::exchange(group, row.group) != row.group)
       text.append("\n").append(group).append(" options (-o key=value):\n");
     text.append("  ").append(row.name);
@@ -24,12 +24,12 @@ inline std::string option_help() {
 inline std::string option_page() {
   std::string text =
       "# Options\n\n"
-      "<!-- Made by `widen options --markdown` from include/widen/base/option_table.hpp. -->\n\n"
+      "<!-- Made by `widen options --markdown`. -->\n\n"
       "Give one as `-o key=value`, or with `widen::set_option`. Names are those of Databricks, in any letter case, "
       "with or\n"
       "without `cloudFiles.`. An unknown or unsupported name is an error.\n";
   std::string_view group;
-  for (const detail::OptionRow& row : detail::option_table) {
+  for (const OptionInfo& row : all_options()) {
     if (std::exchange(group, row.group) != row.group) {
       text.append("\n## ").append(group).append("\n\n| Option | Default | Meaning |\n|---|---|---|\n");
     }
@@ -37,7 +37,8 @@ inline std::string option_page() {
     text.append(row.default_text).append(" | ").append(row.help).append(" |\n");
   }
   text += "\n## Refused by name\n\n";
-  return text + "`" + detail::join_text(detail::split_text(detail::unsupported_options, ','), "`, `") + "`.\n";
+  for (const std::string& name : refused_options()) text.append("`").append(name).append("`, ");
+  return text.replace(text.size() - 2, 2, ".\n");
 }
 
 }  // namespace widen::tools

@@ -1,4 +1,4 @@
-// What goes to standard output: rows, schemas and the table of `infer`.
+// What goes to standard output: rows and schemas.
 #pragma once
 
 #include <string>
@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "widen/columns/record_batch.hpp"
-#include "widen/infer/explain.hpp"
 
 namespace widen::tools {
 
@@ -19,6 +18,5 @@ Status check_row_format(const std::string& format);
 Status print_rows(const Rows& rows, const std::string& format);
 
 std::string schema_text(const Schema& schema, const std::string& format);
-std::string explanation_table(const std::vector<Explanation>& rows, bool with_reasons);
 
 }  // namespace widen::tools

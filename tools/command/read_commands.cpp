@@ -11,66 +11,41 @@
 #include "widen/adapters/reader.hpp"
 
 namespace widen::tools {
-namespace {
-
-/// Files that bring their own schema have no values to count or to cite.
-Status print_own_schema(const Arguments& arguments, const detail::FileSet& set, Report& report) {
-  if (arguments.explain)
-    return detail::usage_error(errors::unsupported_option,
-                               "These files state their types, so there is nothing to explain", "Leave out --explain");
-  const Result<Evolution> step = detail::evolve_typed(set, {}, set.inputs.files);
-  report.bar.stop();
-  WIDEN_TRY(step);
-  set.notify(step->warnings);
-  return print(schema_text(step->schema, arguments.to));
-}
-
-Status print_explained(const Arguments& arguments, const Profile& profile, const Options& options) {
-  const Result<std::vector<Explanation>> rows = explain(profile, options);
-  WIDEN_TRY(rows);
-  return print(explanation_table(*rows, arguments.explain));
-}
-
-}  // namespace
-
 Status run_infer(const Arguments& arguments, Report& report) {
   Options defaults = preset(arguments);
   defaults.infer_column_types = defaults.either_json_layout = true;
-  Result<ReadRequest> request = make_request(arguments, defaults, {"Reading"}, report);
+  const Result<ReadRequest> request = make_request(arguments, defaults, {"Reading", "Files", "S3"}, report);
   WIDEN_TRY(request);
-  detail::FileSet set(*std::move(request));
-  const Options& options = set.request.options;
-  if (!options.schema_location.empty()) {
-    return detail::usage_error(errors::unsupported_option, "infer keeps no schema, so it has no use for schemaLocation",
-                               "Use widen read");
-  }
   const bool is_table = arguments.to == "table";
   if (arguments.explain && !is_table)
-    return detail::usage_error(errors::invalid_option_value, "--explain adds to the table", "Leave out --to");
-  WIDEN_TRY(set.open());
-  if (detail::is_typed(set.inputs.format)) return print_own_schema(arguments, set, report);
-  using detail::Need;
-  const Need need = arguments.explain ? Need::everything : is_table ? Need::advice : Need::type;
-  const Result<Profile> found = set.profile(set.inputs.files, {need}, true);
+    return Error{ErrorKind::bad_usage, errors::invalid_option_value, "--explain adds to the table", "Leave out --to"};
+  const Result<FileInference> found = infer_files(*request, arguments.explain ? ProfileDepth::everything
+                                                            : is_table        ? ProfileDepth::advice
+                                                                              : ProfileDepth::types);
   report.bar.stop();
   WIDEN_TRY(found);
-  const Result<Inference> inference = infer(*found, options);
-  WIDEN_TRY(inference);
-  for (const std::string& warning : inference->warnings) report.add_notice(warning);
-  WIDEN_TRY(is_table ? print_explained(arguments, *found, options)
-                     : print(schema_text(inference->schema, arguments.to)));
+  if (arguments.explain && !found->profile)
+    return Error{ErrorKind::bad_usage, errors::unsupported_option,
+                 "These files state their types, so there is nothing to explain", "Leave out --explain"};
+  for (const std::string& warning : found->warnings) report.add_notice(warning);
+  if (!found->profile) return print(schema_text(found->schema, arguments.to));
+
+  const Result<std::vector<Explanation>> rows =
+      is_table ? explain(*found->profile, request->options) : std::vector<Explanation>();
+  WIDEN_TRY(rows);
+  WIDEN_TRY(print(is_table ? explanation_table(*rows, arguments.explain) : schema_text(found->schema, arguments.to)));
   Summary summary;
-  summary.rows = found->rows();
-  summary.malformed = found->malformed();
-  report.set_outcome(inference->schema, set.inputs.files.size(), summary, false);
+  summary.rows = found->profile->rows();
+  summary.malformed = found->profile->malformed();
+  report.set_outcome(found->schema, found->files, summary, false);
   return {};
 }
 
 Status run_read(const Arguments& arguments, Report& report) {
   WIDEN_TRY(check_row_format(arguments.to));
-  Result<ReadRequest> request = make_request(arguments, preset(arguments), {"Reading"}, report);
+  Result<ReadRequest> request = make_request(arguments, preset(arguments), {"Reading", "Files", "S3"}, report);
   WIDEN_TRY(request);
-  if (arguments.to != "jsonl") request->limits.check_column = detail::check_arrow_depth;
+  if (arguments.to != "jsonl") request->limits = arrow_limits();
   Result<Reader> reader = Reader::open(*std::move(request));
   WIDEN_TRY(reader);
   if (::isatty(STDOUT_FILENO) != 0) report.bar.stop();  // The rows themselves show the progress.

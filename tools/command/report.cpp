@@ -2,15 +2,26 @@
 
 #include <utility>
 
-#include "widen/base/json_text.hpp"
+#include "widen/base/escape.hpp"
 
 namespace widen::tools {
 namespace {
 
-using detail::json_array;
-using detail::json_object;
-using detail::json_string;
-using detail::printable;
+/// The values are JSON already. A member without a value is left out.
+std::string json_object(std::initializer_list<std::pair<std::string_view, std::string>> members) {
+  std::string text;
+  for (const auto& [name, value] : members) {
+    if (!value.empty()) text.append(text.empty() ? "" : ",").append(json_string(name)).append(":").append(value);
+  }
+  return "{" + text + "}";
+}
+
+template <class Items, class ToJson>
+std::string json_array(const Items& items, ToJson to_json) {
+  std::string text;
+  for (const auto& item : items) text.append(text.empty() ? "" : ",").append(to_json(item));
+  return "[" + text + "]";
+}
 
 constexpr std::size_t most_shown = 20;
 
@@ -123,7 +134,7 @@ std::string Report::summary_text() const {
     }
     const auto& [path, reason] = entry.first;
     const std::string remedy = remedy_for(entry);
-    text += printable("  " + (path.empty() ? "the row" : detail::path_text(path)) + ": " +
+    text += printable("  " + (path.empty() ? "the row" : path_text(path)) + ": " +
                       counted(entry.second.count, "value") + ", " + std::string(to_string(reason)) + ", first at " +
                       place(entry.second.file, entry.second.line) + (remedy.empty() ? "" : "; try " + remedy)) +
             "\n";
@@ -152,7 +163,7 @@ std::string Report::to_json(const Status& status) const {
                       {"misfits", json_array(summary_.misfits, misfits_json)},
                       {"notes", json_array(notices_, json_string)},
                       {"warnings", batches_ ? json_array(warnings_, json_string) : ""},
-                      {"batches", batches_ ? "[" + detail::join_text(*batches_, ",") + "]" : ""},
+                      {"batches", batches_ ? json_array(*batches_, std::identity()) : ""},
                       {"error", status ? "null" : error_json(status.error())}}) +
          "\n";
 }

@@ -10,7 +10,7 @@
 #include "widen/adapters/loader/context.hpp"
 #include "widen/base/result.hpp"
 #include "widen/columns/summary.hpp"
-#include "widen/types/merge.hpp"
+#include "widen/types/change.hpp"
 
 namespace widen::tools {
 

@@ -1,6 +1,6 @@
 #include "request.hpp"
 
-#include "kernels.hpp"
+#include "instruction_set.hpp"
 #include "modules.hpp"
 #include "report.hpp"
 
@@ -8,30 +8,36 @@ namespace widen::tools {
 
 Result<Setting> split_option(std::string_view option) {
   const std::size_t equals = option.find('=');
-  if (equals != std::string_view::npos)
-    return Setting(detail::trim(option.substr(0, equals)), option.substr(equals + 1));
-  return detail::usage_error(errors::invalid_option_value, "The option " + detail::cited(option) + " has no value",
-                             "Write -o key=value");
+  if (equals == std::string_view::npos)
+    return Error{ErrorKind::bad_usage, errors::invalid_option_value,
+                 "The option " + json_string(option) + " has no value", "Write -o key=value"};
+  std::string_view key = option.substr(0, equals);
+  key.remove_prefix(std::min(key.find_first_not_of(" \t\r\n"), key.size()));
+  return Setting(key.substr(0, key.find_last_not_of(" \t\r\n") + 1), option.substr(equals + 1));
 }
 
-Result<ReadRequest> make_request(const Arguments& arguments, Options options, detail::OptionNames groups,
-                                 Report& report) {
+Result<ReadRequest> plain_request(const Arguments& arguments, Options options, Report& report) {
   ReadRequest request{arguments.paths, std::move(options)};
-  if (arguments.schema) WIDEN_TRY(detail::give_schema(request, *arguments.schema, arguments.automatic));
-  for (const std::string& option : arguments.options) {
-    const Result<Setting> setting = split_option(option);
-    WIDEN_TRY(setting);
-    WIDEN_TRY(detail::set_option_of(request.options, setting->first, setting->second, groups));
-  }
-  const Result<const detail::Kernels*> kernels = chosen_kernels();
-  WIDEN_TRY(kernels);
-  request.options.tuning.kernels = *kernels;
+  if (arguments.schema) WIDEN_TRY(give_schema(request, *arguments.schema));
+  WIDEN_TRY(choose_instruction_set(request.options));
   request.threads = arguments.threads;
   request.lists_rescued_values = false;
   request.on_change = [&report](const Change& change) { report.add_change(change); };
   request.on_notice = [&report](const std::string& notice) { report.add_notice(notice); };
   request.progress = &report.bar.progress;
   request.libraries = libraries_in_modules();
+  return request;
+}
+
+Result<ReadRequest> make_request(const Arguments& arguments, Options options,
+                                 std::initializer_list<std::string_view> groups, Report& report) {
+  Result<ReadRequest> request = plain_request(arguments, std::move(options), report);
+  WIDEN_TRY(request);
+  for (const std::string& option : arguments.options) {
+    const Result<Setting> setting = split_option(option);
+    WIDEN_TRY(setting);
+    WIDEN_TRY(set_option(request->options, setting->first, setting->second, options_in(groups)));
+  }
   return request;
 }
 

@@ -1,5 +1,6 @@
 // The command that runs SQL.
 #include "commands.hpp"
+#include "files.hpp"
 #include "output.hpp"
 #include "report.hpp"
 #include "request.hpp"
@@ -10,7 +11,7 @@ namespace {
 
 Result<std::string> script_of(const Arguments& arguments) {
   if (arguments.script_file.empty()) return arguments.statements;
-  return detail::read_whole_file(arguments.script_file == "-" ? "/dev/stdin" : arguments.script_file);
+  return read_text(arguments.script_file == "-" ? "/dev/stdin" : arguments.script_file);
 }
 
 }  // namespace
@@ -20,9 +21,7 @@ Status run_sql(const Arguments& arguments, Report& report) {
   WIDEN_TRY(check_row_format(arguments.to));
   const Result<std::string> script = script_of(arguments);
   WIDEN_TRY(script);
-  Arguments plain = arguments;
-  plain.options.clear();
-  Result<ReadRequest> read = make_request(plain, {}, {}, report);
+  Result<ReadRequest> read = plain_request(arguments, {}, report);
   WIDEN_TRY(read);
   SqlRequest request;
   request.read = *std::move(read);
@@ -35,11 +34,15 @@ Status run_sql(const Arguments& arguments, Report& report) {
     WIDEN_TRY(setting);
     WIDEN_TRY(session.set(setting->first, setting->second));
   }
-  const Status status = session.run(*script, [&](const Rows& rows, bool is_last) {
+  Status status = session.run(*script, [&](const Rows& rows, bool is_last) {
     // A stream of Arrow or a Parquet file has room for one result.
-    return is_last || arguments.to == "jsonl" ? print_rows(rows, arguments.to) : detail::drain(rows.next);
+    return is_last || arguments.to == "jsonl" ? print_rows(rows, arguments.to)
+                                              : for_each_batch(rows.next, [](const RecordBatch&) { return Status(); });
   });
-  return !status && status.error().line != 0 ? detail::in_file(arguments.script_file, status) : status;
+  if (status || status.error().line == 0 || !status.error().file.empty()) return status;
+  Error in_script = status.error();
+  in_script.file = arguments.script_file;
+  return in_script;
 }
 
 }  // namespace widen::tools

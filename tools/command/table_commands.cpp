@@ -21,8 +21,8 @@ Result<std::vector<SchemaVersion>> stored_versions(const std::string& location, 
   const Result<std::optional<SchemaVersion>> latest = store.latest();
   WIDEN_TRY(latest);
   if (!*latest)
-    return detail::input_error(errors::path_not_found, "No schema is stored here",
-                               "Give a Delta table, or the folder that a read had as its schemaLocation", location);
+    return Error{ErrorKind::bad_input, errors::path_not_found, "No schema is stored here",
+                 "Give a Delta table, or the folder that a read had as its schemaLocation", location};
   std::vector<SchemaVersion> versions;
   for (std::uint64_t number = wants_all ? 0 : (*latest)->number; number <= (*latest)->number; ++number) {
     Result<SchemaVersion> version = store.load(number);
@@ -45,7 +45,7 @@ Status run_schema(const Arguments& arguments, Report& report) {
     std::string text = schema_text(version.schema, arguments.to);
     if (arguments.history && arguments.to == "table") {
       text = "version " + std::to_string(version.number) + "\n" + (&version == &versions->front() ? text : "");
-      for (const std::string& change : version.changes) text += detail::printable(change) + "\n";
+      for (const std::string& change : version.changes) text += printable(change) + "\n";
       if (&version != &versions->back()) text += "\n";
     }
     WIDEN_TRY(print(text));

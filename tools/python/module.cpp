@@ -9,7 +9,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "kernels.hpp"
+#include "instruction_set.hpp"
 #include "stream.hpp"
 #include "widen/adapters/read/distributed.hpp"
 #include "widen/base/option_table.hpp"
@@ -47,9 +47,11 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   } catch (const Failure& failure) {
     const Error& error = failure.error;
     const nb::object type = nb::module_::import_("widen").attr("Error");
-    PyErr_SetObject(type.ptr(), type(detail::printable(error.to_string()), error.error_class,
-                                     detail::spell_out(error.file, false), error.line, error.column)
-                                    .ptr());
+    PyErr_SetObject(type.ptr(),
+                    type(printable(error.to_string()), error.error_class,
+                         nb::bytes(error.file.data(), error.file.size()).attr("decode")("utf-8", "backslashreplace"),
+                         error.line, error.column)
+                        .ptr());
   }
 }
 
@@ -58,9 +60,10 @@ ReadRequest request_of(Texts paths, const Settings& settings, bool infers = fals
   ReadRequest request{std::move(paths), is_automatic ? Options::automatic() : Options()};
   request.options.infer_column_types |= infers;
   request.options.either_json_layout |= infers;
-  if (schema) must(detail::give_schema(request, *schema, is_automatic));
-  for (const auto& [name, value] : options) must(detail::set_option_of(request.options, name, value, {"Reading"}));
-  request.options.tuning.kernels = must(chosen_kernels());
+  if (schema) must(give_schema(request, *schema));
+  for (const auto& [name, value] : options)
+    must(set_option(request.options, name, value, options_in({"Reading", "Files"})));
+  must(choose_instruction_set(request.options));
   request.threads = threads;
   request.lists_rescued_values = false;
   return request;
@@ -73,7 +76,7 @@ struct Told {
 
   void listen_to(ReadRequest& request) {
     request.on_change = [this](const Change& change) { changes.push_back(change.to_string()); };
-    request.on_notice = [this](const std::string& note) { notes.push_back(detail::printable(note)); };
+    request.on_notice = [this](const std::string& note) { notes.push_back(printable(note)); };
   }
 };
 
@@ -121,7 +124,7 @@ PythonReader open_reader(const Texts& paths, const Settings& settings) {
   request.on_notice = [kept = reader.told, tell = request.on_notice](const std::string& note) { tell(note); };
   Reader first = must(Reader::open(std::move(request)));
   const auto again = [quiet, files = first.sources(), schema = first.settled()] {
-    return detail::open_part(quiet, files, schema);
+    return open_part(quiet, files, schema);
   };
   reader.rows = std::make_shared<RepeatableRead>(std::move(first), again);
   return reader;
@@ -194,16 +197,16 @@ void bind_reader(nb::module_& module) {
       Unlocked());
 }
 
-void bind_spread(nb::module_& module) {
-  using ProfileElsewhere = std::function<Profile(std::vector<SourceTuple>, std::optional<Schema>)>;
+void bind_distributed(nb::module_& module) {
+  using ProfileInPython = std::function<Profile(std::vector<SourceTuple>, std::optional<Schema>)>;
   module.def(
       "settle",
-      [](const Texts& paths, const Settings& settings, const ProfileElsewhere& profile) {
+      [](const Texts& paths, const Settings& settings, const ProfileInPython& profile) {
         ReadRequest request = request_of(paths, settings);
         Told told;
         told.listen_to(request);
-        const detail::SpreadRead read =
-            must(detail::settle_spread(request, [&](const std::vector<Source>& files, const Schema* known) {
+        const DistributedRead read =
+            must(settle_distributed(request, [&](const std::vector<Source>& files, const Schema* known) {
               return profile(tuples_of(files), known == nullptr ? std::nullopt : std::optional(*known));
             }));
         return std::tuple(tuples_of(read.files), read.settled, read.rows, told.changes, told.notes);
@@ -212,14 +215,14 @@ void bind_spread(nb::module_& module) {
   module.def(
       "profile_part",
       [](const std::vector<SourceTuple>& files, const Settings& settings, const std::optional<Schema>& known) {
-        return must(detail::profile_part(request_of({}, settings), sources_of(files), known));
+        return must(profile_part(request_of({}, settings), sources_of(files), known));
       },
       nb::arg(), nb::arg(), nb::arg().none(), Unlocked());
   module.def(
       "read_part",
       [](const std::vector<SourceTuple>& files, const Settings& settings, const Schema& settled) {
         const auto open = [request = request_of({}, settings), sources = sources_of(files), settled] {
-          return detail::open_part(request, sources, settled);
+          return open_part(request, sources, settled);
         };
         PythonReader reader;
         reader.rows = std::make_shared<RepeatableRead>(must(open()), open);
@@ -236,5 +239,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   module.attr("version") = std::string(widen::library_version);
   widen::tools::bind_values(module);
   widen::tools::bind_reader(module);
-  widen::tools::bind_spread(module);
+  widen::tools::bind_distributed(module);
 }

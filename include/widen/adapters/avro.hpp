@@ -15,7 +15,7 @@
 #include "widen/adapters/avro/codec.hpp"
 #include "widen/adapters/avro/library_schema.hpp"
 #include "widen/adapters/avro/types.hpp"
-#include "widen/columns/json_lines.hpp"
+#include "widen/columns/json_printer.hpp"
 #include "widen/columns/legacy_calendar.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -215,8 +215,9 @@ class AvroFile {
 
 }  // namespace detail
 
+/// Lets Avro files be read.
 inline void add_avro(Libraries& libraries) {
-  libraries.open_avro = [](const std::string& path) -> Result<Rows> {
+  detail::calls_of(libraries).open_avro = [](const std::string& path) -> Result<Rows> {
     const auto file = std::make_shared<detail::AvroFile>();
     Result<Schema> schema = file->open(path);
     WIDEN_TRY(schema);

@@ -16,6 +16,19 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
+class DeltaTable;
+
+namespace detail {
+
+inline DeltaLog& log_of(const DeltaTable& table);
+
+/// Runs `change` on the table's latest version, and commits what it did.
+inline Status transact(DeltaTable& table, const std::string& operation,
+                       const std::function<Status(Transaction&)>& change);
+
+}  // namespace detail
+
+/// A Delta table, local or in S3.
 class DeltaTable final : public TableSink {
  public:
   /// The table need not exist: the first append makes it. The options are those of the groups Table and S3.
@@ -74,25 +87,39 @@ class DeltaTable final : public TableSink {
 
   /// A batch that the table has already is skipped. One without a loader's name is not remembered.
   Status append(const RowsFor& rows_for, const BatchId& batch) override {
-    return transact(batch.loader.empty() ? "WRITE" : "STREAMING UPDATE", [&](detail::Transaction& change) -> Status {
-      if (!batch.loader.empty() && log_->snapshot().app_version(batch.loader) >= batch.number) return {};
-      WIDEN_TRY(detail::notice_foreign_values(change));
-      const Result<Rows> rows = rows_for(change.metadata.schema);
-      WIDEN_TRY(rows);
-      if (rows->schema.fields.empty()) return {};
-      WIDEN_TRY(detail::in_file(log_->root, detail::admit(change, rows->schema, options_)));
-      if (!batch.loader.empty()) detail::record_batch(change, batch);
-      change.info.parameters = batch.loader.empty() ? detail::Properties{{"mode", "Append"}}
-                                                    : detail::Properties{{"outputMode", "Append"},
-                                                                         {"queryId", batch.loader},
-                                                                         {"epochId", std::to_string(batch.number)}};
-      return change.write(*rows);
-    });
+    return detail::transact(
+        *this, batch.loader.empty() ? "WRITE" : "STREAMING UPDATE", [&](detail::Transaction& change) -> Status {
+          if (!batch.loader.empty() && log_->snapshot().app_version(batch.loader) >= batch.number) return {};
+          WIDEN_TRY(detail::notice_foreign_values(change));
+          const Result<Rows> rows = rows_for(change.metadata.schema);
+          WIDEN_TRY(rows);
+          if (rows->schema.fields.empty()) return {};
+          WIDEN_TRY(detail::in_file(log_->root, detail::admit(change, rows->schema, options_)));
+          if (!batch.loader.empty()) detail::record_batch(change, batch);
+          change.info.parameters = batch.loader.empty() ? detail::Properties{{"mode", "Append"}}
+                                                        : detail::Properties{{"outputMode", "Append"},
+                                                                             {"queryId", batch.loader},
+                                                                             {"epochId", std::to_string(batch.number)}};
+          return change.write(*rows);
+        });
+  }
+
+  /// Rows that are at hand. They can be read only once, so it fails if another writer changes the table's schema
+  /// meanwhile.
+  Status append(Rows rows) {
+    bool is_read = false;
+    return append(
+        [&](const Schema&) -> Result<Rows> {
+          if (!std::exchange(is_read, true)) return std::move(rows);
+          return detail::input_error(errors::delta_concurrent_write, "Another writer changed the table's schema",
+                                     "Append the rows again", log_->root);
+        },
+        {});
   }
 
   /// Replaces every row. Under overwriteSchema the columns and the partitioning are replaced too.
   Status overwrite(const RowsFor& rows_for) {
-    return transact("WRITE", [&](detail::Transaction& change) -> Status {
+    return detail::transact(*this, "WRITE", [&](detail::Transaction& change) -> Status {
       change.info.parameters["mode"] = "Overwrite";
       WIDEN_TRY(change.remove_all());
       const Result<Rows> rows = rows_for(options_.overwrite_schema ? Schema() : change.metadata.schema);
@@ -108,7 +135,7 @@ class DeltaTable final : public TableSink {
   /// Writes the files with older types again and drops the typeWidening feature. Returns how many there were.
   Result<std::uint64_t> rewrite() {
     Result<std::uint64_t> count = 0;
-    const Status done = transact("REORG", [&](detail::Transaction& change) -> Status {
+    const Status done = detail::transact(*this, "REORG", [&](detail::Transaction& change) -> Status {
       WIDEN_TRY(check_exists());
       WIDEN_TRY(count = detail::rewrite_old_files(change, true));
       detail::drop_type_widening(change);
@@ -123,8 +150,7 @@ class DeltaTable final : public TableSink {
                                log_->root);
   }
 
-  // For widen's own use.
-  detail::OutputLimits limits() const override {
+  OutputLimits limits() const override {
     const auto check_column = [log = log_](const Field& column) -> Status {
       WIDEN_TRY(detail::check_names(column, log->snapshot().metadata.schema));
       return detail::check_storable(column);
@@ -134,7 +160,8 @@ class DeltaTable final : public TableSink {
     };
     return {check_column, text_test_for, true};
   }
-  detail::DeltaLog& log() const { return *log_; }
+
+  /// Fails as any write would, if the table has a feature that widen lacks, or is in S3 without s3.singleWriter.
   Status check_writable() const {
     WIDEN_TRY(
         detail::in_file(log_->root, detail::check_writable(log_->snapshot().protocol, log_->snapshot().metadata)));
@@ -143,17 +170,23 @@ class DeltaTable final : public TableSink {
                                "A commit to S3 is not atomic here, so two writers could lose each other's rows",
                                "Set s3.singleWriter=true if nothing else writes to this table");
   }
-  Status transact(const std::string& operation, const std::function<Status(detail::Transaction&)>& change) {
-    WIDEN_TRY(check_writable());
-    return detail::transact(*log_, operation, on_notice, change);
-  }
 
  private:
+  friend detail::DeltaLog& detail::log_of(const DeltaTable& table);
+
   DeltaTable(std::shared_ptr<detail::DeltaLog> log, Options options)
       : log_(std::move(log)), options_(std::move(options)) {}
 
   std::shared_ptr<detail::DeltaLog> log_;
   Options options_;
 };
+
+inline detail::DeltaLog& detail::log_of(const DeltaTable& table) { return *table.log_; }
+
+inline Status detail::transact(DeltaTable& table, const std::string& operation,
+                               const std::function<Status(Transaction&)>& change) {
+  WIDEN_TRY(table.check_writable());
+  return transact(log_of(table), operation, table.on_notice, change);
+}
 
 }}  // namespace widen

@@ -5,6 +5,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-inline void add_duckdb(Libraries& libraries) { libraries.run_query = detail::DuckQuery::run; }
+/// Lets queries, expressions and CHECK constraints be evaluated.
+inline void add_duckdb(Libraries& libraries) { detail::calls_of(libraries).run_query = detail::DuckQuery::run; }
 
 }}  // namespace widen

@@ -1,1 +1,1 @@
-#include "widen/adapters/read/request.hpp"  // This header has moved there.
+#include "widen/adapters/read/inference.hpp"  // This header has moved there.

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "widen/adapters/delta.hpp"
+#include "widen/adapters/io/folder_source.hpp"
 #include "widen/adapters/loader/checkpoint.hpp"
 #include "widen/adapters/loader/cleaner.hpp"
-#include "widen/adapters/loader/folder_source.hpp"
 #include "widen/adapters/loader/micro_batch.hpp"
 #include "widen/adapters/loader/state_rows.hpp"
 
@@ -28,6 +28,7 @@ inline Result<std::string> checkpoint_location(const std::string& table, const O
                              "Give a local folder as checkpointLocation");
 }
 
+/// What `widen load` does.
 class Loader {
  public:
   /// From a folder, a glob or a file to a Delta table. It holds the checkpoint's lock for as long as it lives.
@@ -45,23 +46,24 @@ class Loader {
         open_source(source, options, libraries, {table, *checkpoint, options.schema_location});
     WIDEN_TRY(files);
     // Whatever can be refused is, before the first folder is made.
-    WIDEN_TRY(check_request(request.read, **files));
-    WIDEN_TRY(libraries.open_writer({}, ArrowFormat::parquet, {}));
+    Result<detail::FileFilter> filter = check_request(request.read, **files);
+    WIDEN_TRY(filter);
+    WIDEN_TRY(libraries.require(Library::arrow));
     Result<DeltaTable> delta = DeltaTable::open(table, options, libraries);
     WIDEN_TRY(delta);
     WIDEN_TRY(delta->check_writable());
     delta->on_notice = request.read.on_notice;
     const Result<std::shared_ptr<FileState>> state = lock_checkpoint(*checkpoint);
     WIDEN_TRY(state);
-    return open({*files, *state, std::make_shared<DeltaTable>(*std::move(delta))}, std::move(request));
+    return Loader({*files, *state, std::make_shared<DeltaTable>(*std::move(delta))}, std::move(request),
+                  *std::move(filter));
   }
 
   /// With parts of your own. Without a schemaLocation each batch starts from the sink's columns.
   static Result<Loader> open(LoaderParts parts, LoadRequest request) {
     Result<detail::FileFilter> filter = check_request(request.read, *parts.source);
     WIDEN_TRY(filter);
-    request.read.limits = parts.sink->limits();
-    return Loader({std::move(parts), std::move(request)}, *std::move(filter));
+    return Loader(std::move(parts), std::move(request), *std::move(filter));
   }
 
   /// Loads what is there. After an error, the next call goes on where this one stopped.
@@ -82,7 +84,12 @@ class Loader {
   }
 
  private:
-  Loader(detail::LoadContext load, detail::FileFilter filter) : load_(std::move(load)), filter_(std::move(filter)) {}
+  Loader(LoaderParts parts, LoadRequest request, detail::FileFilter filter)
+      : load_{std::move(parts), std::move(request)}, filter_(std::move(filter)) {
+    ReadRequest& read = load_.request.read;
+    read.limits = load_.sink->limits();
+    if (read.parser != nullptr) read.options.format = read.parser->syntax;
+  }
 
   static Result<detail::FileFilter> check_request(ReadRequest request, const FileSource& source) {
     request.on_notice = nullptr;

@@ -6,31 +6,30 @@
 #include <memory>
 #include <optional>
 #include <utility>
+#include <vector>
 
+#include "widen/adapters/read/inference.hpp"
 #include "widen/adapters/read/schema_step.hpp"
+#include "widen/convert/late_rescue.hpp"
 #include "widen/json.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
+class Reader;
+
+namespace detail {
+
+/// For files that are chosen already: on their way into a table with these columns, or under a schema that is settled.
+inline Result<Reader> open_reader(ReadRequest request, std::optional<InputFiles> files, const Schema& table = {},
+                                  const Schema* settled = nullptr);
+
+}  // namespace detail
+
+/// What `widen read` does: the rows of some files, in their order and under one schema.
 class Reader {
  public:
   /// Does all that comes before the first row. A stop is an error of the kind `schema_evolved` or `new_columns`.
-  static Result<Reader> open(ReadRequest request) { return open(std::move(request), std::nullopt, {}); }
-
-  /// For widen's own use: these files, on their way into a table or under a schema that is settled.
-  static Result<Reader> open(ReadRequest request, std::optional<detail::InputFiles> files, const Schema& table,
-                             const Schema* settled = nullptr) {
-    WIDEN_TRY(detail::SchemaStep::prepare(request));
-    Reader reader;
-    reader.state_ = std::make_unique<State>(std::move(request));
-    State& state = *reader.state_;
-    WIDEN_TRY(state.set.open(std::move(files)));
-    detail::SchemaStep step(state.set, table);
-    Result<Schema> schema = settled == nullptr ? step.settle() : step.resume(*settled);
-    WIDEN_TRY(schema);
-    state.start(*std::move(schema));
-    return reader;
-  }
+  static Result<Reader> open(ReadRequest request) { return detail::open_reader(std::move(request), std::nullopt); }
 
   /// Of the rows: with the rescue column, last.
   const Schema& schema() const { return state_->rows; }
@@ -38,7 +37,7 @@ class Reader {
   /// Of the batches so far.
   const Summary& summary() const { return state_->summary; }
 
-  // For widen's own use.
+  /// With these two, `open_part` reads the same rows again.
   std::vector<Source> sources() const { return detail::sources_of(state_->set.inputs.files); }
   const Schema& settled() const { return state_->data; }
 
@@ -46,6 +45,7 @@ class Reader {
   Result<std::optional<RecordBatch>> next() {
     while (true) {
       Result<std::optional<RecordBatch>> batch = state_->next();
+      if (batch && !*batch) WIDEN_TRY(state_->set.check_unchanged());
       if (!batch || !*batch) return batch;
       state_->summary.merge((*batch)->summary);
       state_->set.notify((*batch)->summary.notices);
@@ -54,6 +54,9 @@ class Reader {
   }
 
  private:
+  friend Result<Reader> detail::open_reader(ReadRequest request, std::optional<detail::InputFiles> files,
+                                            const Schema& table, const Schema* settled);
+
   struct State {
     explicit State(ReadRequest request) : set(std::move(request)) {}
 
@@ -69,7 +72,7 @@ class Reader {
         const Field& field = rows.fields[i];
         const bool is_text =
             (field.type == string || field.type == binary) && field.name != detail::rescue_column(request.options);
-        detail::TextTest test = is_text ? request.limits.text_test_for(field) : nullptr;
+        TextTest test = is_text ? request.limits.text_test_for(field) : nullptr;
         if (test) text_tests.emplace_back(i, std::move(test));
       }
       if (detail::is_typed(set.inputs.format)) {
@@ -104,7 +107,7 @@ class Reader {
     Schema data;
     Schema rows;
     Summary summary;
-    std::vector<std::pair<std::size_t, detail::TextTest>> text_tests;  ///< By column.
+    std::vector<std::pair<std::size_t, TextTest>> text_tests;  ///< By column.
     std::optional<detail::ParallelScan<detail::ConvertPass>> scan;
     std::optional<detail::TypedScan> typed;
   };
@@ -113,6 +116,20 @@ class Reader {
 
   std::unique_ptr<State> state_;
 };
+
+inline Result<Reader> detail::open_reader(ReadRequest request, std::optional<InputFiles> files, const Schema& table,
+                                          const Schema* settled) {
+  WIDEN_TRY(SchemaStep::prepare(request));
+  Reader reader;
+  reader.state_ = std::make_unique<Reader::State>(std::move(request));
+  FileSet& set = reader.state_->set;
+  WIDEN_TRY(set.open(std::move(files)));
+  SchemaStep step(set, table);
+  Result<Schema> schema = settled == nullptr ? step.settle() : step.resume(*settled);
+  WIDEN_TRY(schema);
+  reader.state_->start(*std::move(schema));
+  return reader;
+}
 
 /// Hands the rest of a reader's rows to any engine that takes an Arrow C stream.
 inline void export_stream(Reader reader, ArrowArrayStream* out) {

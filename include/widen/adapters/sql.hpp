@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,6 +18,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
+/// What `widen sql` does.
 class SqlSession {
  public:
   /// Is given the rows of each statement that has any. They can be read only during the call.
@@ -26,14 +28,8 @@ class SqlSession {
 
   /// The same as a SET statement.
   Status set(std::string_view key, std::string_view value) {
-    using namespace detail;
-    if (equal_ignoring_case(key, "spark.databricks.delta.retentionDurationCheck.enabled")) {
-      if (read_value(value, context_.checks_retention).empty()) return {};
-      return usage_error(errors::invalid_option_value, "retentionDurationCheck cannot be " + cited(value),
-                         "Give true or false");
-    }
-    if (equal_ignoring_case(key, "spark.databricks.delta.schema.autoMerge.enabled")) key = "mergeSchema";
-    return set_option_of(context_.request.read.options, key, value, {"S3", "SQL", "mergeSchema", "widenBy"});
+    if (detail::equal_ignoring_case(key, "spark.databricks.delta.schema.autoMerge.enabled")) key = "mergeSchema";
+    return set_option(context_.request.read.options, key, value, options_in({"S3", "SQL", "mergeSchema", "widenBy"}));
   }
 
   /// Runs the statements in order, up to the first that fails, which changes nothing. After a syntax error none runs.

@@ -9,6 +9,7 @@
 #include <new>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "widen/base/config.hpp"
 
@@ -34,24 +35,30 @@ constexpr std::uint64_t low_bits(std::size_t count) {
   return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
 }
 
-/// A set of enumerators.
+/// A set of enumerators, as a mask in which the bit of each one's number is set.
 template <class... Enum>
 constexpr std::uint32_t bits_of(Enum... values) {
   return ((std::uint32_t{1} << static_cast<unsigned>(values)) | ...);
 }
 
 WIDEN_INLINE std::uint32_t lowest_bit(std::uint64_t nonzero) {
+  WIDEN_ASSERT(nonzero != 0);
   return static_cast<std::uint32_t>(__builtin_ctzll(nonzero));
 }
 
-/// The number that eight bytes of 0 to 9 spell, with the first digit in the lowest byte.
+/// The number that eight bytes of 0 to 9 spell, with the first digit in the lowest byte. Each step joins neighbours:
+/// 1 2 3 4 5 6 7 8 becomes 12 34 56 78, then 1234 5678, and then 12345678.
 WIDEN_INLINE std::uint64_t eight_digits(std::uint64_t digits) {
   digits = (digits * 10 + (digits >> 8U)) & 0x00FF00FF00FF00FFU;
   digits = (digits * 100 + (digits >> 16U)) & 0x0000FFFF0000FFFFU;
   return (digits & 0xFFFFFFFFU) * 10000 + (digits >> 32U);
 }
 
-constexpr std::uint32_t narrow(std::size_t size) { return static_cast<std::uint32_t>(size); }
+/// Offsets in a window have 32 bits, since no record may be larger.
+constexpr std::uint32_t narrow(std::size_t size) {
+  WIDEN_ASSERT(size <= UINT32_MAX);
+  return static_cast<std::uint32_t>(size);
+}
 
 /// Hot loops write through `room()` and then `advance()`, which std::vector cannot do without zeroing first.
 template <class T>
@@ -87,7 +94,10 @@ class Buffer {
     if (static_cast<std::size_t>(limit_ - end_) < count) reserve(std::max(size() + count, 2 * capacity()));
     return end_;
   }
-  void advance(std::size_t count) { end_ += count; }
+  void advance(std::size_t count) {
+    WIDEN_ASSERT(count <= capacity() - size());
+    end_ += count;
+  }
   T* extend(std::size_t count) {
     T* first = room(count);
     end_ += count;
@@ -100,7 +110,10 @@ class Buffer {
   void append(const T* items, std::size_t count) {
     if (count != 0) std::memcpy(extend(count), items, count * sizeof(T));
   }
-  void truncate(std::size_t count) { end_ = data_ + count; }
+  void truncate(std::size_t count) {
+    WIDEN_ASSERT(count <= capacity());
+    end_ = data_ + count;
+  }
   void clear() { end_ = data_; }
 
   WIDEN_NOINLINE void reserve(std::size_t count) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <bit>
+#include <cstdio>
+#include <cstdlib>
 #include <string_view>
 
 #if defined(__GNUC__) || defined(__clang__)
@@ -12,9 +14,33 @@
 #error "widen needs GCC or Clang: its decimals are 128-bit integers"
 #endif
 
+// widen is header-only unless WIDEN_COMPILED is defined. Then the public headers only declare the engine, and the one
+// file of the program that defines WIDEN_IMPLEMENTATION has its code, with the kernels of every instruction set.
+#if defined(WIDEN_IMPLEMENTATION) && !defined(WIDEN_COMPILED)
+#define WIDEN_COMPILED
+#endif
+#ifdef WIDEN_COMPILED
+#define WIDEN_API
+#else
+#define WIDEN_API inline
+#endif
+#if defined(WIDEN_IMPLEMENTATION) || !defined(WIDEN_COMPILED)
+#define WIDEN_HAS_DEFINITIONS
+#endif
+
+// Preconditions are checked in unoptimised builds, and wherever WIDEN_ASSERTIONS is defined. `assert` would also run in
+// an optimised build that lacks NDEBUG, and these checks stand in the innermost loops.
+#if defined(WIDEN_ASSERTIONS) || (!defined(NDEBUG) && !defined(__OPTIMIZE__))
+#define WIDEN_ASSERT(condition) ((condition) ? void() : ::widen::detail::fail_assertion(#condition, __FILE__, __LINE__))
+#else
+#define WIDEN_ASSERT(condition) static_cast<void>(sizeof(!(condition)))
+#endif
+
 // The linker keeps one copy of an inline function, and could hand a plain caller the one that was compiled for AVX2.
 #ifndef WIDEN_NAMESPACE
-#if defined(__AVX512F__)
+#if defined(WIDEN_COMPILED)
+#define WIDEN_NAMESPACE v0_1_compiled
+#elif defined(__AVX512F__)
 #define WIDEN_NAMESPACE v0_1_avx512
 #elif defined(__AVX2__)
 #define WIDEN_NAMESPACE v0_1_avx2
@@ -34,6 +60,11 @@ inline constexpr std::string_view library_version = "0.1.0";
 namespace detail {
 __extension__ using Int128 = __int128;
 __extension__ using UInt128 = unsigned __int128;
+
+[[noreturn]] WIDEN_COLD inline void fail_assertion(const char* condition, const char* file, int line) {
+  std::fprintf(stderr, "%s:%d: a precondition of widen is broken: %s\n", file, line, condition);
+  std::abort();
+}
 
 static_assert(std::endian::native == std::endian::little, "the kernels read text as little-endian words");
 }  // namespace detail

@@ -26,6 +26,7 @@ inline constexpr const char* copy_into_syntax_error = "COPY_INTO_SYNTAX_ERROR";
 inline constexpr const char* copy_into_syntax_error_validate_invalid_rows =
     "COPY_INTO_SYNTAX_ERROR.VALIDATE_INVALID_ROWS";
 inline constexpr const char* corrupt_file = "CORRUPT_FILE";
+inline constexpr const char* datatype_mismatch = "DATATYPE_MISMATCH";
 inline constexpr const char* delta_add_column_parent_not_struct = "DELTA_ADD_COLUMN_PARENT_NOT_STRUCT";
 inline constexpr const char* delta_cannot_modify_append_only = "DELTA_CANNOT_MODIFY_APPEND_ONLY";
 inline constexpr const char* delta_cast_overflow_in_table_write = "DELTA_CAST_OVERFLOW_IN_TABLE_WRITE";
@@ -68,14 +69,16 @@ inline constexpr const char* delta_violate_constraint_with_values = "DELTA_VIOLA
 inline constexpr const char* empty_schema = "EMPTY_SCHEMA";
 inline constexpr const char* failed_read_file_file_not_exist = "FAILED_READ_FILE.FILE_NOT_EXIST";
 inline constexpr const char* field_already_exists = "FIELD_ALREADY_EXISTS";
+inline constexpr const char* field_not_found = "FIELD_NOT_FOUND";
 inline constexpr const char* file_changed = "FILE_CHANGED";
 inline constexpr const char* incompatible_data_for_table_cannot_safely_cast =
     "INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST";
 inline constexpr const char* read_ancient_datetime = "INCONSISTENT_BEHAVIOR_CROSS_VERSION.READ_ANCIENT_DATETIME";
 inline constexpr const char* not_enough_data_columns = "INSERT_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS";
-inline constexpr const char* insert_column_arity_mismatch_too_many_data_columns =
-    "INSERT_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS";
+inline constexpr const char* too_many_data_columns = "INSERT_COLUMN_ARITY_MISMATCH.TOO_MANY_DATA_COLUMNS";
 inline constexpr const char* interrupted = "INTERRUPTED";
+inline constexpr const char* invalid_array_index = "INVALID_ARRAY_INDEX";
+inline constexpr const char* invalid_arrow_data = "INVALID_ARROW_DATA";
 inline constexpr const char* invalid_checkpoint = "INVALID_CHECKPOINT";
 inline constexpr const char* invalid_datetime_pattern = "INVALID_DATETIME_PATTERN";
 inline constexpr const char* invalid_encoding = "INVALID_ENCODING";
@@ -104,9 +107,8 @@ inline constexpr const char* too_many_fields = "TOO_MANY_FIELDS";
 inline constexpr const char* truncated_file = "TRUNCATED_FILE";
 inline constexpr const char* new_fields_and_widened_types_in_file =
     "UNKNOWN_FIELD_EXCEPTION.NEW_FIELDS_AND_WIDENED_TYPES_IN_FILE";
-inline constexpr const char* unknown_field_exception_new_fields_in_file = "UNKNOWN_FIELD_EXCEPTION.NEW_FIELDS_IN_FILE";
-inline constexpr const char* unknown_field_exception_new_type_for_fields_in_file =
-    "UNKNOWN_FIELD_EXCEPTION.NEW_TYPE_FOR_FIELDS_IN_FILE";
+inline constexpr const char* new_fields_in_file = "UNKNOWN_FIELD_EXCEPTION.NEW_FIELDS_IN_FILE";
+inline constexpr const char* new_type_for_fields_in_file = "UNKNOWN_FIELD_EXCEPTION.NEW_TYPE_FOR_FIELDS_IN_FILE";
 inline constexpr const char* unresolved_column_with_suggestion = "UNRESOLVED_COLUMN.WITH_SUGGESTION";
 inline constexpr const char* unsupported_codec = "UNSUPPORTED_CODEC";
 inline constexpr const char* unsupported_data_type = "UNSUPPORTED_DATA_TYPE";

@@ -9,7 +9,8 @@
 #include "widen/base/config.hpp"
 #include "widen/base/utf8.hpp"
 
-namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+namespace widen { inline namespace WIDEN_NAMESPACE {
+namespace detail {
 
 inline void append_hex_byte(std::string& out, std::uint32_t byte) {
   constexpr std::string_view digits = "0123456789abcdef";
@@ -72,14 +73,19 @@ inline std::string spell_out(std::string_view text, bool controls) {
   return out;
 }
 
-inline std::string printable(std::string_view text) { return spell_out(text, true); }
+}  // namespace detail
 
-/// For any bytes, such as a file's name.
+/// Any bytes as text that is safe on a terminal: control characters, and bytes that are not UTF-8, are spelled out.
+inline std::string printable(std::string_view text) { return detail::spell_out(text, true); }
+
+/// Any bytes, such as a file's name, as a JSON string with its quotes.
 inline std::string json_string(std::string_view text) {
   std::string out;
-  append_json_string(out, spell_out(text, false));
+  detail::append_json_string(out, detail::spell_out(text, false));
   return out;
 }
+
+namespace detail {
 
 /// A value as messages show it: in quotes, and cut if long.
 inline std::string cited(std::string_view text) {
@@ -87,4 +93,5 @@ inline std::string cited(std::string_view text) {
   return "\"" + printable(shown) + (shown.size() < text.size() ? "...\"" : "\"");
 }
 
-}}}  // namespace widen
+}  // namespace detail
+}}  // namespace widen

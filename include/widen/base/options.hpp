@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,7 +35,7 @@ struct Kernels;
 
 /// Settings that change how the work is done, never its result. Tests vary them to show that.
 struct Tuning {
-  const Kernels* kernels = nullptr;  ///< Null: those that the calling file was compiled for.
+  const Kernels* kernels = nullptr;  ///< Null: the fastest that the program has and can run.
   std::size_t block_size = std::size_t{64} << 10U;
   std::size_t most_rows = SIZE_MAX;  ///< In a batch of JSON or XML, and roughly in one of CSV.
   std::size_t split_size = 0;        ///< The bytes of a file that one thread takes at a time; 0 picks it per pass.
@@ -70,7 +71,7 @@ struct Options {
   std::string date_format;
   std::string timestamp_format;
   std::string time_zone;
-  ZoneOffset zone_offset;  ///< For a named time_zone; adapters/time_zone.hpp makes one.
+  ZoneOffset zone_offset;  ///< For a named time_zone; `named_zone` makes one.
   char decimal_separator = '.';
   std::string thousands_separator;
 
@@ -132,7 +133,11 @@ struct Options {
   std::uint64_t max_columns = 20480;
   std::uint64_t max_record_size = std::uint64_t{256} << 20U;
 
-  detail::Tuning tuning;  ///< For widen's own tests and benchmarks; may change in any release.
+  detail::Tuning tuning;
+
+  /// The text of each option that has no field above, by its name. An adapter or a format of your own declares such an
+  /// option as an OptionInfo, so that this struct need not change for it.
+  std::map<std::string, std::string> extra{};
 
   /// The recommended preset, `--auto` on the command line.
   static Options automatic() { return automatic(Options()); }

@@ -23,10 +23,10 @@ enum class ErrorKind : std::uint8_t {
 
 struct Error {
   ErrorKind kind = ErrorKind::bad_input;
-  std::string error_class;  ///< A stable name, such as MALFORMED_RECORD.
-  std::string message;
-  std::string remedy;
-  std::string file;
+  std::string error_class{};  ///< One of the constants in `errors`, such as "MALFORMED_RECORD".
+  std::string message{};
+  std::string remedy{};
+  std::string file{};
   std::uint64_t line = 0;    ///< From 1; 0 when the error has no place.
   std::uint64_t column = 0;  ///< In bytes, from 1.
 
@@ -56,7 +56,10 @@ class HeldError {
   ~HeldError() = default;
 
   explicit operator bool() const { return error_ != nullptr; }
-  const Error& operator*() const { return *error_; }
+  const Error& operator*() const {
+    WIDEN_ASSERT(error_ != nullptr);
+    return *error_;
+  }
 
  private:
   struct Deleter {
@@ -74,6 +77,7 @@ class [[nodiscard]] Result {
   Result(T value) : value_(std::move(value)) {}
   Result(const Error& error) : error_(error) {}
 
+  /// Only then may the value be used, and only otherwise `error()`.
   bool has_value() const { return value_.has_value(); }
   explicit operator bool() const { return has_value(); }
   T& operator*() & { return *value_; }
@@ -115,12 +119,22 @@ WIDEN_COLD inline Error usage_error(std::string error_class, std::string message
   return {ErrorKind::bad_usage, std::move(error_class), std::move(message), std::move(remedy), {}};
 }
 
+/// Refuses the value of an option or a setting. `shown` is already quoted.
+WIDEN_COLD inline Error invalid_value(const std::string& name, const std::string& shown, const std::string& expected) {
+  return usage_error(errors::invalid_option_value, name + " cannot be " + shown, "Give " + expected);
+}
+
 /// Names the file in an error about its contents.
 inline Status in_file(const std::string& file, const Status& status) {
   if (status) return status;
   Error error = status.error();
   if (error.file.empty() && (error.line != 0 || error.kind == ErrorKind::bad_input)) error.file = file;
   return error;
+}
+
+template <class T>
+Status in_file(const std::string& file, const Result<T>& result) {
+  return result ? Status() : in_file(file, Status(result.error()));
 }
 
 }  // namespace detail

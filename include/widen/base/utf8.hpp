@@ -10,6 +10,8 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
 struct CodePoint {
   std::uint32_t value = 0;
   std::size_t size = 0;  ///< 0 when the bytes are not a whole, valid sequence.

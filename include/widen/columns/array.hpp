@@ -1,10 +1,12 @@
 // A column's values in Arrow's layout, as they grow.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 #include <vector>
 
@@ -17,10 +19,14 @@ class Bitmap {
  public:
   std::size_t size() const { return size_; }
   const void* data() const { return words_.data(); }
-  bool operator[](std::size_t index) const { return (words_[index / 64] >> (index % 64) & 1U) != 0; }
+  bool operator[](std::size_t index) const {
+    WIDEN_ASSERT(index < size_);
+    return (words_[index / 64] >> (index % 64) & 1U) != 0;
+  }
 
   /// Up to 64 bits, with none set above them.
   WIDEN_INLINE void append(std::uint64_t bits, std::size_t count) {
+    WIDEN_ASSERT(count <= 64 && (bits & ~low_bits(count)) == 0);
     const std::size_t used = size_ % 64;
     if (used != 0) words_.back() |= bits << used;
     if (used == 0 || used + count > 64) words_.push_back(used == 0 ? bits : bits >> (64 - used));
@@ -92,6 +98,7 @@ struct Array {
   }
   template <class T>
   T at(std::size_t index) const {
+    WIDEN_ASSERT((index + 1) * sizeof(T) <= values.size());
     return load<T>(values.data() + index * sizeof(T));
   }
 
@@ -144,6 +151,7 @@ struct Array {
 
   /// Appends rows of an array of the same type.
   void append_rows(const Array& from, std::size_t first, std::size_t count) {
+    WIDEN_ASSERT(from.id == id && first + count <= from.size());
     validity.append(from.validity, first, count);
     if (id == TypeId::boolean) truths.append(from.truths, first, count);
     std::size_t width = value_width(id);
@@ -156,6 +164,21 @@ struct Array {
     }
     values.append(from.values.data() + first * width, count * width);
     for (std::size_t i = 0; i < children.size(); ++i) children[i].append_rows(from.children[i], first, count);
+  }
+
+  /// An array of the same type with some of its rows.
+  Array slice(std::size_t first, std::size_t count) const {
+    Array part = without_rows();
+    part.append_rows(*this, first, count);
+    return part;
+  }
+
+  Array copy() const { return slice(0, size()); }
+
+  Array without_rows() const {
+    Array empty(id, {});
+    for (const Array& child : children) empty.children.push_back(child.without_rows());
+    return empty;
   }
 
   /// Appends the first row of an array, `count` times.
@@ -206,5 +229,14 @@ struct Array {
            std::any_of(children.begin(), children.end(), [](const Array& child) { return child.overflows_offsets(); });
   }
 };
+
+/// Whether arrays with these fields have the same names and layout.
+inline bool are_alike(const std::vector<Field>& a, const std::vector<Field>& b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const Field& x, const Field& y) {
+    return x.name == y.name && x.type.scalar == y.type.scalar && are_alike(x.type.fields, y.type.fields);
+  });
+}
+
+inline bool are_alike(const Type& a, const Type& b) { return a.scalar == b.scalar && are_alike(a.fields, b.fields); }
 
 }}}  // namespace widen

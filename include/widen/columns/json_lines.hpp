@@ -1,208 +1,25 @@
 // Converted rows as JSON Lines.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <charconv>
-#include <chrono>
-#include <cmath>
-#include <cstddef>
-#include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "widen/base/escape.hpp"
 #include "widen/columns/record_batch.hpp"
-#include "widen/values/date_time.hpp"
-#include "widen/values/number.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
-namespace detail {
-
-/// With zeros in front up to `width`.
-inline void append_digits(std::string& out, std::uint64_t value, std::size_t width = 0) {
-  std::array<char, 20> digits{};
-  const auto size = static_cast<std::size_t>(std::to_chars(digits.begin(), digits.end(), value).ptr - digits.data());
-  if (size < width) out.append(width - size, '0');
-  out.append(digits.data(), size);
-}
-
-inline void append_decimal(std::string& out, Int128 units, std::size_t scale) {
-  constexpr std::size_t part = 19;
-  if (units < 0) out += '-';
-  const auto magnitude = static_cast<UInt128>(units < 0 ? -units : units);
-  if (magnitude <= UINT64_MAX) {
-    append_digits(out, static_cast<std::uint64_t>(magnitude), scale + 1);
-  } else {
-    append_digits(out, static_cast<std::uint64_t>(magnitude / power_of_ten(part)), std::max(scale + 1, part) - part);
-    append_digits(out, static_cast<std::uint64_t>(magnitude % power_of_ten(part)), part);
-  }
-  if (scale != 0) out.insert(out.end() - static_cast<std::ptrdiff_t>(scale), '.');
-}
-
-template <class Float>
-void append_floating(std::string& out, Float value) {
-  if (!std::isfinite(value)) {
-    out += std::isnan(value) ? R"("NaN")" : value < 0 ? R"("-Infinity")" : R"("Infinity")";
-    return;
-  }
-  // Written out in full, a large value would get the digits of its binary form instead of the shortest ones.
-  const bool is_large = std::abs(value) >= static_cast<Float>(sizeof value == sizeof(float) ? 1e7 : 1e15);
-  std::array<char, 32> digits{};
-  const char* const end = is_large
-                              ? std::to_chars(digits.begin(), digits.end(), value, std::chars_format::scientific).ptr
-                              : std::to_chars(digits.begin(), digits.end(), value).ptr;
-  const std::string_view text(digits.data(), static_cast<std::size_t>(end - digits.data()));
-  out += text;
-  if (text.find_first_of(".e") == std::string_view::npos) out += ".0";
-}
-
-inline void append_date(std::string& out, std::int64_t days) {
-  // The calendar repeats every 400 years, and binary formats hold years that std::chrono::year does not.
-  constexpr std::int64_t era = 146'097;
-  const std::chrono::year_month_day civil{std::chrono::sys_days(std::chrono::days(days % era))};
-  const std::int64_t year = static_cast<int>(civil.year()) + days / era * 400;
-  if (year < 0 || year > 9999) out += year < 0 ? '-' : '+';
-  append_digits(out, static_cast<std::uint64_t>(std::abs(year)), 4);
-  append_digits(out += '-', static_cast<unsigned>(civil.month()), 2);
-  append_digits(out += '-', static_cast<unsigned>(civil.day()), 2);
-}
-
-inline void append_clock(std::string& out, std::uint64_t micros) {
-  const std::uint64_t seconds = micros / micros_per_second;
-  append_digits(out, seconds / 3600, 2);
-  append_digits(out += ':', seconds / 60 % 60, 2);
-  append_digits(out += ':', seconds % 60, 2);
-  if (micros % micros_per_second != 0) append_digits(out += '.', micros % micros_per_second, 6);
-}
-
-inline void append_timestamp(std::string& out, std::int64_t micros) {
-  const std::int64_t rest = micros % micros_per_day;
-  append_date(out, micros / micros_per_day - (rest < 0 ? 1 : 0));
-  append_clock(out += 'T', static_cast<std::uint64_t>(rest < 0 ? rest + micros_per_day : rest));
-}
-
-/// A timestamp, or without `has_day` a time of day, with all nine digits where it needs them.
-inline std::string nanosecond_text(std::int64_t nanos, bool has_day) {
-  const std::int64_t rest = (nanos % 1000 + 1000) % 1000;
-  const std::int64_t micros = nanos / 1000 - (nanos % 1000 < 0 ? 1 : 0);
-  std::string text;
-  if (has_day) append_timestamp(text, micros);
-  if (!has_day) append_clock(text, static_cast<std::uint64_t>(micros));
-  if (rest != 0)
-    append_digits(text += micros % micros_per_second == 0 ? ".000000" : "", static_cast<std::uint64_t>(rest), 3);
-  return text;
-}
-
-inline void append_base64(std::string& out, std::string_view bytes) {
-  constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
-    std::uint32_t group = 0;
-    for (std::size_t i = 0; i < count; ++i)
-      group |= std::uint32_t{static_cast<unsigned char>(bytes[at + i])} << (16 - 8 * i);
-    for (std::size_t i = 0; i < 4; ++i) out += i <= count ? letters[group >> (18 - 6 * i) & 63U] : '=';
-  }
-}
-
-class JsonPrinter {
- public:
-  JsonPrinter(Scalar type, const std::vector<Field>& fields, const Array& array) : type_(type), array_(&array) {
-    for (std::size_t i = 0; i < fields.size(); ++i) {
-      parts_.emplace_back(fields[i].type.scalar, fields[i].type.fields, array.children[i]).key_ =
-          (i == 0 ? "" : ",") + json_string(fields[i].name) + ":";
-    }
-  }
-
-  JsonPrinter(const Type& type, const Array& array) : JsonPrinter(type.scalar, type.fields, array) {}
-
-  std::string json(std::size_t row) const {
-    std::string out;
-    append(out, row);
-    return out;
-  }
-
-  /// As a STRING column holds the value: a scalar has no quotes.
-  std::string text(std::size_t row) const {
-    if (type_ == string) return std::string(array_->text(row));
-    const std::string out = json(row);
-    return out[0] == '"' ? out.substr(1, out.size() - 2) : out;
-  }
-
-  void append(std::string& out, std::size_t row) const {
-    if (!array_->validity[row]) {
-      out += "null";
-    } else if (type_.id == TypeId::structure) {
-      out += '{';
-      for (const JsonPrinter& part : parts_) part.append(out += part.key_, row);
-      out += '}';
-    } else if (type_.id >= TypeId::array) {
-      append_list(out, row);
-    } else if (type_ == string) {
-      append_json_string(out, array_->text(row));
-    } else if (is_temporal(type_) || type_ == binary) {
-      append_spelled(out += '"', row);
-      out += type_ == timestamp ? "Z\"" : "\"";
-    } else {
-      append_token(out, row);
-    }
-  }
-
- private:
-  void append_list(std::string& out, std::size_t row) const {
-    const bool is_map = type_.id == TypeId::map;
-    out += is_map ? '{' : '[';
-    for (std::size_t item = array_->offset(row); item < array_->offset(row + 1); ++item) {
-      if (item != array_->offset(row)) out += ',';
-      if (is_map) {
-        const std::size_t start = out.size();
-        parts_[0].append(out, item);
-        if (out[start] != '"') out.insert(start, 1, '"') += '"';
-        out += ':';
-      }
-      parts_.back().append(out, item);
-    }
-    out += is_map ? '}' : ']';
-  }
-
-  void append_spelled(std::string& out, std::size_t row) const {
-    if (type_ == binary) return append_base64(out, array_->text(row));
-    if (type_ == date) return append_date(out, array_->at<std::int32_t>(row));
-    append_timestamp(out, array_->at<std::int64_t>(row));
-  }
-
-  void append_token(std::string& out, std::size_t row) const {
-    if (is_exact_number(type_)) return append_decimal(out, array_->units(row), type_.scale);
-    if (type_ == float32) return append_floating(out, array_->at<float>(row));
-    if (type_ == float64) return append_floating(out, array_->at<double>(row));
-    out += array_->truths[row] ? "true" : "false";
-  }
-
-  Scalar type_;
-  const Array* array_;
-  std::string key_;
-  std::vector<JsonPrinter> parts_;
-};
-
-/// Calls `flush(out)` after each row, which may empty it.
-template <class Flush>
-void write_json_lines(const RecordBatch& batch, std::string& out, Flush flush) {
-  if (batch.rows() == 0) return;
-  const JsonPrinter printer(Scalar{TypeId::structure}, batch.schema->fields, batch.columns);
-  for (std::size_t row = 0; row < batch.rows(); ++row) {
-    printer.append(out, row);
-    flush(out += '\n');
-  }
-}
-
-}  // namespace detail
 
 /// One object per row. Decimals are exact numbers; NaN, infinities, dates, timestamps and BINARY (base64) are strings.
-inline std::string to_json_lines(const RecordBatch& batch) {
-  std::string out;
-  detail::write_json_lines(batch, out, [](std::string&) {});
-  return out;
-}
+WIDEN_API std::string to_json_lines(const RecordBatch& batch);
+
+/// Takes the next bytes of an output.
+using ByteSink = std::function<Status(std::string_view)>;
+
+/// The same for all the rows, in chunks that end at a line end. After an error, the rows before it have been written.
+WIDEN_API Status write_json_lines(const Rows& rows, const ByteSink& sink);
 
 }}  // namespace widen
+
+#ifdef WIDEN_HAS_DEFINITIONS
+#include "widen/columns/json_lines_impl.hpp"
+#endif

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "widen/columns/json_lines.hpp"
+#include "widen/columns/json_printer.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

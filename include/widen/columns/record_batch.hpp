@@ -1,148 +1,58 @@
-// Converted rows, and their hand-over through Arrow's C Data and C Stream interfaces without a copy.
+// Rows in Arrow's layout, and their way out and in through Arrow's C Data and C Stream interfaces.
 #pragma once
 
-#include <array>
-#include <cerrno>
-#include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
-#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "widen/base/result.hpp"
-#include "widen/columns/array.hpp"
 #include "widen/columns/arrow_abi.hpp"
+#include "widen/columns/column_view.hpp"
 #include "widen/columns/summary.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
+struct RecordBatch;
+
+namespace detail {
+
+inline Array& columns_of(RecordBatch& batch);
+inline const Array& columns_of(const RecordBatch& batch);
+
+/// A batch's values, as a struct array. They have a class of their own so that RecordBatch can stay an aggregate.
+class BatchColumns {
+ public:
+  BatchColumns() = default;
+  BatchColumns(Array rows) : rows_(std::move(rows)) {}
+
+ private:
+  friend Array& columns_of(RecordBatch& batch);
+  friend const Array& columns_of(const RecordBatch& batch);
+
+  Array rows_;
+};
+
+}  // namespace detail
+
+/// Some rows, and the account of how they were made.
 struct RecordBatch {
   std::shared_ptr<const Schema> schema;  ///< With the rescue column, last.
   Summary summary;
   std::vector<RescuedValue> rescued;
-  detail::Array columns;  ///< For widen's own use.
+  detail::BatchColumns columns;
 
-  std::size_t rows() const { return columns.size(); }
+  std::size_t rows() const { return detail::columns_of(*this).size(); }
+
+  /// The name matches in any letter case. The view holds for as long as the batch has its columns.
+  Result<ColumnView> column(std::string_view name) const { return view().field(name); }
+  Result<ColumnView> column(std::size_t position) const { return view().field(position); }
+
+ private:
+  ColumnView view() const { return detail::view_of(schema.get(), detail::columns_of(*this)); }
 };
-
-namespace detail {
-
-/// Each child owns its buffers, so a consumer may move one out and release the rest.
-template <class Struct>
-struct Exported {
-  std::vector<Struct> children;
-  std::vector<Struct*> pointers;
-  std::string format;
-  std::string name;
-  Array array;
-  std::array<const void*, 3> buffers{};
-
-  static Exported* make(std::size_t count) {
-    auto* held = new Exported;
-    held->children.resize(count);
-    for (Struct& child : held->children) held->pointers.push_back(&child);
-    return held;
-  }
-
-  void hand_to(Struct& out) {
-    out.n_children = static_cast<std::int64_t>(children.size());
-    out.children = pointers.data();
-    out.private_data = this;
-    out.release = [](Struct* self) {
-      const std::unique_ptr<Exported> held(static_cast<Exported*>(self->private_data));
-      for (Struct& child : held->children) {
-        if (child.release != nullptr) child.release(&child);
-      }
-      self->release = nullptr;
-    };
-  }
-};
-
-inline std::string arrow_format(Scalar type) {
-  constexpr std::array<const char*, 17> formats{
-      "n", "b", "c", "s", "i", "l", "f", "g", "d:", "tdD", "tsu:UTC", "tsu:", "u", "z", "+l", "+m", "+s"};
-  const std::string format = formats[static_cast<std::size_t>(type.id)];
-  return type.id == TypeId::decimal ? format + std::to_string(type.precision) + "," + std::to_string(type.scale)
-                                    : format;
-}
-
-/// A C string ends at a NUL. So a name that has one is spelled as in messages, `a\u0000b`, and kept apart from the
-/// others.
-inline std::vector<std::string> c_names(const std::vector<Field>& fields) {
-  std::vector<std::string> names;
-  names.reserve(fields.size());
-  UniqueNames taken;
-  bool has_reserved = false;
-  for (const Field& field : fields) {
-    const bool has_nul = field.name.find('\0') != std::string::npos;
-    if (has_nul && !std::exchange(has_reserved, true)) {
-      for (const Field& other : fields) taken.reserve(other.name);
-    }
-    names.push_back(has_nul ? taken.take(printable(field.name)) : field.name);
-  }
-  return names;
-}
-
-inline void export_type(const std::string& name, Scalar type, const std::vector<Field>& fields, bool nullable,
-                        ArrowSchema& out) {
-  const bool is_map = type.id == TypeId::map;
-  auto* const held = Exported<ArrowSchema>::make(is_map ? 1 : fields.size());
-  held->format = arrow_format(type);
-  held->name = name;
-  if (is_map) {
-    export_type("entries", Scalar{TypeId::structure}, fields, false, held->children[0]);
-    held->children[0].children[0]->flags = 0;
-  }
-  const std::vector<std::string> names = c_names(fields);
-  // Any value may be absent or rescued, so NOT NULL is not passed on.
-  for (std::size_t i = 0; i < fields.size() && !is_map; ++i) {
-    export_type(names[i], fields[i].type.scalar, fields[i].type.fields, true, held->children[i]);
-  }
-  out = {};
-  out.format = held->format.c_str();
-  out.name = held->name.c_str();
-  out.flags = nullable ? ARROW_FLAG_NULLABLE : 0;
-  held->hand_to(out);
-}
-
-inline void export_array(Array array, ArrowArray& out) {
-  if (array.id == TypeId::map) {
-    Array entries;
-    entries.id = TypeId::structure;
-    entries.validity.append_ones(array.children[0].size());
-    entries.children = std::exchange(array.children, {});
-    array.children.push_back(std::move(entries));
-  }
-  auto* const held = Exported<ArrowArray>::make(array.children.size());
-  for (std::size_t i = 0; i < array.children.size(); ++i) export_array(std::move(array.children[i]), held->children[i]);
-  const Array& kept = held->array = std::move(array);
-  out = {};
-  out.length = static_cast<std::int64_t>(kept.size());
-  out.null_count = static_cast<std::int64_t>(kept.validity.count_zeros());
-  out.buffers = held->buffers.data();
-  const auto add = [&](const void* buffer) { out.buffers[out.n_buffers++] = buffer; };
-  if (kept.id != TypeId::void_type) add(out.null_count == 0 ? nullptr : kept.validity.data());
-  if (has_offsets(kept.id)) add(kept.offsets.data());
-  if (kept.id != TypeId::void_type && kept.id < TypeId::array) {
-    const void* const values = kept.id == TypeId::boolean ? kept.truths.data() : kept.values.data();
-    add(values != nullptr ? values : held);  // Some consumers refuse a null buffer even if it is empty.
-  }
-  held->hand_to(out);
-}
-
-}  // namespace detail
-
-inline void export_schema(const Schema& schema, ArrowSchema* out) {
-  detail::export_type("", Scalar{TypeId::structure}, schema.fields, false, *out);
-}
-
-/// Gives the columns away as a struct array. The batch keeps its schema, summary and rescued values.
-inline void export_columns(RecordBatch& batch, ArrowArray* out) {
-  detail::export_array(std::exchange(batch.columns, {}), *out);
-}
 
 /// Gives the next batch, or none at the end.
 using BatchSource = std::function<Result<std::optional<RecordBatch>>()>;
@@ -153,8 +63,10 @@ struct Rows {
   BatchSource next;
 };
 
-namespace detail {
+/// One batch as Rows, such as `DeltaTable::append` takes.
+WIDEN_API Rows rows_of(RecordBatch batch);
 
+/// Calls `consume(RecordBatch&)`, which returns a Status, up to the end or the first error.
 template <class Consume>
 Status for_each_batch(const BatchSource& next, Consume consume) {
   while (true) {
@@ -165,60 +77,54 @@ Status for_each_batch(const BatchSource& next, Consume consume) {
   }
 }
 
-inline Status drain(const BatchSource& next) {
-  return for_each_batch(next, [](const RecordBatch&) { return Status(); });
-}
+/// As a struct. A NUL in a name is spelled `\u0000`, since a C string would end there.
+WIDEN_API void export_schema(const Schema& schema, ArrowSchema* out);
 
-inline BatchSource source_of(std::vector<RecordBatch> batches) {
-  return [left = std::make_shared<std::vector<RecordBatch>>(std::move(batches)),
-          at = std::make_shared<std::size_t>(0)]() -> Result<std::optional<RecordBatch>> {
-    return *at == left->size() ? std::nullopt : std::optional(std::move((*left)[(*at)++]));
-  };
-}
+/// Gives the columns away as a struct array, without a copy. The batch keeps its schema, summary and rescued values.
+WIDEN_API void export_columns(RecordBatch& batch, ArrowArray* out);
 
-/// Rows that are all in memory.
-inline Rows rows_of(Schema schema, Array columns) {
-  std::vector<RecordBatch> one;
-  one.push_back({std::make_shared<const Schema>(schema), {}, {}, std::move(columns)});
-  return {std::move(schema), source_of(std::move(one))};
-}
+/// A stream has one schema, which every batch must have.
+WIDEN_API void export_stream(Schema schema, BatchSource next, ArrowArrayStream* out);
 
-inline Array copy_of(const Schema& schema, const Array& rows) {
-  Array copy(TypeId::structure, schema.fields);
-  copy.append_rows(rows, 0, rows.size());
-  return copy;
-}
+/// Of a struct. Each type becomes the nearest of Spark's that changes no value. Unions and intervals are refused.
+WIDEN_API Result<Schema> import_schema(const ArrowSchema* schema);
+
+/// Copies a struct array; the caller still releases both structures. Where a value is not one of its column's type, the
+/// batch's own schema has another type there: BINARY for text that is not UTF-8, and STRING for a timestamp with
+/// nanoseconds or a decimal past its precision. `cast` then rescues just those values.
+WIDEN_API Result<RecordBatch> import_columns(const ArrowSchema* schema, const ArrowArray* columns);
+
+/// The same for each batch of a stream, which it takes over and releases, also after an error.
+WIDEN_API Result<Rows> import_stream(ArrowArrayStream* stream);
+
+namespace detail {
+
+inline Array& columns_of(RecordBatch& batch) { return batch.columns.rows_; }
+inline const Array& columns_of(const RecordBatch& batch) { return batch.columns.rows_; }
+
+/// A structure of Arrow's C interfaces that is released at the end of its scope, unless it was before.
+template <class Struct>
+struct Released {
+  Released() = default;
+  Released(const Released&) = delete;
+  Released& operator=(const Released&) = delete;
+  ~Released() {
+    if (value.release != nullptr) value.release(&value);
+  }
+
+  Struct value{};
+};
+
+WIDEN_API void export_array(Array array, ArrowArray& out);
+
+/// For a consumer that was told the schema in advance, and would read other types as these.
+WIDEN_API Status check_types(const RecordBatch& batch, const Schema& schema);
 
 }  // namespace detail
 
-/// A stream has one schema, which every batch must have.
-inline void export_stream(Schema schema, BatchSource next, ArrowArrayStream* out) {
-  struct Stream {
-    Schema schema;
-    BatchSource next;
-    std::string error;
-
-    static Stream& of(ArrowArrayStream* self) { return *static_cast<Stream*>(self->private_data); }
-  };
-  out->private_data = new Stream{std::move(schema), std::move(next), {}};
-  out->get_schema = [](ArrowArrayStream* self, ArrowSchema* exported) {
-    export_schema(Stream::of(self).schema, exported);
-    return 0;
-  };
-  out->get_next = [](ArrowArrayStream* self, ArrowArray* exported) {
-    Result<std::optional<RecordBatch>> batch = Stream::of(self).next();
-    *exported = {};
-    if (!batch) Stream::of(self).error = batch.error().to_string();
-    if (batch && *batch) export_columns(**batch, exported);
-    return batch ? 0 : EINVAL;
-  };
-  out->get_last_error = [](ArrowArrayStream* self) {
-    return Stream::of(self).error.empty() ? nullptr : Stream::of(self).error.c_str();
-  };
-  out->release = [](ArrowArrayStream* self) {
-    delete &Stream::of(self);
-    self->release = nullptr;
-  };
-}
-
 }}  // namespace widen
+
+#ifdef WIDEN_HAS_DEFINITIONS
+#include "widen/columns/arrow_export.hpp"
+#include "widen/columns/arrow_import.hpp"
+#endif

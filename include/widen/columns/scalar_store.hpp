@@ -1,10 +1,13 @@
 // Puts one value into a column of a fixed-width type, or finds that it does not fit. This is the general path.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <string_view>
+#include <vector>
 
 #include "widen/columns/array.hpp"
 #include "widen/values/classifier.hpp"
@@ -30,45 +33,46 @@ WIDEN_INLINE bool store_exactly(const Number& number, Scalar type, char* slot) {
   return true;
 }
 
-inline bool store_number(const Number& number, const Field& field, char* slot) {
-  const Scalar type = field.type.scalar;
-  if (type == float64 && field.declared) return store_if(rounded<double>(number), slot);
-  if (type == float32) return (field.declared || fits(number.shape, type)) && store_if(rounded<float>(number), slot);
+/// A `declared` FLOAT or DOUBLE rounds. Every other column takes only a number that it holds exactly.
+inline bool store_number(const Number& number, Scalar type, bool declared, char* slot) {
+  if (type == float64 && declared) return store_if(rounded<double>(number), slot);
+  if (type == float32) return store_if(declared ? rounded<float>(number) : exact_float(number), slot);
   return store_exactly(number, type, slot);
 }
 
-inline bool store_date_time(DateTime date_time, const Field& field, const Classifier& classifier, char* slot) {
-  const Scalar type = field.type.scalar;
-  if (field.declared && type == timestamp && (date_time.kind == Kind::date || date_time.kind == Kind::local_time)) {
-    if (classifier.has_zone()) date_time = classifier.placed(date_time);
-    if (!classifier.has_zone()) date_time.kind = Kind::placed_time;  // In UTC.
+/// A `declared` TIMESTAMP also takes a date or a time without a zone, as in `timeZone` or else in UTC.
+inline bool store_date_time(DateTime value, Scalar type, bool declared, const Classifier& classifier, char* slot) {
+  if (declared && type == timestamp && (value.kind == Kind::date || value.kind == Kind::local_time)) {
+    if (classifier.has_zone()) value = classifier.placed(value);
+    if (!classifier.has_zone()) value.kind = Kind::placed_time;
   }
-  if (!fits({date_time.kind}, type)) return false;
+  if (!fits({value.kind}, type)) return false;
   if (type == date) {
-    store(slot, date_time.days);
+    store(slot, value.days);
   } else {
-    store(slot, type == timestamp ? date_time.utc_micros() : date_time.local_micros());
+    store(slot, type == timestamp ? value.utc_micros() : value.local_micros());
   }
   return true;
 }
 
 /// The token is neither null nor blank. A boolean takes one byte. `slot` is left as it is after a misfit.
-inline bool store_scalar(const Token& token, const Field& field, Classifier& classifier, char* slot) {
-  const Scalar type = field.type.scalar;
+inline bool store_scalar(const Token& token, Scalar type, bool declared, Classifier& classifier, char* slot) {
   if (is_number(type)) {
     Number number;
-    return classifier.read_number(token, field.declared, number) && store_number(number, field, slot);
+    return classifier.read_number(token, declared, number) && store_number(number, type, declared, slot);
   }
-  if (is_temporal(type)) return store_date_time(classifier.read_date_time(token.text), field, classifier, slot);
-  const int truth = type == boolean && (field.declared || !token.is_string) ? read_boolean(token.text) : -1;
+  if (is_temporal(type))
+    return store_date_time(classifier.read_date_time(token.text), type, declared, classifier, slot);
+  const int truth = type == boolean && (declared || !token.is_string) ? read_boolean(token.text) : -1;
   if (truth >= 0) *slot = static_cast<char>(truth);
   return truth >= 0;
 }
 
-/// Appends a null, and returns false, after a misfit.
-inline bool append_scalar(const Token& token, const Field& field, Classifier& classifier, Array& out) {
+/// Appends the value that `store(slot)` writes. If that returns false, it appends a null and returns false too.
+template <class Store>
+bool append_stored(Array& out, Store store) {
   std::array<char, sizeof(Int128)> slot{};
-  if (token.text.empty() || !store_scalar(token, field, classifier, slot.data())) {
+  if (!store(slot.data())) {
     out.append_nulls(1);
     return false;
   }
@@ -78,11 +82,26 @@ inline bool append_scalar(const Token& token, const Field& field, Classifier& cl
   return true;
 }
 
-/// The same for text that is read as a CSV cell, such as the value of a key=value folder.
+/// Appends text that is read as a CSV cell, such as the value of a key=value folder; after a misfit, a null.
 inline bool append_constant(std::string_view text, const Field& field, Classifier& classifier, Array& out) {
-  if (field.type != string && field.type != binary) return append_scalar({trim(text)}, field, classifier, out);
-  out.append_text(text);
-  return true;
+  if (field.type == string || field.type == binary) {
+    out.append_text(text);
+    return true;
+  }
+  const Token token{trim(text)};
+  return append_stored(out, [&](char* slot) {
+    return !token.text.empty() && store_scalar(token, field.type.scalar, field.declared, classifier, slot);
+  });
+}
+
+/// Whether the keys of a map from `first` up to `end` have a scalar twice. Two names can be one key: `1` and `01` as
+/// INT.
+inline bool has_equal_keys(const Array& keys, std::size_t first, std::size_t end) {
+  std::vector<std::string_view> seen;
+  for (std::size_t i = first; i < end && keys.id < TypeId::array; ++i)
+    seen.push_back(keys.id != TypeId::boolean ? keys.bytes_at(i) : keys.truths[i] ? "1" : "0");
+  std::sort(seen.begin(), seen.end());
+  return std::adjacent_find(seen.begin(), seen.end()) != seen.end();
 }
 
 /// Whether a column of any type but STRING takes the token as null.

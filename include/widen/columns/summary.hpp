@@ -112,7 +112,7 @@ struct Summary {
 inline std::string remedy_for(const std::pair<const std::pair<Path, RescueReason>, Misfits>& entry) {
   if (entry.first.second == RescueReason::other_case) return "readerCaseSensitive=false";
   if (entry.second.holder == void_type) return {};
-  return "schemaHints=" + detail::path_text(entry.first.first) + " " + to_ddl(entry.second.holder);
+  return "schemaHints=" + path_text(entry.first.first) + " " + to_ddl(entry.second.holder);
 }
 
 }}  // namespace widen

@@ -31,7 +31,8 @@ struct Run {
   }
 };
 
-/// A run for each slot. Usually a column lines up with the slots, and nothing is written down.
+/// For each slot of an output array, the cells that fill it. Usually that is cell i of one column for slot i, and then
+/// only the column is kept.
 struct CellSelection {
   CellSelection() = default;
   explicit CellSelection(const Column& column) : whole(&column), size(column.size()) {}

@@ -1,10 +1,12 @@
-// Fills an array of any type from a selection. It sorts the cells of nested values into selections for their parts.
+// Builds an array of any type from selected cells. For a nested type it selects the cells of each part, and builds
+// those.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -142,7 +144,9 @@ class ColumnBuilder {
     log_.add_stray(target, run, slot, RescueReason::mixed_content);
   }
 
-  /// By field. Columns without a field are rescued here.
+  /// Pairs each child column of the objects with the field that it fills, in the order of the fields. The values of a
+  /// column
+  /// that has no field are rescued here.
   std::vector<Supply> find_supplies(const FieldTarget& target, const Objects& objects) {
     std::vector<Supply> supplies;
     for (const auto& [source, slots] : objects.sources) {
@@ -168,7 +172,7 @@ class ColumnBuilder {
     return supplies;
   }
 
-  /// Each value, but for a repeated XML element as a whole.
+  /// Calls `visit(slot, run)` for each value of a column. The repeats of an XML element in one parent are one value.
   template <class Visit>
   WIDEN_INLINE void for_each_value(const Supply& supply, Visit visit) {
     const auto place = [&](std::uint32_t parent, const Run& run) {
@@ -189,6 +193,7 @@ class ColumnBuilder {
     });
   }
 
+  /// Whether a value is null, or holds nothing but nulls and empty arrays and objects.
   bool is_hollow(const Run& run) {
     for (std::uint32_t i = 0; i < run.count; ++i) {
       const Cell cell = run.item(i).first();
@@ -199,10 +204,12 @@ class ColumnBuilder {
     return true;
   }
 
+  /// Whether cell i of the column belongs to slot i, so that it needs no selection of its own.
   static bool lines_up(const Supply& supply, std::size_t slots) {
     return supply.slots == nullptr && supply.column->size() == slots && !supply.column->repeats();
   }
 
+  /// Puts each value into the slot of its object. Of two for one slot the later stays, and the earlier is rescued.
   void scatter(const FieldTarget& target, const Supply& supply, std::vector<Run>& runs) {
     for_each_value(supply, [&](std::uint32_t slot, Run run) {
       Run& taken = runs[slot];
@@ -251,7 +258,9 @@ class ColumnBuilder {
     log_.is_paused = was_paused;
   }
 
-  /// Returns the position in the log from which slots count items rather than lists.
+  /// Writes the lists and their items. The misfits that it logs up to the returned position are of whole lists; those
+  /// from
+  /// there on are of items, and their slots count items.
   std::size_t write_list(FieldTarget& target, const CellSelection& selection, Array& out) {
     std::vector<Run> items;
     items.reserve(2 * selection.size);
@@ -304,22 +313,11 @@ class ColumnBuilder {
       if (!append_constant(entry.column->name(), key, values_.classifier, keys)) log_.add_mismatch(target, run, slot);
       items.push_back(entry);
     }
+    // In XML an attribute and an element can have one name.
     const bool keys_may_clash = key.type != string || (values_.is_xml() && !entries.empty());
-    if (keys_may_clash && has_equal_keys(keys, keys.size() - entries.size())) log_.add_mismatch(target, run, slot);
+    if (keys_may_clash && has_equal_keys(keys, keys.size() - entries.size(), keys.size()))
+      log_.add_mismatch(target, run, slot);
     return true;
-  }
-
-  /// Two names can be one key: `1` and `01` as INT, or an attribute and an element.
-  static bool has_equal_keys(const Array& keys, std::size_t first) {
-    const std::size_t width = value_width(keys.id);
-    std::vector<std::string_view> seen;
-    for (std::size_t i = first; i < keys.size(); ++i) {
-      seen.push_back(keys.id == TypeId::boolean            ? (keys.truths[i] ? "1" : "0")
-                     : width == 0 && !keys.offsets.empty() ? keys.text(i)
-                                                           : std::string_view(keys.values.data() + i * width, width));
-    }
-    std::sort(seen.begin(), seen.end());
-    return std::adjacent_find(seen.begin(), seen.end()) != seen.end();
   }
 
   BatchValues& values_;

@@ -1,191 +1,51 @@
-// The sink that makes rows: typed columns, the text of malformed records, and the rescued data.
+// The sink that makes rows.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
+#include "widen/base/source.hpp"
 #include "widen/columns/record_batch.hpp"
-#include "widen/convert/column_builder.hpp"
-#include "widen/convert/rescue.hpp"
-#include "widen/infer/profile.hpp"
 #include "widen/parse/tokenizer.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
+
 namespace detail {
 
-/// A schema's fields, less those that the reader appends itself.
-inline std::vector<Field> data_fields(const Schema& schema, const Options& options) {
-  std::vector<Field> fields = schema.fields;
-  std::erase_if(fields, [rescue = rescue_column(options), &options](const Field& field) {
-    return (!rescue.empty() && field.name == rescue) || (options.include_metadata && field.name == metadata_column);
-  });
-  return fields;
-}
-
-inline Type metadata_type() {
-  return Type::structure({{"file_path", string},
-                          {"file_name", string},
-                          {"file_size", int64},
-                          {"file_block_start", int64},
-                          {"file_block_length", int64},
-                          {"file_modification_time", timestamp}});
-}
-
-/// One row of `_metadata`.
-inline Array metadata_of(const Source& source) {
-  Array one(metadata_type());
-  const std::string path = spell_out(source.full_path(), false);
-  one.validity.append(1, 1);
-  one.children[0].append_text(path);
-  one.children[1].append_text(std::string_view(path).substr(path.rfind('/') + 1));
-  one.children[2].append_value(source.size);
-  one.children[3].append_value(std::int64_t{0});
-  one.children[4].append_value(source.size);
-  one.children[5].append_value(source.modified_micros);
-  return one;
-}
+class RowBuilder;
 
 }  // namespace detail
 
 /// The schema of the rows that `schema` gives: with `_metadata` if asked for, and the rescue column last.
-inline Schema row_schema(const Schema& schema, const Options& options) {
-  Schema rows{detail::data_fields(schema, options)};
-  if (options.include_metadata) rows.fields.push_back({detail::metadata_column, detail::metadata_type()});
-  if (const std::string name = detail::rescue_column(options); !name.empty()) rows.fields.push_back({name, string});
-  return rows;
-}
+WIDEN_API Schema row_schema(const Schema& schema, const Options& options);
 
-/// Converts one input, whose batches come in order.
+/// A Sink that converts one input, whose batches come in order.
 class Converter {
  public:
-  Converter(const Schema& schema, const Options& options, Source source = {})
-      : options_(options),
-        source_(std::move(source)),
-        schema_(std::make_shared<const Schema>(row_schema(schema, options))),
-        data_{"", Type::structure(detail::data_fields(schema, options))},
-        values_(options_),
-        log_(values_, source_.name),
-        builder_(values_, log_),
-        rescue_(values_, source_.full_path()),
-        columns_(TypeId::structure, schema_->fields),
-        rescues_(!detail::rescue_column(options).empty()) {
-    target_.prepare(data_, nullptr, options_);
-    for (std::size_t i = 0; i < target_.parts.size(); ++i) {
-      const Field& field = data_.type.fields[i];
-      if (!detail::is_corrupt_record_column(field, options) || field.type != string) continue;
-      target_.parts[i].is_filled_elsewhere = true;
-      corrupt_field_ = i;
-    }
-    for (const auto& [name, value] : source_.partitions) add_partition(name, value);
-    if (options.include_metadata) constants_.emplace_back(target_.parts.size(), detail::metadata_of(source_));
-  }
+  Converter(const Schema& schema, const Options& options, Source source = {});
   Converter(const Converter&) = delete;
   Converter& operator=(const Converter&) = delete;
+  ~Converter();
 
   /// Whether RecordBatch::rescued is filled. The rescue column and the summary do not need it.
   bool lists_rescued_values = true;
 
-  Status consume(const Batch& batch) {
-    WIDEN_TRY(values_.classifier.status());
-    values_.open(batch);
-    log_.start_batch();
-    const std::size_t first_row = columns_.size();
-    if (batch.rows() != 0) {
-      builder_.fill(target_, detail::CellSelection(batch.root()), columns_);
-      for (const auto& [field, value] : constants_) columns_.children[field].append_copies(value, batch.rows());
-      write_leftovers(batch, first_row);
-    }
-    count(batch);
-    if (!columns_.overflows_offsets()) return {};
-    return batch.window.at(
-        0, detail::input_error(errors::batch_too_large, "A column holds more than the 2 GiB that Arrow allows",
-                               "CellSelection the input in chunks, and take a batch after each"));
-  }
+  Status consume(const Batch& batch);
 
   /// The rows since the last call.
-  RecordBatch take() {
-    return {schema_, log_.take_summary(), std::exchange(rescued_, {}),
-            std::exchange(columns_, detail::Array(TypeId::structure, schema_->fields))};
-  }
+  RecordBatch take();
 
-  /// For widen's own use.
-  detail::Array& pending() { return columns_; }
+  /// How much `take` would give now.
+  std::size_t pending_rows() const;
+  std::size_t pending_bytes() const;
+
+  /// Makes room for this many rows like the pending ones, so that the columns need not be copied as they grow.
+  void reserve(std::size_t rows);
 
  private:
-  void add_partition(const std::string& name, const std::optional<std::string>& value) {
-    const std::size_t field = target_.index.find(name, Role::partition).field;
-    bool fits = false;
-    if (field != detail::FieldIndex::none && !target_.parts[field].is_filled_elsewhere) {
-      detail::FieldTarget& part = target_.parts[field];
-      part.is_filled_elsewhere = true;
-      part.folder_value = value ? &*value : nullptr;
-      detail::Array& one = constants_.emplace_back(field, detail::Array(part.field->type)).second;
-      if (!value) one.append_nulls(1);
-      fits = value && detail::append_constant(*value, *part.field, values_.classifier, one);
-    }
-    const RescueReason reason =
-        field == detail::FieldIndex::none ? RescueReason::unknown_column : RescueReason::type_mismatch;
-    if (value && !fits && !value->empty()) rescue_.constants.push_back({0, {name}, *value, reason});
-  }
-
-  void write_leftovers(const Batch& batch, std::size_t first_row) {
-    std::span<const MalformedRecord> corrupt;
-    if (values_.options.mode == ParseMode::permissive) corrupt = batch.malformed;
-    if (corrupt_field_ != detail::FieldIndex::none) {
-      detail::Array& texts = columns_.children[corrupt_field_];
-      for (const MalformedRecord& record : std::exchange(corrupt, {})) {
-        texts.append_nulls(first_row + record.row - texts.size());
-        texts.append_text(batch.raw({record.begin, record.end}));
-      }
-      texts.append_nulls(columns_.size() - texts.size());
-    }
-    if (log_.misfits.empty() && corrupt.empty() && rescue_.constants.empty()) {
-      if (rescues_) columns_.children.back().append_nulls(batch.rows());
-      return;
-    }
-    rescue_.sort(log_.misfits);
-    if (rescues_) rescue_.write(corrupt, columns_.children.back());
-    if (lists_rescued_values) rescue_.list(first_row, rescued_);
-  }
-
-  void count(const Batch& batch) {
-    Summary& summary = log_.summary;
-    summary.rows += batch.rows();
-    (rescues_ ? summary.rescued : summary.dropped) += log_.misfits.size() + rescue_.constants.size() * batch.rows();
-    summary.dropped += batch.dropped_values;
-    for (const RescuedValue& constant : batch.rows() == 0 ? std::span<RescuedValue>() : rescue_.constants) {
-      Misfits& tally = summary.misfits[{constant.path, constant.reason}];
-      tally = {tally.count + batch.rows(), string, source_.name, 0};
-    }
-    if (summary.malformed == 0 && !batch.malformed.empty()) {
-      summary.first_malformed = {source_.name, batch.window.line_at(batch.malformed[0].begin),
-                                 batch.malformed[0].reason};
-    }
-    summary.malformed += batch.malformed.size();
-    for (const std::string& notice : batch.notices)
-      summary.notices.push_back(detail::notice_about(source_.name, notice));
-  }
-
-  Options options_;  ///< A copy, since the caller's may be a temporary.
-  Source source_;
-  std::shared_ptr<const Schema> schema_;
-  Field data_;
-  detail::FieldTarget target_;
-  detail::BatchValues values_;
-  detail::MisfitLog log_;
-  detail::ColumnBuilder builder_;
-  detail::RescueWriter rescue_;
-  detail::Array columns_;
-  std::vector<RescuedValue> rescued_;
-  std::vector<std::pair<std::size_t, detail::Array>> constants_;
-  std::size_t corrupt_field_ = detail::FieldIndex::none;
-  bool rescues_;
+  std::unique_ptr<detail::RowBuilder> builder_;
 };
 
 /// A whole input as one batch.
@@ -199,3 +59,7 @@ Result<RecordBatch> convert(std::string_view bytes, const Schema& schema, const 
 }
 
 }}  // namespace widen
+
+#ifdef WIDEN_HAS_DEFINITIONS
+#include "widen/convert/row_builder.hpp"
+#endif

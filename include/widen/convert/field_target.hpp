@@ -1,4 +1,4 @@
-// A schema prepared for conversion.
+// A schema prepared for conversion: each field with the index of its parts' names, and what its lanes have learned.
 #pragma once
 
 #include <cstdint>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -9,37 +10,27 @@
 #include <vector>
 
 #include "widen/base/options.hpp"
-#include "widen/columns/json_lines.hpp"
-#include "widen/infer/profile.hpp"
+#include "widen/base/source.hpp"
+#include "widen/columns/json_printer.hpp"
+#include "widen/columns/record_batch.hpp"
+#include "widen/convert/rescued_object.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-using TextTest = std::function<bool(std::string_view)>;
-
-/// A row's rescued data, which may be empty, with one more value at its front.
-inline std::string with_rescued(std::string_view rescued, const std::string& name, const std::string& json,
-                                const Source& source) {
-  const std::string rest = rescued.empty() ? json_string(file_path_key) + ":" + json_string(source.full_path()) + "}"
-                                           : std::string(rescued.substr(1));
-  std::string key = json_string(name) + ":";
-  for (int suffix = 2; rest.find(key) != std::string::npos; ++suffix)
-    key = json_string(name + "_" + std::to_string(suffix)) + ":";
-  return "{" + key + json + "," + rest;
-}
-
 /// Makes null each value of a STRING or BINARY column that is not `held`, and rescues it or counts it as dropped.
-inline void rescue_texts(RecordBatch& batch, std::size_t column, const TextTest& is_held, const Options& options,
-                         const Source& source, bool lists_rescued_values) {
+inline void rescue_texts(RecordBatch& batch, std::size_t column, const std::function<bool(std::string_view)>& is_held,
+                         const Options& options, const Source& source, bool lists_rescued_values) {
   const Field& field = batch.schema->fields[column];
-  Array& values = batch.columns.children[column];
+  Array& values = columns_of(batch).children[column];
   const auto stays = [&](std::size_t row) { return !values.validity[row] || is_held(values.text(row)); };
   std::size_t first = 0;
   while (first < values.size() && stays(first)) ++first;
   if (first == values.size()) return;
 
   const bool rescues = !rescue_column(options).empty();
-  Array& old_rescued = batch.columns.children.back();
+  Array& old_rescued = columns_of(batch).children.back();
   const JsonPrinter printer(field.type, values);
+  const RescuedObject object(options, source.full_path());
   Array kept(field.type);
   Array rescued(string);
   std::uint64_t count = 0;
@@ -51,7 +42,7 @@ inline void rescue_texts(RecordBatch& batch, std::size_t column, const TextTest&
     }
     ++count;
     kept.append_nulls(1);
-    if (rescues) rescued.append_text(with_rescued(old_rescued.text(row), field.name, printer.json(row), source));
+    if (rescues) rescued.append_text(object.with_member(old_rescued.text(row), field.name, printer.json(row)));
     if (lists_rescued_values)
       batch.rescued.push_back({row, {field.name}, printer.text(row), RescueReason::not_storable});
   }

@@ -3,64 +3,17 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <forward_list>
+#include <cstdint>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "widen/base/escape.hpp"
 #include "widen/convert/cell_selection.hpp"
+#include "widen/convert/rescued_object.hpp"
 #include "widen/values/classifier.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
-
-/// Writes the keys of one JSON object. A name that is taken gets `_2`, `_3` and so on.
-class KeyWriter {
- public:
-  void clear() {
-    names_.clear();
-    is_first_ = true;
-    if (!next_suffix_.empty()) next_suffix_ = {};
-    numbered_.clear();
-  }
-
-  /// Keeps a name for widen's own use. Names must outlive the object that is being written.
-  void reserve(std::string_view name) { names_.push_back(name); }
-
-  void write(std::string& out, std::string_view name) {
-    const std::string_view base = name;
-    while (is_taken(name)) {
-      std::size_t& suffix = next_suffix_.at(base);
-      name = numbered_.emplace_front(std::string(base) + "_" + std::to_string(suffix++));
-    }
-    write_unchecked(out, name);
-  }
-
-  void write_unchecked(std::string& out, std::string_view name) {
-    if (!std::exchange(is_first_, false)) out += ',';
-    append_json_string(out, name);
-    out += ':';
-    names_.push_back(name);
-  }
-
- private:
-  bool is_taken(std::string_view name) {
-    constexpr std::size_t quick_to_scan = 24;
-    if (next_suffix_.empty() && names_.size() < quick_to_scan &&
-        std::find(names_.begin(), names_.end(), name) == names_.end()) {
-      return false;
-    }
-    for (const std::string_view known : names_) next_suffix_.emplace(known, 2);
-    names_.clear();
-    return next_suffix_.contains(name);
-  }
-
-  std::vector<std::string_view> names_;  ///< Those not yet in `next_suffix_`.
-  std::unordered_map<std::string_view, std::size_t> next_suffix_;
-  std::forward_list<std::string> numbered_;
-  bool is_first_ = true;
-};
 
 /// The batch that is being converted, and what it takes to read its values.
 class BatchValues {
@@ -79,7 +32,7 @@ class BatchValues {
   const Batch& batch() const { return *batch_; }
   bool is_xml() const { return batch_->syntax() == Syntax::xml; }
 
-  /// These two hold until the next call of either.
+  /// The text that these two give holds only until the next call of either, since decoding reuses one buffer.
   WIDEN_INLINE std::string_view text(const Cell& scalar) { return batch_->text_of(scalar, scratch_); }
   WIDEN_INLINE Token token(const Cell& scalar) { return classifier.token(text(scalar), scalar.kind, batch_->syntax()); }
 

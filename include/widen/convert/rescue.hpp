@@ -1,4 +1,4 @@
-// Writes the rescued data: for each row, one JSON object with its misfits under the input's own names.
+// Sorts the misfits of a batch of cells by row, and writes or lists them.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include <numeric>
 #include <span>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -19,11 +20,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class RescueWriter {
  public:
-  RescueWriter(BatchValues& values, const std::string& file)
-      : values_(values),
-        column_name_(rescue_column(values.options)),
-        ending_("," + json_string(file_path_key) + ":" + json_string(file) + "}"),
-        keys_(1) {}
+  RescueWriter(BatchValues& values, const std::string& file) : values_(values), object_(values.options, file) {}
 
   /// The values of key=value folders that fit no column, and so belong to every row.
   std::vector<RescuedValue> constants;
@@ -61,19 +58,16 @@ class RescueWriter {
         continue;
       }
       if (!is_corrupt && constants.empty() && batch.window.kernels->fast_lanes && write_plain(row, out)) continue;
-      start_row();
+      object_.start();
+      open_.clear();
       for (std::uint32_t i = starts_[row]; i < starts_[row + 1]; ++i) add(*sorted_[i].misfit);
-      move_to({});
-      for (const RescuedValue& constant : constants) {
-        write_top_key(constant.path[0]);
-        append_json_string(text_, constant.raw);
-      }
+      object_.close_to(0);
+      for (const RescuedValue& constant : constants) append_json_string(object_.member(constant.path[0]), constant.raw);
       if (is_corrupt) {
-        keys_[0].write_unchecked(text_, values_.options.corrupt_record_column);
-        append_json_string(text_, batch.raw({corrupt.front().begin, corrupt.front().end}));
+        append_json_string(object_.corrupt_record(), batch.raw({corrupt.front().begin, corrupt.front().end}));
         corrupt = corrupt.subspan(1);
       }
-      out.append_text(text_ += ending_);
+      out.append_text(object_.finish());
     }
   }
 
@@ -87,7 +81,9 @@ class RescueWriter {
   }
 
  private:
-  /// `"name":` for a top-level column whose name nothing else can have; otherwise empty.
+  /// The key of a column's misfits as JSON, such as `"id":`. It is empty if the column is nested, or if its name could
+  /// meet one
+  /// of widen's own; such a row takes the general path.
   struct PlainKey {
     std::string text;
     std::uint32_t last_row = UINT32_MAX;
@@ -103,7 +99,7 @@ class RescueWriter {
     const auto [found, is_new] = plain_keys_.try_emplace(&column);
     const std::string& name = column.name();
     if (is_new && column.role() == Role::member && column.parent() == &values_.batch().root() &&
-        !name.starts_with('_') && name != column_name_ && name != values_.options.corrupt_record_column) {
+        object_.is_free(name)) {
       found->second.text = json_string(name) + ":";
     }
     return found->second;
@@ -134,7 +130,7 @@ class RescueWriter {
       *to = '"';
       out.values.advance(static_cast<std::size_t>(to - out.values.end()) + (needs_quotes ? 1 : 0));
     }
-    out.append_text(ending_);
+    out.append_text(object_.ending());
     return true;
   }
 
@@ -174,62 +170,27 @@ class RescueWriter {
     return entry;
   }
 
-  void start_row() {
-    text_.assign(1, '{');
-    keys_[0].clear();
-    has_own_names_ = false;
-  }
-
-  void write_top_key(const std::string& name) {
-    if (!std::exchange(has_own_names_, true)) {
-      for (const char* own : {default_rescue_column, file_path_key}) keys_[0].reserve(own);
-      keys_[0].reserve(column_name_);
-      keys_[0].reserve(values_.options.corrupt_record_column);
-    }
-    keys_[0].write(text_, name);
-  }
-
-  void write_key(const Run& run) {
-    const std::string& name = name_of(run);
-    if (!open_.empty()) return keys_[open_.size()].write(text_, name);
-    write_top_key(name);
-  }
-
-  void move_to(const std::vector<Run>& parents) {
-    const auto is_same = [](const Run& a, const Run& b) { return a.column == b.column && a.index == b.index; };
-    const auto shared = std::mismatch(open_.begin(), open_.end(), parents.begin(), parents.end(), is_same).first;
-    text_.append(static_cast<std::size_t>(open_.end() - shared), '}');
-    open_.erase(shared, open_.end());
-    while (open_.size() < parents.size()) {
-      write_key(parents[open_.size()]);
-      text_ += '{';
-      open_.push_back(parents[open_.size()]);
-      if (keys_.size() == open_.size()) keys_.emplace_back();
-      keys_[open_.size()].clear();
-    }
-  }
-
   void add(const Misfit& misfit) {
-    if (!parents_of(misfit.run).empty() || !open_.empty()) move_to(parents_);
-    write_key(misfit.run);
+    const std::vector<Run>& parents = parents_of(misfit.run);
+    const auto is_same = [](const Run& a, const Run& b) { return a.column == b.column && a.index == b.index; };
+    open_.erase(std::mismatch(open_.begin(), open_.end(), parents.begin(), parents.end(), is_same).first, open_.end());
+    object_.close_to(open_.size());
+    while (open_.size() < parents.size()) object_.open(name_of(open_.emplace_back(parents[open_.size()])));
+    std::string& text = object_.member(name_of(misfit.run));
     if (is_inner_xml(misfit)) {
-      append_json_string(text_, inner_xml(values_.batch().raw(misfit.run.first())));
+      append_json_string(text, inner_xml(values_.batch().raw(misfit.run.first())));
     } else {
-      values_.append_json(text_, misfit.run);
+      values_.append_json(text, misfit.run);
     }
   }
 
   BatchValues& values_;
-  std::string column_name_;
-  std::string ending_;
-  std::vector<std::uint32_t> starts_;
+  RescuedObject object_;
+  std::vector<std::uint32_t> starts_;  ///< Where each row's misfits begin in `sorted_`.
   std::vector<Entry> sorted_;
   std::unordered_map<const Column*, PlainKey> plain_keys_;
-  std::string text_;
   std::vector<Run> parents_;
-  std::vector<Run> open_;
-  std::vector<KeyWriter> keys_;  ///< By depth.
-  bool has_own_names_ = false;
+  std::vector<Run> open_;  ///< The nested values whose objects are open.
 };
 
 }}}  // namespace widen

@@ -3,11 +3,11 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "widen/columns/array.hpp"
@@ -48,8 +48,8 @@ class ScalarBuilder {
     misfits_.clear();
     Cells cells{selection.whole, nullptr, {}};
     if (selection.whole != nullptr) {
-      cells.ranges = batch.ranges(*selection.whole);
-      cells.list = selection.whole->listed_cells();
+      cells.ranges = BatchInternals::ranges(batch, *selection.whole);
+      cells.list = BatchInternals::listed_cells(*selection.whole);
     } else {
       Cell* const list = gathered_.room(selection.size);
       for (std::size_t slot = first; slot < end; ++slot) list[slot] = selection.runs[slot].as_cell();
@@ -94,7 +94,7 @@ class ScalarBuilder {
       const Token token = cell.is_nested() ? Token{"{"} : values_.token(cell);
       if (is_null_unless_text(token)) continue;
       if ((has_lanes_ && values_.classifier.is_word(token.text)) ||
-          !store_scalar(token, field, values_.classifier, slot)) {
+          !store_scalar(token, field.type.scalar, field.declared, values_.classifier, slot)) {
         misfits_.push_back(narrow(first + i));
         continue;
       }
@@ -157,7 +157,9 @@ class ScalarBuilder {
     return verdict;
   }
 
-  /// Returns those of the cells that it leaves.
+  /// Reads the numbers among the `rejected` cells that were only too long for the kernel. Returns the mask of the
+  /// others,
+  /// which the general path must judge.
   WIDEN_NOINLINE static std::uint64_t read_long_numbers(Scalar type, const NumberScreen& screen, Ranges cells,
                                                         std::uint64_t rejected, char* slots) {
     const std::size_t width = value_width(type.id);
@@ -170,7 +172,9 @@ class ScalarBuilder {
     return rejected;
   }
 
-  /// Returns the cells that are out of range.
+  /// Stores the numbers of a strip, and returns the mask of those that the type cannot hold. For 8 bits, adding 128
+  /// moves -128
+  /// to 127 into 0 to 255, so any bit from the ninth on shows a number outside.
   template <class Integer>
   std::uint64_t store_integers(std::size_t size, char* __restrict slots) const {
     constexpr unsigned bits = 8 * sizeof(Integer);
@@ -267,7 +271,8 @@ class ScalarBuilder {
     out.validity.append(valid, size);
   }
 
-  /// Returns false for a null. A scalar never grows by decoding.
+  /// The general path for a STRING. Returns false for a null. Decoding never makes a scalar longer, so the room that
+  /// `fill_texts` took is still enough after one; only a nested value can use it up.
   bool append_text(Cell cell, const Run& run, Buffer<char>& out) {
     if (cell.is_nested()) {
       nested_text_.clear();

@@ -2,17 +2,23 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <memory>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "widen/base/option_checks.hpp"
 #include "widen/columns/cast.hpp"
+#include "widen/convert/cast.hpp"
 #include "widen/convert/converter.hpp"
+#include "widen/convert/own_columns.hpp"
+#include "widen/convert/rescued_object.hpp"
+#include "widen/infer/field_index.hpp"
 
-namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+namespace detail {
 
 class TypedConverter {
  public:
@@ -20,84 +26,108 @@ class TypedConverter {
   TypedConverter(const Schema& schema, const Options& options, Source source)
       : options_(options),
         source_(std::move(source)),
-        data_(data_fields(schema, options)),
+        rescues_(!rescue_column(options).empty()),
+        data_{"", Type::structure(data_fields(schema, options))},
         schema_(std::make_shared<const Schema>(row_schema(schema, options))),
-        conformer_(options) {}
+        caster_({.matches_case = matches_case(options), .gives_up_lists = rescues_}, options),
+        object_(options, source_.full_path()) {}
 
-  RecordBatch convert(RecordBatch in, bool lists_rescued_values) {
+  Result<RecordBatch> convert(RecordBatch in, bool lists_rescued_values) {
+    WIDEN_TRY(caster_.status());
     const std::size_t rows = in.rows();
-    RecordBatch out{schema_, {}, {}, conformer_.conform(in.schema->fields, std::move(in.columns), data_)};
-    std::vector<Array>& columns = out.columns.children;
+    Type from = Type::structure(in.schema->fields);
+    avoid_own_names(from.fields, options_);
+    add_partitions(from.fields, columns_of(in));
+    CastColumn result = caster_.cast(from, std::move(columns_of(in)), data_);
+    RecordBatch out{schema_, {}, {}, std::move(result.column)};
+    std::vector<Array>& columns = columns_of(out).children;
     if (options_.include_metadata) columns.emplace_back(metadata_type()).append_copies(metadata_of(source_), rows);
 
     std::vector<Entry> entries;
-    for (const Unfit& unfit : conformer_.unfit) {
-      for (const auto& [row, json] : unfit.values) entries.push_back({row, &unfit, &json});
-      const bool has_hint = unfit.reason == RescueReason::type_mismatch || unfit.reason == RescueReason::unknown_column;
-      out.summary.misfits[{unfit.path, unfit.reason}] = {unfit.values.size(), has_hint ? unfit.type : Type(),
+    for (const ColumnMisfits& found : result.misfits) {
+      for (const auto& [row, json] : found.values) entries.push_back({row, &found, &json});
+      const bool has_hint = found.reason == RescueReason::type_mismatch || found.reason == RescueReason::unknown_column;
+      out.summary.misfits[{found.path, found.reason}] = {found.values.size(), has_hint ? found.type : Type(),
                                                          source_.name, 0};
     }
     std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.row < b.row; });
-    const bool rescues = !rescue_column(options_).empty();
     out.summary.rows = rows;
-    (rescues ? out.summary.rescued : out.summary.dropped) = entries.size();
-    if (rescues) columns.push_back(rescued_data(entries, rows));
+    (rescues_ ? out.summary.rescued : out.summary.dropped) = entries.size();
+    if (rescues_) columns.push_back(rescued_data(entries, rows));
     for (const Entry& entry : lists_rescued_values ? std::span(entries) : std::span<Entry>())
-      out.rescued.push_back({entry.row, entry.unfit->path, *entry.json, entry.unfit->reason});
-    return out;
+      out.rescued.push_back({entry.row, entry.misfits->path, *entry.json, entry.misfits->reason});
+    if (!columns_of(out).overflows_offsets()) return out;
+    return input_error(errors::batch_too_large, "A column holds more than the 2 GiB that Arrow allows",
+                       "Give smaller batches", source_.name);
   }
 
  private:
   struct Entry {
     std::size_t row;
-    const Unfit* unfit;
+    const ColumnMisfits* misfits;
     const std::string* json;
   };
 
-  Array rescued_data(std::span<const Entry> entries, std::size_t rows) const {
+  /// The value of a key=value folder is read as a CSV cell, whatever the file's format. It joins the file's columns in
+  /// the type of its own column or, if it does not fit there, as the text that is then rescued.
+  void add_partitions(std::vector<Field>& fields, Array& rows) const {
+    if (source_.partitions.empty()) return;
+    const FieldIndex index(data_.type.fields, true, options_);
+    Classifier classifier(options_);
+    for (const auto& [name, value] : source_.partitions) {
+      const std::size_t position = index.find(name, Role::partition).field;
+      Field field = position == FieldIndex::none ? Field{name, string} : data_.type.fields[position];
+      Array one(field.type);
+      if (!value) one.append_nulls(1);
+      if (value && !append_constant(*value, field, classifier, one)) {
+        one = Array(field.type = string);
+        one.append_text(*value);
+      }
+      rows.children.emplace_back(field.type).append_copies(one, rows.size());
+      fields.push_back(std::move(field));
+    }
+  }
+
+  Array rescued_data(std::span<const Entry> entries, std::size_t rows) {
     Array texts(string);
-    while (!entries.empty()) {
-      const std::size_t row = entries.front().row;
+    for (auto entry = entries.begin(); entry != entries.end();) {
+      const std::size_t row = entry->row;
       texts.append_nulls(row - texts.size());
-      std::string text;
-      write_members(text, take_while(entries, [row](const Entry& entry) { return entry.row == row; }), 0);
-      texts.append_text(text + "," + json_string(file_path_key) + ":" + json_string(source_.full_path()) + "}");
+      object_.start();
+      for (std::span<const std::string> open; entry != entries.end() && entry->row == row; ++entry) {
+        const Path& path = entry->misfits->path;
+        const std::span<const std::string> parents(path.data(), path.size() - 1);
+        const auto first_new = std::mismatch(parents.begin(), parents.end(), open.begin(), open.end()).first;
+        object_.close_to(static_cast<std::size_t>(first_new - parents.begin()));
+        std::for_each(first_new, parents.end(), [this](const std::string& name) { object_.open(name); });
+        object_.member(path.back()) += *entry->json;
+        open = parents;
+      }
+      texts.append_text(object_.finish());
     }
     texts.append_nulls(rows - texts.size());
     return texts;
   }
 
-  template <class Test>
-  static std::span<const Entry> take_while(std::span<const Entry>& entries, Test test) {
-    const auto count =
-        static_cast<std::size_t>(std::find_if_not(entries.begin(), entries.end(), test) - entries.begin());
-    return std::exchange(entries, entries.subspan(count)).first(count);
-  }
-
-  /// Leaves the object open.
-  static void write_members(std::string& out, std::span<const Entry> entries, std::size_t depth) {
-    KeyWriter keys;
-    out += '{';
-    while (!entries.empty()) {
-      const Path& path = entries.front().unfit->path;
-      keys.write(out, path[depth]);
-      if (path.size() == depth + 1) {
-        out += *std::exchange(entries, entries.subspan(1)).front().json;
-        continue;
-      }
-      const auto is_below = [&](const Entry& entry) {
-        return entry.unfit->path.size() > depth + 1 && entry.unfit->path[depth] == path[depth];
-      };
-      write_members(out, take_while(entries, is_below), depth + 1);
-      out += '}';
-    }
-  }
-
   const Options& options_;
   Source source_;
-  std::vector<Field> data_;
+  bool rescues_;
+  Field data_;
   std::shared_ptr<const Schema> schema_;
-  Conformer conformer_;
+  Caster caster_;
+  RescuedObject object_;
 };
 
-}}}  // namespace widen
+}  // namespace detail
+
+#ifdef WIDEN_HAS_DEFINITIONS
+WIDEN_API Result<RecordBatch> cast(RecordBatch rows, const Schema& schema, const Options& options,
+                                   const Source& source) {
+  WIDEN_TRY(detail::check_options(options));
+  if (!rows.schema || detail::columns_of(rows).children.size() != rows.schema->fields.size())
+    return detail::usage_error(errors::field_not_found, "The batch has no columns", "Cast it before it is exported");
+  return detail::TypedConverter(schema, options, source).convert(std::move(rows), true);
+}
+#endif
+
+}}  // namespace widen

@@ -4,10 +4,11 @@
 #include <algorithm>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "widen/infer/column_profiler.hpp"
-#include "widen/infer/profile.hpp"
+#include "widen/infer/profile_data.hpp"
 #include "widen/types/scalar.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -54,7 +55,8 @@ inline Scalar first_number_type(const Shapes& shapes, bool prefers_decimal) {
   const NumberExtent extent(shapes);
   if (extent.only_integer_types) return extent.integer_type;
   std::optional<Scalar> exact = decimal_with(extent.joined_digits, extent.scale);
-  // Short of room, the digits really seen are enough, and trailing zeros give way.
+  // If the join needs over 38 digits, take only the integer digits that were seen, and give up decimals that are always
+  // 0.
   const int spare = max_decimal_precision - extent.digits;
   if (!exact) exact = decimal_with(extent.digits, std::max(std::min(extent.scale, spare), extent.needed_scale));
   if (extent.kinds == bits_of(Kind::integer)) return exact.value_or(string);
@@ -63,7 +65,7 @@ inline Scalar first_number_type(const Shapes& shapes, bool prefers_decimal) {
   return extent.double_holds ? float64 : exact.value_or(string);
 }
 
-/// VOID without evidence.
+/// The type that a first inference gives values of these shapes; VOID if there are none.
 inline Scalar first_type(const Shapes& shapes, const Options& options) {
   Kinds kinds = 0;
   for (const Shape& shape : shapes) kinds |= bits_of(shape.kind);

@@ -9,22 +9,27 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
-#include "widen/infer/profile.hpp"
+#include "widen/base/source.hpp"
+#include "widen/infer/profile_data.hpp"
 #include "widen/parse/batch.hpp"
 #include "widen/values/classifier.hpp"
 #include "widen/values/lanes.hpp"
 #include "widen/values/long_number.hpp"
+#include "widen/values/text_lane.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// How long the scalars of a path are worth reading.
+/// How many of a path's scalars the profile needs. Once the need is met the column is settled, and the rest of its
+/// cells are only counted.
 enum class Need : std::uint8_t {
-  first_value,  ///< Its type does not depend on them.
-  type,         ///< Until they make it STRING.
-  widening,     ///< To the end, but not for what an option could make of them.
-  advice,       ///< Until no option could type it either.
-  everything,
+  first_value,  ///< The first, for its place. The column's type does not depend on its values.
+  type,         ///< All, until they have made the column a STRING, which no later value can undo.
+  widening,     ///< All, since any could widen a known column. Texts are not tried under other options.
+  advice,       ///< All, until the column is a STRING that no option could give another type.
+  everything,   ///< All, with the count of the texts.
 };
 
 /// The type that a mix of scalar kinds other than numbers has in a first inference.
@@ -42,6 +47,7 @@ struct ProfilerContext {
   Source source;
   Classifier classifier;
   std::string scratch{};
+  bool has_text_lane = allows_text_lane(options);
 
   Place place(const Batch& batch, const Cell& cell, std::string_view value) const {
     constexpr std::size_t kept = 64;
@@ -56,16 +62,20 @@ class ColumnProfiler {
 
   /// Takes the cells from `first` up to `size`.
   void observe(const Batch& batch, const Column& column, std::size_t first, std::size_t size) {
-    const Ranges ranges = batch.ranges(column);
+    const Ranges ranges = BatchInternals::ranges(batch, column);
     const bool has_lanes = context_.classifier.allows_lanes(batch);
     node_.cells += size - first;
     for (std::size_t at = first; at < size; at += strip_size) {
       const Strip strip{batch, column, ranges.from(at), at, std::min(strip_size, size - at)};
       const StripVerdict verdict = has_lanes ? screen(strip) : StripVerdict{low_bits(strip.size)};
       if (verdict.empty != 0) node_.nulls += static_cast<std::uint64_t>(std::popcount(verdict.empty));
-      for (std::uint64_t left = verdict.rejected; left != 0;) {
+      const bool counts_texts =
+          has_lanes && context_.has_text_lane && !settled_ && has(bits_of(Kind::text)) && node_.common_spellings == 0;
+      for (std::uint64_t left = counts_texts ? count_plain_texts(strip, verdict.rejected) : verdict.rejected;
+           left != 0;) {
         const bool learned = learn(batch, column[at + lowest_bit(left)]);
         left &= left - 1;
+        // What was learned may let the lane pass the rest of the strip. That pays only if many cells are left.
         if (!learned || !has_lanes || std::popcount(left) < 8) continue;
         const StripVerdict again = screen(strip);
         left &= again.rejected | again.empty;
@@ -116,7 +126,7 @@ class ColumnProfiler {
     std::size_t size;
   };
 
-  /// The digit counts within which an integer type ends.
+  /// A count of digits that two integer types share: 127 is a TINYINT and 128 is not, though both have three.
   struct Border {
     int digits;
     Range lower;
@@ -183,6 +193,7 @@ class ColumnProfiler {
     return true;
   }
 
+  /// Lets the number kernel pass later values of this shape.
   void admit(const Shape& shape) {
     if (shape.is(number_kinds)) numbers_.point = context_.classifier.point(shape.syntax);
     if (shape.kind == Kind::integer && shape.digits <= double_digits) {
@@ -219,10 +230,26 @@ class ColumnProfiler {
       std::uint64_t truths = 0;
       return screen_booleans(strip.ranges, strip.size, syntax == Syntax::csv ? quote : '\0', truths);
     }
-    return screen_by_kind(strip, 0);
+    if (kinds_ != bits_of(Kind::text)) return screen_by_kind(strip, 0);
+    const std::uint64_t empty = find_empty(strip.ranges, strip.size).empty;
+    return {low_bits(strip.size) & ~empty, empty};
   }
 
-  /// Only nulls and nested values still matter.
+  /// Once the column has had a text that no option could type, a further one changes only the count. Returns those of
+  /// `cells` that the general path must still judge.
+  WIDEN_NOINLINE std::uint64_t count_plain_texts(const Strip& strip, std::uint64_t cells) {
+    std::uint64_t texts = 0;
+    for (std::uint64_t left = cells; left != 0; left &= left - 1) {
+      const std::size_t i = lowest_bit(left);
+      const bool is_text = is_plain_text(strip.batch, strip.column[strip.first + i], context_.options);
+      cells ^= std::uint64_t{is_text} << i;
+      texts += is_text ? 1 : 0;
+    }
+    node_.texts += texts;
+    return cells;
+  }
+
+  /// For a settled column: passes every scalar, since only its nulls and its nested values are still counted.
   StripVerdict screen_settled(const Strip& strip) const {
     const Syntax syntax = strip.batch.syntax();
     const std::string_view null_value = context_.options.null_value;
@@ -270,7 +297,9 @@ class ColumnProfiler {
     return verdict;
   }
 
-  /// Returns those of the cells that it leaves.
+  /// Passes the numbers among the `rejected` cells that were only too long for the kernel, and whose shape is known.
+  /// Returns
+  /// the mask of the others, which the general path must judge.
   WIDEN_NOINLINE std::uint64_t screen_long_numbers(const Strip& strip, std::uint64_t rejected) {
     const Syntax syntax = strip.batch.syntax();
     for (std::uint64_t left = rejected; left != 0; left &= left - 1) {
@@ -292,7 +321,7 @@ class ColumnProfiler {
   Kinds kinds_ = 0;
   NumberScreen numbers_;
   DateTimeLane date_times_;
-  std::uint32_t open_borders_ = 0;     ///< Bit d: integers of d digits were seen, but only below their border.
+  std::uint32_t open_borders_ = 0;     ///< Bit d: the integers of d digits so far fit the smaller of their two types.
   std::vector<std::uint64_t> recent_;  ///< Made for the first number.
 };
 

@@ -1,6 +1,7 @@
 // Which field of a struct an input name belongs to. Evolution and conversion must agree on that.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -26,6 +27,25 @@ inline std::string source_of(std::string_view name, Role role) {
 
 inline bool is_corrupt_record_column(const Field& field, const Options& options) {
   return field.name == options.corrupt_record_column && !field.metadata.contains(source_key);
+}
+
+inline void reserve_own_names(UniqueNames& names, const Options& options) {
+  for (const char* name : {default_rescue_column, file_path_key}) names.reserve(name);
+  names.reserve(options.corrupt_record_column);
+  if (options.rescued_data_column) names.reserve(*options.rescued_data_column);
+  if (options.include_metadata) names.reserve(metadata_column);
+}
+
+/// Gives each top-level field that has one of widen's own names another: `_file_path_2`.
+inline void avoid_own_names(std::vector<Field>& fields, const Options& options) {
+  UniqueNames own;
+  reserve_own_names(own, options);
+  if (std::none_of(fields.begin(), fields.end(), [&](const Field& field) { return own.is_taken(field.name); })) return;
+  UniqueNames all = own;
+  for (const Field& field : fields) all.reserve(field.name);
+  for (Field& field : fields) {
+    if (own.is_taken(field.name)) field.name = all.take(field.name);
+  }
 }
 
 class FieldIndex {

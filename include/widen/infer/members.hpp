@@ -8,11 +8,12 @@
 #include <vector>
 
 #include "widen/infer/field_index.hpp"
-#include "widen/infer/profile.hpp"
+#include "widen/infer/profile_data.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Some nodes as one. It copies only when there are several.
+/// The evidence of one node, or of several merged, as for `id` and `ID`. One node is only pointed to; merging makes a
+/// copy.
 class Evidence {
  public:
   Evidence() = default;

@@ -1,160 +1,51 @@
 // The evidence about a body of data. It merges in any order, and a type is chosen from it only at the end.
 #pragma once
 
-#include <algorithm>
-#include <compare>
 #include <cstdint>
-#include <map>
-#include <optional>
-#include <string>
-#include <utility>
-#include <vector>
+#include <memory>
 
-#include "widen/parse/column.hpp"
-#include "widen/values/shape.hpp"
-#include "widen/values/spellings.hpp"
+#include "widen/base/options.hpp"
+#include "widen/base/result.hpp"
+#include "widen/base/source.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-/// Names an input in messages and rescued data. Of two inputs, the one with the lower `order` was seen first.
-struct Source {
-  std::string name;
-  std::uint64_t order = 0;
-  std::string path{};  ///< For `_file_path` and `_metadata`; empty means `name`.
-  /// Values that hold for every row, as key=value folders do. A value may be null.
-  std::vector<std::pair<std::string, std::optional<std::string>>> partitions{};
-  std::uint64_t size = 0;            ///< For `_metadata`.
-  std::int64_t modified_micros = 0;  ///< For `_metadata`, since 1970.
-
-  const std::string& full_path() const { return path.empty() ? name : path; }
-};
+class Profile;
 
 namespace detail {
 
-struct Place {
-  std::uint64_t order = UINT64_MAX;
-  std::string file;
-  std::uint64_t offset = 0;
-  std::uint64_t line = 0;
-  std::string value;  ///< Cut if long.
-
-  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that the compiler compares an ordering with.
-  friend auto operator<=>(const Place&, const Place&) = default;
-};
-
-struct Fact {
-  Shape shape;
-  Place first;
-
-  friend bool operator==(const Fact&, const Fact&) = default;
-};
-
-using NodeKey = std::pair<Role, std::string>;
-
-/// The evidence at one path.
-struct Node {
-  Place first;
-  std::vector<Fact> facts;  ///< By key.
-  std::uint64_t cells = 0;  ///< With the nulls.
-  std::uint64_t nulls = 0;
-  std::uint64_t blanks = 0;
-  std::uint64_t texts = 0;
-  std::uint64_t objects = 0;
-  std::uint32_t markers = 0;                       ///< The null markers among the texts.
-  std::uint32_t common_spellings = all_spellings;  ///< Those that read every other text.
-  bool repeated = false;                           ///< An XML element that stood twice in one parent.
-  bool collapsed = false;                          ///< Its members are too many to keep apart; `any_member` has all.
-  std::map<NodeKey, Node> children;
-
-  static NodeKey any_member() { return {Role::surplus, ""}; }
-  static NodeKey element() { return {Role::element, "element"}; }
-
-  const Node* child(const NodeKey& key) const {
-    const auto found = children.find(key);
-    return found == children.end() ? nullptr : &found->second;
-  }
-
-  Kinds kinds() const {
-    Kinds seen = 0;
-    for (const Fact& fact : facts) seen |= bits_of(fact.shape.kind);
-    return seen;
-  }
-
-  /// The fact with the shape's key, or where it would stand.
-  std::vector<Fact>::iterator position_of(const Shape& shape) {
-    return std::partition_point(facts.begin(), facts.end(),
-                                [key = shape.key()](const Fact& fact) { return fact.shape.key() < key; });
-  }
-
-  void add(const Fact& fact) {
-    const auto known = position_of(fact.shape);
-    if (known == facts.end() || known->shape.key() != fact.shape.key()) {
-      facts.insert(known, fact);
-    } else if (fact.shape.rank() != known->shape.rank() ? fact.shape.rank() > known->shape.rank()
-                                                        : fact.first < known->first) {
-      *known = fact;
-    }
-  }
-
-  /// An object with more members than `most_members` is collapsed.
-  void merge(const Node& other, std::uint64_t most_members) {
-    if (other.first < first) first = other.first;
-    for (const Fact& fact : other.facts) add(fact);
-    cells += other.cells;
-    nulls += other.nulls;
-    blanks += other.blanks;
-    texts += other.texts;
-    objects += other.objects;
-    markers |= other.markers;
-    common_spellings &= other.common_spellings;
-    repeated = repeated || other.repeated;
-    if (other.collapsed && !collapsed) collapse(most_members);
-    for (const auto& [key, child] : other.children) children[key_for(key)].merge(child, most_members);
-    if (children.size() > most_members) collapse(most_members);
-  }
-
-  NodeKey key_for(const NodeKey& key) const { return collapsed && key.first != Role::element ? any_member() : key; }
-
-  void collapse(std::uint64_t most_members) {
-    collapsed = true;
-    for (const auto& [key, child] : std::exchange(children, {})) children[key_for(key)].merge(child, most_members);
-  }
-
-  void shift_lines(std::uint64_t lines) {
-    if (first.line != 0) first.line += lines;
-    for (Fact& fact : facts) fact.first.line += fact.first.line == 0 ? 0 : lines;
-    for (auto& entry : children) entry.second.shift_lines(lines);
-  }
-
-  friend bool operator==(const Node&, const Node&) = default;
-};
-
-struct ProfileData {
-  Node root;
-  std::uint64_t malformed = 0;
-  std::uint64_t most_members = UINT32_MAX;
-
-  friend bool operator==(const ProfileData&, const ProfileData&) = default;
-};
+struct ProfileData;
+WIDEN_API ProfileData& data_of(Profile& profile);
+WIDEN_API const ProfileData& data_of(const Profile& profile);
 
 }  // namespace detail
 
 class Profile {
  public:
-  std::uint64_t rows() const { return data.root.cells; }
-  std::uint64_t malformed() const { return data.malformed; }
+  Profile() noexcept;
+  Profile(const Profile& other);
+  Profile(Profile&& other) noexcept;
+  Profile& operator=(const Profile& other);
+  Profile& operator=(Profile&& other) noexcept;
+  ~Profile();
+
+  std::uint64_t rows() const;
+  std::uint64_t malformed() const;
 
   /// Associative and commutative, so chunks, threads, files and machines combine in any order.
-  void merge(const Profile& other) {
-    if (&other == this) return merge(Profile(other));
-    data.malformed += other.data.malformed;
-    data.most_members = std::min(data.most_members, other.data.most_members);
-    data.root.merge(other.data.root, data.most_members);
-  }
+  void merge(const Profile& other);
 
-  friend bool operator==(const Profile&, const Profile&) = default;
+  bool operator==(const Profile& other) const;
 
-  detail::ProfileData data;  ///< For widen's own use.
+ private:
+  friend detail::ProfileData& detail::data_of(Profile& profile);
+  friend const detail::ProfileData& detail::data_of(const Profile& profile);
+
+  std::unique_ptr<detail::ProfileData> data_;  ///< Null while it is empty.
 };
 
 }}  // namespace widen
+
+#ifdef WIDEN_HAS_DEFINITIONS
+#include "widen/infer/profile_impl.hpp"
+#endif

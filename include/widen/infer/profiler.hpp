@@ -1,196 +1,70 @@
-// The sink that makes a Profile: it walks a batch's tree of columns, and keeps a ColumnProfiler for each path.
+// The sink that makes a Profile.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
-#include "widen/infer/column_profiler.hpp"
-#include "widen/infer/field_index.hpp"
 #include "widen/infer/profile.hpp"
 #include "widen/parse/tokenizer.hpp"
+#include "widen/types/type.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// What a profile must be good for. With less depth it passes over the values that cannot matter, and is made sooner.
+/// Profiles of any depth merge, and give the same types under the options that they were made with.
+enum class ProfileDepth : std::uint8_t {
+  types,       ///< `infer` and `evolve`.
+  advice,      ///< Also the counts of nulls and the advice of `explain`.
+  everything,  ///< Also its reasons, and other options than those that it was made with.
+};
+
+struct ProfileScope {
+  ProfileDepth depth = ProfileDepth::everything;
+  /// If set, the profile is good only for evolving this schema, which must outlive the profiler.
+  const Schema* known = nullptr;
+};
+
 namespace detail {
 
-/// What a profile will be used for, which lets it pass over values that cannot matter.
-struct Purpose {
-  Need need = Need::everything;   ///< For paths that `known` lacks.
-  const Schema* known = nullptr;  ///< The schema that is to evolve.
-};
+class TreeProfiler;
+
+/// The evidence of one row that has only the source's key=value folders.
+WIDEN_API Profile profile_of_partitions(const Source& source, const Options& options);
 
 }  // namespace detail
 
-/// Profiles one input, whose batches come in order.
+/// A Sink that profiles one input, whose batches come in order.
 class Profiler {
  public:
-  explicit Profiler(Options options, Source source = {}, detail::Purpose purpose = {})
-      : options_(std::move(options)),
-        context_{options_, std::move(source), detail::Classifier(options_)},
-        purpose_(purpose),
-        root_(profile_.data.root, detail::Need::everything, context_) {
-    profile_.data.most_members = options_.max_columns;
-    if (purpose.known != nullptr) {
-      root_.fields = &purpose.known->fields;
-      root_.index.emplace(purpose.known->fields, true, options_);
-    }
-  }
+  explicit Profiler(Options options, Source source = {}, ProfileScope scope = {});
   Profiler(const Profiler&) = delete;
   Profiler& operator=(const Profiler&) = delete;
+  ~Profiler();
 
-  Status consume(const Batch& batch) {
-    WIDEN_TRY(context_.classifier.status());
-    detail::Node& root = profile_.data.root;
-    if (root.cells == 0 && batch.rows() != 0) observe_partitions();
-    root.objects = root.cells += batch.rows();
-    for (const auto& partition : context_.source.partitions) count_partition(partition, batch.rows());
-    profile_.data.malformed += batch.malformed.size();
-    observe_children(batch, batch.root(), root_);
-    if (root.collapsed || paths_ > detail::most_paths(context_.options)) {
-      return batch.window.at(0, detail::too_many_fields(context_.options));
-    }
-    return {};
-  }
+  Status consume(const Batch& batch);
 
   /// Ends the work.
-  Profile take() { return std::move(profile_); }
+  Profile take();
 
  private:
-  struct Branch {
-    Branch(detail::Node& evidence, detail::Need need, detail::ProfilerContext& context)
-        : node(evidence), profiler(evidence, need, context) {}
-
-    detail::Node& node;
-    detail::ColumnProfiler profiler;
-    const std::vector<Field>* fields = nullptr;  ///< Of its type in the known schema.
-    std::optional<detail::FieldIndex> index;     ///< If that is a struct.
-    bool is_opaque = false;                      ///< The known schema takes it as a whole.
-    std::map<detail::NodeKey, std::unique_ptr<Branch>> children;
-    std::vector<std::pair<const detail::NodeKey*, Branch*>> last_order;
-  };
-
-  void observe_partitions() {
-    std::uint64_t position = 0;
-    for (const auto& [name, value] : context_.source.partitions) {
-      detail::Node& node = profile_.data.root.children[{Role::partition, name}];
-      node.first = {context_.source.order, context_.source.name, position++, 0, {}};
-      if (!value) continue;
-      const detail::Token token = context_.classifier.token(*value, CellKind::csv_quoted, Syntax::csv);
-      detail::ColumnProfiler(node, detail::Need::type, context_).learn(token, [&] {
-        return detail::Place{node.first.order, node.first.file, 0, 0, std::string(token.text)};
-      });
-      node.nulls = node.blanks = node.texts = 0;
-    }
-  }
-
-  void count_partition(const std::pair<std::string, std::optional<std::string>>& partition, std::size_t rows) {
-    if (rows == 0) return;
-    detail::Node& node = profile_.data.root.children[{Role::partition, partition.first}];
-    node.cells += rows;
-    node.nulls += node.facts.empty() ? rows : 0;
-  }
-
-  void observe_children(const Batch& batch, const Column& parent, Branch& branch) {
-    std::vector<std::pair<const Column*, Branch*>> unfinished;
-    std::size_t position = 0;
-    for (const Column* column : parent.children()) {
-      const bool is_named_by_header = batch.header_line != 0 && parent.parent() == nullptr;
-      if (column->role() == Role::surplus || (column->size() == 0 && !is_named_by_header)) continue;
-      Branch& child = branch_for(*column, position, branch, batch.syntax());
-      if (child.node.first.line == 0) {
-        const Source& source = context_.source;
-        child.node.first = is_named_by_header
-                               ? detail::Place{source.order, source.name, position, batch.header_line, {}}
-                               : context_.place(batch, (*column)[0], {});
-      }
-      ++position;
-      child.profiler.observe(batch, *column, 0, std::min(column->size(), detail::tile_size));
-      if (column->size() > detail::tile_size) unfinished.emplace_back(column, &child);
-      if (batch.syntax() == Syntax::xml && !child.node.repeated) child.node.repeated = column->repeats();
-      if (!child.is_opaque) observe_children(batch, *column, child);
-    }
-    for (std::size_t first = detail::tile_size; !unfinished.empty(); first += detail::tile_size) {
-      const std::size_t end = first + detail::tile_size;
-      for (const auto& [column, child] : unfinished)
-        child->profiler.observe(batch, *column, first, std::min(column->size(), end));
-      std::erase_if(unfinished, [end](const auto& entry) { return entry.first->size() <= end; });
-    }
-    if (branch.node.children.size() > context_.options.max_columns) {
-      paths_ -= count_paths(branch);
-      branch.children.clear();
-      branch.last_order.clear();
-      branch.node.collapse(context_.options.max_columns);
-    }
-  }
-
-  static std::size_t count_paths(const Branch& branch) {
-    std::size_t count = branch.children.size();
-    for (const auto& entry : branch.children) count += count_paths(*entry.second);
-    return count;
-  }
-
-  Branch& branch_for(const Column& column, std::size_t position, Branch& parent, Syntax syntax) {
-    if (position == parent.last_order.size()) parent.last_order.emplace_back();
-    auto& [last_key, last] = parent.last_order[position];
-    if (last != nullptr && last_key->first == column.role() && last_key->second == column.name()) return *last;
-    auto& [key, branch] = *parent.children.try_emplace(parent.node.key_for({column.role(), column.name()})).first;
-    if (!branch) branch = make_branch(parent.node.children[key], known_field(column, parent, syntax), syntax);
-    last_key = &key;
-    return *(last = branch.get());
-  }
-
-  static const Field* known_field(const Column& column, const Branch& parent, Syntax syntax) {
-    if (parent.fields == nullptr) return nullptr;
-    const std::size_t at =
-        parent.index ? parent.index->find(column.name(), column.role()).field : parent.fields->size() - 1;
-    const Field* field = at == detail::FieldIndex::none ? nullptr : &(*parent.fields)[at];
-    // An XML element is an item of its array, not the array.
-    while (field != nullptr && syntax == Syntax::xml && field->type.id() == TypeId::array)
-      field = field->type.fields.data();
-    return field;
-  }
-
-  std::unique_ptr<Branch> make_branch(detail::Node& node, const Field* known, Syntax syntax) {
-    using detail::Need;
-    const Options& options = context_.options;
-    if (known != nullptr && known->metadata.contains(detail::undecided_key)) known = nullptr;
-    const bool is_untyped = !options.infer_column_types || (options.primitives_as_string && syntax == Syntax::json);
-    Need need = is_untyped && purpose_.need != Need::everything ? Need::first_value : purpose_.need;
-    if (known != nullptr) {
-      const bool may_widen = detail::widens_types(options) && !known->declared && known->type != string;
-      need = may_widen || known->type.is_nested() ? Need::widening : Need::first_value;
-    }
-    auto branch = std::make_unique<Branch>(node, need, context_);
-    ++paths_;
-    if (known == nullptr) return branch;
-    branch->is_opaque = !known->type.is_nested();
-    branch->fields = &known->type.fields;
-    if (known->type.id() == TypeId::structure) branch->index.emplace(known->type.fields, false, options);
-    if (known->type.id() == TypeId::map) node.collapse(options.max_columns);
-    return branch;
-  }
-
-  Options options_;  ///< A copy, since the caller's may be a temporary.
-  detail::ProfilerContext context_;
-  detail::Purpose purpose_;
-  Profile profile_;
-  Branch root_;
-  std::size_t paths_ = 0;
+  std::unique_ptr<detail::TreeProfiler> tree_;
 };
 
 /// The evidence in a whole input.
 template <Format F>
-Result<Profile> profile(std::string_view bytes, const Options& options = Options::automatic(), Source source = {}) {
+Result<Profile> profile(std::string_view bytes, const Options& options = Options::automatic(), Source source = {},
+                        ProfileScope scope = {}) {
   const std::string name = source.name;
-  Profiler profiler(options, std::move(source));
+  Profiler profiler(options, std::move(source), scope);
   WIDEN_TRY(detail::in_file(name, tokenize<F>(bytes, options, profiler)));
   return profiler.take();
 }
 
 }}  // namespace widen
+
+#ifdef WIDEN_HAS_DEFINITIONS
+#include "widen/infer/tree_profiler.hpp"
+#endif

@@ -1,6 +1,8 @@
 // A block of records as a tree of columns. A format fills it, and a sink reads it.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -36,10 +38,11 @@ inline std::uint64_t most_paths(const Options& options) { return 20 * options.ma
 
 }  // namespace detail
 
+/// The records of one window, as a tree of columns of cells. Its root has a cell for each record.
 class Batch {
  public:
   Batch(const Options& options, Syntax syntax) : options_(options), syntax_(syntax) { columns_.emplace_back(); }
-  Batch(Options&&, Syntax) = delete;  // It keeps a reference.
+  Batch(Options&&, Syntax) = delete;  ///< It keeps a reference.
   Batch(const Batch&) = delete;
   Batch& operator=(const Batch&) = delete;
 
@@ -52,17 +55,17 @@ class Batch {
   Syntax syntax() const { return syntax_; }
   std::size_t rows() const { return root().size(); }
   const Column& root() const { return columns_.front(); }
-  std::string_view raw(const Cell& cell) const { return {window.text.data() + cell.begin, cell.end - cell.begin}; }
+  /// The bytes of a cell, as the input has them.
+  std::string_view raw(const Cell& cell) const {
+    WIDEN_ASSERT(cell.begin <= cell.end && cell.end <= window.text.size());
+    return {window.text.data() + cell.begin, cell.end - cell.begin};
+  }
 
   /// The text of a scalar cell, which may lie in `scratch`.
   WIDEN_INLINE std::string_view text_of(const Cell& cell, std::string& scratch) const {
     if (cell.kind == CellKind::text || cell.kind == CellKind::json_token) return raw(cell);
     if (cell.kind == CellKind::json_string) return inside_quotes(cell);
     return decode(cell, scratch);
-  }
-
-  detail::Ranges ranges(const Column& column) const {
-    return column.grid_size_ != 0 ? column.grid_ : detail::ranges_of(window.text.data(), column.cells_.data());
   }
 
   // For formats.
@@ -84,6 +87,7 @@ class Batch {
 
   /// A record is a cell of the root. Add it after its members, whose `parent` is `rows()` until then.
   WIDEN_INLINE void add(Column& column, const Cell& cell) {
+    WIDEN_ASSERT(cell.begin <= cell.end && cell.end <= window.text.size());
     if (!column.listed_) list(column);
     column.cells_.push_back(cell);
   }
@@ -123,22 +127,12 @@ class Batch {
   bool has_too_many_paths() const { return columns_.size() > detail::most_paths(options_); }
   std::uint64_t generation() const { return generation_; }
 
-  // For widen's own tokenizer and CSV format.
-
-  /// A place to remember a child by any hash of its name. What stands there may be any column, or none.
-  WIDEN_INLINE Column*& recent_child(const Column& parent, std::uint64_t hash) {
-    return recent_[((hash ^ hash >> 32U) + reinterpret_cast<std::uintptr_t>(&parent)) * 0x9E3779B97F4A7C15U >> 54U];
-  }
-
+  /// A format whose records may be very short ends its batch once this is true, since each row takes room in each
+  /// column.
   bool has_enough_rows() const { return rows() >= (window.is_grown() ? 1 : options_.tuning.most_rows); }
-  std::size_t width() const { return listed_.size(); }
 
-  void set_grid(Column& column, detail::Ranges ranges, std::size_t size) {
-    list(column);
-    column.grid_ = ranges;
-    column.grid_size_ = size;
-    column.grid_quote_ = options_.quote;
-  }
+ private:
+  friend class detail::BatchInternals;
 
   void clear() {
     for (Column* column : listed_) {
@@ -156,7 +150,6 @@ class Batch {
     dropped_values = 0;
   }
 
- private:
   static constexpr std::size_t kept_columns = 50'000;
 
   std::string_view inside_quotes(const Cell& cell) const {
@@ -230,10 +223,50 @@ class Batch {
 
 namespace detail {
 
+/// What the tokenizer, widen's own formats and its sinks do with a batch beyond its public functions.
+class BatchInternals {
+ public:
+  static void clear(Batch& batch) { batch.clear(); }
+  /// The columns that are part of the batch, at all levels.
+  static std::size_t width(const Batch& batch) { return batch.listed_.size(); }
+
+  static Ranges ranges(const Batch& batch, const Column& column) {
+    return column.grid_size_ != 0 ? column.grid_ : ranges_of(batch.window.text.data(), column.cells_.data());
+  }
+
+  /// Null for a column that is read straight from the index of regular CSV.
+  static const Cell* listed_cells(const Column& column) {
+    return column.grid_size_ == 0 ? column.cells_.data() : nullptr;
+  }
+
+  /// Makes such a column.
+  static void set_grid(Batch& batch, Column& column, Ranges ranges, std::size_t size) {
+    batch.list(column);
+    column.grid_ = ranges;
+    column.grid_size_ = size;
+    column.grid_quote_ = batch.options_.quote;
+  }
+
+  /// A slot of a small cache, in which a format may remember a child column by any hash of its name. The slot may hold
+  /// another column or none, so the caller must check what it finds.
+  WIDEN_INLINE static Column*& recent_child(Batch& batch, const Column& parent, std::uint64_t hash) {
+    return batch
+        .recent_[((hash ^ hash >> 32U) + reinterpret_cast<std::uintptr_t>(&parent)) * 0x9E3779B97F4A7C15U >> 54U];
+  }
+};
+
 inline Error too_many_fields(const Options& options) {
   return input_error(errors::too_many_fields,
                      "The data has more than " + std::to_string(options.max_columns) + " fields",
                      "Raise maxColumns or, where keys are data, declare a MAP with schemaHints");
+}
+
+inline Error not_utf8(std::string_view found, bool at_start) {
+  const bool wide = at_start && (found.starts_with("\xFF\xFE") || found.starts_with("\xFE\xFF") ||
+                                 found.substr(0, 2).find('\0') != std::string_view::npos);
+  return input_error(errors::invalid_encoding, "The text is not UTF-8: " + cited(found.substr(0, 4)),
+                     wide ? "Name its encoding, such as encoding=UTF-16, UTF-16LE or UTF-32"
+                          : "Name its encoding, such as encoding=windows-1252 or encoding=ISO-8859-1");
 }
 
 inline Error too_deep(const Options& options) {

@@ -1,9 +1,11 @@
 // The cells that one path of the data has in one batch.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,6 +31,7 @@ enum class CellKind : std::uint32_t {
   array,       ///< Its items are in the child column whose role is `element`.
 };
 
+/// One value of the input, as a range of bytes.
 struct Cell {
   std::uint32_t begin = 0;  ///< In the window's text.
   std::uint32_t end = 0;
@@ -73,7 +76,9 @@ struct Lookahead {
     tail = spelling.substr(head);
   }
 
-  /// `text` ends in a NUL, which no spelling contains, and has padding behind it.
+  /// For `"id":` the first mask has five bytes of ones, so the text matches if it starts with those five, whatever
+  /// follows.
+  /// `text` must end in a NUL, which no spelling contains, and have padding behind it.
   WIDEN_INLINE bool matches(const char* text) const {
     const std::uint64_t first = (load<std::uint64_t>(text) & masks[0]) ^ words[0];
     const std::uint64_t second = (load<std::uint64_t>(text + 8) & masks[1]) ^ words[1];
@@ -82,12 +87,17 @@ struct Lookahead {
   }
 };
 
+inline Lookahead& lookahead_of(Column& column);
+inline const Lookahead& lookahead_of(const Column& column);
+class BatchInternals;
+
 inline Ranges ranges_of(const char* text, const Cell* cells, std::size_t bytes_apart = sizeof(Cell)) {
   return {text, reinterpret_cast<const std::uint32_t*>(cells), bytes_apart / sizeof(std::uint32_t), 0};
 }
 
 }  // namespace detail
 
+/// The cells that one path has in a Batch.
 class Column {
  public:
   const std::string& name() const { return name_; }
@@ -100,6 +110,7 @@ class Column {
 
   /// Cells are in the order of the input. Two with one parent are a duplicate key or a repeated element.
   WIDEN_INLINE Cell operator[](std::size_t index) const {
+    WIDEN_ASSERT(index < size());
     if (grid_size_ == 0) return cells_[index];
     const std::uint32_t begin = grid_.begin(index);
     const bool quoted = grid_quote_ != '\0' && grid_.text[begin] == grid_quote_;
@@ -113,12 +124,13 @@ class Column {
     return shared != 0;
   }
 
-  // For widen's own use.
-  const Cell* listed_cells() const { return grid_size_ == 0 ? cells_.data() : nullptr; }
-  detail::Lookahead lookahead;
-
  private:
   friend class Batch;
+  friend class detail::BatchInternals;
+  friend detail::Lookahead& detail::lookahead_of(Column& column);
+  friend const detail::Lookahead& detail::lookahead_of(const Column& column);
+
+  detail::Lookahead lookahead_;
 
   detail::Buffer<Cell> cells_;
   bool listed_ = false;
@@ -131,5 +143,8 @@ class Column {
   detail::Ranges grid_;
   std::size_t grid_size_ = 0;
 };
+
+inline detail::Lookahead& detail::lookahead_of(Column& column) { return column.lookahead_; }
+inline const detail::Lookahead& detail::lookahead_of(const Column& column) { return column.lookahead_; }
 
 }}  // namespace widen

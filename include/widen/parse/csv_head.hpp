@@ -6,21 +6,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "widen/parse/batch.hpp"
 #include "widen/parse/csv_layout.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
-
-struct CsvLayout {
-  CsvDialect dialect;
-  std::vector<std::string> names;
-  std::string line_end;  ///< Of the first row.
-  std::uint64_t header_line = 0;
-
-  friend bool operator==(const CsvLayout&, const CsvLayout&) = default;
-};
 
 class CsvHead {
  public:

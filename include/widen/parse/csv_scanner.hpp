@@ -1,6 +1,7 @@
 // The careful CSV parser: one record at a time, in any dialect. The index of csv.hpp must agree with it.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -12,15 +13,9 @@
 #include "widen/base/text.hpp"
 #include "widen/parse/byte_marks.hpp"
 #include "widen/parse/column.hpp"
+#include "widen/parse/csv_state.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
-
-struct CsvDialect {
-  std::string separator;
-  bool space_after_separator = false;
-
-  friend bool operator==(const CsvDialect&, const CsvDialect&) = default;
-};
 
 struct CsvRecord {
   std::vector<Cell> cells;  ///< At most one more than maxColumns.
@@ -157,7 +152,8 @@ class CsvScanner {
   ByteMarks marks_;
   std::string_view text_;
   std::uint32_t size_ = 0;
-  std::uint32_t horizon_ = 0;  ///< A boundary here or later could look different with more text.
+  std::uint32_t horizon_ =
+      0;  ///< A cell that ends here or later is not certain: more text could make it end otherwise.
 };
 
 }}}  // namespace widen

@@ -26,13 +26,13 @@ class JsonLane {
   std::uint32_t read_members(Column& column, std::uint32_t at, std::size_t depth) {
     const char* const text = text_;
     const std::uint32_t index = narrow(column.size());
-    Column** expected = &column.lookahead.first_child;
+    Column** expected = &lookahead_of(column).first_child;
     at = skip_space(at + 1);
     if (text[at] == '}') return at + 1;
     while (true) {
       Column* member = *expected;
-      if (member != nullptr && member->lookahead.matches(text + at)) {
-        at += member->lookahead.size;
+      if (member != nullptr && lookahead_of(*member).matches(text + at)) {
+        at += lookahead_of(*member).size;
       } else {
         at = read_key(column, at, *expected);
         if (at == 0) return 0;
@@ -45,7 +45,7 @@ class JsonLane {
         if (text[at] != ',') return text[at] == '}' ? at + 1 : 0;
       }
       at = skip_space(at + 1);
-      expected = &member->lookahead.next_sibling;
+      expected = &lookahead_of(*member).next_sibling;
     }
   }
 
@@ -61,15 +61,17 @@ class JsonLane {
     Cell key{at};
     key.end = text_[at] == '"' ? scanner_.string_end(at, key.kind) : 0;
     if (key.end == 0) return 0;
-    // The first and last eight bytes of the key. Arithmetic rather than branches, since its size is a surprise.
+    // The hash is of the first and the last eight bytes of the key. `lacking` is 8 - size for a shorter key and else 0,
+    // with
+    // no branch: size - 8 then wraps and has its top bit set. The final shift drops the bytes that are past such a key.
     const std::uint32_t size = key.end - at - 1;
     const std::uint32_t lacking = (8 - size) & (0 - ((size - 8) >> 31U));
     const std::uint64_t ends =
         load<std::uint64_t>(text_ + at + 1) + 2 * load<std::uint64_t>(text_ + key.end + lacking - 8);
-    Column*& recent = batch_.recent_child(column, ends << (8 * lacking));
-    if (recent != nullptr && recent->parent() == &column && recent->lookahead.matches(text_ + at)) {
+    Column*& recent = BatchInternals::recent_child(batch_, column, ends << (8 * lacking));
+    if (recent != nullptr && recent->parent() == &column && lookahead_of(*recent).matches(text_ + at)) {
       member = recent;
-      return at + recent->lookahead.size;
+      return at + lookahead_of(*recent).size;
     }
     return learn_key(column, key, member, recent);
   }
@@ -79,9 +81,9 @@ class JsonLane {
     const std::uint32_t colon = skip_space(key.end);
     if (text_[colon] != ':') return 0;
     member = recent = &batch_.child(column, batch_.text_of(key, scratch_));
-    if (member->lookahead.size != colon + 1 - at) {
+    if (lookahead_of(*member).size != colon + 1 - at) {
       if (batch_.has_too_many_paths()) return 0;
-      member->lookahead.learn({text_ + at, colon + 1 - at});
+      lookahead_of(*member).learn({text_ + at, colon + 1 - at});
     }
     return colon + 1;
   }

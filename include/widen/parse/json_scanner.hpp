@@ -1,6 +1,7 @@
 // The extent of JSON's tokens and values. simdjson's raw tokens keep digits exact but are not validated; this does it.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -22,6 +23,7 @@ class JsonScanner {
 
   void open(const Window& window) {
     text_ = window.text.data();
+    WIDEN_ASSERT(text_[window.text.size()] == '\0');
     size_ = narrow(window.text.size());
     marks_.mark(*window.kernels, window.text, {'"', '\\', '"', '"'});
   }
@@ -58,7 +60,9 @@ class JsonScanner {
       cell.end = number_end(at);
       return cell.end != 0 ? cell.end : cell.end = special_end(at);
     }
-    // Selections rather than branches, since these three follow each other unpredictably.
+    // true, false and null follow each other unpredictably, so this has no branch. `is_null - 1` is all ones unless it
+    // is a
+    // null, whose kind and size it then masks to 0.
     const std::uint32_t word = load<std::uint32_t>(text_ + at);
     const std::uint32_t is_null = word == load<std::uint32_t>("null") ? 1 : 0;
     const std::uint32_t is_true = word == load<std::uint32_t>("true") ? 1 : 0;
@@ -107,6 +111,9 @@ class JsonScanner {
   WIDEN_INLINE std::uint32_t digits_end(std::uint32_t at) const {
     while (true) {
       const std::uint64_t word = load<std::uint64_t>(text_ + at);
+      // Adding 0x46 sets the top bit of a byte above '9', and subtracting 0x30 that of one below '0'. In `12.5` the
+      // point is
+      // the first such byte, so the lowest bit is 23 and the digits end after 23 / 8 = 2 bytes.
       const std::uint64_t others = ((word + 0x4646464646464646U) | (word - 0x3030303030303030U)) & 0x8080808080808080U;
       if (others != 0) return at + lowest_bit(others) / 8;
       at += 8;
@@ -144,7 +151,7 @@ class JsonScanner {
 };
 
 inline Column& element_column(Batch& batch, Column& array) {
-  Column*& element = array.lookahead.inner;
+  Column*& element = lookahead_of(array).inner;
   if (element == nullptr) element = &batch.child(array, "element", Role::element);
   return *element;
 }

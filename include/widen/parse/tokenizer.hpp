@@ -1,20 +1,13 @@
 // Turns chunks of input, cut at any byte, into batches for a sink. The format only ever sees checked windows.
 #pragma once
 
-#include <algorithm>
 #include <concepts>
-#include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
-#include <string>
 #include <string_view>
-#include <utility>
 
-#include "widen/base/option_checks.hpp"
 #include "widen/base/result.hpp"
 #include "widen/parse/batch.hpp"
-#include "widen/simd/native.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -31,51 +24,30 @@ concept Format = std::constructible_from<F, const Options&> && requires(F& forma
   { format.parse(batch) } -> std::same_as<Result<Parsed>>;
 };
 
-namespace detail {
+/// A format whose files can be shared among threads. Its `State`, which has `==`, is all that it must know to go on
+/// between two records. `parse` leaves the records from `Window::stop` on. `guess_record` gives the likely start of the
+/// first record after the first byte of some text from the middle of a file, or npos; a wrong guess only costs time.
+template <class F>
+concept SplittableFormat = Format<F> && requires(F& format, const typename F::State& state, std::string_view text) {
+  { format.state() == state } -> std::convertible_to<bool>;
+  format.resume(state);
+  { format.guess_record(text, text) } -> std::convertible_to<std::size_t>;
+};
 
-inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-inline Error not_utf8(std::string_view found, bool at_start) {
-  const bool wide = at_start && (found.starts_with("\xFF\xFE") || found.starts_with("\xFE\xFF") ||
-                                 found.substr(0, 2).find('\0') != std::string_view::npos);
-  return input_error(errors::invalid_encoding, "The text is not UTF-8: " + cited(found.substr(0, 4)),
-                     wide ? "Name its encoding, such as encoding=UTF-16, UTF-16LE or UTF-32"
-                          : "Name its encoding, such as encoding=windows-1252 or encoding=ISO-8859-1");
-}
-
-}  // namespace detail
-
-/// The sink must outlive it. After an error, every call gives that error.
-template <Format F, Sink S>
-class Tokenizer {
+/// All of a Tokenizer that depends on neither its format nor its sink. After an error, every call gives that error.
+class AnyTokenizer {
  public:
-  Tokenizer(const Options& options, S& sink)
-      : options_(options),
-        sink_(sink),
-        format_(options_),
-        batch_(options_, F::syntax),
-        status_(detail::check_options(options)),
-        largest_window_(options.max_record_size + 2),  // A record's line end does not count.
-        usual_window_(first_window(options.tuning)),
-        wanted_(std::min(usual_window_, largest_window_)) {
-    batch_.window.kernels = &detail::kernels_for(options);
-    std::memset(buffer_.extend(detail::padding), 0, detail::padding);
-  }
+  AnyTokenizer(const AnyTokenizer&) = delete;
+  AnyTokenizer& operator=(const AnyTokenizer&) = delete;
+  virtual ~AnyTokenizer();
 
-  Status feed(std::string_view chunk) {
-    while (!chunk.empty() && status_ && !stopped_) {
-      const std::span<char> space = prepare();
-      const std::size_t size = std::min(space.size(), chunk.size());
-      std::memcpy(space.data(), chunk.data(), size);
-      chunk.remove_prefix(size);
-      WIDEN_TRY(commit(size));
-    }
-    return status_;
-  }
+  /// Takes the next bytes of the input. The sink gets a batch whenever a window is full.
+  Status feed(std::string_view chunk);
 
+  /// Ends the input, and gives the sink all that is left.
   Status finish() {
     finished_ = true;
-    return run();
+    return run(SIZE_MAX);
   }
 
   /// As `finish`, but gives the sink one batch, so that its rows can be taken in between. Call it until `has_ended`.
@@ -86,137 +58,41 @@ class Tokenizer {
   bool has_ended() const { return ended_ || stopped_; }
 
   /// To read without a copy: fill some of this space, then `commit` as much.
-  std::span<char> prepare() {
-    if (begin_ != detail::padding) {
-      const std::size_t size = pending();
-      std::memmove(buffer_.data() + detail::padding, buffer_.data() + begin_, size);
-      buffer_.truncate(detail::padding + size);
-      begin_ = detail::padding;
-    }
-    const std::size_t size = wanted_ + lookahead - std::min(pending(), wanted_ + lookahead - 1);
-    buffer_.reserve(buffer_.size() + size + 2 * detail::padding);
-    return {buffer_.end(), size};
-  }
+  std::span<char> prepare();
+  Status commit(std::size_t size);
 
-  Status commit(std::size_t size) {
-    buffer_.advance(size);
-    return run();
-  }
-
-  /// For a split of a file: begin in its middle, with the format's state there.
+  /// For a part of a file: begin in its middle. Give the format its state there too.
   void start_at(Position position) {
     position_ = position;
     at_start_ = false;
   }
-  /// For a split of a file: leave the records that start at or after `offset`.
+
+  /// For a part of a file: leave the records that start at or after `offset`.
   void stop_at(std::uint64_t offset) { stop_ = offset; }
   bool stopped() const { return stopped_; }
+  /// Of the first byte that is in no batch yet.
   Position position() const { return position_; }
-  F& format() { return format_; }
+
+ protected:
+  AnyTokenizer(const Options& options, Syntax syntax);
+  const Options& options() const { return options_; }
 
  private:
   /// Bytes kept past a window, so that a whole UTF-8 sequence at its end can be told from a broken one.
   static constexpr std::size_t lookahead = 4;
 
+  virtual Result<Parsed> parse(Batch& batch) = 0;
+  virtual Status consume(const Batch& batch) = 0;
+
   std::size_t pending() const { return buffer_.size() - begin_; }
   std::string_view pending_text() const { return {buffer_.data() + begin_, pending()}; }
-
-  /// A format such as CSV takes a window whole. So where few rows fit a batch, the windows start small, and grow as far
-  /// as the rows' length allows.
-  static std::size_t first_window(const detail::Tuning& tuning) {
-    constexpr std::size_t short_row = 8;
-    return std::min(tuning.block_size, short_row * std::min(tuning.most_rows, tuning.block_size));
-  }
-
-  Status run(std::size_t most_steps = SIZE_MAX) {
-    while (status_ && !has_ended() && (finished_ || pending() >= wanted_ + lookahead) && most_steps-- != 0) {
-      buffer_.reserve(buffer_.size() + 2 * detail::padding);
-      std::memset(buffer_.end(), 0, 2 * detail::padding);
-      status_ = at_start_ ? read_start() : step();
-    }
-    return status_;
-  }
-
-  Status read_start() {
-    if (pending_text().starts_with(detail::byte_order_mark)) {
-      begin_ += detail::byte_order_mark.size();
-      position_.line_start = position_.offset += detail::byte_order_mark.size();
-      return {};
-    }
-    at_start_ = false;
-    for (const std::string_view magic : {"\x1F\x8B", "\x28\xB5\x2F\xFD", "PK\x03\x04", "\xD0\xCF\x11\xE0"}) {
-      if (!pending_text().starts_with(magic)) continue;
-      return detail::input_error(errors::not_text, "The input is compressed, an archive or a spreadsheet",
-                                 "Unpack it or export it as text; a name that ends in .gz or .zst is unpacked for you");
-    }
-    // UTF-16 without a byte order mark is often valid UTF-8, but no text begins with a NUL.
-    if (pending() < 2 || pending_text().substr(0, 2).find('\0') == std::string_view::npos) return {};
-    Error error = detail::not_utf8(pending_text(), true);
-    error.line = error.column = 1;
-    return error;
-  }
-
-  Status step() {
-    Window& window = batch_.window;
-    char* const text = buffer_.data() + begin_;
-    const std::size_t size = std::min(pending(), wanted_);
-    if (checked_ < size) checked_ += window.kernels->valid_utf8_prefix(text + checked_, size - checked_);
-    // The window ends before a bad byte, so that an earlier error wins whatever the window's size.
-    const std::size_t valid = std::min(checked_, size);
-    const bool broken = valid < size && detail::first_code_point(pending_text().substr(valid)).size == 0;
-    window.move_to({text, valid}, position_);
-    window.last = finished_ && valid == pending();
-    window.full = size == largest_window_ && !broken;
-    window.stop = static_cast<std::size_t>(stop_ - std::min(stop_, position_.offset));
-
-    const char after = std::exchange(text[valid], '\0');
-    const Result<Parsed> progress = format_.parse(batch_);
-    WIDEN_TRY(progress);
-    WIDEN_TRY(sink_.consume(batch_));
-    text[valid] = after;
-
-    const std::size_t rows = batch_.rows();
-    const std::size_t block = options_.tuning.block_size;
-    const std::size_t roomy_window = std::min(std::max(8 * block, block / 64 * batch_.width()), Window::usual_limit);
-    batch_.clear();
-    stopped_ = progress->stopped;
-    ended_ = window.last && progress->used == valid;
-    if (progress->used == 0 && !stopped_ && !ended_) return widen_window(broken);
-    position_ = window.position_at(progress->used);
-    begin_ += progress->used;
-    checked_ -= progress->used;
-    // Kernels want a hundred cells or so per column, which wide records reach only in a larger window.
-    const bool has_room = usual_window_ < block && 2 * rows < options_.tuning.most_rows;
-    if ((rows < 128 || has_room) && 2 * usual_window_ <= roomy_window) usual_window_ *= 2;
-    if (rows > 512 && usual_window_ >= 2 * block) usual_window_ /= 2;
-    wanted_ = std::min(usual_window_, largest_window_);
-    return {};
-  }
-
-  /// The window held no whole record. Doubling it keeps the work linear.
-  Status widen_window(bool broken) {
-    const Window& window = batch_.window;
-    if (broken) {
-      const std::size_t valid = window.text.size();
-      return window.at(valid, detail::not_utf8(pending_text().substr(valid), position_.offset + valid == 0));
-    }
-    if (window.last) {
-      return window.at(0,
-                       detail::input_error(errors::malformed_record, "The input ends inside a record", "Complete it"));
-    }
-    if (window.full) {
-      return window.at(0, detail::input_error(errors::record_too_large,
-                                              "The record that begins " + detail::cited(window.text) + " exceeds " +
-                                                  std::to_string(options_.max_record_size) + " bytes",
-                                              "Look for an unclosed quote, bracket or tag, or raise maxRecordSize"));
-    }
-    wanted_ = wanted_ >= largest_window_ / 3 ? largest_window_ : 2 * wanted_;
-    return {};
-  }
+  static std::size_t first_window(const detail::Tuning& tuning);
+  Status run(std::size_t most_steps);
+  Status read_start();
+  Status step();
+  Status double_window(bool broken);
 
   Options options_;  ///< A copy, since the caller's may be a temporary. The format and the batch refer to it.
-  S& sink_;
-  F format_;
   Batch batch_;
   Status status_;
   detail::Buffer<char> buffer_;
@@ -233,6 +109,22 @@ class Tokenizer {
   bool ended_ = false;
 };
 
+/// Hands the records that the format F finds to a sink, which must outlive it.
+template <Format F, Sink S>
+class Tokenizer : public AnyTokenizer {
+ public:
+  Tokenizer(const Options& given, S& sink) : AnyTokenizer(given, F::syntax), sink_(sink), format_(options()) {}
+
+  F& format() { return format_; }
+
+ private:
+  Result<Parsed> parse(Batch& batch) override { return format_.parse(batch); }
+  Status consume(const Batch& batch) override { return sink_.consume(batch); }
+
+  S& sink_;
+  F format_;
+};
+
 /// Runs a whole input through a sink.
 template <Format F, Sink S>
 Status tokenize(std::string_view bytes, const Options& options, S& sink) {
@@ -242,3 +134,7 @@ Status tokenize(std::string_view bytes, const Options& options, S& sink) {
 }
 
 }}  // namespace widen
+
+#ifdef WIDEN_HAS_DEFINITIONS
+#include "widen/parse/tokenizer_impl.hpp"
+#endif

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "widen/base/result.hpp"
@@ -48,6 +49,7 @@ class Window {
   void note_lines(std::size_t at, std::uint64_t line_ends) { known_ = {at, line_ends}; }
 
   std::uint64_t line_at(std::size_t at) const {
+    WIDEN_ASSERT(at <= text.size());
     if (at == known_.first) return start.line + known_.second;
     const auto count = [this](std::size_t from, std::size_t size) {
       return kernels->count_byte(text.data() + from, size, line_end);

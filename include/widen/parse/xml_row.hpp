@@ -13,35 +13,6 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// The names that mean xsi:nil, since a document may bind that namespace to any prefix.
-class NilNames {
- public:
-  std::size_t size() const { return names_.size(); }
-  void truncate(std::size_t size) { names_.resize(size); }
-
-  void learn(const std::vector<XmlAttribute>& attributes, const Batch& batch) {
-    constexpr std::string_view binding = "xmlns:";
-    constexpr std::size_t most = 64;  // Keeps `contains` quick whatever the input binds.
-    for (const XmlAttribute& attribute : attributes) {
-      if (!attribute.name.starts_with(binding) ||
-          batch.raw(attribute.value) != "http://www.w3.org/2001/XMLSchema-instance")
-        continue;
-      std::string name = std::string(attribute.name.substr(binding.size())) + ":nil";
-      if (!contains(name) && names_.size() < most) names_.push_back(std::move(name));
-    }
-  }
-
-  bool contains(std::string_view name) const {
-    return name.ends_with(":nil") &&
-           (name == "xsi:nil" || std::find(names_.begin(), names_.end(), name) != names_.end());
-  }
-
-  friend bool operator==(const NilNames&, const NilNames&) = default;
-
- private:
-  std::vector<std::string> names_;
-};
-
 /// Each reader returns the offset after what it read, or 0 after a fault.
 class XmlRow {
  public:
@@ -54,7 +25,7 @@ class XmlRow {
     text_ = batch.window.text.data();
     excluded_ = 0;
     const std::size_t known_nil_names = nil_names_.size();
-    if (batch.root().lookahead.size == 0) batch.root().lookahead.learn(scanner_.view(at + 1, name_end));
+    if (lookahead_of(batch.root()).size == 0) lookahead_of(batch.root()).learn(scanner_.view(at + 1, name_end));
     const std::uint32_t end = read_element(batch.root(), at, name_end, 0, 1);
     if (end == 0) {
       batch.roll_back(at);
@@ -100,7 +71,7 @@ class XmlRow {
   /// Up to the end tag. The text of an element that has nothing else goes to `leaf`.
   WIDEN_INLINE std::uint32_t read_content(Column& column, std::uint32_t at, std::size_t depth, Content& content,
                                           Cell& leaf) {
-    Column** expected = &column.lookahead.first_child;
+    Column** expected = &lookahead_of(column).first_child;
     const std::uint32_t index = narrow(column.size());
     while (true) {
       Cell piece{scanner_.skip_space(at), 0, index};
@@ -137,7 +108,7 @@ class XmlRow {
     // Space and comments between children are layout, not text.
     const std::string_view text = batch_->text_of(piece, scratch_);
     if ((only_text ? text : trim_front(text)).empty()) return;
-    Column*& inner = column.lookahead.inner;
+    Column*& inner = lookahead_of(column).inner;
     if (inner == nullptr) inner = &batch_->child(column, options_.value_tag, Role::text);
     batch_->add(*inner, piece);
     content.text = true;
@@ -148,16 +119,16 @@ class XmlRow {
     if (depth >= options_.max_nesting_depth) return scanner_.refuse(tag, too_deep(options_));
     Column* child = *expected;
     std::uint32_t name_end = 0;
-    if (child != nullptr && child->lookahead.matches(text_ + tag + 1) &&
-        !is_xml_name_byte(text_[tag + 1 + child->lookahead.size])) {
-      name_end = tag + 1 + child->lookahead.size;
+    if (child != nullptr && lookahead_of(*child).matches(text_ + tag + 1) &&
+        !is_xml_name_byte(text_[tag + 1 + lookahead_of(*child).size])) {
+      name_end = tag + 1 + lookahead_of(*child).size;
     } else {
       name_end = scanner_.name_end(tag + 1);
       if (name_end == 0) return 0;
       child = *expected = find(column, scanner_.view(tag + 1, name_end), Role::member);
       if (child == nullptr) return 0;
     }
-    expected = &child->lookahead.next_sibling;
+    expected = &lookahead_of(*child).next_sibling;
     return read_element(*child, tag, name_end, index, depth + 1);
   }
 
@@ -165,7 +136,7 @@ class XmlRow {
                                           std::uint32_t name_end) {
     const std::uint32_t size = name_end - begin - 1;
     // With prefixes dropped a column has several spellings, and only the start tag knows the right one.
-    if (!options_.ignore_namespace && column.lookahead.matches(text_ + at + 2) && text_[at + 2 + size] == '>') {
+    if (!options_.ignore_namespace && lookahead_of(column).matches(text_ + at + 2) && text_[at + 2 + size] == '>') {
       return at + 3 + size;
     }
     return scanner_.end_tag_end(at, scanner_.view(begin + 1, name_end));
@@ -183,7 +154,7 @@ class XmlRow {
       name = scratch_;
     }
     Column& child = batch_->child(column, name, role);
-    if (child.lookahead.size == 0) child.lookahead.learn(spelling);
+    if (lookahead_of(child).size == 0) lookahead_of(child).learn(spelling);
     if (!batch_->has_too_many_paths()) return &child;
     scanner_.refuse(narrow(static_cast<std::size_t>(spelling.data() - text_)), too_many_fields(options_));
     return nullptr;
@@ -193,7 +164,7 @@ class XmlRow {
     at = scanner_.attributes_end(at, attributes_);
     if (at == 0) return 0;
     nil_names_.learn(attributes_, *batch_);
-    Column** expected = &column.lookahead.first_attribute;
+    Column** expected = &lookahead_of(column).first_attribute;
     for (XmlAttribute& attribute : attributes_) {
       Cell& value = attribute.value;
       if (nil_names_.contains(attribute.name)) continue;
@@ -202,12 +173,12 @@ class XmlRow {
         continue;
       }
       Column* child = *expected;
-      if (child == nullptr || child->lookahead.size != attribute.name.size() ||
-          !child->lookahead.matches(attribute.name.data())) {
+      if (child == nullptr || lookahead_of(*child).size != attribute.name.size() ||
+          !lookahead_of(*child).matches(attribute.name.data())) {
         child = *expected = find(column, attribute.name, Role::attribute);
         if (child == nullptr) return 0;
       }
-      expected = &child->lookahead.next_sibling;
+      expected = &lookahead_of(*child).next_sibling;
       if (options_.ignore_surrounding_spaces) {
         value.begin = scanner_.skip_space(value.begin);
         set_extent(value, value.begin, value.end);

@@ -14,6 +14,7 @@
 #include "widen/base/escape.hpp"
 #include "widen/parse/batch.hpp"
 #include "widen/parse/byte_marks.hpp"
+#include "widen/parse/xml_state.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -31,11 +32,6 @@ inline constexpr std::array<bool, 256> xml_name_bytes = [] {
 constexpr bool is_xml_name_byte(char c) { return xml_name_bytes[static_cast<unsigned char>(c)]; }
 constexpr std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
 
-struct XmlAttribute {
-  std::string_view name;
-  Cell value;
-};
-
 /// Each reader returns the offset after what it read, or 0 after a fault. The NUL after a window ends every piece.
 class XmlScanner {
  public:
@@ -44,6 +40,7 @@ class XmlScanner {
   void open(const Window& window) {
     view_ = window.text;
     text_ = view_.data();
+    WIDEN_ASSERT(text_[view_.size()] == '\0');
     fault_.reset();
     marks_.mark(*window.kernels, view_, {'<', '&', ']', '"'});
   }

@@ -3,16 +3,18 @@
 // DuckDB knows, is refused by name.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "widen/rules/check_terms.hpp"
 #include "widen/rules/sql_cursor.hpp"
-#include "widen/rules/write_plans.hpp"
+#include "widen/rules/table_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

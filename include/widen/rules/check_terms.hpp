@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "widen/columns/json_lines.hpp"
+#include "widen/columns/json_printer.hpp"
 #include "widen/columns/scalar_store.hpp"
 #include "widen/rules/sql_text.hpp"
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/base/option_checks.hpp"
 #include "widen/rules/sql_tokens.hpp"
 #include "widen/types/ddl.hpp"
 

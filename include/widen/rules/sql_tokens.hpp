@@ -13,6 +13,7 @@
 #include "widen/base/escape.hpp"
 #include "widen/base/result.hpp"
 #include "widen/base/text.hpp"
+#include "widen/types/print.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -36,7 +37,8 @@ inline Error sql_error(std::string_view script, std::size_t at, std::string erro
 
 class SqlLexer {
  public:
-  explicit SqlLexer(std::string_view script) : script_(script), at_(script.starts_with("\xEF\xBB\xBF") ? 3 : 0) {}
+  explicit SqlLexer(std::string_view script)
+      : script_(script), at_(script.starts_with(byte_order_mark) ? byte_order_mark.size() : 0) {}
 
   /// The last token is an `end`.
   Result<std::vector<SqlToken>> tokens() {
@@ -54,7 +56,7 @@ class SqlLexer {
   }
 
  private:
-  static bool is_in_word(char c) { return is_letter(c) || is_digit(c) || c == '_' || !is_ascii(c); }
+  static bool is_in_word(char c) { return is_word_character(c) || !is_ascii(c); }
 
   Error error(std::size_t at, const char* message, const char* remedy) const {
     return sql_error(script_, at, errors::parse_syntax_error, message, remedy);

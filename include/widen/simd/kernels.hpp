@@ -11,7 +11,9 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// The byte ranges of a column's cells, read with a stride so that a CSV index needs no transposing.
+/// The byte ranges of a column's cells. They are read with a stride, so that the list of a CSV window's separators
+/// serves every column as it is. For `a,bc\nd,e\n` that list is -1 1 4 6 8. The second column starts at its second
+/// entry, with the stride 2 and the gap 1, and so has the bytes from 2 up to 4 and from 7 up to 8.
 struct Ranges {
   const char* text = nullptr;
   const std::uint32_t* bounds = nullptr;  ///< Per cell: its start less `gap`, then its end.
@@ -21,6 +23,7 @@ struct Ranges {
   WIDEN_INLINE std::uint32_t begin(std::size_t index) const { return bounds[index * stride] + gap; }
   WIDEN_INLINE std::uint32_t end(std::size_t index) const { return bounds[index * stride + 1]; }
   WIDEN_INLINE std::string_view operator[](std::size_t index) const {
+    WIDEN_ASSERT(begin(index) <= end(index));
     return {text + begin(index), end(index) - begin(index)};
   }
   Ranges from(std::size_t index) const { return {text, bounds + index * stride, stride, gap}; }
@@ -83,6 +86,7 @@ struct DateTimeScreen {
   bool has_time = false;
 };
 
+/// Every text that a kernel is given has `padding` readable bytes on both sides.
 struct Kernels {
   std::string_view name;
   /// False in the reference table, which sends every record and value down the general path.

@@ -21,11 +21,16 @@ inline std::string ddl_name(const std::string& name) {
   return out + "`";
 }
 
+}  // namespace detail
+
+/// As DDL and `schemaHints` spell it: user.`first name`.
 inline std::string path_text(const Path& path) {
   std::vector<std::string> names;
-  for (const std::string& name : path) names.push_back(ddl_name(name));
-  return join_text(names, ".");
+  for (const std::string& name : path) names.push_back(detail::ddl_name(name));
+  return detail::join_text(names, ".");
 }
+
+namespace detail {
 
 inline void append_ddl(std::string& out, const Type& type);
 

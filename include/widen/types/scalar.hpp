@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -30,6 +29,7 @@ enum class TypeId : std::uint8_t {
   structure,
 };
 
+/// A type without its parts. Precision and scale are 0 for all but DECIMAL.
 struct Scalar {
   TypeId id = TypeId::void_type;
   std::uint8_t precision = 0;

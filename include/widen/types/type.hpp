@@ -19,6 +19,7 @@ struct Field;
 /// The names from the top of a schema down to a field. Arrays add `element`, maps `key` or `value`.
 using Path = std::vector<std::string>;
 
+/// Any type. A Scalar converts to it, and the three functions make the nested ones.
 struct Type {
   Scalar scalar;              ///< For a nested type, only its id.
   std::vector<Field> fields;  ///< Of a struct; an array has `element`, and a map `key` and `value`.
@@ -90,6 +91,21 @@ auto* find_field(Fields& fields, std::string_view name) {
   const auto found =
       std::find_if(fields.begin(), fields.end(), [&](const Field& field) { return fold_case(field.name) == folded; });
   return found == fields.end() ? nullptr : &*found;
+}
+
+/// Null if there is none. The names in `path` that it finds get the schema's letter case.
+template <class Fields>
+auto find_path(Fields& fields, Path& path, std::size_t depth = 0) -> decltype(fields.data()) {
+  auto* const field = find_field(fields, path[depth]);
+  if (field != nullptr) path[depth] = field->name;
+  return field == nullptr || depth + 1 == path.size() ? field : find_path(field->type.fields, path, depth + 1);
+}
+
+inline std::vector<std::string> names_of(const std::vector<Field>& fields) {
+  std::vector<std::string> names;
+  names.reserve(fields.size());
+  for (const Field& field : fields) names.push_back(field.name);
+  return names;
 }
 
 /// Positions by folded name.

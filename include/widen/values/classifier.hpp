@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "widen/base/options.hpp"
@@ -19,6 +20,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// 1 for true and 0 for false, in any letter case; otherwise -1. Without branches, since the two alternate at random.
 WIDEN_INLINE int read_boolean(std::string_view text) {
   if (text.size() - 4 > 1) return -1;
+  // The first four bytes and the last four, made small: `TRUE` gives `truetrue`, and `False` gives `falsalse`.
   const std::uint64_t ends = std::uint64_t{load<std::uint32_t>(text.data() + text.size() - 4)} << 32U |
                              load<std::uint32_t>(text.data()) | 0x2020202020202020U;
   const int is_true = int{ends == load<std::uint64_t>("truetrue")};

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 
@@ -97,7 +98,8 @@ inline DateTime with_fraction_and_zone(DateTime date_time, std::string_view rest
   return offset && date_time.is_in_range() ? date_time : DateTime{};
 }
 
-/// Eight bytes against a picture in which `0` stands for any digit.
+/// Eight bytes against a picture in which `0` stands for any digit. `2025-03-` XOR `0000-00-` leaves 2 0 2 5 0 0 3 0.
+/// Adding `room` sets the top bit of a byte that is too large: 0x76 allows up to 9, and 0x7F, under a hyphen, only 0.
 class DigitWord {
  public:
   WIDEN_INLINE DigitWord(const char* text, std::uint64_t picture, std::uint64_t room)

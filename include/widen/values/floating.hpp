@@ -3,6 +3,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
@@ -12,8 +13,10 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "widen/values/number.hpp"
+#include "widen/values/print.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -21,7 +24,13 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 template <class Float>
 std::optional<Float> rounded(const Number& number) {
   using Limits = std::numeric_limits<Float>;
-  const std::string_view text = number.magnitude;
+  // A number from a typed column has no text, and fast_float rounds correctly only from one.
+  std::string spelled;
+  if (number.magnitude.empty()) {
+    append_decimal(spelled, static_cast<Int128>(number.significand), 0);
+    spelled += "e" + std::to_string(number.exponent);
+  }
+  const std::string_view text = spelled.empty() ? number.magnitude : spelled;
   Float value = 0;
   if (number.shape.kind == Kind::special) {
     value = text == "NaN" ? Limits::quiet_NaN() : Limits::infinity();
@@ -61,11 +70,13 @@ WIDEN_INLINE double nearest_that_prints_back(const Number& number) {
   return is_sure ? std::bit_cast<double>(bits + static_cast<std::uint64_t>(steps)) : 0;
 }
 
-template <class... Precision>
-bool prints_as(double value, const Number& number, Precision... precision) {
+/// Whether the value has the digits of the number, in its shortest form or with the precision given.
+template <class Float, class... Precision>
+bool prints_as(Float value, const Number& number, Precision... precision) {
   std::array<char, 32> text{};
-  const char* const end =
-      std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::scientific, precision...).ptr;
+  const char* const end = std::to_chars(text.data(), text.data() + text.size(), std::abs(value),
+                                        std::chars_format::scientific, precision...)
+                              .ptr;
   Number printed;
   std::string unused;
   return read_number({text.data(), static_cast<std::size_t>(end - text.data())}, {}, printed, unused) &&
@@ -98,5 +109,13 @@ WIDEN_INLINE std::optional<double> exact_double(const Number& number) {
 }
 
 WIDEN_INLINE bool double_holds(const Number& number) { return surely_survives_double(number) || exact_double(number); }
+
+/// The float that is the number, or that prints back as it. So it holds 0.1 and 16777216, but not 16777217.
+inline std::optional<float> exact_float(const Number& number) {
+  const std::optional<double> wide = exact_double(number);
+  const std::optional<float> narrow = wide ? rounded<float>(number) : std::nullopt;
+  if (!narrow || number.shape.kind == Kind::special || *narrow == *wide) return narrow;
+  return prints_as(*narrow, number) ? narrow : std::nullopt;
+}
 
 }}}  // namespace widen

@@ -20,14 +20,19 @@ WIDEN_INLINE std::string_view unwrapped(std::string_view raw, char quote) {
   return {raw.data() + 1, raw.size() - 2};
 }
 
-/// Takes some cells of a strip. `passes(index, raw)` says whether one that is not empty needs no more than that.
+/// Judges the cells of a strip whose bits are set in `which`. `passes(index, raw)` is asked about each that is not
+/// empty, and returns false for one that must take the general path.
 template <class Passes>
 WIDEN_INLINE StripVerdict screen_each(Ranges cells, std::uint64_t which, Passes passes) {
   StripVerdict verdict;
   for (; which != 0; which &= which - 1) {
     const std::size_t i = lowest_bit(which);
     const std::string_view raw = cells[i];
-    if (raw.empty() || !passes(i, raw)) (raw.empty() ? verdict.empty : verdict.rejected) |= std::uint64_t{1} << i;
+    if (raw.empty()) {
+      verdict.empty |= std::uint64_t{1} << i;
+    } else if (!passes(i, raw)) {
+      verdict.rejected |= std::uint64_t{1} << i;
+    }
   }
   return verdict;
 }
@@ -85,7 +90,7 @@ class DateTimeLane {
   DateTimeScreen screen_;
 };
 
-/// A lane that passes every cell.
+/// A lane that passes every cell. It goes backwards, so that doubling the mask moves each earlier bit into its place.
 WIDEN_INLINE StripVerdict find_empty(Ranges cells, std::size_t size) {
   std::uint64_t empty = 0;
   for (std::size_t i = size; i-- > 0;) empty = 2 * empty + (cells.begin(i) == cells.end(i) ? 1 : 0);
@@ -100,7 +105,9 @@ WIDEN_INLINE StripVerdict screen_booleans(Ranges cells, std::size_t size, char q
   std::uint64_t falses = 0;
   for (std::size_t i = size; i-- > 0;) {
     const std::string_view text = unwrapped(cells[i], quote);
-    // Cells have padding behind them. The size goes in too, so that one comparison does all.
+    // Cells have padding behind them, so eight bytes can be read. OR with 0x20 makes letters small, and the shift drops
+    // what
+    // is past the word and frees the lowest byte for the size. `True,12,` so becomes 04 00 00 00 t r u e.
     const std::uint64_t word = (load<std::uint64_t>(text.data()) | small) << 24U;
     const std::uint64_t length = std::min<std::size_t>(text.size(), 6);
     trues = 2 * trues + ((word << 8U | length) == (load<std::uint64_t>("\4\0\0\0true")) ? 1 : 0);

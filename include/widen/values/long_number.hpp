@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -13,7 +14,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline constexpr std::uint64_t zero_digits = 0x3030303030303030U;
 
-/// The top bit of the first byte that is no digit's value, and perhaps of later ones.
+/// For bytes that were XORed with '0': sets the top bit of the first that is above 9, and perhaps of later ones. Adding
+/// 0x76 takes 9 to 0x7F, and a point, which is 0x1E by then, to 0x94.
 WIDEN_INLINE std::uint64_t non_digits(std::uint64_t values) {
   return ((values + 0x7676767676767676U) | values) & 0x8080808080808080U;
 }
@@ -21,6 +23,7 @@ WIDEN_INLINE std::uint64_t non_digits(std::uint64_t values) {
 /// The last `count` bytes before `end`, up to 24. False unless they are digits whose number is below 10^19.
 WIDEN_INLINE bool read_last_digits(const char* end, std::size_t count, std::uint64_t& value) {
   static constexpr std::array<std::uint64_t, 6> window{0, 0, 0, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+  // From `count` on, `window` has 24 - count bytes of zeros and then ones, which masks what stands before the digits.
   const char* const kept = reinterpret_cast<const char*>(window.data()) + count;
   const auto word = [=](std::size_t at) {
     return (load<std::uint64_t>(end - 24 + at) ^ zero_digits) & load<std::uint64_t>(kept + at);

@@ -21,7 +21,10 @@ inline constexpr std::array<UInt128, too_many_digits> powers_of_ten = [] {
   return powers;
 }();
 
-constexpr UInt128 power_of_ten(std::int64_t exponent) { return powers_of_ten[static_cast<std::size_t>(exponent)]; }
+constexpr UInt128 power_of_ten(std::int64_t exponent) {
+  WIDEN_ASSERT(exponent >= 0 && exponent < too_many_digits);
+  return powers_of_ten[static_cast<std::size_t>(exponent)];
+}
 
 struct NumberForm {
   char point = '.';
@@ -37,7 +40,7 @@ struct Number {
   UInt128 significand = 0;  ///< Not set past 38 digits.
   std::int64_t significant_digits = 0;
   std::int64_t exponent = 0;
-  std::string_view magnitude;  ///< The text without its sign and thousands separators.
+  std::string_view magnitude;  ///< The text without its sign and thousands separators; empty if it had no text.
   char point = '.';
 
   /// In units of 10^-scale. The number must fit 38 digits at that scale.
@@ -75,6 +78,21 @@ struct Number {
                                      int{reach > INT64_MAX});
   }
 };
+
+/// The number that an integer column, or a DECIMAL of this scale, holds as `units`.
+inline Number number_of(Int128 units, int scale, bool lenient) {
+  Number number;
+  number.negative = units < 0;
+  number.significand = number.negative ? 0 - static_cast<UInt128>(units) : static_cast<UInt128>(units);
+  number.exponent = -scale;
+  for (; number.significand != 0 && number.significand % 10 == 0; number.significand /= 10) ++number.exponent;
+  number.significant_digits =
+      std::upper_bound(powers_of_ten.begin(), powers_of_ten.end(), number.significand) - powers_of_ten.begin();
+  number.shape = {scale == 0 ? Kind::integer : Kind::fraction};
+  number.shape.scale = Number::capped(scale);
+  number.measure(lenient);
+  return number;
+}
 
 /// `1,234,567.5` without its separators, or the text as it is unless the groups are right.
 inline std::string_view without_thousands(std::string_view text, std::string_view separator, std::string& out) {

@@ -55,7 +55,9 @@ struct Shape {
   /// value can overflow a DECIMAL by its digits or by its scale, but never only by both together.
   bool is_short_fraction() const { return kind == Kind::fraction && !has_exponent && digits + scale <= double_digits; }
 
-  /// Of the shapes with one key, a profile keeps the one of the highest rank.
+  /// Shapes with one key differ only in how much they ask of a type, which is their rank: 100 and 200 have one key, and
+  /// 200
+  /// has the higher rank, since it needs a SMALLINT. A profile keeps the highest of each key.
   WIDEN_INLINE std::uint64_t key() const {
     const auto at = [](auto part, unsigned byte) { return static_cast<std::uint64_t>(part) << (8 * byte); };
     return at(kind, 7) | at(syntax, 6) | at(digits, 5) | at(scale, 4) | at(is_short_fraction() ? 0 : needed_scale, 3) |
@@ -93,7 +95,8 @@ constexpr Scalar own_type(const Shape& shape) {
   }
 }
 
-/// Whether a column holds the value with its meaning unchanged.
+/// Whether a column holds every value of this shape with its meaning unchanged. A FLOAT holds some longer numbers too,
+/// which only their digits can tell: see `exact_float`.
 WIDEN_INLINE bool fits(const Shape& shape, Scalar type) {
   constexpr int float_digits = 6;
   const bool finite = shape.is(bits_of(Kind::integer, Kind::fraction));

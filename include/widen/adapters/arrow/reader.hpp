@@ -16,13 +16,18 @@
 #include <map>
 #include <memory>
 #include <numeric>
-#include <orc/OrcFile.hh>
+#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/arrow/import.hpp"
+#include <orc/OrcFile.hh>
+
+#include <arrow/c/bridge.h>
+#include <arrow/extension_type.h>
 #include "widen/adapters/arrow/rows_per_batch.hpp"
+#include "widen/adapters/io/libraries.hpp"
 #include "widen/columns/legacy_calendar.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -149,12 +154,42 @@ auto guarded(Call call) -> Result<typename decltype(call())::ValueType> {
   }
 }
 
-inline Result<RecordBatch> import_batch(const arrow::RecordBatch& batch, const std::vector<bool>& instants) {
-  Result<TypedArray> rows = ArrowImporter(instants).take(
-      arrow::StructArray(arrow::struct_(batch.schema()->fields()), batch.num_rows(), batch.columns()));
-  WIDEN_TRY(rows);
-  return RecordBatch{
-      std::make_shared<const Schema>(Schema{std::move(rows->type.fields)}), {}, {}, std::move(rows->array)};
+/// INT96 times are in UTC, although Arrow gives them no zone. The format of such a leaf gets one.
+inline void mark_instants(ArrowSchema& field, const std::vector<bool>& instants, std::size_t& leaf) {
+  for (ArrowSchema* child : std::span(field.children, static_cast<std::size_t>(field.n_children)))
+    mark_instants(*child, instants, leaf);
+  if (field.n_children == 0 && leaf < instants.size() && instants[leaf++])
+    field.format = field.format[2] == 'n' ? "tsn:UTC" : "tsu:UTC";
+}
+
+/// The C interface cuts a name at a NUL.
+inline void restore_names(std::vector<Field>& fields, const arrow::FieldVector& own, bool are_named = true) {
+  for (std::size_t i = 0; i < std::min(fields.size(), own.size()); ++i) {
+    if (are_named && own[i]->name().find('\0') != std::string::npos) fields[i].name = spell_out(own[i]->name(), false);
+    const arrow::DataType* type = own[i]->type().get();
+    if (type->id() == arrow::Type::EXTENSION)
+      type = static_cast<const arrow::ExtensionType*>(type)->storage_type().get();
+    if (type->id() == arrow::Type::MAP) type = type->field(0)->type().get();
+    restore_names(fields[i].type.fields, type->fields(), fields[i].type.id() == TypeId::structure);
+  }
+}
+
+inline Result<std::optional<RecordBatch>> next_batch(const ColumnarFile& file, const ArrowSchema& schema) {
+  Released<ArrowArray> columns;
+  WIDEN_TRY(guarded([&]() -> arrow::Result<bool> {
+    ARROW_ASSIGN_OR_RAISE(const auto batch, file.batches->Next());
+    if (batch) ARROW_RETURN_NOT_OK(batch->Validate());
+    if (batch) ARROW_RETURN_NOT_OK(arrow::ExportRecordBatch(*batch, &columns.value));
+    return true;
+  }));
+  if (columns.value.release == nullptr) return std::optional<RecordBatch>();
+  Result<RecordBatch> batch = import_columns(&schema, &columns.value);
+  WIDEN_TRY(batch);
+  Schema named = *batch->schema;
+  restore_names(named.fields, file.batches->schema()->fields());
+  batch->schema = std::make_shared<const Schema>(std::move(named));
+  WIDEN_TRY(file.calendar.rebase(columns_of(*batch), file.instants));
+  return std::optional(*std::move(batch));
 }
 
 /// The filter is for Parquet.
@@ -163,21 +198,17 @@ inline Result<Rows> open_columnar(const std::string& path, FileFormat format, co
   const Result<ColumnarFile> file =
       guarded([&] { return format == FileFormat::orc ? open_orc(path) : open_parquet(path, is_wanted); });
   WIDEN_TRY(file);
-  const auto no_rows = guarded([&] { return arrow::RecordBatch::MakeEmpty(file->batches->schema()); });
-  WIDEN_TRY(no_rows);
-  const Result<RecordBatch> empty = import_batch(**no_rows, file->instants);
-  WIDEN_TRY(empty);
-  return Rows{*empty->schema, [file = *file]() -> Result<std::optional<RecordBatch>> {
-                const auto read = guarded([&] { return file.batches->Next(); });
-                WIDEN_TRY(read);
-                if (!*read) return std::optional<RecordBatch>();
-                if (const arrow::Status sound = (*read)->Validate(); !sound.ok())
-                  return corrupt_file(printable(sound.message()));
-                Result<RecordBatch> batch = import_batch(**read, file.instants);
-                WIDEN_TRY(batch);
-                WIDEN_TRY(file.calendar.rebase(batch->columns, file.instants));
-                return std::optional(*std::move(batch));
-              }};
+  const auto exported = std::make_shared<Released<ArrowSchema>>();
+  WIDEN_TRY(guarded([&]() -> arrow::Result<bool> {
+    ARROW_RETURN_NOT_OK(arrow::ExportSchema(*file->batches->schema(), &exported->value));
+    return true;
+  }));
+  std::size_t leaf = 0;
+  mark_instants(exported->value, file->instants, leaf);
+  Result<Schema> schema = import_schema(&exported->value);
+  WIDEN_TRY(schema);
+  restore_names(schema->fields, file->batches->schema()->fields());
+  return Rows{*std::move(schema), [file = *file, exported] { return next_batch(file, exported->value); }};
 }
 
 }}}  // namespace widen

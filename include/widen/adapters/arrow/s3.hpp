@@ -6,10 +6,13 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdint>
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -40,7 +43,7 @@ class S3Storage final : public Storage {
     return std::shared_ptr<Storage>(storage);
   }
 
-  Result<std::vector<StoredFile>> list(const std::string& folder, const NameFilter& is_wanted) override {
+  Result<std::vector<StoredFile>> list(const std::string& folder, const PathFilter& is_wanted) override {
     arrow::fs::FileSelector selector;
     selector.base_dir = key(folder);
     selector.recursive = selector.allow_not_found = true;
@@ -48,9 +51,8 @@ class S3Storage final : public Storage {
     WIDEN_TRY(outcome(s3_->GetFileInfo(selector).Value(&entries), "list it", folder));
     std::vector<StoredFile> files;
     for (const arrow::fs::FileInfo& entry : entries) {
-      if (!entry.IsFile()) continue;
-      const std::vector<std::string> names = split_text(entry.path().substr(selector.base_dir.size() + 1), '/');
-      if (std::all_of(names.begin(), names.end(), is_wanted)) files.push_back(stored(entry));
+      if (entry.IsFile() && is_wanted(entry.path().substr(selector.base_dir.size() + 1)))
+        files.push_back(stored(entry));
     }
     return files;
   }

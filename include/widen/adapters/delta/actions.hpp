@@ -1,6 +1,7 @@
 // The actions of a Delta log, and their JSON.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -11,6 +12,8 @@
 #include <vector>
 
 #include "widen/base/json_text.hpp"
+#include "widen/base/option_checks.hpp"
+#include "widen/base/simdjson.hpp"
 #include "widen/types/print.hpp"
 #include "widen/types/schema_json.hpp"
 

@@ -1,6 +1,7 @@
 // Enforces a table's NOT NULL, lengths and CHECK constraints.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -9,7 +10,7 @@
 #include "widen/adapters/delta/protocol.hpp"
 #include "widen/adapters/delta/text_lengths.hpp"
 #include "widen/adapters/io/libraries.hpp"
-#include "widen/columns/json_lines.hpp"
+#include "widen/columns/json_printer.hpp"
 #include "widen/columns/not_null.hpp"
 #include "widen/rules/check_parser.hpp"
 
@@ -26,8 +27,14 @@ inline Error refusal_of_check(const std::string& name, const std::string& text, 
                          ddl_name(name));
 }
 
+/// The query for the first row that breaks a CHECK constraint.
+struct CheckQuery {
+  std::string sql;  ///< Empty if the table has none. Its first column is a position in `described`.
+  std::vector<std::string> described;
+};
+
 /// A condition that is null counts as broken, as in Delta.
-inline Status check_conditions(const Metadata& metadata, const Array& rows, const Libraries& libraries) {
+inline Result<CheckQuery> check_query_of(const Metadata& metadata) {
   std::string cases;
   std::vector<std::string> described;
   for (const auto& [key, text] : metadata.properties) {
@@ -38,26 +45,49 @@ inline Status check_conditions(const Metadata& metadata, const Array& rows, cons
     cases += " WHEN (" + *condition + " ) IS NOT TRUE THEN " + std::to_string(described.size());
     described.push_back(std::string(name).append(" (").append(text).append(")"));
   }
-  if (cases.empty()) return {};
-  const Result<Rows> broken = libraries.run_query(
+  if (cases.empty()) return CheckQuery();
+  return CheckQuery{
       "SELECT CASE" + cases + " END, * FROM " + sql_input(0) + " WHERE CASE" + cases + " END IS NOT NULL LIMIT 1",
-      {{metadata.schema, [&] { return rows_of(metadata.schema, copy_of(metadata.schema, rows)); }}});
+      std::move(described)};
+}
+
+/// Reads rows that have the table's columns to their end, and fails at the first that breaks a constraint. One query
+/// checks them all, so `consume` gets each batch before its CHECKs are known to hold, and must be able to undo its
+/// work.
+inline Status check_constraints(const Metadata& metadata, const BatchSource& next, const Libraries& libraries,
+                                const std::function<Status(RecordBatch&)>& consume = {}) {
+  const Result<CheckQuery> query = check_query_of(metadata);
+  WIDEN_TRY(query);
+  bool has_ended = false;
+  const BatchSource checked = [&]() -> Result<std::optional<RecordBatch>> {
+    Result<std::optional<RecordBatch>> batch = has_ended ? std::optional<RecordBatch>() : next();
+    has_ended = batch && !*batch;
+    if (!batch || !*batch) return batch;
+    const Array& rows = columns_of(**batch);
+    WIDEN_TRY(check_not_null(metadata.schema, rows));
+    WIDEN_TRY(check_text_lengths(metadata.schema, rows));
+    if (!consume) return batch;
+    RecordBatch for_query{(*batch)->schema, {}, {}, query->sql.empty() ? Array() : rows.copy()};
+    WIDEN_TRY(consume(**batch));
+    return std::optional(std::move(for_query));
+  };
+  if (query->sql.empty()) return drain(checked);
+  const Result<Rows> broken = run_query(libraries, query->sql, {{metadata.schema, [&] {
+                                                                   return Rows{metadata.schema, checked};
+                                                                 }}});
   WIDEN_TRY(broken);
-  return for_each_batch(broken->next, [&](RecordBatch& batch) -> Status {
+  const auto refuse = [&](RecordBatch& batch) -> Status {
     constexpr std::size_t most_shown = 300;
-    const std::string& constraint = described[static_cast<std::size_t>(batch.columns.children[0].units(0))];
-    batch.columns.children.erase(batch.columns.children.begin());
-    const std::string row = JsonPrinter(Type::structure(metadata.schema.fields), batch.columns).json(0);
+    std::vector<Array>& columns = columns_of(batch).children;
+    const std::string& constraint = query->described[static_cast<std::size_t>(columns[0].units(0))];
+    columns.erase(columns.begin());
+    const std::string row = JsonPrinter(Type::structure(metadata.schema.fields), columns_of(batch)).json(0);
     return input_error(errors::delta_violate_constraint_with_values,
                        "The constraint " + constraint + " fails for " + std::string(utf8_prefix(row, most_shown)),
                        "Mend the row, or drop the constraint");
-  });
-}
-
-inline Status check_constraints(const Metadata& metadata, const Array& rows, const Libraries& libraries) {
-  WIDEN_TRY(check_not_null(metadata.schema, rows));
-  WIDEN_TRY(check_text_lengths(metadata.schema, rows));
-  return check_conditions(metadata, rows, libraries);
+  };
+  WIDEN_TRY(for_each_batch(broken->next, refuse));
+  return drain(checked);  // The engine reads no row for a condition that always holds.
 }
 
 }}}  // namespace widen

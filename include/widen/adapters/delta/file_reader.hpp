@@ -27,10 +27,8 @@ inline Result<Rows> open_data_file(const DeltaLog& log, const DataFile& file, co
     return unsupported_feature("a data file in another storage (" + cited(path) + ")", true);
   const Result<LocalFile> local = log.storage->fetch(path);
   WIDEN_TRY(local);
-  Result<Rows> rows = is_wanted && log.libraries.open_parquet_columns
-                          ? log.libraries.open_parquet_columns(**local, is_wanted)
-                          : log.libraries.open_columnar(**local, FileFormat::parquet);
-  WIDEN_TRY(in_file(path, rows ? Status() : rows.error()));
+  Result<Rows> rows = open_typed_file(log.libraries, **local, FileFormat::parquet, is_wanted);
+  WIDEN_TRY(in_file(path, rows));
   rows->next = [kept = *local, next = std::move(rows->next)] { return next(); };
   return rows;
 }
@@ -73,7 +71,7 @@ class DataFileReader {
       }
       Result<std::optional<RecordBatch>> batch = current_();
       WIDEN_TRY(in_file(location_of(file, log_.root), !batch   ? batch.error()
-                                                      : *batch ? conform(**batch, file)
+                                                      : *batch ? to_table_columns(**batch, file)
                                                                : Status()));
       if (*batch) return batch;
       current_ = {};
@@ -81,8 +79,9 @@ class DataFileReader {
     return std::optional<RecordBatch>();
   }
 
-  Status conform(RecordBatch& batch, const DataFile& file) {
-    Result<Array> rows = conformer_.conform_all(batch.schema->fields, std::move(batch.columns), layout_.physical);
+  Status to_table_columns(RecordBatch& batch, const DataFile& file) {
+    Result<Array> rows =
+        caster_.cast_or_fail(Type::structure(batch.schema->fields), std::move(columns_of(batch)), row_);
     WIDEN_TRY(rows);
     for (const std::size_t column : layout_.partitions) {
       const Result<Array> value = partition_value(layout_.physical[column], file);
@@ -102,7 +101,8 @@ class DataFileReader {
   std::vector<DataFile> files_;
   std::size_t position_ = 0;
   BatchSource current_;
-  Conformer conformer_;
+  Field row_{"", Type::structure(layout_.physical)};
+  Caster caster_{{.drops_unknown_fields = true}};
 };
 
 }}}  // namespace widen

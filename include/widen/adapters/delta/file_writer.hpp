@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <climits>
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -132,8 +134,9 @@ class DataFileWriter {
       std::uint64_t leaves = indexed_columns_;
       open_.emplace(
           OpenFile{std::move(file), *std::move(draft), {"", {TypeId::structure}, layout_.in_files.fields, leaves}});
-      Result<std::shared_ptr<RowWriter>> writer = log_.libraries.open_writer(
-          layout_.in_files, ArrowFormat::parquet, [this](std::string_view bytes) { return open_->write(bytes); });
+      Result<std::shared_ptr<RowWriter>> writer =
+          open_writer(log_.libraries, layout_.in_files, ArrowFormat::parquet,
+                      [this](std::string_view bytes) { return open_->write(bytes); });
       WIDEN_TRY(writer);
       open_->writer = *std::move(writer);
     }

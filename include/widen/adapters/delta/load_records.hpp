@@ -10,6 +10,7 @@
 
 #include "widen/adapters/delta/table_sink.hpp"
 #include "widen/adapters/delta/transaction.hpp"
+#include "widen/base/source.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -59,7 +60,7 @@ inline void make_copies_lasting(Transaction& change) {
 
 /// Whether release 0.1.0 may have loaded one of these files, and its record have been dropped since: no lasting record
 /// shows that a later release has looked after the table, and widen wrote rows after the file was made.
-inline bool may_have_forgotten_copies(const Snapshot& table, const std::vector<StoredFile>& files) {
+inline bool may_have_forgotten_copies(const Snapshot& table, const std::vector<Source>& files) {
   if (!table.metadata.properties.contains(txn_retention_key)) return false;
   for (const auto& [id, app] : table.apps) {
     if (id.starts_with(copied_prefix) && app.updated_millis == lasting_millis) return false;
@@ -70,7 +71,7 @@ inline bool may_have_forgotten_copies(const Snapshot& table, const std::vector<S
     if (file.tags.contains(own_file_tag)) last_write = std::max(last_write, file.millis);
   }
   return std::any_of(files.begin(), files.end(),
-                     [&](const StoredFile& file) { return file.modified_micros / 1000 < last_write; });
+                     [&](const Source& file) { return file.modified_micros / 1000 < last_write; });
 }
 
 /// A log cannot take a `txn` back, but the latest one counts.

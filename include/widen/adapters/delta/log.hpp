@@ -3,11 +3,14 @@
 
 #include <algorithm>
 #include <charconv>
+#include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -143,9 +146,9 @@ class DeltaLog {
         fold_case(metadata.property("delta.checkpoint.writeStatsAsJson")) == "false")
       return {};
     Actions all{snapshot_.protocol, metadata, snapshot_.apps, {}, snapshot_.live_files()};
+    const std::int64_t expired = now_micros() / 1000 - snapshot_.retention().count();
     for (const auto& entry : snapshot_.tombstones) {
-      if (entry.second.millis + snapshot_.retention().count() > now_micros() / 1000)
-        all.removed.push_back(entry.second);
+      if (entry.second.millis > expired) all.removed.push_back(entry.second);
     }
     const std::string path = version_path(snapshot_.version) + ".checkpoint.parquet";
     const Result<Draft> draft = storage->draft(path);
@@ -194,8 +197,9 @@ class DeltaLog {
   }
 
   Status replay() {
-    const Result<std::vector<StoredFile>> entries =
-        storage->list(folder(), [](std::string_view name) { return number_at(name, 0, version_digits) >= 0; });
+    const Result<std::vector<StoredFile>> entries = storage->list(folder(), [](std::string_view name) {
+      return name.find('/') == std::string_view::npos && number_at(name, 0, version_digits) >= 0;
+    });
     WIDEN_TRY(entries);
     std::int64_t latest = -1;
     std::map<std::pair<std::int64_t, std::int64_t>, std::vector<std::string>> checkpoints;

@@ -23,7 +23,7 @@ inline constexpr std::string_view log_checkpoint_ddl = R"(
     protocol STRUCT<minReaderVersion: INT, minWriterVersion: INT, readerFeatures: ARRAY<STRING>,
                     writerFeatures: ARRAY<STRING>>)";
 
-/// The JSON is widen's own, and so has the right form.
+/// Appends one action, or a part of one. The JSON comes from `action_lines`, so its types need no check.
 inline void append_action(simdjson::simdjson_result<simdjson::dom::element> found, const Type& type, Array& out) {
   using simdjson::dom::element;
   element json;
@@ -56,7 +56,7 @@ inline Status write_log_checkpoint(const Actions& actions, const Libraries& libr
 }
 
 inline Status read_log_checkpoint(const std::string& path, const Libraries& libraries, ActionParser& parser) {
-  const Result<Rows> rows = libraries.open_columnar(path, FileFormat::parquet);
+  const Result<Rows> rows = open_typed_file(libraries, path, FileFormat::parquet);
   WIDEN_TRY(rows);
   return for_each_batch(rows->next, [&](const RecordBatch& batch) { return parser.parse(to_json_lines(batch)); });
 }

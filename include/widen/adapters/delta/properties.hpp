@@ -37,7 +37,7 @@ inline Status set_property(Transaction& change, std::string key, std::optional<s
   if (key == column_mapping_key) return set_column_mapping(change, fold_case(value.value_or("none")));
   if (const Expectation expected = found != known.end() && value ? respell_property(key, *value) : "";
       !expected.empty())
-    return usage_error(errors::invalid_option_value, key + " cannot be " + cited(*value), "Give " + expected);
+    return invalid_value(key, cited(*value), expected);
   if (key == widening_key) {
     allow_widening(change, fold_case(value.value_or("")) == "true");
   } else if (!value || key.starts_with("delta.min")) {  // The versions follow from the features.

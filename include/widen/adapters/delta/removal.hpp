@@ -2,8 +2,8 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
-#include <filesystem>
+#include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -43,16 +43,15 @@ inline Result<std::vector<StoredFile>> files_inside(const DeltaLog& log) {
 }
 
 /// Files that left the table, or never joined it, before the time given.
-inline Result<std::vector<std::string>> unneeded_files(const DeltaLog& log, std::int64_t before_millis) {
-  const Result<std::vector<StoredFile>> files = files_inside(log);
-  WIDEN_TRY(files);
+inline std::vector<std::string> unneeded_files(const DeltaLog& log, const std::vector<StoredFile>& files,
+                                               std::int64_t before_millis) {
   std::map<std::string, std::int64_t> needed_until;
   for (const auto& entry : log.snapshot().tombstones)
     needed_until[canonical_location(location_of(entry.second, log.root))] = entry.second.millis;
   for (const auto& entry : log.snapshot().files)
     needed_until[canonical_location(location_of(entry.second.second, log.root))] = INT64_MAX;
   std::vector<std::string> paths;
-  for (const StoredFile& file : *files) {
+  for (const StoredFile& file : files) {
     const auto known = needed_until.find(file.path);
     if (known != needed_until.end() ? known->second <= before_millis
                                     : looks_like_own_file(std::string_view(file.path).substr(log.root.size() + 1)) &&
@@ -75,10 +74,9 @@ inline Status remove_files(const DeltaLog& log, const std::vector<std::string>& 
 }
 
 inline Status remove_table(const DeltaLog& log) {
-  Result<std::vector<std::string>> data = unneeded_files(log, INT64_MAX);
-  WIDEN_TRY(data);
   const Result<std::vector<StoredFile>> files = files_inside(log);
   WIDEN_TRY(files);
+  const std::vector<std::string> data = unneeded_files(log, *files, INT64_MAX);
   // The log goes first and, on a file system, in one step, so that no part of a table can pass for the whole.
   const std::string old_log =
       is_s3(log.root) ? log.folder() : log.root + "/" + std::string(draft_prefix) + random_uuid();
@@ -90,7 +88,7 @@ inline Status remove_table(const DeltaLog& log) {
   }
   std::sort(paths.begin(), paths.end());
   WIDEN_TRY(remove_files(log, paths));
-  return remove_files(log, *data);
+  return remove_files(log, data);
 }
 
 }}}  // namespace widen

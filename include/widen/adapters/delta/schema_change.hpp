@@ -3,12 +3,16 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "widen/adapters/delta/transaction.hpp"
 #include "widen/rules/append.hpp"
+#include "widen/rules/table_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -61,7 +65,7 @@ inline void forget_type_changes(std::vector<Field>& fields) {
   }
 }
 
-/// Every file must have the current types.
+/// Takes the typeWidening feature away. The caller must have rewritten every file that has older types.
 inline void drop_type_widening(Transaction& change) {
   if (!has_type_widening(change.protocol)) return;
   std::set<std::string> features = features_of(change.protocol);
@@ -71,7 +75,8 @@ inline void drop_type_widening(Transaction& change) {
   allow_widening(change, may_widen(change.metadata));
 }
 
-/// It goes to the nearest field of a struct, with the way down from there through arrays and maps.
+/// Notes a widening in `delta.typeChanges`. Only the field of a struct has metadata, so for `a.element.value` the note
+/// goes to `a`, with the `fieldPath` element.value.
 inline void record_type_change(Schema& schema, const Change& widening) {
   Field* holder = find_field(schema.fields, widening.path[0]);
   Field* field = holder;
@@ -119,7 +124,7 @@ inline Status respell_partitions(Transaction& change) {
   for (const DataFile& old : change.old_files()) {
     DataFile file = old;
     for (const std::size_t column : layout->partitions) {
-      // It never widens, and one without a zone may be in its writer's.
+      // A TIMESTAMP never widens. Respelling one that names no zone could also move it, as it is in its writer's zone.
       if (layout->physical[column].type == timestamp) continue;
       const Result<Array> value = partition_value(layout->physical[column], old);
       WIDEN_TRY(value);
@@ -140,7 +145,7 @@ inline Status change_schema(Transaction& change, const WritePlan& plan, WidenBy 
   const auto undecided = [](const Schema& schema) {
     return std::count_if(schema.fields.begin(), schema.fields.end(), is_undecided);
   };
-  if (undecided(metadata.schema) != 0 && plan.schema != metadata.schema) change.old_files();
+  if (undecided(metadata.schema) != 0 && plan.schema != metadata.schema) change.mark_read();
   metadata.schema = plan.schema;
   map_new_columns(metadata);
   if (write) WIDEN_TRY(write());
@@ -199,14 +204,14 @@ inline std::vector<std::string> as_in_schema(const Schema& schema, const std::ve
   return spelled;
 }
 
-/// No old file may be left.
+/// Gives the table other columns. The caller must have removed all of its files.
 inline Status replace_schema(Transaction& change, Schema schema, const std::vector<std::string>& partition_columns) {
   Metadata& metadata = change.metadata;
   metadata.schema = std::move(schema);
   metadata.partition_columns = as_in_schema(metadata.schema, partition_columns);
   map_new_columns(metadata);
   WIDEN_TRY(Layout::of(metadata));
-  return check_conditions(metadata, {TypeId::structure, metadata.schema.fields}, change.log.libraries);
+  return check_constraints(metadata, source_of({}), change.log.libraries);
 }
 
 /// Makes the table ready for rows of this schema, as far as the options allow.

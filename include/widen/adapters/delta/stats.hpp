@@ -5,15 +5,17 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
 
 #include "widen/base/json_text.hpp"
-#include "widen/columns/json_lines.hpp"
+#include "widen/columns/json_printer.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

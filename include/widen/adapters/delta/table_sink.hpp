@@ -39,8 +39,8 @@ class TableSink {
   virtual Status append(const RowsFor& rows, const BatchId& batch) = 0;
   /// As of the last call of `last_batch`. A sink that keeps no digest cannot tell a checkpoint from its copy.
   virtual LoadHistory history(const std::string& /*loader*/) const { return {}; }
-  /// For widen's own use.
-  virtual detail::OutputLimits limits() const { return {}; }
+  /// What it cannot store. The loader asks once, when it opens.
+  virtual OutputLimits limits() const { return {}; }
 };
 
 }}  // namespace widen

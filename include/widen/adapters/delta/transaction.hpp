@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,7 +25,7 @@ class Transaction {
   Transaction& operator=(const Transaction&) = delete;
 
   DeltaLog& log;
-  // As they will be.
+  // The table as it will be after the commit. A change edits these in place.
   Protocol protocol;
   Metadata metadata;
   std::map<std::string, AppVersion> apps;
@@ -33,9 +34,12 @@ class Transaction {
 
   bool is_new() const { return log.snapshot().version < 0; }
 
-  /// The files that were there and still are. Whoever asks cannot commit after another writer has changed any.
+  /// The change depends on the table's rows, and so cannot be committed after another writer has changed any file.
+  void mark_read() { has_read_ = true; }
+
+  /// The files that were there and still are. Asking marks the table as read.
   std::vector<DataFile> old_files() {
-    has_read_ = true;
+    mark_read();
     std::vector<DataFile> files = log.snapshot().live_files();
     std::erase_if(files, [this](const DataFile& file) { return removed_.contains(file.path); });
     return files;
@@ -49,19 +53,26 @@ class Transaction {
     WIDEN_TRY(layout);
     const std::size_t first = written_.size();
     DataFileWriter writer(log, metadata, *std::move(layout), written_);
-    Conformer conformer;
+    Caster caster({.drops_unknown_fields = true});
+    const Field row{"", Type::structure(metadata.schema.fields)};
+    const BatchSource in_columns = [&]() -> Result<std::optional<RecordBatch>> {
+      Result<std::optional<RecordBatch>> batch = rows.next();
+      if (!batch || !*batch || are_alike((*batch)->schema->fields, row.type.fields)) return batch;
+      Result<Array> columns =
+          caster.cast_or_fail(Type::structure((*batch)->schema->fields), std::move(columns_of(**batch)), row);
+      WIDEN_TRY(columns);
+      columns_of(**batch) = *std::move(columns);
+      return batch;
+    };
     const auto write_batch = [&](RecordBatch& batch) -> Status {
-      Result<Array> conformed =
-          conformer.conform_all(batch.schema->fields, std::move(batch.columns), metadata.schema.fields);
-      WIDEN_TRY(conformed);
-      if (changes_data) WIDEN_TRY(check_constraints(metadata, *conformed, log.libraries));
-      if (written_rows_ == 0 && conformed->size() != 0) {
+      if (written_rows_ == 0 && batch.rows() != 0) {
         for (const Field& column : metadata.schema.fields) WIDEN_TRY(check_storable(column));
       }
-      written_rows_ += conformed->size();
-      return writer.write(*std::move(conformed));
+      written_rows_ += batch.rows();
+      return writer.write(std::move(columns_of(batch)));
     };
-    WIDEN_TRY(for_each_batch(rows.next, write_batch));
+    WIDEN_TRY(changes_data ? check_constraints(metadata, in_columns, log.libraries, write_batch)
+                           : for_each_batch(in_columns, write_batch));
     WIDEN_TRY(writer.finish());
     for (std::size_t i = first; i < written_.size(); ++i) written_[i].changes_data = changes_data;
     return {};
@@ -83,13 +94,13 @@ class Transaction {
     return {};
   }
 
-  /// Says something else about a file that stays.
+  /// Adds a file of the table again with other partition values. Its rows stay as they are.
   void restate(DataFile file) {
     file.changes_data = false;
     restated_[file.path] = std::move(file);
   }
 
-  /// Some readers stumble over what earlier commits said of a file, unless a checkpoint hides them.
+  /// After `restate`, some readers fail on the file's earlier entry in the log. A log checkpoint hides that from them.
   bool wants_log_checkpoint() const { return log.is_log_checkpoint_due() || !restated_.empty(); }
 
   /// False if another writer has changed what this depends on, so that all must be done again.

@@ -4,16 +4,18 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/duckdb/exchange.hpp"
 #include "widen/adapters/duckdb/rounding_guard.hpp"
-#include "widen/adapters/duckdb/vectors.hpp"
-#include "widen/columns/cast.hpp"
+#include "widen/adapters/io/libraries.hpp"
 #include "widen/rules/sql_tokens.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -32,7 +34,7 @@ inline std::string spark_name(const std::string& name) {
 
 class DuckQuery {
  public:
-  static Result<Rows> run(const std::string& sql, std::vector<QueryInput> inputs) {
+  static Result<Rows> run(const std::string& sql, std::vector<QueryInput> inputs, const char* unresolved) {
     for (const QueryInput& input : inputs) {
       const auto& columns = input.schema.fields;
       const auto cut = std::find_if(columns.begin(), columns.end(), has_nul_in_a_name);
@@ -41,131 +43,154 @@ class DuckQuery {
                            "The column " + cited(cut->name) + " has a name with the character NUL",
                            "Mend the name, or use `widen read` or `widen cat`");
     }
-    const auto query = std::make_shared<DuckQuery>(std::move(inputs));
+    const auto query = std::make_shared<DuckQuery>(std::move(inputs), unresolved);
     WIDEN_TRY(query->connect());
     WIDEN_TRY(query->start(sql));
     return Rows{*query->schema_, [query] { return query->next(); }};
   }
 
-  explicit DuckQuery(std::vector<QueryInput> inputs) : inputs_(std::move(inputs)) {}
+  DuckQuery(std::vector<QueryInput> inputs, const char* unresolved)
+      : inputs_(std::move(inputs)), unresolved_(unresolved) {}
   DuckQuery(const DuckQuery&) = delete;
   DuckQuery& operator=(const DuckQuery&) = delete;
-  ~DuckQuery() { duckdb_destroy_result(&result_); }
+  ~DuckQuery() { duck::destroy_result(&result_); }
 
  private:
-  using Chunk = DuckOwner<duckdb_data_chunk, duckdb_destroy_data_chunk>;
-
   /// One pass over an input.
-  struct Scan {
+  struct InputPass {
     const QueryInput* input;
-    std::vector<idx_t> columns{};  ///< For each that the query asks for, its position in `schema`.
-    Schema schema{};               ///< Of the rows that the input gives.
+    /// The input's position of each column that the query asks for, in the query's order.
+    std::vector<duck::Count> columns{};
+    std::map<duck::Count, std::size_t> places{};  ///< From that position to the one among those that are asked for.
     BatchSource next{};
     Array rows{};
     std::size_t done = 0;
+    DuckInput converter{};
   };
 
   Status connect() {
     // With one thread the inputs are called only from the caller's, and rows keep their order.
-    constexpr std::array<std::pair<const char*, const char*>, 6> settings{{{"threads", "1"},
+    constexpr std::array<std::pair<const char*, const char*>, 5> settings{{{"threads", "1"},
                                                                            {"temp_directory", ""},
                                                                            {"enable_external_access", "false"},
                                                                            {"autoinstall_known_extensions", "false"},
-                                                                           {"autoload_known_extensions", "false"},
-                                                                           {"lock_configuration", "true"}}};
-    duckdb_config config = nullptr;
-    bool is_ready = duckdb_create_config(&config) == DuckDBSuccess;
-    const DuckOwner<duckdb_config, duckdb_destroy_config> config_owner(config);
+                                                                           {"autoload_known_extensions", "false"}}};
+    duck::Handle config = nullptr;
+    bool is_ready = duck::create_config(&config) == duck::State::success;
+    const duck::Owner<duck::destroy_config> config_owner(config);
     for (const auto& [name, value] : settings)
-      is_ready = is_ready && duckdb_set_config(config, name, value) == DuckDBSuccess;
-    duckdb_database database = nullptr;
-    duckdb_connection connection = nullptr;
-    is_ready = is_ready && duckdb_open_ext(nullptr, &database, config, nullptr) == DuckDBSuccess &&
-               duckdb_connect(database, &connection) == DuckDBSuccess;
+      is_ready = is_ready && duck::set_config(config, name, value) == duck::State::success;
+    duck::Handle database = nullptr;
+    duck::Handle connection = nullptr;
+    is_ready = is_ready && duck::open_ext(nullptr, &database, config, nullptr) == duck::State::success &&
+               duck::connect(database, &connection) == duck::State::success;
     database_.reset(database);
     connection_.reset(connection);
-    is_ready = is_ready && register_inputs() &&
-               duckdb_query(connection, "CREATE MACRO to_date(x) AS x::TIMESTAMP::DATE", nullptr) == DuckDBSuccess;
+    // DuckDB would take its zone and its calendar from the machine.
+    constexpr const char* session =
+        R"(
+      SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET lock_configuration = true;
+      CREATE MACRO to_date(x) AS x::TIMESTAMP::DATE;
+      CREATE MACRO widen_input(n) AS TABLE SELECT * EXCLUDE ("widen: no column") FROM widen_scan(n))";
+    is_ready = is_ready && register_inputs() && duck::query(connection, session, nullptr) == duck::State::success;
     return is_ready ? Status() : failure("DuckDB does not start");
   }
 
   bool register_inputs() {
-    const DuckOwner<duckdb_table_function, duckdb_destroy_table_function> function(duckdb_create_table_function());
-    duckdb_table_function_set_name(function.get(), "widen_input");
-    duckdb_table_function_add_parameter(function.get(), duck_type(int64).get());
-    duckdb_table_function_set_extra_info(function.get(), this, nullptr);
-    duckdb_table_function_set_bind(function.get(), bind);
-    duckdb_table_function_set_init(function.get(), begin_scan);
-    duckdb_table_function_set_function(function.get(), scan);
-    duckdb_table_function_supports_projection_pushdown(function.get(), true);
-    return duckdb_register_table_function(connection_.get(), function.get()) == DuckDBSuccess;
+    const duck::Owner<duck::destroy_table_function> function(duck::create_table_function());
+    duck::table_function_set_name(function.get(), "widen_scan");
+    duck::table_function_add_parameter(function.get(),
+                                       duck::LogicalType(duck::create_logical_type(duck::TypeNumber::bigint)).get());
+    duck::table_function_set_extra_info(function.get(), this, nullptr);
+    duck::table_function_set_bind(function.get(), bind);
+    duck::table_function_set_init(function.get(), begin_scan);
+    duck::table_function_set_function(function.get(), scan);
+    duck::table_function_supports_projection_pushdown(function.get(), true);
+    return duck::register_table_function(connection_.get(), function.get()) == duck::State::success;
   }
 
-  static void bind(duckdb_bind_info call) {
-    std::vector<QueryInput>& inputs = static_cast<DuckQuery*>(duckdb_bind_get_extra_info(call))->inputs_;
-    const DuckOwner<duckdb_value, duckdb_destroy_value> parameter(duckdb_bind_get_parameter(call, 0));
-    const auto number = static_cast<std::size_t>(duckdb_get_int64(parameter.get()));
+  static void bind(duck::Handle call) {
+    DuckQuery& query = *static_cast<DuckQuery*>(duck::bind_get_extra_info(call));
+    std::vector<QueryInput>& inputs = query.inputs_;
+    const duck::Owner<duck::destroy_value> parameter(duck::bind_get_parameter(call, 0));
+    const auto number = static_cast<std::size_t>(duck::get_int64(parameter.get()));
     if (number >= inputs.size() || inputs[number].schema.fields.empty())
-      return duckdb_bind_set_error(call, "There is no such input, or it has no columns");
-    for (const Field& field : inputs[number].schema.fields)
-      duckdb_bind_add_result_column(call, field.name.c_str(), duck_type(field.type).get());
-    duckdb_bind_set_cardinality(call, inputs[number].weight, false);
-    duckdb_bind_set_bind_data(call, &inputs[number], nullptr);
-  }
-
-  static void begin_scan(duckdb_init_info call) {
-    auto* const pass = new Scan{static_cast<QueryInput*>(duckdb_init_get_bind_data(call))};
-    duckdb_init_set_init_data(call, pass, [](void* done) { delete static_cast<Scan*>(done); });
-    for (idx_t i = 0; i < duckdb_init_get_column_count(call); ++i)
-      pass->columns.push_back(duckdb_init_get_column_index(call, i));
-  }
-
-  static void scan(duckdb_function_info call, duckdb_data_chunk out) {
-    const Status status = fill(*static_cast<Scan*>(duckdb_function_get_init_data(call)), out);
-    if (status) return;
-    static_cast<DuckQuery*>(duckdb_function_get_extra_info(call))->input_error_ = status.error();
-    duckdb_function_set_error(call, "An input failed");
-  }
-
-  static Status open_input(Scan& pass) {
-    const std::vector<Field>& fields = pass.input->schema.fields;
-    std::vector<bool> is_read(fields.size(), !pass.input->open_columns);
-    // A query that only counts asks for a row id, which is past the columns, and never looks at it.
-    for (const idx_t column : pass.columns) {
-      if (column < fields.size()) is_read[column] = true;
-    }
-    std::vector<idx_t> positions;
+      return duck::bind_set_error(call, "There is no such input, or it has no columns");
+    // DuckDB tells which of its types stand for Arrow's only by converting a row.
+    const std::vector<Field>& fields = inputs[number].schema.fields;
+    Array nulls(TypeId::structure, fields);
+    nulls.validity.append_ones(1);
+    for (Array& column : nulls.children) column.append_nulls(1);
+    DuckInput converter;
+    const Status opened = converter.open(query.connection_.get(), inputs[number].schema);
+    const Result<duck::Handle> sample = opened ? converter.convert(std::move(nulls)) : opened.error();
+    if (!sample) return duck::bind_set_error(call, sample.error().message.c_str());
+    // A query that only counts asks for the first column, and never looks at it. So that is one which costs nothing.
+    duck::bind_add_result_column(call, "widen: no column",
+                                 duck::LogicalType(duck::create_logical_type(duck::TypeNumber::boolean)).get());
     for (std::size_t i = 0; i < fields.size(); ++i) {
-      positions.push_back(pass.schema.fields.size());
-      if (is_read[i]) pass.schema.fields.push_back(fields[i]);
+      const duck::LogicalType type(duck::vector_get_column_type(duck::data_chunk_get_vector(*sample, i)));
+      duck::bind_add_result_column(call, fields[i].name.c_str(), type.get());
     }
-    for (idx_t& column : pass.columns) column = column < fields.size() ? positions[column] : column;
-    Result<Rows> rows = pass.input->open_columns ? pass.input->open_columns(pass.schema) : pass.input->open();
+    duck::bind_set_cardinality(call, inputs[number].weight, false);
+    duck::bind_set_bind_data(call, &inputs[number], nullptr);
+  }
+
+  static void begin_scan(duck::Handle call) {
+    auto* const pass = new InputPass{static_cast<QueryInput*>(duck::init_get_bind_data(call))};
+    duck::init_set_init_data(call, pass, [](void* done) { delete static_cast<InputPass*>(done); });
+    for (duck::Count i = 0; i < duck::init_get_column_count(call); ++i)
+      pass->columns.push_back(duck::init_get_column_index(call, i) - 1);
+  }
+
+  static void scan(duck::Handle call, duck::Handle out) {
+    DuckQuery& query = *static_cast<DuckQuery*>(duck::function_get_extra_info(call));
+    const Status status = query.fill(*static_cast<InputPass*>(duck::function_get_init_data(call)), out);
+    if (status) return;
+    query.input_error_ = status.error();
+    duck::function_set_error(call, "An input failed");
+  }
+
+  Status open_input(InputPass& pass) const {
+    const std::vector<Field>& fields = pass.input->schema.fields;
+    // The column for counting has become the largest position.
+    std::set<duck::Count> asked(pass.columns.begin(), pass.columns.end());
+    asked.erase(asked.lower_bound(fields.size()), asked.end());
+    Schema wanted;
+    for (const duck::Count column : asked) {
+      pass.places[column] = wanted.fields.size();
+      wanted.fields.push_back(fields[column]);
+    }
+    Result<Rows> rows = pass.input->open_columns ? pass.input->open_columns(wanted) : pass.input->open();
     WIDEN_TRY(rows);
-    if (!are_alike(Type::structure(rows->schema.fields), Type::structure(pass.schema.fields)))
+    if (!are_alike(rows->schema.fields, pass.input->open_columns ? wanted.fields : fields))
       return input_error(errors::file_changed, "An input changed while the query ran", "Run again");
     pass.next = std::move(rows->next);
-    return {};
+    return asked.empty() ? Status() : pass.converter.open(connection_.get(), wanted);
   }
 
-  static Status fill(Scan& pass, duckdb_data_chunk out) {
+  Status fill(InputPass& pass, duck::Handle out) const {
     if (!pass.next) WIDEN_TRY(open_input(pass));
     while (pass.done == pass.rows.size()) {
       Result<std::optional<RecordBatch>> batch = pass.next();
       WIDEN_TRY(batch);
       if (!*batch) return {};
-      pass.rows = std::move((*batch)->columns);
+      pass.rows = std::move(columns_of(**batch));
       pass.done = 0;
     }
-    const std::vector<Field>& fields = pass.schema.fields;
-    const std::size_t count = std::min<std::size_t>(duckdb_vector_size(), pass.rows.size() - pass.done);
+    const std::size_t count = std::min<std::size_t>(duck::vector_size(), pass.rows.size() - pass.done);
+    Array part(TypeId::structure, {});
+    part.validity.append_ones(count);
+    for (const auto& [column, place] : pass.places)
+      part.children.push_back(pass.rows.children[pass.input->open_columns ? place : column].slice(pass.done, count));
+    const Result<duck::Handle> chunk = pass.places.empty() ? nullptr : pass.converter.convert(std::move(part));
+    WIDEN_TRY(chunk);
     for (std::size_t i = 0; i < pass.columns.size(); ++i) {
-      const idx_t column = pass.columns[i];
-      if (column < fields.size())
-        fill_vector(fields[column].type, pass.rows.children[column], pass.done, count,
-                    duckdb_data_chunk_get_vector(out, i));
+      if (const auto found = pass.places.find(pass.columns[i]); found != pass.places.end())
+        duck::vector_reference_vector(duck::data_chunk_get_vector(out, i),
+                                      duck::data_chunk_get_vector(*chunk, found->second));
     }
-    duckdb_data_chunk_set_size(out, count);
+    duck::data_chunk_set_size(out, count);
     pass.done += count;
     return {};
   }
@@ -180,7 +205,7 @@ class DuckQuery {
     const bool is_unresolved =
         text.starts_with("Binder Error") && text.find(" column") != std::string::npos &&
         (text.find("not found") != std::string::npos || text.find("not have") != std::string::npos);
-    return input_error(is_unresolved                          ? errors::unresolved_column_with_suggestion
+    return input_error(is_unresolved                          ? unresolved_
                        : text.starts_with("Conversion Error") ? errors::cast_invalid_input
                                                               : errors::query_failed,
                        text, "");
@@ -188,54 +213,51 @@ class DuckQuery {
 
   Status start(const std::string& sql) {
     if (sql.find('\0') != std::string::npos) return failure("A name has the character NUL");
-    if (has_guard(sql) && duckdb_query(connection_.get(), guard_macros, nullptr) != DuckDBSuccess)
+    if (has_guard(sql) && duck::query(connection_.get(), guard_macros, nullptr) != duck::State::success)
       return failure("DuckDB does not start");
-    duckdb_prepared_statement statement = nullptr;
-    const duckdb_state prepared = duckdb_prepare(connection_.get(), sql.c_str(), &statement);
-    const DuckOwner<duckdb_prepared_statement, duckdb_destroy_prepare> owner(statement);
-    if (prepared != DuckDBSuccess) return failure(duckdb_prepare_error(statement));
-    if (duckdb_prepared_statement_type(statement) != DUCKDB_STATEMENT_TYPE_SELECT) return failure("It is no query");
-    if (duckdb_execute_prepared_streaming(statement, &result_) != DuckDBSuccess)
-      return failure(duckdb_result_error(&result_));
-    Schema schema;
+    duck::Handle statement = nullptr;
+    const duck::State prepared = duck::prepare(connection_.get(), sql.c_str(), &statement);
+    const duck::Owner<duck::destroy_prepare> owner(statement);
+    if (prepared != duck::State::success) return failure(duck::prepare_error(statement));
+    if (duck::prepared_statement_type(statement) != duck::select_statement) return failure("It is no query");
+    if (duck::execute_prepared_streaming(statement, &result_) != duck::State::success)
+      return failure(duck::result_error(&result_));
+    Result<Schema> schema = output_.open(result_);
+    WIDEN_TRY(schema);
     UniqueNames names;
-    for (idx_t i = 0; i < duckdb_column_count(&result_); ++i) {
-      Result<Type> type = type_from_duck(DuckType(duckdb_column_logical_type(&result_, i)));
-      WIDEN_TRY(type);
-      const std::string name = duckdb_column_name(&result_, i);
-      schema.fields.push_back({names.take(spark_name(has_guard(sql) ? without_guards(name) : name)), *std::move(type)});
-    }
-    schema_ = std::make_shared<const Schema>(std::move(schema));
+    for (Field& field : schema->fields)
+      field.name = names.take(spark_name(has_guard(sql) ? without_guards(field.name) : field.name));
+    schema_ = std::make_shared<const Schema>(*std::move(schema));
     return {};
   }
 
   Result<std::optional<RecordBatch>> next() {
     constexpr std::size_t batch_bytes = std::size_t{4} << 20U;
-    RecordBatch batch{schema_, {}, {}, {TypeId::structure, schema_->fields}};
-    while (!is_done_ && batch.columns.bytes() < batch_bytes) {
-      const Chunk chunk(duckdb_result_is_streaming(result_) ? duckdb_stream_fetch_chunk(result_)
-                                                            : duckdb_result_get_chunk(result_, chunks_++));
-      if (input_error_ || duckdb_result_error(&result_) != nullptr) return failure(duckdb_result_error(&result_));
-      const std::size_t count = chunk ? duckdb_data_chunk_get_size(chunk.get()) : 0;
-      is_done_ = count == 0;
-      for (std::size_t i = 0; i < schema_->fields.size() && !is_done_; ++i) {
-        WIDEN_TRY(append_vector(schema_->fields[i].type, duckdb_data_chunk_get_vector(chunk.get(), i), 0, count,
-                                batch.columns.children[i]));
-      }
-      batch.columns.validity.append_ones(count);
-      WIDEN_TRY(check_offsets(batch.columns));
+    RecordBatch batch{schema_, {}, {}, Array(TypeId::structure, schema_->fields)};
+    for (Array& rows = columns_of(batch); !is_done_ && rows.bytes() < batch_bytes;) {
+      const duck::Chunk chunk(duck::fetch_chunk(result_));
+      if (input_error_ || duck::result_error(&result_) != nullptr) return failure(duck::result_error(&result_));
+      is_done_ = !chunk;
+      if (is_done_) break;
+      const Result<Array> more = output_.convert(chunk.get());
+      WIDEN_TRY(more);
+      rows.append_rows(*more, 0, more->size());
+      if (rows.overflows_offsets())
+        return input_error(errors::batch_too_large, "A few rows of one column hold more than 2 GiB",
+                           "Leave out the largest values");
     }
     batch.summary.rows = batch.rows();
     return batch.rows() == 0 ? std::nullopt : std::optional(std::move(batch));
   }
 
   std::vector<QueryInput> inputs_;
+  const char* unresolved_;
   std::optional<Error> input_error_;
-  DuckOwner<duckdb_database, duckdb_close> database_;
-  DuckOwner<duckdb_connection, duckdb_disconnect> connection_;
-  duckdb_result result_{};
+  duck::Owner<duck::close> database_;
+  duck::Owner<duck::disconnect> connection_;
+  duck::QueryResult result_{};
   std::shared_ptr<const Schema> schema_;
-  idx_t chunks_ = 0;
+  DuckOutput output_;
   bool is_done_ = false;
 };
 

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "widen/base/text.hpp"
@@ -32,7 +33,7 @@ inline constexpr const char* guard_macros = R"(
   CREATE MACRO widen_guard(gathered, types, owns, kept) AS CASE WHEN 1 = CASE
     WHEN len(list_distinct(string_split(types, ';'))) = 1 THEN 1
     WHEN NOT regexp_matches(types, 'DOUBLE|FLOAT|DECIMAL|VARCHAR') THEN 1
-    ELSE list_min(list_transform(list_zip(owns, kept), widen_pair -> widen_guard_one(widen_pair[1], widen_pair[2])))
+    ELSE list_min(list_transform(list_zip(owns, kept), lambda widen_pair: widen_guard_one(widen_pair[1], widen_pair[2])))
     END THEN gathered END;
 )";
 
@@ -101,7 +102,7 @@ inline std::string own_text(const std::string& item) {
   return kind == "text" ? item : kind == "exact" ? " '" + std::string(trim(item)) + "'" : " NULL";
 }
 
-/// `gathered` is the array or the map that has these items.
+/// Wraps the SQL of an array or a map, `gathered`, in a guard over its items, unless they cannot be rounded.
 inline std::string guarded(const std::string& gathered, const std::vector<std::string>& items) {
   if (!may_be_rounded(items)) return gathered;
   std::vector<std::string> types;

@@ -1,4 +1,4 @@
-// Where the loader's files come from.
+// Where files come from.
 #pragma once
 
 #include <optional>
@@ -20,6 +20,9 @@ class FileSource {
   /// At least the files that came or changed since the last call; at the first call, every file.
   virtual Result<std::vector<StoredFile>> changes() { return list(); }
   virtual Result<std::optional<StoredFile>> find(const std::string& path) = 0;
+  /// Whether the user spelled the file's name, or its end. Such a file is read whatever format its name tells.
+  virtual bool is_named(const StoredFile& /*file*/) const { return false; }
+
   /// False while it is being written. `changes` must then give it again.
   virtual bool is_whole(const StoredFile& /*file*/) { return true; }
   virtual Result<LocalFile> fetch(const std::string& path) = 0;

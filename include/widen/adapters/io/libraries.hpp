@@ -2,21 +2,29 @@
 // include those libraries; until then each call fails and says how to get it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "widen/adapters/io/local_storage.hpp"
 #include "widen/base/options.hpp"
-#include "widen/columns/record_batch.hpp"
+#include "widen/columns/arrow_layout.hpp"
+#include "widen/columns/json_lines.hpp"
+#include "widen/columns/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
+class Libraries;
+
+enum class Library : std::uint8_t { arrow, avro, duckdb };
+
 enum class ArrowFormat : std::uint8_t { ipc_stream, parquet };
-using ByteSink = std::function<Status(std::string_view)>;
 
 namespace detail {
 
@@ -31,21 +39,16 @@ class RowWriter {
   virtual Status close() = 0;
 };
 
-inline Error missing_arrow(const std::string& why = "") {
-  return usage_error(
-      errors::missing_feature, "Arrow, Parquet, ORC, Delta tables and S3 need Arrow C++" + why,
-      "Build with libarrow and libparquet, as tools/build does from conda-forge; a program calls widen::add_arrow");
-}
-
-inline Error missing_avro(const std::string& why = "") {
-  return usage_error(errors::missing_feature, "Avro needs Apache Avro's C library" + why,
-                     "Build with Debian's libavro-dev installed; a program calls widen::add_avro");
-}
-
-inline Error missing_duckdb(const std::string& why = "") {
-  return usage_error(
-      errors::missing_feature, "Queries, expressions and CHECK constraints need DuckDB" + why,
-      "Build with libduckdb-devel, as tools/build does from conda-forge; a program calls widen::add_duckdb");
+inline Error missing_library(Library library, const std::string& why) {
+  constexpr std::array<std::pair<const char*, const char*>, 3> texts{
+      {{"Arrow, Parquet, ORC, Delta tables and S3 need Arrow C++",
+        "Build with libarrow and libparquet, as tools/build does from conda-forge; a program calls widen::add_arrow"},
+       {"Avro needs Apache Avro's C library",
+        "Build with Debian's libavro-dev installed; a program calls widen::add_avro"},
+       {"Queries, expressions and CHECK constraints need DuckDB",
+        "Build with libduckdb 1.5, as tools/build does from conda-forge; a program calls widen::add_duckdb"}}};
+  const auto& [message, remedy] = texts[static_cast<std::size_t>(library)];
+  return usage_error(errors::missing_feature, message + why, remedy);
 }
 
 /// Is asked about the name of each top-level column. An empty one takes all.
@@ -65,45 +68,104 @@ inline Error corrupt_file(const std::string& problem) {
                      "Check that it is whole, and of this format");
 }
 
-/// For values that came in pieces of a library's choosing. An array whose offsets have overflowed must not be read.
-inline Status check_offsets(const Array& column) {
-  if (!column.overflows_offsets()) return {};
-  return input_error(errors::batch_too_large, "A few rows of one column hold more than the 2 GiB that Arrow allows",
-                     "Split or leave out the largest values");
-}
+/// A function that is not set stands for a library that was not added.
+struct LibraryCalls {
+  std::function<Result<std::shared_ptr<RowWriter>>(const Schema&, ArrowFormat, ByteSink)> open_writer;
+  /// Parquet or ORC. A batch may carry a column in another type than the schema's, where a value needs that. The filter
+  /// is for Parquet.
+  std::function<Result<Rows>(const std::string& path, FileFormat, const ColumnFilter&)> open_columnar;
+  std::function<Result<Rows>(const std::string& path)> open_avro;
+  std::function<Result<std::shared_ptr<Storage>>(const Options&)> open_s3;
+  /// `unresolved` is the class of the error for a column that the query names and no input has.
+  std::function<Result<Rows>(const std::string& sql, std::vector<QueryInput>, const char* unresolved)> run_query;
+};
 
-inline Error unsupported_type(const std::string& type) {
-  return input_error(errors::unsupported_data_type, "The file has " + type + ", which widen does not read",
-                     "Write that column in another type");
-}
+inline LibraryCalls& calls_of(Libraries& libraries);
+inline Result<const LibraryCalls*> calls_for(const Libraries& libraries, Library library);
 
 }  // namespace detail
 
-/// The members are for widen's own use.
-struct Libraries {
-  std::function<Result<std::shared_ptr<detail::RowWriter>>(const Schema&, ArrowFormat, ByteSink)> open_writer =
-      [](const Schema&, ArrowFormat, const ByteSink&) { return detail::missing_arrow(); };
-  /// Parquet or ORC. A batch may carry a column in another type than the schema's, where a value needs that.
-  std::function<Result<Rows>(const std::string& path, FileFormat)> open_columnar = [](const std::string&, FileFormat) {
-    return detail::missing_arrow();
+/// The large libraries that a program has added. Requests and tables keep a copy.
+class Libraries {
+ public:
+  /// Calls `add` when the library is first needed, and only once for all copies. It is for a program that loads the
+  /// library as a module; `add` then calls `add_arrow` or its like, or gives the reason why it cannot.
+  void add_on_demand(Library library, std::function<Status(Libraries&)> add) {
+    on_demand_[static_cast<std::size_t>(library)] = std::make_shared<OnDemand>(std::move(add));
+  }
+
+  /// Fails with MISSING_FEATURE as the first call that needs the library would.
+  Status require(Library library) const {
+    WIDEN_TRY(detail::calls_for(*this, library));
+    return {};
+  }
+
+ private:
+  friend detail::LibraryCalls& detail::calls_of(Libraries& libraries);
+  friend Result<const detail::LibraryCalls*> detail::calls_for(const Libraries& libraries, Library library);
+
+  struct OnDemand {
+    explicit OnDemand(std::function<Status(Libraries&)> given) : add(std::move(given)) {}
+    std::function<Status(Libraries&)> add;
+    std::once_flag once;
+    Status status;
+    detail::LibraryCalls calls;
   };
-  std::function<Result<Rows>(const std::string& path)> open_avro = [](const std::string&) {
-    return detail::missing_avro();
-  };
-  std::function<Result<std::shared_ptr<detail::Storage>>(const Options&)> open_s3 = [](const Options&) {
-    return detail::missing_arrow();
-  };
-  std::function<Result<Rows>(const std::string& sql, std::vector<detail::QueryInput>)> run_query =
-      [](const std::string&, const std::vector<detail::QueryInput>&) { return detail::missing_duckdb(); };
-  /// If it is empty, `open_columnar` reads all columns instead.
-  std::function<Result<Rows>(const std::string& path, const detail::ColumnFilter&)> open_parquet_columns{};
+
+  detail::LibraryCalls calls_;
+  std::array<std::shared_ptr<OnDemand>, 3> on_demand_;
 };
 
 namespace detail {
 
+inline LibraryCalls& calls_of(Libraries& libraries) { return libraries.calls_; }
+
+inline Result<const LibraryCalls*> calls_for(const Libraries& libraries, Library library) {
+  const auto has_it = [library](const LibraryCalls& calls) {
+    return library == Library::arrow  ? calls.open_writer != nullptr
+           : library == Library::avro ? calls.open_avro != nullptr
+                                      : calls.run_query != nullptr;
+  };
+  if (has_it(libraries.calls_)) return &libraries.calls_;
+  Libraries::OnDemand* const later = libraries.on_demand_[static_cast<std::size_t>(library)].get();
+  if (later == nullptr) return missing_library(library, "");
+  std::call_once(later->once, [later] {
+    Libraries added;
+    later->status = later->add(added);
+    later->calls = added.calls_;
+  });
+  if (has_it(later->calls)) return &later->calls;
+  return missing_library(library, later->status ? "" : " (" + later->status.error().message + ")");
+}
+
+/// Calls one of a library's functions.
+template <class Output, class... Parameters, class... Arguments>
+Output call_library(const Libraries& libraries, Library library,
+                    std::function<Output(Parameters...)> LibraryCalls::*function, Arguments&&... arguments) {
+  const Result<const LibraryCalls*> calls = calls_for(libraries, library);
+  WIDEN_TRY(calls);
+  return ((*calls)->*function)(std::forward<Arguments>(arguments)...);
+}
+
+inline Result<std::shared_ptr<RowWriter>> open_writer(const Libraries& libraries, const Schema& schema,
+                                                      ArrowFormat format, ByteSink sink) {
+  return call_library(libraries, Library::arrow, &LibraryCalls::open_writer, schema, format, std::move(sink));
+}
+
+inline Result<Rows> open_typed_file(const Libraries& libraries, const std::string& path, FileFormat format,
+                                    const ColumnFilter& is_wanted = {}) {
+  if (format == FileFormat::avro) return call_library(libraries, Library::avro, &LibraryCalls::open_avro, path);
+  return call_library(libraries, Library::arrow, &LibraryCalls::open_columnar, path, format, is_wanted);
+}
+
+inline Result<Rows> run_query(const Libraries& libraries, const std::string& sql, std::vector<QueryInput> inputs,
+                              const char* unresolved = errors::unresolved_column_with_suggestion) {
+  return call_library(libraries, Library::duckdb, &LibraryCalls::run_query, sql, std::move(inputs), unresolved);
+}
+
 inline Result<std::shared_ptr<Storage>> storage_for(const std::string& location, const Options& options,
                                                     const Libraries& libraries) {
-  if (is_s3(location)) return libraries.open_s3(options);
+  if (is_s3(location)) return call_library(libraries, Library::arrow, &LibraryCalls::open_s3, options);
   if (!scheme_of(location).empty()) {
     return usage_error(errors::unsupported_location, "widen cannot reach " + cited(scheme_of(location)),
                        "Give a local path, or one in s3://");
@@ -115,10 +177,14 @@ inline Result<std::shared_ptr<Storage>> storage_for(const std::string& location,
 
 /// Writes every batch as an Arrow IPC stream, or as a Parquet file compressed with snappy.
 inline Status write_arrow(const Rows& rows, ArrowFormat format, ByteSink sink, const Libraries& libraries) {
-  const Result<std::shared_ptr<detail::RowWriter>> writer = libraries.open_writer(rows.schema, format, std::move(sink));
+  const Result<std::shared_ptr<detail::RowWriter>> writer =
+      detail::open_writer(libraries, rows.schema, format, std::move(sink));
   WIDEN_TRY(writer);
-  WIDEN_TRY(detail::for_each_batch(rows.next,
-                                   [&](RecordBatch& batch) { return (*writer)->write(std::move(batch.columns)); }));
+  const auto write = [&](RecordBatch& batch) -> Status {
+    WIDEN_TRY(detail::check_types(batch, rows.schema));
+    return (*writer)->write(std::move(detail::columns_of(batch)));
+  };
+  WIDEN_TRY(for_each_batch(rows.next, write));
   return (*writer)->close();
 }
 

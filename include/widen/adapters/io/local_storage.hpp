@@ -5,9 +5,13 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdio>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -40,9 +44,9 @@ class LocalStorage final : public Storage {
   /// Is told of each folder before its entries are read.
   std::function<void(const std::string&)> on_folder;
 
-  Result<std::vector<StoredFile>> list(const std::string& folder, const NameFilter& is_wanted) override {
+  Result<std::vector<StoredFile>> list(const std::string& folder, const PathFilter& is_wanted) override {
     std::vector<StoredFile> files;
-    WIDEN_TRY(add_folder(folder, is_wanted, {}, files));
+    WIDEN_TRY(add_folder(folder, folder.size() + (folder.ends_with('/') ? 0 : 1), is_wanted, {}, files));
     return files;
   }
 
@@ -83,7 +87,8 @@ class LocalStorage final : public Storage {
 
   Status make_lasting(const std::string& path) override { return sync_folder(folder_of(path)); }
 
-  Status add_folder(const std::string& folder, const NameFilter& is_wanted, Identities above,
+  /// `skipped` is the length of the listed folder's own path, with its slash.
+  Status add_folder(const std::string& folder, std::size_t skipped, const PathFilter& is_wanted, Identities above,
                     std::vector<StoredFile>& files) const {
     const auto close = [](DIR* opened) { ::closedir(opened); };
     const std::unique_ptr<DIR, decltype(close)> entries(::opendir(folder.c_str()), close);
@@ -99,12 +104,12 @@ class LocalStorage final : public Storage {
       const dirent* const entry = ::readdir(entries.get());
       if (entry == nullptr) return errno == 0 ? Status() : io_error("list it", folder);
       const std::string_view name = entry->d_name;
-      if (name == "." || name == ".." || !is_wanted(name)) continue;
-      std::string path = (folder + "/").append(name);
+      std::string path = (folder + (folder.ends_with('/') ? "" : "/")).append(name);
+      if (name == "." || name == ".." || !is_wanted(std::string_view(path).substr(skipped))) continue;
       if (::fstatat(::dirfd(entries.get()), entry->d_name, &facts, 0) != 0) {
         if (errno != ENOENT) return io_error("open it", path);
       } else if (S_ISDIR(facts.st_mode)) {
-        WIDEN_TRY(add_folder(path, is_wanted, above, files));
+        WIDEN_TRY(add_folder(path, skipped, is_wanted, above, files));
       } else if (S_ISREG(facts.st_mode)) {
         files.push_back(stored_file(std::move(path), facts));
       }

@@ -15,6 +15,7 @@
 
 #include "widen/adapters/io/descriptor.hpp"
 #include "widen/base/escape.hpp"
+#include "widen/values/print.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -73,16 +74,6 @@ inline std::int64_t now_micros() {
   return duration_cast<microseconds>(system_clock::now().time_since_epoch()).count();
 }
 
-/// Sixteen bytes as 8-4-4-4-12 digits.
-inline std::string uuid_text(std::string_view bytes) {
-  std::string text;
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    if (i >= 4 && i <= 10 && i % 2 == 0) text += '-';
-    append_hex_byte(text, static_cast<unsigned char>(bytes[i]));
-  }
-  return text;
-}
-
 inline std::string random_uuid() {
   std::random_device device;
   std::string bytes;
@@ -116,13 +107,13 @@ struct Draft {
 
 class Storage {
  public:
-  /// Is asked about the name of each file and folder.
-  using NameFilter = std::function<bool(std::string_view)>;
+  /// Is asked about the path of each file and folder, from below the folder that is listed.
+  using PathFilter = std::function<bool(std::string_view)>;
 
   virtual ~Storage() = default;
 
   /// The files at any depth, in no order. A folder that does not exist has none.
-  virtual Result<std::vector<StoredFile>> list(const std::string& folder, const NameFilter& is_wanted) = 0;
+  virtual Result<std::vector<StoredFile>> list(const std::string& folder, const PathFilter& is_wanted) = 0;
   virtual Result<std::optional<StoredFile>> find(const std::string& path) = 0;
   virtual Result<LocalFile> fetch(const std::string& path) = 0;
   virtual Result<Draft> draft(const std::string& path) = 0;

@@ -7,16 +7,18 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "widen/adapters/io/decoders.hpp"
-#include "widen/adapters/io/selection.hpp"
-#include "widen/parse/tokenizer.hpp"
+#include "widen/adapters/io/input_file.hpp"
 #include "widen/parse/xml_prolog.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -42,7 +43,7 @@ class Checkpoint final : public FileState {
       return input_error(errors::unsupported_format_version, "The checkpoint has format " + std::to_string(version),
                          "Open it with a later release of widen", path);
     if (version == 0 && !may_write) return missing;
-    // One that is only looked at stays as it is, since a loader of its own release may be running.
+    // A checkpoint that is only inspected is not upgraded, since a loader of an older release may be using it.
     for (; may_write && version < format_version; ++version)
       WIDEN_TRY(database->transact([&] { return database->run(upgrades[static_cast<std::size_t>(version)]); }));
     return std::shared_ptr<FileState>(std::make_shared<Checkpoint>(*std::move(database), std::move(lock)));

@@ -62,8 +62,9 @@ inline Result<std::vector<StoredFile>> of_one_format(LoadContext& load, std::vec
     earlier.source = {"*." + std::string(format_names[static_cast<std::size_t>(*load.position.format)]), files.size()};
     earlier.format = load.position.format;
   }
-  for (std::size_t i = 0; i < files.size(); ++i) found.files.push_back(input_of(files[i], i));
-  WIDEN_TRY(settle_format(found, load.options()));
+  for (std::size_t i = 0; i < files.size(); ++i)
+    found.files.emplace_back(input_of(files[i], load.source, load.options())).source.order = i;
+  WIDEN_TRY(settle_format(found, load.options(), load.request.read.parser != nullptr));
   for (const std::string& notice : found.notices) load.notice(notice);
   if (!files.empty()) load.position.format = found.format;
   std::vector<StoredFile> kept;
@@ -73,13 +74,10 @@ inline Result<std::vector<StoredFile>> of_one_format(LoadContext& load, std::vec
   return kept;
 }
 
-/// Programs make a file first and fill it later, so an empty one may be anything yet.
 inline bool is_ready(LoadContext& load, const StoredFile& file) {
-  const bool is_empty = file.size == 0 && load.position.format != FileFormat::binary_file;
-  if (!is_empty && load.source->is_whole(file)) return true;
-  load.notice(
-      notice_about(file.path, is_empty ? "is empty, and waits for its content" : "is still being written, and waits"));
-  return false;
+  const char* const reason = reason_to_wait(*load.source, file, load.position.format);
+  if (reason != nullptr) load.notice(notice_about(file.path, reason));
+  return reason == nullptr;
 }
 
 inline Status discover(LoadContext& load, std::vector<StoredFile> listed, const FileFilter& filter) {

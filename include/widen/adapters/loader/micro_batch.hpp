@@ -63,7 +63,9 @@ class MicroBatch {
     }
   }
 
-  /// For a batch that the sink has. One without any column is not stored, and leaves its number to the next.
+  /// Marks the files as loaded, once the sink has taken them. `last` is the sink's last batch: a batch without any
+  /// column is
+  /// not stored, and the next one then gets its number.
   Status mark_committed(std::int64_t last) {
     const std::optional<std::int64_t> digest = load_.sink->history(id_.loader).digest;
     if (last > id_.number || (last == id_.number && digest && *digest != digest_of(records_)))
@@ -135,7 +137,7 @@ class MicroBatch {
   Status set_corrupt_files_aside() {
     for (FileRecord& record : std::exchange(records_, {})) {
       const Result<std::optional<Error>> fault =
-          find_corruption(load_.request.read, *load_.source, record.file, format());
+          find_corruption(load_.request.read, input_of(record.file, load_.source, load_.options()), format());
       WIDEN_TRY(fault);
       if (!*fault) {
         records_.push_back(std::move(record));
@@ -150,19 +152,15 @@ class MicroBatch {
   FileFormat format() const { return load_.options().format.value_or(load_.position.format.value_or(FileFormat::csv)); }
 
   Result<Rows> open_rows(const Schema& columns) {
-    std::vector<StoredFile> files;
-    files.reserve(records_.size());
-    for (const FileRecord& record : records_) files.push_back(record.file);
-    Result<InputFiles> inputs = fetch_inputs(*load_.source, files, format(), load_.request.read);
-    WIDEN_TRY(inputs);
-    Result<Reader> reader = Reader::open(load_.request.read, *std::move(inputs), columns);
+    InputFiles inputs{{}, format(), {}};
+    for (const FileRecord& record : records_) {
+      inputs.files.push_back(input_of(record.file, load_.source, load_.options()));
+      inputs.files.back().source.order = inputs.files.size() - 1;
+    }
+    Result<Reader> reader = open_reader(load_.request.read, std::move(inputs), columns);
     WIDEN_TRY(reader);
     reader_ = *std::move(reader);
-    return Rows{reader_->schema(), [this, files]() -> Result<std::optional<RecordBatch>> {
-                  Result<std::optional<RecordBatch>> batch = reader_->next();
-                  if (batch && !*batch) WIDEN_TRY(check_unchanged(*load_.source, files));
-                  return batch;
-                }};
+    return Rows{reader_->schema(), [this] { return reader_->next(); }};
   }
 
   LoadContext& load_;

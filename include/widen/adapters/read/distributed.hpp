@@ -2,25 +2,22 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "widen/adapters/reader.hpp"
 
-namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+namespace widen { inline namespace WIDEN_NAMESPACE {
 
-struct SpreadRead {
-  std::vector<Source> files;
-  Schema settled;  ///< For `open_part`.
-  Schema rows;
-};
-
-using ProfileElsewhere = std::function<Profile(const std::vector<Source>& files, const Schema* known)>;
+namespace detail {
 
 /// The files as the driver found them.
-inline Result<InputFiles> part_inputs(const std::vector<Source>& files, const Options& options) {
+inline Result<InputFiles> part_inputs(const std::vector<Source>& files, ReadRequest& request) {
+  WIDEN_TRY(complete_request(request));
   InputFiles inputs;
   for (const Source& source : files) {
     const std::string& path = source.full_path();
@@ -37,38 +34,52 @@ inline Result<InputFiles> part_inputs(const std::vector<Source>& files, const Op
     file.listed.emplace(path, facts);
     read_extensions(base_name(source.name), file);
   }
-  WIDEN_TRY(settle_format(inputs, options));
+  WIDEN_TRY(settle_format(inputs, request.options, true));
   return inputs;
 }
 
-inline Result<SpreadRead> settle_spread(ReadRequest request, const ProfileElsewhere& profile) {
-  WIDEN_TRY(SchemaStep::prepare(request));
-  FileSet set(std::move(request));
+}  // namespace detail
+
+struct DistributedRead {
+  std::vector<Source> files;
+  Schema settled;  ///< For `open_part`.
+  Schema rows;     ///< Of the batches that the parts give.
+};
+
+/// Has the files profiled with `profile_part`, anywhere, and gives the merged profile. `known` may be null.
+using ProfileElsewhere = std::function<Profile(const std::vector<Source>& files, const Schema* known)>;
+
+/// On the driver: all that `Reader::open` does, but for the pass over the files.
+inline Result<DistributedRead> settle_distributed(ReadRequest request, const ProfileElsewhere& profile) {
+  WIDEN_TRY(detail::SchemaStep::prepare(request));
+  detail::FileSet set(std::move(request));
   WIDEN_TRY(set.open());
-  const auto elsewhere = [&](std::span<const InputFile> files, const Schema* known) {
-    return files.empty() ? Profile() : profile(sources_of(files), known);
+  const auto elsewhere = [&](std::span<const detail::InputFile> files, const Schema* known) {
+    return files.empty() ? Profile() : profile(detail::sources_of(files), known);
   };
-  Result<Schema> schema = SchemaStep(set, {}, elsewhere).settle();
+  Result<Schema> schema = detail::SchemaStep(set, {}, elsewhere).settle();
   WIDEN_TRY(schema);
-  return SpreadRead{sources_of(set.inputs.files), *schema, row_schema(*schema, set.request.options)};
+  return DistributedRead{detail::sources_of(set.inputs.files), *schema, row_schema(*schema, set.request.options)};
 }
 
+/// On a worker, with the driver's request. Every machine must have the files at the same local paths.
 inline Result<Profile> profile_part(ReadRequest request, const std::vector<Source>& files,
                                     const std::optional<Schema>& known) {
-  WIDEN_TRY(SchemaStep::prepare(request));
-  Result<InputFiles> inputs = part_inputs(files, request.options);
+  WIDEN_TRY(detail::SchemaStep::prepare(request));
+  Result<detail::InputFiles> inputs = detail::part_inputs(files, request);
   WIDEN_TRY(inputs);
-  FileSet set(std::move(request));
+  detail::FileSet set(std::move(request));
   WIDEN_TRY(set.open(*std::move(inputs)));
-  const Result<Schema> schema = known ? SchemaStep(set, {}).resume(*known) : Schema();
+  const Result<Schema> schema = known ? detail::SchemaStep(set, {}).resume(*known) : Schema();
   WIDEN_TRY(schema);
-  return set.profile(set.inputs.files, {Need::type, known ? &*schema : nullptr}, false);
+  return set.profile(set.inputs.files, {ProfileDepth::types, known ? &*schema : nullptr}, false);
 }
 
+/// On a worker: the rows of some of the files, under the schema that the driver settled.
 inline Result<Reader> open_part(ReadRequest request, const std::vector<Source>& files, const Schema& settled) {
-  Result<InputFiles> inputs = part_inputs(files, request.options);
+  Result<detail::InputFiles> inputs = detail::part_inputs(files, request);
   WIDEN_TRY(inputs);
-  return Reader::open(std::move(request), *std::move(inputs), {}, &settled);
+  return detail::open_reader(std::move(request), *std::move(inputs), {}, &settled);
 }
 
-}}}  // namespace widen
+}}  // namespace widen

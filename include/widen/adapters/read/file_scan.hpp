@@ -3,30 +3,26 @@
 
 #include <atomic>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
-#include <variant>
 
 #include "widen/adapters/io/progress.hpp"
 #include "widen/adapters/io/text_input.hpp"
-#include "widen/parse/csv.hpp"
-#include "widen/parse/json.hpp"
-#include "widen/parse/tokenizer.hpp"
-#include "widen/parse/xml.hpp"
+#include "widen/adapters/read/file_parser.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// A place between two records, with what the format knows there.
 struct Bookmark {
   Position position;
-  std::variant<Csv::State, Json::State, Xml::State> state;
+  FormatState state;
 };
 
 struct ScanSettings {
-  FileFormat format;
+  FileParser parser;
   const Options& options;
   std::atomic<std::uint64_t>* bytes_read = nullptr;
   const std::atomic<bool>* stop = nullptr;
@@ -36,49 +32,32 @@ struct ScanSettings {
 
 class FileScan {
  public:
-  struct AnySink {
-    std::function<Status(const Batch&)> consume;
-  };
-
-  FileScan(const InputFile& file, const ScanSettings& settings, AnySink sink)
-      : file_(file), settings_(settings), sink_(std::move(sink)), tokenizer_(make_tokenizer(settings, sink_)) {}
+  FileScan(const InputFile& file, const ScanSettings& settings, BatchHandler sink)
+      : file_(file), settings_(settings), tokenizer_(settings.parser->make(settings.options, std::move(sink))) {}
   FileScan(const FileScan&) = delete;
   FileScan& operator=(const FileScan&) = delete;
 
   /// Takes the records from a bookmark, or from the start, that begin before `stop`.
   Status open(const Bookmark* from, std::uint64_t stop) {
-    std::visit([stop](auto& tokenizer) { tokenizer->stop_at(stop); }, tokenizer_);
+    tokenizer_->stop_at(stop);
     if (from == nullptr) {
-      Result<TextInput> input = open_text(file_, settings_.format, settings_.options, settings_.bytes_read);
-      WIDEN_TRY(in_file(file_.source.name, input ? Status() : input.error()));
+      Result<TextInput> input = open_text(file_, settings_.parser->syntax, settings_.options, settings_.bytes_read);
+      WIDEN_TRY(in_file(file_.source.name, input));
       input_ = *std::move(input);
       return {};
     }
     Result<ByteStream> bytes = file_bytes(file_, offset_ = from->position.offset, settings_.bytes_read);
     WIDEN_TRY(bytes);
     input_ = {*std::move(bytes), true};
-    const auto resume = [from]<class F>(std::unique_ptr<Tokenizer<F, AnySink>>& tokenizer) {
-      tokenizer->start_at(from->position);
-      tokenizer->format().resume(std::get<typename F::State>(from->state));
-    };
-    std::visit(resume, tokenizer_);
+    tokenizer_->start_at(from->position);
+    tokenizer_->resume(from->state);
     return {};
   }
 
   /// Reads one more window.
   Status step() {
     WIDEN_TRY(settings_.check_stop());
-    const auto advance = [this](auto& tokenizer) -> Status {
-      const Result<std::size_t> size = is_read_ ? 0 : input_.read(tokenizer->prepare());
-      WIDEN_TRY(size);
-      offset_ += *size;
-      is_read_ = *size == 0;
-      WIDEN_TRY(is_read_ ? tokenizer->finish_one() : tokenizer->commit(*size));
-      is_done_ = tokenizer->has_ended();
-      if (tokenizer->stopped()) stop_ = {tokenizer->position(), tokenizer->format().state()};
-      return {};
-    };
-    return in_file(file_.source.name, std::visit(advance, tokenizer_));
+    return in_file(file_.source.name, advance());
   }
 
   bool is_done() const { return is_done_; }
@@ -87,27 +66,28 @@ class FileScan {
   /// Where it stopped; none at the end of the file.
   const std::optional<Bookmark>& stop() const { return stop_; }
 
-  /// Of a scan that has stopped at the first record.
+  /// The format's guess at a record in `text`. The scan must have stopped at the file's first record, so that the
+  /// format knows
+  /// the file's layout.
   std::size_t guess_record(std::string_view text, std::string_view first_record) const {
-    return std::visit([&](const auto& tokenizer) { return tokenizer->format().guess_record(text, first_record); },
-                      tokenizer_);
+    return tokenizer_->guess_record(text, first_record);
   }
 
  private:
-  template <class F>
-  using TokenizerOf = std::unique_ptr<Tokenizer<F, AnySink>>;
-  using AnyTokenizer = std::variant<TokenizerOf<Csv>, TokenizerOf<Json>, TokenizerOf<Xml>>;
-
-  static AnyTokenizer make_tokenizer(const ScanSettings& settings, AnySink& sink) {
-    if (settings.format == FileFormat::csv) return std::make_unique<Tokenizer<Csv, AnySink>>(settings.options, sink);
-    if (settings.format == FileFormat::json) return std::make_unique<Tokenizer<Json, AnySink>>(settings.options, sink);
-    return std::make_unique<Tokenizer<Xml, AnySink>>(settings.options, sink);
+  Status advance() {
+    const Result<std::size_t> size = is_read_ ? 0 : input_.read(tokenizer_->prepare());
+    WIDEN_TRY(size);
+    offset_ += *size;
+    is_read_ = *size == 0;
+    WIDEN_TRY(is_read_ ? tokenizer_->finish_one() : tokenizer_->commit(*size));
+    is_done_ = tokenizer_->has_ended();
+    if (tokenizer_->stopped()) stop_ = {tokenizer_->position(), tokenizer_->state()};
+    return {};
   }
 
   const InputFile& file_;
   ScanSettings settings_;
-  AnySink sink_;
-  AnyTokenizer tokenizer_;
+  std::unique_ptr<FileTokenizer> tokenizer_;
   TextInput input_;
   std::uint64_t offset_ = 0;
   bool is_read_ = false;  ///< To its end. The last window may still hold many batches.
@@ -119,7 +99,7 @@ class FileScan {
 class RecordGuesser {
  public:
   RecordGuesser(const InputFile& file, const ScanSettings& settings)
-      : file_(file), head_(file, {settings.format, settings.options}, {[](const Batch&) { return Status(); }}) {
+      : file_(file), head_(file, {settings.parser, settings.options}, [](const Batch&) { return Status(); }) {
     // Any error is met again by the scan of the first split.
     Status status = head_.open(nullptr, 0);
     while (status && head_.is_plain() && !head_.is_done()) status = head_.step();

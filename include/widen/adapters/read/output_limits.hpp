@@ -2,24 +2,28 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <functional>
 #include <string>
+#include <string_view>
 
 #include "widen/base/result.hpp"
-#include "widen/convert/late_rescue.hpp"
 #include "widen/types/print.hpp"
 
-namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+using TextTest = std::function<bool(std::string_view)>;
 
 /// An empty function allows everything.
 struct OutputLimits {
+  /// Is asked about each column before a schema is saved. Its error stops the read.
   std::function<Status(const Field&)> check_column{};
-  /// For a STRING or BINARY column. The values that its test fails are rescued.
+  /// Is asked about each STRING or BINARY column. The values that the test it gives fails are rescued.
   std::function<TextTest(const Field&)> text_test_for{};
   /// The rows of all reads go to the one place, so a stored column that it cannot hold has never had a value there.
   bool is_only_output = false;
 };
+
+namespace detail {
 
 /// In Arrow a map is a list of structs, and so two levels.
 inline std::size_t arrow_levels(const Type& type) {
@@ -38,4 +42,9 @@ inline Status check_arrow_depth(const Field& column) {
                      "To keep it as JSON text, set schemaHints=" + ddl_name(column.name) + " STRING");
 }
 
-}}}  // namespace widen
+}  // namespace detail
+
+/// Those of `write_arrow`.
+inline OutputLimits arrow_limits() { return {detail::check_arrow_depth}; }
+
+}}  // namespace widen

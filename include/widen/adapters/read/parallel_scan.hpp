@@ -21,7 +21,9 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// `Pass::start(file)` makes a sink with `is_full()` and `take()`, whose output has `weight()` and `shift_lines(n)`.
+/// Runs a pass of passes.hpp. A split is a file, or a range of bytes of a large one. `Pass::start` makes a sink for
+/// each, which is emptied with `take` whenever it `is_full`. Each output tells its `weight` in memory, and can
+/// `shift_lines`, since a split that began at a guess counted its lines from 1.
 template <class Pass>
 class ParallelScan {
  public:
@@ -81,7 +83,7 @@ class ParallelScan {
     std::optional<Bookmark> stop;
     std::uint64_t line_shift = 0;
     bool is_started = false;
-    bool is_ready = false;  ///< No worker has it any more.
+    bool is_ready = false;  ///< Its work ahead is done, and no other thread touches it any more.
 
     bool is_done() const { return is_started && !scan; }
   };
@@ -95,12 +97,12 @@ class ParallelScan {
     split.scan.reset();
     split.sink = pass_.start(*split.file, split.end - split.begin);
     split.scan = std::make_unique<FileScan>(
-        *split.file, settings_,
-        FileScan::AnySink{[sink = split.sink.get()](const Batch& batch) { return sink->consume(batch); }});
+        *split.file, settings_, [sink = split.sink.get()](const Batch& batch) { return sink->consume(batch); });
     split.status = split.scan->open(from, split.end);
     split.is_started = true;
   }
 
+  /// Scans on until the split is done, its new outputs weigh more than the limit, or it has read up to `offset_limit`.
   void work_on(Split& split, std::size_t weight_limit, std::uint64_t offset_limit = UINT64_MAX) {
     for (std::size_t weight = 0; weight <= weight_limit && split.scan && split.scan->offset() < offset_limit;) {
       if (split.status) split.status = split.scan->step();
@@ -114,6 +116,7 @@ class ParallelScan {
     }
   }
 
+  /// On any thread: begins a split at a guessed record, before it is known where the one before it ends.
   void work_ahead(Split& split) {
     if (split.begin != 0) split.guess = split.guesser->guess(split.begin);
     if (split.begin != 0 && !split.guess) return;
@@ -145,7 +148,8 @@ class ParallelScan {
   std::unique_ptr<Split> plan_split() {
     const InputFile& file = files_[next_file_];
     if (next_offset_ == 0) {
-      const bool is_large = threads_ > 1 && !file.is_stream && file.source.size > split_size_ + split_size_ / 2;
+      const bool is_large = threads_ > 1 && settings_.parser->is_splittable && !file.is_stream &&
+                            file.source.size > split_size_ + split_size_ / 2;
       guesser_ = is_large ? std::make_shared<RecordGuesser>(file, settings_) : nullptr;
       // Every split sets up every column anew, which only pays over some hundreds of records.
       const bool is_free = guesser_ && guesser_->can_guess() && settings_.options.tuning.split_size == 0;
@@ -187,6 +191,8 @@ class ParallelScan {
     return true;
   }
 
+  /// Keeps the work that was done ahead if the guess was right, and else starts the split again where the one before it
+  /// ended.
   void verify(Split& split) {
     if (split.begin == 0) {
       if (!split.is_started) start(split, nullptr);
@@ -201,6 +207,7 @@ class ParallelScan {
     }
   }
 
+  /// Notes where a finished split ended, in the lines of the whole file.
   void leave(Split& split) {
     if (split.stop && split.begin != 0) {
       Position& position = split.stop->position;
@@ -216,7 +223,7 @@ class ParallelScan {
   std::uint64_t split_size_;
   unsigned threads_;
 
-  // The calling thread's own.
+  // Only the calling thread uses these, so they need no lock.
   std::size_t next_file_ = 0;
   std::uint64_t next_offset_ = 0;
   std::uint64_t file_split_size_ = 0;

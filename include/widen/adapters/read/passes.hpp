@@ -1,4 +1,4 @@
-// The two things that are done to splits of files: profiling and converting.
+// The two passes over the splits of files: profiling and converting.
 #pragma once
 
 #include <algorithm>
@@ -9,8 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/io/selection.hpp"
+#include "widen/adapters/io/input_file.hpp"
 #include "widen/convert/converter.hpp"
+#include "widen/infer/profile_data.hpp"
 #include "widen/infer/profiler.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -21,13 +22,13 @@ struct ProfilePass {
     std::vector<std::string> notices;
 
     static std::size_t weight() { return 0; }
-    void shift_lines(std::uint64_t lines) { profile.data.root.shift_lines(lines); }
+    void shift_lines(std::uint64_t lines) { data_of(profile).root.shift_lines(lines); }
   };
 
   class Sink {
    public:
     Sink(const ProfilePass& pass, const InputFile& file)
-        : profiler_(pass.options, file.source, pass.purpose), file_(file) {}
+        : profiler_(pass.options, file.source, pass.scope), file_(file) {}
 
     Status consume(const Batch& batch) {
       for (const std::string& notice : batch.notices) notices_.push_back(notice_about(file_.source.name, notice));
@@ -43,7 +44,7 @@ struct ProfilePass {
   };
 
   const Options& options;
-  Purpose purpose;
+  ProfileScope scope;
 
   std::unique_ptr<Sink> start(const InputFile& file, std::uint64_t /*size*/) const {
     return std::make_unique<Sink>(*this, file);
@@ -54,7 +55,7 @@ struct ConvertPass {
   struct Output {
     RecordBatch batch;
 
-    std::size_t weight() const { return batch.columns.bytes(); }
+    std::size_t weight() const { return columns_of(batch).bytes(); }
     void shift_lines(std::uint64_t lines) {
       for (auto& entry : batch.summary.misfits) entry.second.line += entry.second.line == 0 ? 0 : lines;
       if (batch.summary.malformed != 0) batch.summary.first_malformed.line += lines;
@@ -73,18 +74,20 @@ struct ConvertPass {
     }
 
     Status consume(const Batch& batch) {
-      const bool is_first = converter_.pending().size() == 0;
+      const bool is_first = converter_.pending_rows() == 0;
       WIDEN_TRY(converter_.consume(batch));
       if (!is_first || batch.rows() == 0) return {};
+      // The first window shows how large the batch will get, so that its columns need not be copied as they grow.
       const auto ratio = [](std::uint64_t a, std::uint64_t b) {
         return static_cast<double>(a) / static_cast<double>(b + 1);
       };
       const double windows =
-          std::min(ratio(batch_bytes_, converter_.pending().bytes()), ratio(input_size_, batch.window.text.size()));
-      if (windows > 1) converter_.pending().reserve_times(1.1 * windows + 2);
+          std::min(ratio(batch_bytes_, converter_.pending_bytes()), ratio(input_size_, batch.window.text.size()));
+      if (windows > 1)
+        converter_.reserve(static_cast<std::size_t>((1.1 * windows + 2) * static_cast<double>(batch.rows())));
       return {};
     }
-    bool is_full() { return converter_.pending().bytes() >= batch_bytes_; }
+    bool is_full() { return converter_.pending_bytes() >= batch_bytes_; }
     Output take() { return {converter_.take()}; }
 
    private:

@@ -1,28 +1,35 @@
-// A request to read files, checked and with its defaults filled in, and the profile of those files.
+// A request to read files, and those files once they are chosen.
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <thread>
 #include <utility>
 #include <vector>
 
 #include "widen/adapters/io/libraries.hpp"
+#include "widen/adapters/io/option_groups.hpp"
 #include "widen/adapters/io/progress.hpp"
+#include "widen/adapters/io/selection.hpp"
 #include "widen/adapters/io/time_zone.hpp"
 #include "widen/adapters/read/output_limits.hpp"
 #include "widen/adapters/read/parallel_scan.hpp"
 #include "widen/adapters/read/passes.hpp"
+#include "widen/base/option_checks.hpp"
 #include "widen/infer/evolve.hpp"
+#include "widen/types/ddl.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
+/// What to read and how. The callbacks run on the calling thread.
 struct ReadRequest {
-  std::vector<std::string> paths;  ///< Files, folders, globs, or `-` for standard input.
+  std::vector<std::string> paths{};  ///< Files, folders or globs, local or in S3; or `-` for standard input.
   Options options = Options::automatic();
   /// A given schema: its columns are declared, and nothing is inferred.
   std::optional<Schema> schema{};
@@ -33,14 +40,22 @@ struct ReadRequest {
   std::function<void(const std::string&)> on_notice{};  ///< Warnings, and whatever was skipped or guessed.
   ReadProgress* progress = nullptr;
   const std::atomic<bool>* stop = nullptr;  ///< Once it is set, the work soon ends with an `interrupted` error.
-  Libraries libraries{};                    ///< For Parquet, ORC and Avro.
-  detail::OutputLimits limits{};            ///< For widen's own use.
+  Libraries libraries{};                    ///< For Parquet, ORC, Avro and S3.
+  OutputLimits limits{};                    ///< Of the place that the rows go to.
+  /// A format of your own, from `file_parser`. Every file is then read with it, whatever its name and the option
+  /// `format`.
+  FileParser parser = nullptr;
 };
 
-struct FileProfile {
-  Profile profile;
-  std::uint64_t files = 0;
-};
+/// Gives a request a schema as DDL. Call it before any option is set: if the options are those of `automatic`, which
+/// promise to lose nothing and can no longer widen, the mode becomes `rescue`.
+inline Status give_schema(ReadRequest& request, std::string_view ddl) {
+  Result<Schema> schema = parse_ddl(ddl);
+  WIDEN_TRY(schema);
+  request.schema = *std::move(schema);
+  if (detail::widens_types(request.options)) request.options.schema_evolution_mode = EvolutionMode::rescue;
+  return {};
+}
 
 namespace detail {
 
@@ -49,15 +64,6 @@ inline unsigned usable_cores() {
   if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) return static_cast<unsigned>(CPU_COUNT(&cores));
 #endif
   return std::max(1U, std::thread::hardware_concurrency());
-}
-
-/// Rescuing is what is left of the preset's promise when the schema cannot change.
-inline Status give_schema(ReadRequest& request, std::string_view ddl, bool is_automatic) {
-  Result<Schema> schema = parse_ddl(ddl);
-  WIDEN_TRY(schema);
-  request.schema = *std::move(schema);
-  if (is_automatic) request.options.schema_evolution_mode = EvolutionMode::rescue;
-  return {};
 }
 
 /// Loads the time zone, and refuses whatever is wrong before any file is opened.
@@ -74,6 +80,13 @@ inline Status complete_options(Options& options) {
   return {};
 }
 
+/// The same for a whole request.
+inline Status complete_request(ReadRequest& request) {
+  if (request.threads == 0) request.threads = usable_cores();
+  if (request.parser != nullptr) request.options.format = request.parser->syntax;
+  return complete_options(request.options);
+}
+
 /// Scans keep references into it, so it stays where it is.
 class FileSet {
  public:
@@ -86,15 +99,28 @@ class FileSet {
 
   /// Takes the files that are given, or else those of the request's paths.
   Status open(std::optional<InputFiles> given = std::nullopt) {
-    if (request.threads == 0) request.threads = usable_cores();
-    WIDEN_TRY(complete_options(request.options));
-    Result<InputFiles> found = given ? *std::move(given) : FileFinder(request.options).find(request.paths);
+    WIDEN_TRY(complete_request(request));
+    Result<InputFiles> found =
+        given ? *std::move(given)
+              : FileSelection::select({request.paths, request.parser != nullptr}, request.options, request.libraries);
     WIDEN_TRY(found);
     inputs = *std::move(found);
     notify(inputs.notices);
+    if (inputs.files.empty()) return no_file_in(request.paths);
     for (InputFile& file : inputs.files) {
       if (file.is_stream && is_typed(inputs.format)) WIDEN_TRY(spool(file));
+      if (!file.origin) continue;
+      WIDEN_TRY(check_stop(request.stop));
+      Result<LocalFile> copy = file.origin->fetch(file.source.name);
+      WIDEN_TRY(copy);
+      file.copy = *std::move(copy);
     }
+    return {};
+  }
+
+  /// After the last pass.
+  Status check_unchanged() const {
+    for (const InputFile& file : inputs.files) WIDEN_TRY(file.origin ? detail::check_unchanged(file) : Status());
     return {};
   }
 
@@ -104,16 +130,20 @@ class FileSet {
 
   /// Starts a pass over some of the files.
   ScanSettings start_pass(std::span<const InputFile> files, bool is_converting) const {
-    if (request.progress == nullptr) return {inputs.format, request.options, nullptr, request.stop};
+    const FileParser parser = request.parser != nullptr           ? request.parser
+                              : inputs.format == FileFormat::json ? file_parser<Json>()
+                              : inputs.format == FileFormat::xml  ? file_parser<Xml>()
+                                                                  : file_parser<Csv>();
+    if (request.progress == nullptr) return {parser, request.options, nullptr, request.stop};
     request.progress->done = 0;
     request.progress->total = total_size(files);
     request.progress->is_converting = is_converting;
-    return {inputs.format, request.options, &request.progress->done, request.stop};
+    return {parser, request.options, &request.progress->done, request.stop};
   }
 
-  Result<Profile> profile(std::span<const InputFile> files, Purpose purpose, bool tells_notices) const {
+  Result<Profile> profile(std::span<const InputFile> files, ProfileScope scope, bool tells_notices) const {
     const std::uint64_t share = total_size(files) / (16 * std::uint64_t{request.threads});
-    ParallelScan<ProfilePass> scan({request.options, purpose}, files, start_pass(files, false), request.threads,
+    ParallelScan<ProfilePass> scan({request.options, scope}, files, start_pass(files, false), request.threads,
                                    std::clamp<std::uint64_t>(share, 1U << 20U, 16U << 20U));
     Profile merged;
     while (true) {
@@ -121,7 +151,7 @@ class FileSet {
       WIDEN_TRY(split);
       if (!*split) return merged;
       merged.merge((*split)->profile);
-      if (merged.data.root.collapsed) return too_many_fields(request.options);
+      if (detail::data_of(merged).root.collapsed) return too_many_fields(request.options);
       if (tells_notices) notify((*split)->notices);
     }
   }
@@ -135,17 +165,5 @@ class FileSet {
 };
 
 }  // namespace detail
-
-/// The evidence in every record of the files, for `infer`, `explain` or `evolve`.
-inline Result<FileProfile> profile_files(ReadRequest request) {
-  detail::FileSet set(std::move(request));
-  WIDEN_TRY(set.open());
-  if (detail::is_typed(set.inputs.format))
-    return detail::usage_error(errors::unsupported_option, "Only CSV, JSON and XML have a profile",
-                               "Open a Reader, and take its schema");
-  Result<Profile> profile = set.profile(set.inputs.files, {detail::Need::everything}, true);
-  WIDEN_TRY(profile);
-  return FileProfile{*std::move(profile), set.inputs.files.size()};
-}
 
 }}  // namespace widen

@@ -1,4 +1,4 @@
-// Settles the schema of a micro-batch: infers or loads it, evolves it once, and saves it.
+// The schema step of a micro-batch: infers or loads the schema, evolves it once, and saves it.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 #include "widen/adapters/read/request.hpp"
 #include "widen/adapters/read/schema_store.hpp"
 #include "widen/adapters/read/typed_files.hpp"
-#include "widen/rules/append.hpp"
+#include "widen/rules/table_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -29,7 +29,8 @@ class SchemaStep {
         store_(options_.schema_location),
         elsewhere_(std::move(elsewhere)) {}
 
-  /// A given schema flips some defaults. Call it before the files are opened.
+  /// With a given schema the defaults differ: no evolution, no header and no rescue column. Call it before any file is
+  /// opened.
   static Status prepare(ReadRequest& request) {
     if (!request.schema) return {};
     Options& options = request.options;
@@ -93,7 +94,7 @@ class SchemaStep {
     for (InputFile& file : files) {
       if (file.is_stream) WIDEN_TRY(spool(file));
     }
-    return set_.profile(files, {Need::type, known}, false);
+    return set_.profile(files, {ProfileDepth::types, known}, false);
   }
 
   Status check_columns(const Schema& schema) const {
@@ -102,7 +103,8 @@ class SchemaStep {
     return {};
   }
 
-  /// Release 0.1.0 saved columns that it then could not write.
+  /// Leaves out the stored columns that the table cannot hold. Release 0.1.0 saved such columns, and then failed on
+  /// every run.
   Schema usable_part(Schema stored) const {
     const OutputLimits& limits = set_.request.limits;
     if (limits.is_only_output)
@@ -136,14 +138,13 @@ class SchemaStep {
   }
 
   Result<Evolution> evolve_stored(Schema schema) {
-    align_fields(schema.fields, table_, Alignment::join);
-    return evolve_over(schema, set_.inputs.files);
+    return evolve_over(aligned(std::move(schema), {table_}, Alignment::join), set_.inputs.files);
   }
 
   /// A first schema has the table's types, and wider ones only where a value needs them.
   Result<Evolution> start_from_table(Evolution first) {
     const Schema inferred = first.schema;
-    align_fields(first.schema.fields, table_, Alignment::take);
+    first.schema = aligned(inferred, {table_}, Alignment::take);
     if (diff(inferred, first.schema).empty() && options_.schema_hints.empty()) return first;
     const Options given = options_;
     options_.schema_evolution_mode = EvolutionMode::add_new_columns_with_type_widening;

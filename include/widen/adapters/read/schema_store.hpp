@@ -1,17 +1,19 @@
 // The schema location: one file per version under `_schemas/`, each written atomically and never changed.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "widen/adapters/io/local_storage.hpp"
-#include "widen/types/merge.hpp"
+#include "widen/base/option_checks.hpp"
+#include "widen/base/simdjson.hpp"
+#include "widen/types/change.hpp"
 #include "widen/types/schema_json.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -22,6 +24,7 @@ struct SchemaVersion {
   std::vector<std::string> changes;  ///< From the version before, as Change::to_string gives them.
 };
 
+/// A schemaLocation.
 class SchemaStore {
  public:
   explicit SchemaStore(const std::string& location) : folder_(std::filesystem::path(location) / "_schemas") {}
@@ -50,7 +53,7 @@ class SchemaStore {
     const Result<std::string> bytes = detail::read_whole_file(path);
     WIDEN_TRY(bytes);
     Result<SchemaVersion> version = parse(*bytes);
-    WIDEN_TRY(detail::in_file(path, version ? Status() : version.error()));
+    WIDEN_TRY(detail::in_file(path, version));
     version->number = number;
     return version;
   }
@@ -70,8 +73,8 @@ class SchemaStore {
 
   static std::string print(const SchemaVersion& version) {
     std::vector<std::string> changes;
-    for (const std::string& change : version.changes) changes.push_back(detail::json_string(change));
-    return std::string(format_line) + "\n{\"dataSchemaJson\":" + detail::json_string(to_json(version.schema)) +
+    for (const std::string& change : version.changes) changes.push_back(json_string(change));
+    return std::string(format_line) + "\n{\"dataSchemaJson\":" + json_string(to_json(version.schema)) +
            ",\"changes\":[" + detail::join_text(changes, ",") + "]}\n";
   }
 

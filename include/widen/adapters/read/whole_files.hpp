@@ -5,12 +5,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "widen/adapters/io/text_input.hpp"
-#include "widen/columns/record_batch.hpp"
+#include "widen/columns/rows.hpp"
+#include "widen/parse/batch.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -75,14 +78,12 @@ class LineReader {
   Status add_line(std::string_view line, Array& rows) {
     if (++lines_ == 1 && line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
     if (line.size() > options_.max_record_size) return row_too_large(options_);
-    if (const std::size_t valid = valid_utf8_prefix(line); valid != line.size())
-      return Error{ErrorKind::bad_input,
-                   errors::invalid_encoding,
-                   "The text is not UTF-8",
-                   "Name its encoding",
-                   "",
-                   lines_,
-                   valid + 1};
+    if (const std::size_t valid = valid_utf8_prefix(line); valid != line.size()) {
+      Error error = not_utf8(line.substr(valid), lines_ == 1 && valid == 0);
+      error.line = lines_;
+      error.column = valid + 1;
+      return error;
+    }
     rows.validity.append(1, 1);
     rows.children[0].append_text(line);
     return {};

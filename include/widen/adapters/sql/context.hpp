@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -12,7 +13,8 @@
 #include "widen/adapters/delta.hpp"
 #include "widen/adapters/loader/context.hpp"
 #include "widen/adapters/sql/statement.hpp"
-#include "widen/convert/cast.hpp"
+#include "widen/rules/assign.hpp"
+#include "widen/rules/table_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -56,14 +58,15 @@ inline Answer text_rows(const std::vector<std::string>& names,
 
 /// The rows in the table's columns. `count` grows as they pass, and must outlive them.
 inline Rows assigned_rows(Rows rows, std::vector<Assignment> assignments, const Schema& table, std::uint64_t& count,
-                          Options options = {}) {
+                          Options options = {}, const char* overflow = errors::cast_overflow_in_table_insert) {
   return {table,
-          [next = std::move(rows.next), assignments = std::move(assignments), &count,
+          [next = std::move(rows.next), assignments = std::move(assignments), &count, overflow,
            schema = std::make_shared<const Schema>(table),
-           caster = std::make_shared<Caster>(std::move(options))]() -> Result<std::optional<RecordBatch>> {
+           caster = std::make_shared<Caster>(CastPolicy{.assigns = true},
+                                             std::move(options))]() -> Result<std::optional<RecordBatch>> {
             Result<std::optional<RecordBatch>> batch = next();
             if (!batch || !*batch) return batch;
-            Result<Array> columns = caster->assign(assignments, **batch, *schema);
+            Result<Array> columns = assign(assignments, **batch, *schema, *caster, overflow);
             WIDEN_TRY(columns);
             count += columns->size();
             return std::optional(RecordBatch{schema, {}, {}, *std::move(columns)});
@@ -72,7 +75,6 @@ inline Rows assigned_rows(Rows rows, std::vector<Assignment> assignments, const 
 
 struct SqlContext {
   SqlRequest request;
-  bool checks_retention = true;
 
   const Options& options() const { return request.read.options; }
   const Libraries& libraries() const { return request.read.libraries; }
@@ -109,7 +111,7 @@ struct SqlContext {
 
   Result<DeltaTable> open_existing(const TableName& name) const {
     Result<DeltaTable> table = open(name);
-    if (table && table->version() < 0) return not_found(table->log());
+    if (table && table->version() < 0) return not_found(log_of(*table));
     return table;
   }
 
@@ -118,7 +120,7 @@ struct SqlContext {
                       const std::function<Status(Transaction&)>& change) const {
     Schema before;
     Schema after;
-    Status done = table.transact(operation, [&](Transaction& transaction) -> Status {
+    Status done = transact(table, operation, [&](Transaction& transaction) -> Status {
       WIDEN_TRY(notice_foreign_values(transaction));
       before = transaction.metadata.schema;
       WIDEN_TRY(change(transaction));

@@ -22,9 +22,13 @@ class CopyRun {
     WIDEN_TRY(read_options());
     Result<DeltaTable> table = context_.open(copy_.table);
     WIDEN_TRY(table);
-    if (table->version() < 0) return SqlContext::not_found(table->log(), missing_table);
-    const Result<SourceFiles> listed =
-        SourceFiles::list(context_, copy_.source, request_, copy_.files, copy_.pattern, {table->log().root});
+    if (table->version() < 0) return SqlContext::not_found(log_of(*table), missing_table);
+    const Result<SourceFiles> listed = SourceFiles::select(context_,
+                                                           {.locations = {copy_.source},
+                                                            .names = copy_.files,
+                                                            .pattern = copy_.pattern,
+                                                            .left_out = {log_of(*table).root}},
+                                                           request_);
     WIDEN_TRY(listed);
     if (copy_.validated_rows) return validate(*table, *listed);
     const Status done = context_.change_table(*table, "COPY INTO", [&](Transaction& change) -> Status {
@@ -41,9 +45,8 @@ class CopyRun {
   static constexpr const char* missing_table = errors::delta_missing_delta_table_copy_into;
 
   static Status read_truth(const std::pair<std::string, std::string>& setting, bool& truth) {
-    if (read_value(setting.second, truth).empty()) return {};
-    return usage_error(errors::invalid_option_value, cited(setting.first) + " cannot be " + cited(setting.second),
-                       "Give true or false");
+    const Expectation expected = read_value(setting.second, truth);
+    return expected.empty() ? Status() : invalid_value(cited(setting.first), cited(setting.second), "true or false");
   }
 
   Status read_options() {
@@ -105,16 +108,16 @@ class CopyRun {
     const bool follows_table = copy_.match.by_name && copy_.select_list.empty() && request_.options.infer_column_types;
     const auto judging = [this](const Summary& summary) { return judge(summary); };
     Result<Rows> rows = source.open(follows_table ? table : Schema(), judging);
-    if (!rows || merges_files_ || source.files.size() == 1 || !copy_.match.by_name) return rows;
+    if (!rows || merges_files_ || source.inputs.files.size() == 1 || !copy_.match.by_name) return rows;
     SourceFiles first = source;
-    first.files.resize(1);
+    first.inputs.files.resize(1);
     const Result<Rows> alone = first.open(follows_table ? table : Schema(), judging);
     WIDEN_TRY(alone);
     for (const Change& change : diff(alone->schema, rows->schema)) {
       if (change.kind != ChangeKind::added) continue;
       return input_error(errors::copy_into_source_schema_inference_failed,
                          "It lacks the column " + path_text(change.path) + ", which other files have",
-                         "Add FORMAT_OPTIONS ('mergeSchema' = 'true')", first.files[0].path);
+                         "Add FORMAT_OPTIONS ('mergeSchema' = 'true')", first.inputs.files[0].source.name);
     }
     return rows;
   }
@@ -124,39 +127,46 @@ class CopyRun {
     WIDEN_TRY(inputs);
     const std::string query = "SELECT" + copy_.select_list + " FROM " + sql_input(inputs->size());
     inputs->push_back({rows.schema, [rows] { return rows; }});
-    return context_.libraries().run_query(query, *std::move(inputs));
+    return run_query(context_.libraries(), query, *std::move(inputs));
   }
 
   /// Changes the schema and records the files, and gives their rows in the table's columns.
   Result<Rows> prepare(Transaction& change, SourceFiles source, WidenBy way) {
     if (change.is_new()) return SqlContext::not_found(change.log, missing_table);
     const Schema& table = change.metadata.schema;
-    source.keep_new([&](const std::string& path) { return !forces_ && was_copied(change.log.snapshot(), path); });
+    // A link may lead elsewhere tomorrow, and another link to today's file. So both paths are recorded, and asked
+    // about.
+    LinkResolver links;
+    std::erase_if(source.inputs.files, [&](const InputFile& file) {
+      const std::string& path = file.source.name;
+      if (forces_ || was_copied(change.log.snapshot(), path)) return !forces_;
+      const std::string real = links.real_path(path);
+      if (!was_copied(change.log.snapshot(), real)) return false;
+      context_.warn(notice_about(path, is_double_of(real)));
+      return true;
+    });
     WIDEN_TRY(source.keep_readable());
     rows_ = 0;
     corrupt_ = source.corrupt;
-    if (!forces_ && may_have_forgotten_copies(change.log.snapshot(), source.files)) {
+    const std::vector<Source> files = sources_of(source.inputs.files);
+    if (!forces_ && may_have_forgotten_copies(change.log.snapshot(), files)) {
       context_.warn(notice_about(change.log.root, std::string("under ") + txn_retention_key +
                                                       " it may have forgotten files that widen 0.1.0 copied into it, "
                                                       "whose rows it then gets twice"));
     }
     make_copies_lasting(change);
-    // A link may lead elsewhere tomorrow, and another link to today's file.
-    LinkResolver links;
-    for (const StoredFile& file : source.files) {
-      record_copy(change, file.path);
-      record_copy(change, links.real_path(file.path));
+    for (const Source& file : files) {
+      record_copy(change, file.name);
+      record_copy(change, links.real_path(file.name));
     }
-    Result<Rows> rows = source.files.empty() ? Rows() : read(source, table);
+    Result<Rows> rows = source.inputs.files.empty() ? Rows() : read(source, table);
     WIDEN_TRY(rows);
     if (rows->schema.fields.empty()) return Rows{table, source_of({})};
     if (!copy_.select_list.empty()) rows = select_from(*rows, change);
     WIDEN_TRY(rows);
-    const Result<WritePlan> plan =
-        plan_copy(table, rows->schema, copy_.match, context_.rules_for(change.metadata, evolves_));
-    if (!plan && plan.error().error_class == errors::delta_failed_to_merge_fields &&
-        !request_.options.infer_column_types)
-      return input_error(plan.error().error_class, plan.error().message, "Add FORMAT_OPTIONS ('inferSchema' = 'true')");
+    WriteRules rules = context_.rules_for(change.metadata, evolves_);
+    rules.rows_are_untyped = !request_.options.infer_column_types;
+    const Result<WritePlan> plan = plan_copy(table, rows->schema, copy_.match, rules);
     WIDEN_TRY(plan);
     WIDEN_TRY(change_schema(change, *plan, way));
     return assigned_rows(*std::move(rows), plan->assignments, table, rows_, request_.options);
@@ -166,21 +176,22 @@ class CopyRun {
   Answer validate(DeltaTable& table, const SourceFiles& source) {
     constexpr std::uint64_t most_shown = 50;
     WIDEN_TRY(table.check_writable());
-    Transaction trial(table.log());
+    Transaction trial(log_of(table));
     WIDEN_TRY(notice_foreign_values(trial));
     const Result<Rows> rows = prepare(trial, source, WidenBy::metadata);
     WIDEN_TRY(rows);
     Array preview(TypeId::structure, rows->schema.fields);
-    for (std::uint64_t left = *copy_.validated_rows; left != 0;) {
-      Result<std::optional<RecordBatch>> batch = rows->next();
-      WIDEN_TRY(batch);
-      if (!*batch) break;
-      Array& columns = (*batch)->columns;
+    std::uint64_t left = *copy_.validated_rows;
+    const BatchSource first_rows = [&]() -> Result<std::optional<RecordBatch>> {
+      Result<std::optional<RecordBatch>> batch = left == 0 ? std::optional<RecordBatch>() : rows->next();
+      if (!batch || !*batch) return batch;
+      Array& columns = columns_of(**batch);
       columns.truncate(std::min(left, columns.size()));
       left -= columns.size();
-      WIDEN_TRY(check_constraints(trial.metadata, columns, context_.libraries()));
       preview.append_rows(columns, 0, std::min(most_shown - preview.size(), columns.size()));
-    }
+      return batch;
+    };
+    WIDEN_TRY(check_constraints(trial.metadata, first_rows, context_.libraries()));
     return std::optional(rows_of(rows->schema, std::move(preview)));
   }
 

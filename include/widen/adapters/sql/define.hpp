@@ -36,14 +36,13 @@ inline Status run_create(const SqlContext& context, const CreateStatement& creat
   Result<DeltaTable> table = context.open(create.table);
   WIDEN_TRY(table);
   if (table->version() >= 0 && create.may_exist) return {};
-  return table->transact(create.replaces ? "CREATE OR REPLACE TABLE" : "CREATE TABLE",
-                         [&](Transaction& change) -> Status {
-                           if (change.is_new() || create.replaces)
-                             return define_table(context, create, relations, change);
-                           if (create.may_exist) return {};
-                           return input_error(errors::table_or_view_already_exists, "There is a table already",
-                                              "Add OR REPLACE or IF NOT EXISTS", change.log.root);
-                         });
+  return transact(*table, create.replaces ? "CREATE OR REPLACE TABLE" : "CREATE TABLE",
+                  [&](Transaction& change) -> Status {
+                    if (change.is_new() || create.replaces) return define_table(context, create, relations, change);
+                    if (create.may_exist) return {};
+                    return input_error(errors::table_or_view_already_exists, "There is a table already",
+                                       "Add OR REPLACE or IF NOT EXISTS", change.log.root);
+                  });
 }
 
 class Alteration {
@@ -60,11 +59,8 @@ class Alteration {
     if (!is_stricter_) return {};
     const Result<Rows> rows = DataFileReader::open(change_.log, metadata_, change_.log.snapshot().live_files());
     WIDEN_TRY(rows);
-    change_.old_files();
-    WIDEN_TRY(check_constraints(metadata_, {TypeId::structure, metadata_.schema.fields}, context_.libraries()));
-    return for_each_batch(rows->next, [this](const RecordBatch& batch) {
-      return check_constraints(metadata_, batch.columns, context_.libraries());
-    });
+    change_.mark_read();
+    return check_constraints(metadata_, rows->next, context_.libraries());
   }
 
  private:
@@ -96,7 +92,7 @@ class Alteration {
 
   Status take(Result<WritePlan> plan) {
     WIDEN_TRY(plan);
-    if (std::any_of(metadata_.schema.fields.begin(), metadata_.schema.fields.end(), is_undecided)) change_.old_files();
+    if (std::any_of(metadata_.schema.fields.begin(), metadata_.schema.fields.end(), is_undecided)) change_.mark_read();
     metadata_.schema = std::move(plan->schema);
     changes_.insert(changes_.end(), plan->changes.begin(), plan->changes.end());
     return {};
@@ -123,7 +119,7 @@ class Alteration {
   }
 
   Status check_conditions_resolve() const {
-    Status status = check_conditions(metadata_, {TypeId::structure, metadata_.schema.fields}, context_.libraries());
+    Status status = check_constraints(metadata_, source_of({}), context_.libraries());
     if (status || status.error().kind != ErrorKind::bad_input) return status;
     return input_error(errors::delta_constraint_dependent_column_change,
                        "A constraint needs the column (" + status.error().message + ")", "Drop the constraint first");

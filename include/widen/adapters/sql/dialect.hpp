@@ -186,7 +186,14 @@ class DialectReader {
       return std::string(engine);
     }
     follow(level);
-    return token();
+    return sees_name_that_engine_reserves(level.previous) ? sql_name(in_.next().value) : token();
+  }
+
+  /// Spark lets these words be names, and so did DuckDB 0.10.
+  bool sees_name_that_engine_reserves(const std::string& previous) const {
+    const bool is_by_name = in_.sees("BY NAME") && (previous == "union" || previous == "all" || previous == "distinct");
+    if (in_.sees("BY")) return !is_by_name && previous != "group" && previous != "order" && previous != "partition";
+    return in_.sees_any({"AT", "LAMBDA", "UNPACK"}) && !in_.sees("AT TIME ZONE");
   }
 
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 3> respellings{

@@ -25,7 +25,7 @@ class ValueRows {
     for (const std::vector<std::string>& row : rows) {
       for (const std::string& value : row) list.push_back("(" + value + " ) AS v" + std::to_string(list.size()));
       if (list.size() < values_per_query && &row != &rows.back()) continue;
-      const Result<Rows> one = libraries.run_query("SELECT " + join_text(std::exchange(list, {}), ", "), inputs);
+      const Result<Rows> one = run_query(libraries, "SELECT " + join_text(std::exchange(list, {}), ", "), inputs);
       WIDEN_TRY(one);
       WIDEN_TRY(for_each_batch(one->next, [&](RecordBatch& batch) { return values.split(batch); }));
     }
@@ -51,7 +51,7 @@ class ValueRows {
       Array row(TypeId::structure, {});
       row.validity.append_ones(1);
       for (Field& common : common_.fields) {
-        Array& value = row.children.emplace_back(std::move(wide.columns.children[at]));
+        Array& value = row.children.emplace_back(std::move(columns_of(wide).children[at]));
         const Type& type = wide.schema->fields[at++].type;
         own.fields.push_back({common.name, type});
         // Where the types have no join the first one makes the plan, and each value is still cast by itself.
@@ -75,11 +75,11 @@ inline Rows gathered(Rows rows) {
             constexpr std::size_t enough_rows = 1000;
             std::optional<RecordBatch> all;
             constexpr std::size_t enough_bytes = std::size_t{16} << 20U;
-            while (!all || (all->rows() < enough_rows && all->columns.bytes() < enough_bytes)) {
+            while (!all || (all->rows() < enough_rows && columns_of(*all).bytes() < enough_bytes)) {
               Result<std::optional<RecordBatch>> batch = next();
               WIDEN_TRY(batch);
               if (!*batch) break;
-              if (all) all->columns.append_rows((*batch)->columns, 0, (*batch)->rows());
+              if (all) columns_of(*all).append_rows(columns_of(**batch), 0, (*batch)->rows());
               if (!all) all = *std::move(batch);
             }
             return all;
@@ -94,7 +94,7 @@ inline Answer run_insert(const SqlContext& context, const InsertStatement& inser
     change.info.parameters["mode"] = insert.overwrites ? "Overwrite" : "Append";
     Result<std::vector<QueryInput>> inputs = open_relations(context, relations, &change);
     WIDEN_TRY(inputs);
-    Result<Rows> rows = insert.values.empty() ? context.libraries().run_query(insert.query, *std::move(inputs))
+    Result<Rows> rows = insert.values.empty() ? run_query(context.libraries(), insert.query, *std::move(inputs))
                                               : ValueRows::evaluate(insert.values, *inputs, context.libraries());
     WIDEN_TRY(rows);
     if (insert.overwrites) WIDEN_TRY(change.remove_all());

@@ -32,19 +32,20 @@ inline Answer show_properties(const Properties& properties) {
 
 inline Answer vacuum(const SqlContext& context, const TableStatement& statement, DeltaTable& table) {
   WIDEN_TRY(table.check_writable());
-  const std::chrono::milliseconds least = table.log().snapshot().retention();
+  const std::chrono::milliseconds least = log_of(table).snapshot().retention();
   const std::chrono::milliseconds kept =
       statement.retained_hours ? std::chrono::hours(*statement.retained_hours) : least;
-  if (kept < least && context.checks_retention) {
+  if (kept < least && extra_or(context.options(), retention_check_option, true)) {
     return input_error(errors::delta_vacuum_retention_period_too_short,
                        "A shorter time than the table's could delete files that a reader or a writer is using",
                        "If none is, SET spark.databricks.delta.retentionDurationCheck.enabled = false");
   }
-  const Result<std::vector<std::string>> paths = unneeded_files(table.log(), now_micros() / 1000 - kept.count());
-  WIDEN_TRY(paths);
-  if (!statement.is_dry_run) WIDEN_TRY(remove_files(table.log(), *paths));
+  const Result<std::vector<StoredFile>> files = files_inside(log_of(table));
+  WIDEN_TRY(files);
+  const std::vector<std::string> paths = unneeded_files(log_of(table), *files, now_micros() / 1000 - kept.count());
+  if (!statement.is_dry_run) WIDEN_TRY(remove_files(log_of(table), paths));
   TextRows rows;
-  for (const std::string& path : *paths) rows.push_back({path});
+  for (const std::string& path : paths) rows.push_back({path});
   return text_rows({"path"}, rows);
 }
 
@@ -58,22 +59,22 @@ inline Answer run_on_table(const SqlContext& context, const TableStatement& stat
     case Action::describe:
       return describe(table->schema());
     case Action::show_properties:
-      return show_properties(table->log().snapshot().metadata.properties);
+      return show_properties(log_of(*table).snapshot().metadata.properties);
     case Action::vacuum:
       return vacuum(context, statement, *table);
     case Action::drop:
       WIDEN_TRY(table->check_writable());
-      return answer_of(remove_table(table->log()));
+      return answer_of(remove_table(log_of(*table)));
     case Action::drop_widening:
       WIDEN_TRY(table->rewrite());
       return answer_of({});
     case Action::purge:
-      return answer_of(table->transact("REORG", [](Transaction& change) -> Status {
+      return answer_of(transact(*table, "REORG", [](Transaction& change) -> Status {
         WIDEN_TRY(rewrite_old_files(change, true));
         return {};
       }));
     default:
-      return answer_of(table->transact("TRUNCATE", [](Transaction& change) {
+      return answer_of(transact(*table, "TRUNCATE", [](Transaction& change) {
         forget_copies(change);
         return change.remove_all();
       }));

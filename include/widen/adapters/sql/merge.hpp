@@ -15,7 +15,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// One attempt.
+/// One attempt at a MERGE. After a conflict with another writer, a new one starts from the latest version.
 class MergeRun {
  public:
   MergeRun(const SqlContext& context, const MergeStatement& statement, Transaction& change)
@@ -52,21 +52,21 @@ class MergeRun {
 
   static constexpr unsigned row_bits = 40;
 
-  /// It is read once, so that every clause sees the same rows.
+  /// Reads the source into memory, so that every clause sees the same rows.
   Status hold_source() {
-    const Result<Rows> rows = context_.libraries().run_query(merge_.source_query, inputs_);
+    const Result<Rows> rows = run_query(context_.libraries(), merge_.source_query, inputs_);
     WIDEN_TRY(rows);
     source_ = rows->schema;
     std::uint64_t bytes = 0;
     WIDEN_TRY(for_each_batch(rows->next, [&](RecordBatch& batch) {
-      bytes += source_batches_.emplace_back(std::move(batch)).columns.bytes();
+      bytes += columns_of(source_batches_.emplace_back(std::move(batch))).bytes();
       return Status();
     }));
     const auto open = [this] {
       return Rows{source_, [this, at = std::size_t{0}]() mutable -> Result<std::optional<RecordBatch>> {
                     if (at == source_batches_.size()) return std::optional<RecordBatch>();
                     const RecordBatch& held = source_batches_[at++];
-                    return std::optional(RecordBatch{held.schema, {}, {}, copy_of(source_, held.columns)});
+                    return std::optional(RecordBatch{held.schema, {}, {}, columns_of(held).copy()});
                   }};
     };
     source_sql_ = sql_input(inputs_.size()) + " AS " + sql_name(merge_.source_alias);
@@ -98,7 +98,7 @@ class MergeRun {
                       WIDEN_TRY(batch);
                       if (!*batch) continue;
                       if (!has_places) return batch;
-                      Array& places = (*batch)->columns.children.emplace_back(int64);
+                      Array& places = columns_of(**batch).children.emplace_back(int64);
                       while (places.size() < (*batch)->rows()) places.append_value(place++);
                       return batch;
                     }
@@ -110,7 +110,9 @@ class MergeRun {
     inputs_.push_back({schema, {}, size_of(files_), open_columns});
   }
 
-  /// The new values, then the old row if it is updated, and its place if it goes.
+  /// The query of a clause. Its columns are the new values, then the old row if that is updated, and last the old row's
+  /// place
+  /// in the table if it is updated or deleted.
   std::string query_of(const MergeClause& clause) const {
     std::vector<std::string> list;
     list.reserve(clause.values.size() + 2);
@@ -132,9 +134,8 @@ class MergeRun {
   }
 
   Status plan_clause(const MergeClause& clause) {
-    Result<Rows> rows = context_.libraries().run_query(query_of(clause), inputs_);
-    if (!rows && rows.error().error_class == errors::unresolved_column_with_suggestion)
-      return input_error(errors::delta_merge_unresolved_expression, rows.error().message, "");
+    Result<Rows> rows =
+        run_query(context_.libraries(), query_of(clause), inputs_, errors::delta_merge_unresolved_expression);
     WIDEN_TRY(rows);
     Step& step = steps_.emplace_back(Step{&clause, *std::move(rows)});
     if (clause.deletes) return {};
@@ -159,7 +160,7 @@ class MergeRun {
     const bool only_deletes = clause.deletes && clause.condition == "true" &&
                               std::count_if(merge_.clauses.begin(), merge_.clauses.end(), is_matched) == 1;
     for (std::size_t i = 0; i < batch.rows(); ++i) {
-      const auto place = batch.columns.children.back().at<std::uint64_t>(i);
+      const auto place = columns_of(batch).children.back().at<std::uint64_t>(i);
       std::vector<bool>& rows = replaced_[place >> row_bits];
       const std::size_t row = place & low_bits(row_bits);
       rows.resize(std::max(rows.size(), row + 1));
@@ -185,7 +186,8 @@ class MergeRun {
       WIDEN_TRY(step.clause->deletes
                     ? drain(rows.next)
                     : change_.write(assigned_rows(std::move(rows), step.assignments, change_.metadata.schema,
-                                                  inserts ? inserted : updated)));
+                                                  inserts ? inserted : updated, {},
+                                                  errors::delta_cast_overflow_in_table_write)));
     }
     if (!replaced_.empty() && old_.is_on("delta.enableChangeDataFeed"))
       return unsupported_feature("the feature changeDataFeed, for changed rows", false);
@@ -198,19 +200,18 @@ class MergeRun {
     const Result<Rows> old = change_.read({file});
     WIDEN_TRY(old);
     std::size_t place = 0;
-    return change_.write({old->schema, [&]() -> Result<std::optional<RecordBatch>> {
-                            Result<std::optional<RecordBatch>> batch = old->next();
-                            if (!batch || !*batch) return batch;
-                            const Array all = std::exchange((*batch)->columns, {TypeId::structure, old->schema.fields});
-                            for (std::size_t begin = 0, end = 0; begin < all.size(); begin = ++end) {
-                              while (end < all.size() &&
-                                     (place + end >= is_replaced.size() || !is_replaced[place + end]))
-                                ++end;
-                              (*batch)->columns.append_rows(all, begin, end - begin);
-                            }
-                            place += all.size();
-                            return batch;
-                          }});
+    return change_.write(
+        {old->schema, [&]() -> Result<std::optional<RecordBatch>> {
+           Result<std::optional<RecordBatch>> batch = old->next();
+           if (!batch || !*batch) return batch;
+           const Array all = std::exchange(columns_of(**batch), {TypeId::structure, old->schema.fields});
+           for (std::size_t begin = 0, end = 0; begin < all.size(); begin = ++end) {
+             while (end < all.size() && (place + end >= is_replaced.size() || !is_replaced[place + end])) ++end;
+             columns_of(**batch).append_rows(all, begin, end - begin);
+           }
+           place += all.size();
+           return batch;
+         }});
   }
 
   const SqlContext& context_;
@@ -251,8 +252,7 @@ inline Answer run_merge(const SqlContext& context, const MergeStatement& stateme
                      {"num_inserted_rows", attempt.inserted}});
     return status;
   });
-  if (done || done.error().error_class != errors::cast_overflow_in_table_insert) return done ? answer : done.error();
-  return input_error(errors::delta_cast_overflow_in_table_write, done.error().message, done.error().remedy);
+  return done ? answer : done.error();
 }
 
 }}}  // namespace widen

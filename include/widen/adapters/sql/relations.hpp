@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,12 +17,14 @@ inline Result<ReadRequest> read_files_request(const SqlContext& context, const S
   ReadRequest request = context.request.read;
   Options& options = request.options = Options::automatic(request.options);
   options.header = true;
+  request.parser = nullptr;
   for (const auto& [key, ddl] : settings) {
-    if (equal_ignoring_case(key, "schema")) WIDEN_TRY(give_schema(request, ddl, true));
+    if (equal_ignoring_case(key, "schema")) WIDEN_TRY(give_schema(request, ddl));
   }
   for (const auto& setting : settings) {
     if (equal_ignoring_case(setting.first, "schema")) continue;
-    WIDEN_TRY(streams ? set_option_of(options, setting.first, setting.second, {"Reading", "Loader", "Table"})
+    WIDEN_TRY(streams ? set_option(options, setting.first, setting.second,
+                                   options_in({"Reading", "Files", "Loader", "Table"}))
                       : set_file_option(options, setting, {"schemaLocation"}));
   }
   return request;
@@ -40,15 +43,12 @@ inline auto warning_of_misfits(const SqlContext& context, std::string path) {
 inline Result<QueryInput> open_files(const SqlContext& context, const Relation& relation) {
   Result<ReadRequest> request = read_files_request(context, relation.options, false);
   WIDEN_TRY(request);
-  Result<SourceFiles> found = SourceFiles::list(context, relation.name.path, *std::move(request));
+  Result<SourceFiles> found = SourceFiles::select(context, {{relation.name.path}}, *std::move(request));
   WIDEN_TRY(found);
-  found->keep_new([](const std::string&) { return false; });
   WIDEN_TRY(found->keep_readable());
-  if (found->files.empty())
-    return input_error(errors::cf_empty_dir_for_schema_inference, "There is no file to read", "Check the path",
-                       relation.name.path);
   std::uint64_t bytes = 0;
-  for (const StoredFile& file : found->files) bytes += file.size;
+  for (const InputFile& file : found->inputs.files) bytes += file.source.size;
+  if (found->inputs.files.empty()) return no_file_in({relation.name.path});
   const auto judge = warning_of_misfits(context, relation.name.path);
   Result<Rows> first = found->open({}, judge);
   WIDEN_TRY(first);
@@ -60,19 +60,24 @@ inline Result<QueryInput> open_files(const SqlContext& context, const Relation& 
 }
 
 inline Result<QueryInput> open_table(const SqlContext& context, const TableName& name, Transaction* change) {
-  const Result<DeltaTable> table = context.open_existing(name);
-  WIDEN_TRY(table);
-  if (table->schema().fields.empty()) return without_columns();
+  const Result<std::string> location = context.location_of(name);
+  WIDEN_TRY(location);
   // A write that reads its own table must see the version that it builds on, and conflict with any later one.
-  const bool is_written = change != nullptr && change->log.root == table->log().root;
-  const Snapshot& snapshot = is_written ? change->log.snapshot() : table->log().snapshot();
-  std::vector<DataFile> files = is_written ? change->old_files() : snapshot.live_files();
-  const std::uint64_t bytes = size_of(files);
-  const auto open_columns = [kept = *table, metadata = snapshot.metadata,
-                             files = std::move(files)](const Schema& columns) {
-    return DataFileReader::open(kept.log(), narrowed(metadata, columns), files);
+  const bool is_written = change != nullptr && !change->is_new() && change->log.root == canonical_location(*location);
+  std::optional<DeltaTable> other;
+  if (!is_written) {
+    Result<DeltaTable> table = context.open_existing(name);
+    WIDEN_TRY(table);
+    other = *std::move(table);
+  }
+  const DeltaLog& log = other ? log_of(*other) : change->log;
+  const Metadata& metadata = log.snapshot().metadata;
+  if (metadata.schema.fields.empty()) return without_columns();
+  const std::vector<DataFile> files = other ? log.snapshot().live_files() : change->old_files();
+  const auto open_columns = [kept = other, &log, metadata, files](const Schema& columns) {
+    return DataFileReader::open(log, narrowed(metadata, columns), files);
   };
-  return QueryInput{snapshot.metadata.schema, {}, bytes, open_columns};
+  return QueryInput{metadata.schema, {}, size_of(files), open_columns};
 }
 
 inline Result<QueryInput> open_state(const SqlContext& context, const Relation& relation) {
@@ -101,7 +106,7 @@ inline Result<Rows> run_query(const SqlContext& context, const std::string& quer
                               const std::vector<Relation>& relations, Transaction* change = nullptr) {
   Result<std::vector<QueryInput>> inputs = open_relations(context, relations, change);
   WIDEN_TRY(inputs);
-  return context.libraries().run_query(query, *std::move(inputs));
+  return run_query(context.libraries(), query, *std::move(inputs));
 }
 
 inline Status refresh_stream(const SqlContext& context, const StreamStatement& statement) {

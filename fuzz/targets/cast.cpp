@@ -1,0 +1,20 @@
+// Typed rows under another schema, against the same values as JSON. Two schemas stand before the form feed, as DDL with
+// a semicolon between them, and JSON Lines behind it.
+#include "oracles/oracles.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+  using namespace widen;
+  const fuzz::Trial trial = fuzz::trial_from(fuzz::as_text(bytes, size));
+  const std::size_t cut = trial.earlier.find(';');
+  const Result<Schema> from = parse_ddl(trial.earlier.substr(0, cut));
+  Result<Schema> to = parse_ddl(trial.earlier.substr(cut + 1));
+  if (!from || !to) return 0;
+  // Only the options that bear on a cast; the others would change how the JSON is parsed.
+  Options options = Options::automatic();
+  options.reader_case_sensitive = trial.options.reader_case_sensitive;
+  options.schema_evolution_mode = trial.options.schema_evolution_mode;
+  if (trial.options.time_zone == "+02:00") options.time_zone = "+02:00";
+  const std::string fault = fuzz::compare_cast_with_json(trial.data, *from, *to, options);
+  for (Field& field : to->fields) detail::declare(field);
+  return fuzz::verdict(fault + fuzz::compare_cast_with_json(trial.data, *from, *to, options));
+}

@@ -1,0 +1,130 @@
+// Rows go into DuckDB and come out of it as Arrow, through the C Data interface.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/duckdb/c_api.hpp"
+#include "widen/columns/record_batch.hpp"
+#include "widen/values/number.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// DuckDB's conversions return an error, or null.
+inline Status outcome_of(duck::Handle returned) {
+  const duck::Owner<duck::destroy_error_data> error(returned);
+  return error ? input_error(errors::query_failed, duck::error_data_message(returned), "") : Status();
+}
+
+/// Hands DuckDB one chunk of rows after the other.
+class DuckInput {
+ public:
+  Status open(duck::Handle connection, const Schema& schema) {
+    connection_ = connection;
+    Released<ArrowSchema> exported;
+    export_schema(schema, &exported.value);
+    duck::Handle converted = nullptr;
+    WIDEN_TRY(outcome_of(duck::schema_from_arrow(connection, &exported.value, &converted)));
+    schema_.reset(converted);
+    return {};
+  }
+
+  /// The chunk's vectors point into the rows, and hold until the next call.
+  Result<duck::Handle> convert(Array rows) {
+    chunk_.reset();
+    export_array(std::move(rows), exported_.emplace().value);
+    // DuckDB would release the array with its first column, even while the others still point into it.
+    ArrowArray borrowed = exported_->value;
+    borrowed.release = nullptr;
+    duck::Handle chunk = nullptr;
+    WIDEN_TRY(outcome_of(duck::data_chunk_from_arrow(connection_, &borrowed, schema_.get(), &chunk)));
+    chunk_.reset(chunk);
+    return chunk;
+  }
+
+ private:
+  duck::Handle connection_ = nullptr;
+  duck::Owner<duck::destroy_arrow_converted_schema> schema_;
+  std::optional<Released<ArrowArray>> exported_;
+  duck::Chunk chunk_;
+};
+
+inline Error unsupported_result(const std::string& what) {
+  return input_error(errors::unsupported_data_type, "The query gives " + what,
+                     "Cast it to a type of Spark, such as STRING");
+}
+
+/// On its way to Arrow, another type could lose its zone or its sign, or become opaque bytes.
+inline bool is_type_of_spark(duck::Handle type) {
+  using duck::TypeNumber;
+  const TypeNumber number = duck::get_type_id(type);
+  if (number == TypeNumber::list || number == TypeNumber::map)
+    return is_type_of_spark(duck::LogicalType(duck::list_type_child_type(type)).get());
+  for (duck::Count i = 0; number == TypeNumber::structure && i < duck::struct_type_child_count(type); ++i) {
+    if (!is_type_of_spark(duck::LogicalType(duck::struct_type_child_type(type, i)).get())) return false;
+  }
+  const auto is_within = [number](TypeNumber first, TypeNumber last) { return number >= first && number <= last; };
+  return is_within(TypeNumber::boolean, TypeNumber::bigint) || is_within(TypeNumber::float32, TypeNumber::date) ||
+         is_within(TypeNumber::hugeint, TypeNumber::decimal) || number == TypeNumber::structure ||
+         number == TypeNumber::timestamp_tz || number == TypeNumber::null;
+}
+
+inline bool has_nameless_field(const Field& field) {
+  return std::any_of(field.type.fields.begin(), field.type.fields.end(),
+                     [](const Field& part) { return part.name.empty() || has_nameless_field(part); });
+}
+
+/// DuckDB has the largest date or time, and its negative, stand for infinity.
+inline bool has_infinite_time(const Array& column) {
+  const Int128 infinity = column.id == TypeId::date ? INT32_MAX : INT64_MAX;
+  for (std::size_t row = 0; is_temporal({column.id}) && row < column.size(); ++row) {
+    if (column.units(row) == infinity || column.units(row) == -infinity) return true;
+  }
+  return std::any_of(column.children.begin(), column.children.end(), has_infinite_time);
+}
+
+/// Takes the chunks of a query's result.
+class DuckOutput {
+ public:
+  /// The columns have DuckDB's names.
+  Result<Schema> open(duck::QueryResult& result) {
+    options_.reset(duck::result_get_arrow_options(&result));
+    std::vector<duck::LogicalType> owners;
+    std::vector<duck::Handle> types;
+    std::vector<const char*> names;
+    for (duck::Count i = 0; i < duck::column_count(&result); ++i) {
+      types.push_back(owners.emplace_back(duck::column_logical_type(&result, i)).get());
+      names.push_back(duck::column_name(&result, i));
+      if (!is_type_of_spark(types.back()))
+        return unsupported_result(
+            "a type that a table cannot have, such as INTERVAL, TIME, UUID or an unsigned integer");
+    }
+    WIDEN_TRY(
+        outcome_of(duck::to_arrow_schema(options_.get(), types.data(), names.data(), types.size(), &exported_.value)));
+    WIDEN_TRY(schema_ = import_schema(&exported_.value));
+    if (std::any_of(schema_->fields.begin(), schema_->fields.end(), has_nameless_field))
+      return unsupported_result("a struct without names; named_struct gives them");
+    return schema_;
+  }
+
+  Result<Array> convert(duck::Handle chunk) const {
+    Released<ArrowArray> columns;
+    WIDEN_TRY(outcome_of(duck::data_chunk_to_arrow(options_.get(), chunk, &columns.value)));
+    Result<RecordBatch> batch = import_columns(&exported_.value, &columns.value);
+    WIDEN_TRY(batch);
+    // A HUGEINT comes as DECIMAL(38,0), and the import falls back to text where that is too little.
+    if (!are_alike(batch->schema->fields, schema_->fields)) return unsupported_result("an integer of over 38 digits");
+    if (has_infinite_time(columns_of(*batch))) return unsupported_result("an infinite date or time");
+    return std::move(columns_of(*batch));
+  }
+
+ private:
+  duck::Owner<duck::destroy_arrow_options> options_;
+  Released<ArrowSchema> exported_;
+  Result<Schema> schema_ = Schema();
+};
+
+}}}  // namespace widen

@@ -1,0 +1,197 @@
+// A folder, a glob or one file, local or in S3, as a source of files. Every command lists its files through this.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/io/file_source.hpp"
+#include "widen/adapters/io/glob.hpp"
+#include "widen/adapters/io/libraries.hpp"
+#include "widen/adapters/io/notifications.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+namespace detail {
+
+class FolderSource final : public FileSource {
+ public:
+  FolderSource(std::shared_ptr<Storage> storage, const Options& options, std::vector<std::string> left_out)
+      : storage_(std::move(storage)),
+        backfill_interval_(options.backfill_interval),
+        may_notify_(options.use_notifications),
+        left_out_(std::move(left_out)) {}
+
+  /// With `resolves_links`, paths are absolute and lead through no link down to the root, so that a file is known again
+  /// from any working folder. Otherwise they begin as the location is spelled.
+  Status locate(const std::string& location, bool resolves_links) {
+    const Result<std::optional<StoredFile>> file = storage_->find(location);
+    WIDEN_TRY(file);
+    const std::size_t wildcard = location.find_first_of("*?[{");
+    is_glob_ = !*file && wildcard != std::string::npos && ::access(location.c_str(), F_OK) != 0;
+    const std::size_t start =
+        *file || is_glob_ ? location.rfind('/', *file ? location.size() : wildcard) + 1 : location.size();
+    root_ = location.substr(0, start);
+    if (resolves_links || is_s3(location)) root_ = canonical_location(start == 0 ? "." : root_);
+    while (root_.size() > 1 && root_.ends_with('/')) root_.pop_back();
+    prefix_ = root_.empty() || root_ == "/" ? root_ : root_ + "/";
+    if (root_.empty() && start != location.size()) root_ = ".";
+    if (*file) only_file_ = prefix_ + location.substr(start);
+    if (is_glob_) WIDEN_TRY(pattern_ = Glob::parse(location.substr(start)));
+    std::erase_if(left_out_, [this](const std::string& folder) { return !is_below(folder, root_); });
+    may_notify_ = may_notify_ && !is_s3(root_) && only_file_.empty();
+    return is_s3(root_) || *file || ::access(root_.c_str(), R_OK) == 0 ? Status() : io_error("open it", location);
+  }
+
+  bool is_glob() const { return is_glob_; }
+
+  /// Of a path that the source gave.
+  std::string_view below_root(const std::string& path) const {
+    return std::string_view(path).substr(std::min(prefix_.size(), path.size()));
+  }
+
+  /// Folder by folder, by name; but the choices of a pattern's braces in their own order.
+  void sort(std::vector<StoredFile>& files) const {
+    std::vector<std::pair<std::size_t, StoredFile>> ranked;
+    ranked.reserve(files.size());
+    for (StoredFile& file : files) {
+      const std::size_t choice = is_glob_ ? match(file.path).choice : 0;
+      std::replace(file.path.begin(), file.path.end(), '/', '\0');  // So that `a/b` comes before `a.b`.
+      ranked.emplace_back(choice, std::move(file));
+    }
+    std::sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) {
+      return std::tie(a.first, a.second.path) < std::tie(b.first, b.second.path);
+    });
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      files[i] = std::move(ranked[i].second);
+      std::replace(files[i].path.begin(), files[i].path.end(), '\0', '/');
+    }
+  }
+
+  bool is_named(const StoredFile& file) const override {
+    return !only_file_.empty() || (is_glob_ && match(file.path).is_named);
+  }
+
+  std::string root() const override { return root_; }
+
+  Result<std::vector<StoredFile>> list() override {
+    return only_file_.empty() ? list_in(*storage_) : find_all({only_file_});
+  }
+
+  Result<std::vector<StoredFile>> changes() override {
+    std::set<std::string> paths = std::exchange(unfinished_, {});
+    if (!may_notify_) return list();
+    const auto now = std::chrono::steady_clock::now();
+    // Only a listing shows whether a link leads to a file that has another path here.
+    const auto is_direct = [](const std::string& path) { return canonical_location(path) == path; };
+    const auto is_wanted = [this](const std::string& path) {
+      return pattern_->match(below_root(path), true).has_value();
+    };
+    if (notifications_ && notifications_->drain(is_wanted, paths) && now < next_backfill_ &&
+        std::all_of(paths.begin(), paths.end(), is_direct))
+      return find_all(paths);
+    if (!notifications_) notifications_.emplace();
+    // Each folder is watched before it is read, so that no file slips between the two.
+    bool is_watched = false;
+    bool has_gaps = false;
+    LocalStorage watching;
+    watching.on_folder = [&](const std::string& folder) {
+      const bool is_added = notifications_->watch(folder);
+      is_watched = is_watched || is_added;
+      has_gaps = has_gaps || !is_added;
+    };
+    Result<std::vector<StoredFile>> files = list_in(watching);
+    next_backfill_ = files && is_watched && !has_gaps ? now + backfill_interval_ : now;
+    return files;
+  }
+
+  Result<std::optional<StoredFile>> find(const std::string& path) override { return storage_->find(path); }
+
+  bool is_whole(const StoredFile& file) override {
+    if (is_s3(root_) || !is_being_written(file)) return true;
+    unfinished_.insert(file.path);
+    return false;
+  }
+
+  Result<LocalFile> fetch(const std::string& path) override { return storage_->fetch(path); }
+  Status move(const std::string& from, const std::string& to) override { return storage_->move(from, to); }
+  Status remove(const std::string& path) override { return storage_->remove(path); }
+
+ private:
+  Glob::Match match(const std::string& path) const {
+    return pattern_->match(below_root(path), true).value_or(Glob::Match{0, true});
+  }
+
+  /// Whether the source takes a file at this path.
+  bool covers(const std::string& path) const {
+    if (!only_file_.empty()) return path == only_file_;
+    return !match(path).is_partial && std::none_of(left_out_.begin(), left_out_.end(),
+                                                   [&](const std::string& folder) { return is_below(path, folder); });
+  }
+
+  /// A folder that the pattern cannot match is not entered.
+  Result<std::vector<StoredFile>> list_in(Storage& storage) const {
+    Result<std::vector<StoredFile>> files =
+        storage.list(root_, [this](std::string_view path) { return pattern_->match(path, true).has_value(); });
+    WIDEN_TRY(files);
+    for (StoredFile& file : prefix_.empty() ? *files : std::span<StoredFile>()) file.path.erase(0, std::strlen("./"));
+    if (is_glob_ || !left_out_.empty())
+      std::erase_if(*files, [this](const StoredFile& file) { return !covers(file.path); });
+    return files;
+  }
+
+  Result<std::vector<StoredFile>> find_all(const std::set<std::string>& paths) {
+    std::vector<StoredFile> files;
+    for (const std::string& path : paths) {
+      const Result<std::optional<StoredFile>> file = find(path);
+      WIDEN_TRY(file);
+      if (*file && covers(path)) files.push_back(**file);
+    }
+    return files;
+  }
+
+  std::shared_ptr<Storage> storage_;
+  std::chrono::milliseconds backfill_interval_;
+  bool may_notify_;
+  std::vector<std::string> left_out_;
+  std::string root_;
+  std::string only_file_;
+  std::string prefix_;  ///< What stands before a path from below the root.
+  bool is_glob_ = false;
+  Result<Glob> pattern_ = Glob();
+  std::optional<Notifications> notifications_;
+  std::chrono::steady_clock::time_point next_backfill_;
+  std::set<std::string> unfinished_;
+};
+
+inline Result<std::shared_ptr<FolderSource>> open_folder(const std::string& location, const Options& options,
+                                                         const Libraries& libraries, std::vector<std::string> left_out,
+                                                         bool resolves_links) {
+  const Result<std::shared_ptr<Storage>> storage = storage_for(location, options, libraries);
+  WIDEN_TRY(storage);
+  std::transform(left_out.begin(), left_out.end(), left_out.begin(), canonical_location);
+  const auto source = std::make_shared<FolderSource>(*storage, options, std::move(left_out));
+  WIDEN_TRY(source->locate(location, resolves_links));
+  return source;
+}
+
+}  // namespace detail
+
+/// A folder, a glob or one file, local or in S3. `left_out` names folders inside it that hold no input, such as the
+/// table.
+inline Result<std::shared_ptr<FileSource>> open_source(const std::string& location, const Options& options,
+                                                       const Libraries& libraries,
+                                                       std::vector<std::string> left_out = {}) {
+  const auto source = detail::open_folder(location, options, libraries, std::move(left_out), true);
+  WIDEN_TRY(source);
+  return std::shared_ptr<FileSource>(*source);
+}
+
+}}  // namespace widen

@@ -1,0 +1,152 @@
+// A file that is to be read, and what its path tells of it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/io/file_source.hpp"
+#include "widen/adapters/io/listed_file.hpp"
+#include "widen/base/options.hpp"
+#include "widen/base/percent.hpp"
+#include "widen/base/source.hpp"
+#include "widen/columns/record_batch.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+namespace fs = std::filesystem;
+
+enum class Compression : std::uint8_t { none, gzip, zstd };
+
+struct InputFile {
+  Source source;
+  Compression compression = Compression::none;
+  std::optional<FileFormat> format;            ///< By its extension.
+  bool is_named = true;                        ///< See FileSource::is_named.
+  bool is_stream = false;                      ///< It can be read only once, and its size is unknown.
+  std::shared_ptr<const Descriptor> opened{};  ///< For standard input, and for a stream's copy.
+  LocalFile copy{};                            ///< Where its name is not a local path.
+  // Either of these tells whether the file has changed: the first with each read, and the second after the last.
+  std::optional<ListedFile> listed{};
+  std::shared_ptr<FileSource> origin{};
+  /// Its rows, if it was opened for its schema and is kept open.
+  mutable std::optional<Rows> unread{};
+
+  StoredFile stored() const { return {source.name, source.size, source.modified_micros}; }
+
+  const std::string& local_path() const { return copy ? *copy : source.name; }
+};
+
+struct InputFiles {
+  std::vector<InputFile> files;
+  FileFormat format = FileFormat::csv;
+  std::vector<std::string> notices;
+};
+
+inline std::vector<Source> sources_of(std::span<const InputFile> files) {
+  std::vector<Source> sources;
+  sources.reserve(files.size());
+  for (const InputFile& file : files) sources.push_back(file.source);
+  return sources;
+}
+
+inline void read_extensions(fs::path name, InputFile& file) {
+  const auto extension = [&] { return fold_case(name.extension().string()); };
+  if (extension() == ".gz" || extension() == ".zst") {
+    file.compression = extension() == ".gz" ? Compression::gzip : Compression::zstd;
+    name = name.stem();
+  }
+  constexpr std::array<std::pair<std::string_view, FileFormat>, 10> known{{{".csv", FileFormat::csv},
+                                                                           {".tsv", FileFormat::csv},
+                                                                           {".psv", FileFormat::csv},
+                                                                           {".json", FileFormat::json},
+                                                                           {".jsonl", FileFormat::json},
+                                                                           {".ndjson", FileFormat::json},
+                                                                           {".xml", FileFormat::xml},
+                                                                           {".parquet", FileFormat::parquet},
+                                                                           {".avro", FileFormat::avro},
+                                                                           {".orc", FileFormat::orc}}};
+  for (const auto& [spelling, format] : known) {
+    if (extension() == spelling) file.format = format;
+  }
+}
+
+/// The key=value folders among `folders`: all, or those that `partitionColumns` lists.
+inline decltype(Source::partitions) partitions_of(const fs::path& folders, const Options& options) {
+  decltype(Source::partitions) found;
+  for (const std::string& name : options.partition_columns.value_or(std::vector<std::string>()))
+    found.emplace_back(name, std::nullopt);
+  for (const fs::path& folder : folders) {
+    const std::string_view text = folder.native();
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string_view::npos) continue;
+    const std::string name = spell_out(percent_decoded(text.substr(0, equals)), false);
+    auto entry = std::find_if(found.begin(), found.end(),
+                              [&](const auto& known) { return fold_case(known.first) == fold_case(name); });
+    if (entry == found.end() && options.partition_columns) continue;
+    if (entry == found.end()) entry = found.emplace(entry, name, std::nullopt);
+    const std::string_view value = text.substr(equals + 1);
+    if (value != "__HIVE_DEFAULT_PARTITION__" && !value.empty())
+      entry->second = spell_out(percent_decoded(value), false);
+  }
+  return found;
+}
+
+inline InputFile input_of(const StoredFile& stored, const std::shared_ptr<FileSource>& origin, const Options& options) {
+  const std::string& path = stored.path;
+  InputFile file;
+  file.source = {path, 0, path, {}, stored.size, stored.modified_micros};
+  file.is_named = origin->is_named(stored);
+  file.origin = origin;
+  read_extensions(base_name(path), file);
+  // Only the folders below the root can be partitions that nobody named.
+  if (options.partition_columns || path.find('=') != std::string::npos) {
+    const std::string root = origin->root();
+    file.source.partitions = partitions_of(
+        folder_of(options.partition_columns || !is_below(path, root) ? path : path.substr(root.size())), options);
+  }
+  return file;
+}
+
+inline Status check_unchanged(const InputFile& file) {
+  const Result<std::optional<StoredFile>> now = file.origin->find(file.source.name);
+  WIDEN_TRY(now);
+  if (*now == file.stored()) return {};
+  return input_error(errors::file_changed, "The file changed while it was read", "Run again", file.source.name);
+}
+
+/// Copies a stream to a temporary file without a name, so that it can be read twice.
+inline Status spool(InputFile& file) {
+  if (!file.opened) {
+    Result<Descriptor> stream = Descriptor::open(file.source.name);
+    WIDEN_TRY(stream);
+    file.opened = std::make_shared<Descriptor>(*std::move(stream));
+  }
+  std::error_code ignored;
+  std::string name = fs::temp_directory_path(ignored) / "widen-XXXXXX";
+  const int number = ::mkstemp(name.data());
+  if (number < 0) return io_error("make a temporary file", name);
+  ::unlink(name.c_str());
+  const auto copy = std::make_shared<Descriptor>(number, name);
+  std::vector<char> chunk(std::size_t{256} << 10U);
+  for (file.source.size = 0;;) {
+    const Result<std::size_t> size = file.opened->read(chunk);
+    WIDEN_TRY(size);
+    if (*size == 0) break;
+    WIDEN_TRY(copy->write({chunk.data(), *size}));
+    file.source.size += *size;
+  }
+  file.opened = copy;
+  file.is_stream = false;
+  return {};
+}
+
+}}}  // namespace widen

@@ -1,0 +1,27 @@
+// Where an input comes from.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/base/config.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// Names an input in messages and rescued data. Of two inputs, the one with the lower `order` was seen first.
+struct Source {
+  std::string name;
+  std::uint64_t order = 0;
+  std::string path{};  ///< For `_file_path` and `_metadata`; empty means `name`.
+  /// Values that hold for every row, as key=value folders do. A value may be null.
+  std::vector<std::pair<std::string, std::optional<std::string>>> partitions{};
+  std::uint64_t size = 0;            ///< For `_metadata`.
+  std::int64_t modified_micros = 0;  ///< For `_metadata`, since 1970.
+
+  const std::string& full_path() const { return path.empty() ? name : path; }
+};
+
+}}  // namespace widen

@@ -1,0 +1,133 @@
+// Checked, typed access to the values of a column.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "widen/base/result.hpp"
+#include "widen/columns/array.hpp"
+#include "widen/types/print.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// An exact number: `units` divided by ten to the power of `scale`. 12.50 is 1250 with the scale 2.
+struct Decimal {
+  __extension__ __int128 units = 0;
+  int scale = 0;
+
+  std::string to_string() const;
+  friend bool operator==(const Decimal&, const Decimal&) = default;
+};
+
+/// A TIMESTAMP.
+using Instant = std::chrono::sys_time<std::chrono::microseconds>;
+/// A TIMESTAMP_NTZ.
+using LocalTime = std::chrono::local_time<std::chrono::microseconds>;
+
+class ColumnView;
+
+namespace detail {
+
+/// The rows as one column of structs.
+inline ColumnView view_of(const Schema* schema, const Array& rows);
+
+/// The widest column that a C++ type can read.
+template <class T>
+constexpr Scalar type_read_as() {
+  using std::is_same_v;
+  if (is_same_v<T, bool>) return boolean;
+  if (std::is_integral_v<T> && std::is_signed_v<T>)
+    return sizeof(T) == 1 ? int8 : sizeof(T) == 2 ? int16 : sizeof(T) == 4 ? int32 : int64;
+  if (is_same_v<T, float> || is_same_v<T, double>) return is_same_v<T, float> ? float32 : float64;
+  if (is_same_v<T, Decimal>) return decimal(max_decimal_precision, 0);
+  if (is_same_v<T, std::string_view> || is_same_v<T, std::string>) return string;
+  if (is_same_v<T, std::chrono::sys_days>) return date;
+  return is_same_v<T, Instant> ? timestamp : is_same_v<T, LocalTime> ? timestamp_ntz : void_type;
+}
+
+}  // namespace detail
+
+/// Some values of one type, which belong to a RecordBatch: a column, a field of structs, or the items of one array.
+class ColumnView {
+ public:
+  /// `element`, `key` or `value` for the items of an array or a map.
+  const std::string& name() const { return field_->name; }
+  const Type& type() const { return field_->type; }
+  std::size_t size() const { return size_; }
+
+  Result<bool> is_null(std::size_t row) const;
+
+  /// None for a null. It is an error unless T holds every value of the column's type:
+  /// `bool`; a signed integer, `float` or `double`, for each type that widens to it; `Decimal`, also for integers;
+  /// `std::string_view` or `std::string`, for STRING and BINARY; `std::chrono::sys_days`, `Instant` and `LocalTime`.
+  template <class T>
+  Result<std::optional<T>> get(std::size_t row) const {
+    constexpr Scalar wanted = detail::type_read_as<T>();
+    static_assert(wanted != void_type, "no column is read as this type");
+    WIDEN_TRY(check_read(row, wanted));
+    return values_->validity[first_ + row] ? std::optional<T>(read<T>(first_ + row)) : std::nullopt;
+  }
+
+  /// Of a STRUCT: one field of every row. It is null where the struct is.
+  Result<ColumnView> field(std::string_view name) const;
+  Result<ColumnView> field(std::size_t position) const;
+
+  /// Of an ARRAY, the items of one row; of a MAP, its values. A null has none.
+  Result<ColumnView> items(std::size_t row) const;
+
+  /// Of a MAP: the keys of one row, in the order of its `items`.
+  Result<ColumnView> keys(std::size_t row) const;
+
+ private:
+  friend ColumnView detail::view_of(const Schema* schema, const detail::Array& rows);
+
+  ColumnView(const Field* field, std::span<const Field> parts, const detail::Array& values, std::size_t first,
+             std::size_t size)
+      : field_(field), parts_(parts), values_(&values), first_(first), size_(size) {}
+
+  template <class T>
+  T read(std::size_t at) const {
+    constexpr Scalar wanted = detail::type_read_as<T>();
+    if constexpr (wanted == boolean) {
+      return values_->truths[at];
+    } else if constexpr (wanted == string) {
+      return T(values_->text(at));
+    } else if constexpr (wanted.id == TypeId::decimal) {
+      return {values_->units(at), type().scalar.scale};
+    } else if constexpr (detail::is_temporal(wanted)) {
+      const auto count = static_cast<std::int64_t>(values_->units(at));
+      return values_->id == TypeId::date ? T(std::chrono::days(count)) : T(typename T::duration(count));
+    } else {
+      if (values_->id == TypeId::float32) return static_cast<T>(values_->at<float>(at));
+      return values_->id == TypeId::float64 ? static_cast<T>(values_->at<double>(at))
+                                            : static_cast<T>(values_->units(at));
+    }
+  }
+
+  Status check_row(std::size_t row) const;
+  Status check_read(std::size_t row, Scalar wanted) const;
+  Error is_not(const std::string& wanted) const;
+  Result<ColumnView> part_of_list(std::size_t row, std::size_t part) const;
+
+  const Field* field_;  ///< Null for the rows of a batch, which users never get as a view.
+  std::span<const Field> parts_;
+  const detail::Array* values_;
+  std::size_t first_;
+  std::size_t size_;
+};
+
+inline ColumnView detail::view_of(const Schema* schema, const Array& rows) {
+  // A batch whose columns were exported has its schema still.
+  const bool has_columns = schema != nullptr && rows.children.size() == schema->fields.size();
+  return {nullptr, has_columns ? schema->fields : std::span<const Field>(), rows, 0, rows.size()};
+}
+
+}}  // namespace widen
+
+#ifdef WIDEN_HAS_DEFINITIONS
+#include "widen/columns/column_view_impl.hpp"
+#endif

@@ -1,0 +1,29 @@
+// Rows that are in memory, as a source of batches.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "widen/columns/record_batch.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+inline Status drain(const BatchSource& next) {
+  return for_each_batch(next, [](const RecordBatch&) { return Status(); });
+}
+
+inline BatchSource source_of(std::vector<RecordBatch> batches) {
+  return [left = std::make_shared<std::vector<RecordBatch>>(std::move(batches)),
+          at = std::make_shared<std::size_t>(0)]() -> Result<std::optional<RecordBatch>> {
+    return *at == left->size() ? std::nullopt : std::optional(std::move((*left)[(*at)++]));
+  };
+}
+
+/// Rows that are all in memory.
+inline Rows rows_of(Schema schema, Array columns) {
+  return widen::rows_of({std::make_shared<const Schema>(std::move(schema)), {}, {}, std::move(columns)});
+}
+
+}}}  // namespace widen

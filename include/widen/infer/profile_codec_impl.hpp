@@ -1,0 +1,161 @@
+// A profile as bytes: a header with the format version, then the tree in variable-length integers and strings.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "widen/base/option_checks.hpp"
+#include "widen/base/result.hpp"
+#include "widen/infer/profile.hpp"
+#include "widen/infer/profile_codec.hpp"
+#include "widen/infer/profile_data.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+namespace detail {
+
+inline constexpr std::string_view profile_magic = "widen profile\n";
+inline constexpr std::uint64_t profile_format = 1;
+
+// Each record's layout stands once; a coder either writes or reads the fields that it is shown.
+
+template <class Coder, class PlaceType>
+void code_place(Coder& coder, PlaceType& place) {
+  coder.number(place.order);
+  coder.text(place.file);
+  coder.number(place.offset);
+  coder.number(place.line);
+  coder.text(place.value);
+}
+
+template <class Coder, class FactType>
+void code_fact(Coder& coder, FactType& fact) {
+  coder.number(fact.shape.kind, Kind::array);
+  coder.number(fact.shape.syntax, FileFormat::xml);
+  for (auto* count : {&fact.shape.digits, &fact.shape.scale, &fact.shape.needed_scale}) {
+    coder.number(*count, too_many_digits);
+  }
+  coder.number(fact.shape.range, Range::beyond);
+  coder.number(fact.shape.has_exponent, true);
+  coder.number(fact.shape.double_holds, true);
+  code_place(coder, fact.first);
+}
+
+template <class Coder, class NodeType>
+void code_counts(Coder& coder, NodeType& node) {
+  code_place(coder, node.first);
+  for (auto* count : {&node.cells, &node.nulls, &node.blanks, &node.texts, &node.objects}) coder.number(*count);
+  coder.number(node.markers, low_bits(null_markers.size()));
+  coder.number(node.common_spellings, all_spellings);
+  coder.number(node.repeated, true);
+  coder.number(node.collapsed, true);
+}
+
+struct ProfileWriter {
+  std::string bytes{profile_magic};
+
+  template <class T, class... Most>
+  void number(T field, Most... /*most*/) {
+    auto value = static_cast<std::uint64_t>(field);
+    for (; value >= 0x80; value >>= 7U) bytes += static_cast<char>(value | 0x80U);
+    bytes += static_cast<char>(value);
+  }
+
+  void text(const std::string& field) {
+    number(field.size());
+    bytes += field;
+  }
+
+  void tree(const Node& node) {
+    code_counts(*this, node);
+    number(node.facts.size());
+    for (const Fact& fact : node.facts) code_fact(*this, fact);
+    number(node.children.size());
+    for (const auto& [key, child] : node.children) {
+      number(key.first);
+      text(key.second);
+      tree(child);
+    }
+  }
+};
+
+struct ProfileReader {
+  std::string_view rest;
+  bool intact = true;
+
+  template <class T, class Most = std::uint64_t>
+  void number(T& field, Most most = UINT64_MAX) {
+    std::uint64_t value = 0;
+    bool more = true;
+    for (unsigned shift = 0; more && shift < 64 && !rest.empty(); shift += 7, rest.remove_prefix(1)) {
+      value |= (static_cast<std::uint64_t>(rest[0]) & 0x7FU) << shift;
+      more = !is_ascii(rest[0]);
+    }
+    intact = intact && !more && value <= static_cast<std::uint64_t>(most);
+    field = static_cast<T>(intact ? value : 0);
+  }
+
+  std::size_t count() {
+    std::size_t value = 0;
+    number(value);
+    intact = intact && value <= rest.size();
+    return intact ? value : 0;
+  }
+
+  void text(std::string& field) {
+    const std::size_t size = count();
+    field = rest.substr(0, size);
+    rest.remove_prefix(size);
+  }
+
+  void tree(Node& node, std::size_t depth) {
+    intact = intact && depth <= deepest_nesting + 1;
+    code_counts(*this, node);
+    for (std::size_t left = count(); left != 0 && intact; --left) {
+      code_fact(*this, node.facts.emplace_back());
+      const auto last = node.facts.rbegin();
+      intact = intact && (node.facts.size() == 1 || last[1].shape.key() < last->shape.key());
+    }
+    for (std::size_t left = count(); left != 0 && intact; --left) {
+      NodeKey key;
+      number(key.first, Role::partition);
+      text(key.second);
+      intact = intact && valid_utf8_prefix(key.second) == key.second.size() && !node.children.contains(key);
+      tree(node.children[key], depth + 1);
+    }
+  }
+};
+
+}  // namespace detail
+
+WIDEN_API std::string serialize(const Profile& profile) {
+  detail::ProfileWriter writer;
+  writer.number(detail::profile_format);
+  writer.number(detail::data_of(profile).malformed);
+  writer.number(detail::data_of(profile).most_members);
+  writer.tree(detail::data_of(profile).root);
+  return std::move(writer.bytes);
+}
+
+WIDEN_API Result<Profile> parse_profile(std::string_view bytes) {
+  detail::ProfileReader reader{bytes, bytes.starts_with(detail::profile_magic)};
+  reader.rest.remove_prefix(reader.intact ? detail::profile_magic.size() : 0);
+  std::uint64_t format = 0;
+  reader.number(format);
+  if (format > detail::profile_format) {
+    return detail::input_error(errors::unsupported_format_version, "The profile has format " + std::to_string(format),
+                               "Open it with a later release of widen");
+  }
+  Profile profile;
+  reader.number(detail::data_of(profile).malformed);
+  reader.number(detail::data_of(profile).most_members);
+  reader.tree(detail::data_of(profile).root, 0);
+  if (!reader.intact || format == 0 || !reader.rest.empty()) {
+    return detail::input_error(errors::invalid_profile, "The bytes are not a whole profile", "Profile the data again");
+  }
+  return profile;
+}
+
+}}  // namespace widen

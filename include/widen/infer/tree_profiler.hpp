@@ -1,0 +1,200 @@
+// Walks a batch's tree of columns, and keeps a ColumnProfiler for each path.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "widen/infer/column_profiler.hpp"
+#include "widen/infer/field_index.hpp"
+#include "widen/infer/profile.hpp"
+#include "widen/infer/profiler.hpp"
+#include "widen/parse/tokenizer.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+namespace detail {
+
+/// Profiles one input, whose batches come in order.
+class TreeProfiler {
+ public:
+  TreeProfiler(Options options, Source source, const ProfileScope& scope)
+      : options_(std::move(options)),
+        context_{options_, std::move(source), Classifier(options_)},
+        need_(scope.depth == ProfileDepth::types    ? Need::type
+              : scope.depth == ProfileDepth::advice ? Need::advice
+                                                    : Need::everything),
+        root_(data_of(profile_).root, Need::everything, context_) {
+    data_of(profile_).most_members = options_.max_columns;
+    if (scope.known != nullptr) {
+      root_.fields = &scope.known->fields;
+      root_.index.emplace(scope.known->fields, true, options_);
+    }
+  }
+  TreeProfiler(const TreeProfiler&) = delete;
+  TreeProfiler& operator=(const TreeProfiler&) = delete;
+
+  Status consume(const Batch& batch) {
+    WIDEN_TRY(context_.classifier.status());
+    const Node& root = data_of(profile_).root;
+    add_rows(batch.rows());
+    data_of(profile_).malformed += batch.malformed.size();
+    observe_children(batch, batch.root(), root_);
+    if (root.collapsed || paths_ > most_paths(context_.options)) {
+      return batch.window.at(0, too_many_fields(context_.options));
+    }
+    return {};
+  }
+
+  /// Counts rows, each of which has the source's key=value folders.
+  void add_rows(std::size_t rows) {
+    Node& root = data_of(profile_).root;
+    if (root.cells == 0 && rows != 0) observe_partitions();
+    root.objects = root.cells += rows;
+    for (const auto& partition : context_.source.partitions) count_partition(partition, rows);
+  }
+
+  /// Ends the work.
+  Profile take() { return std::move(profile_); }
+
+ private:
+  struct Branch {
+    Branch(Node& evidence, Need need, ProfilerContext& context) : node(evidence), profiler(evidence, need, context) {}
+
+    Node& node;
+    ColumnProfiler profiler;
+    const std::vector<Field>* fields = nullptr;  ///< Of its type in the known schema.
+    std::optional<FieldIndex> index;             ///< If that is a struct.
+    bool is_opaque = false;                      ///< The known schema takes it as a whole.
+    std::map<NodeKey, std::unique_ptr<Branch>> children;
+    std::vector<std::pair<const NodeKey*, Branch*>> last_order;
+  };
+
+  void observe_partitions() {
+    std::uint64_t position = 0;
+    for (const auto& [name, value] : context_.source.partitions) {
+      Node& node = data_of(profile_).root.children[{Role::partition, name}];
+      node.first = {context_.source.order, context_.source.name, position++, 0, {}};
+      if (!value) continue;
+      const Token token = context_.classifier.token(*value, CellKind::csv_quoted, Syntax::csv);
+      ColumnProfiler(node, Need::type, context_).learn(token, [&] {
+        return Place{node.first.order, node.first.file, 0, 0, std::string(token.text)};
+      });
+      node.nulls = node.blanks = node.texts = 0;
+    }
+  }
+
+  void count_partition(const std::pair<std::string, std::optional<std::string>>& partition, std::size_t rows) {
+    if (rows == 0) return;
+    Node& node = data_of(profile_).root.children[{Role::partition, partition.first}];
+    node.cells += rows;
+    node.nulls += node.facts.empty() ? rows : 0;
+  }
+
+  void observe_children(const Batch& batch, const Column& parent, Branch& branch) {
+    std::vector<std::pair<const Column*, Branch*>> unfinished;
+    std::size_t position = 0;
+    for (const Column* column : parent.children()) {
+      const bool is_named_by_header = batch.header_line != 0 && parent.parent() == nullptr;
+      if (column->role() == Role::surplus || (column->size() == 0 && !is_named_by_header)) continue;
+      Branch& child = branch_for(*column, position, branch, batch.syntax());
+      if (child.node.first.line == 0) {
+        const Source& source = context_.source;
+        child.node.first = is_named_by_header ? Place{source.order, source.name, position, batch.header_line, {}}
+                                              : context_.place(batch, (*column)[0], {});
+      }
+      ++position;
+      child.profiler.observe(batch, *column, 0, std::min(column->size(), tile_size));
+      if (column->size() > tile_size) unfinished.emplace_back(column, &child);
+      if (batch.syntax() == Syntax::xml && !child.node.repeated) child.node.repeated = column->repeats();
+      if (!child.is_opaque) observe_children(batch, *column, child);
+    }
+    for (std::size_t first = tile_size; !unfinished.empty(); first += tile_size) {
+      const std::size_t end = first + tile_size;
+      for (const auto& [column, child] : unfinished)
+        child->profiler.observe(batch, *column, first, std::min(column->size(), end));
+      std::erase_if(unfinished, [end](const auto& entry) { return entry.first->size() <= end; });
+    }
+    if (branch.node.children.size() > context_.options.max_columns) {
+      paths_ -= count_paths(branch);
+      branch.children.clear();
+      branch.last_order.clear();
+      branch.node.collapse(context_.options.max_columns);
+    }
+  }
+
+  static std::size_t count_paths(const Branch& branch) {
+    std::size_t count = branch.children.size();
+    for (const auto& entry : branch.children) count += count_paths(*entry.second);
+    return count;
+  }
+
+  Branch& branch_for(const Column& column, std::size_t position, Branch& parent, Syntax syntax) {
+    if (position == parent.last_order.size()) parent.last_order.emplace_back();
+    auto& [last_key, last] = parent.last_order[position];
+    if (last != nullptr && last_key->first == column.role() && last_key->second == column.name()) return *last;
+    auto& [key, branch] = *parent.children.try_emplace(parent.node.key_for({column.role(), column.name()})).first;
+    if (!branch) branch = make_branch(parent.node.children[key], known_field(column, parent, syntax), syntax);
+    last_key = &key;
+    return *(last = branch.get());
+  }
+
+  static const Field* known_field(const Column& column, const Branch& parent, Syntax syntax) {
+    if (parent.fields == nullptr) return nullptr;
+    const std::size_t at =
+        parent.index ? parent.index->find(column.name(), column.role()).field : parent.fields->size() - 1;
+    const Field* field = at == FieldIndex::none ? nullptr : &(*parent.fields)[at];
+    // An XML element is an item of its array, not the array.
+    while (field != nullptr && syntax == Syntax::xml && field->type.id() == TypeId::array)
+      field = field->type.fields.data();
+    return field;
+  }
+
+  std::unique_ptr<Branch> make_branch(Node& node, const Field* known, Syntax syntax) {
+    const Options& options = context_.options;
+    if (known != nullptr && known->metadata.contains(undecided_key)) known = nullptr;
+    const bool is_untyped = !options.infer_column_types || (options.primitives_as_string && syntax == Syntax::json);
+    Need need = is_untyped && need_ != Need::everything ? Need::first_value : need_;
+    if (known != nullptr) {
+      const bool may_widen = widens_types(options) && !known->declared && known->type != string;
+      need = may_widen || known->type.is_nested() ? Need::widening : Need::first_value;
+    }
+    auto branch = std::make_unique<Branch>(node, need, context_);
+    ++paths_;
+    if (known == nullptr) return branch;
+    branch->is_opaque = !known->type.is_nested();
+    branch->fields = &known->type.fields;
+    if (known->type.id() == TypeId::structure) branch->index.emplace(known->type.fields, false, options);
+    if (known->type.id() == TypeId::map) node.collapse(options.max_columns);
+    return branch;
+  }
+
+  Options options_;  ///< A copy, since the caller's may be a temporary.
+  ProfilerContext context_;
+  Need need_;  ///< For the paths that the known schema lacks.
+  Profile profile_;
+  Branch root_;
+  std::size_t paths_ = 0;
+};
+
+WIDEN_API Profile profile_of_partitions(const Source& source, const Options& options) {
+  TreeProfiler profiler(options, source, {});
+  profiler.add_rows(1);
+  return profiler.take();
+}
+
+}  // namespace detail
+
+WIDEN_API Profiler::Profiler(Options options, Source source, ProfileScope scope)
+    : tree_(std::make_unique<detail::TreeProfiler>(std::move(options), std::move(source), scope)) {}
+WIDEN_API Profiler::~Profiler() = default;
+WIDEN_API Status Profiler::consume(const Batch& batch) { return tree_->consume(batch); }
+WIDEN_API Profile Profiler::take() { return tree_->take(); }
+
+}}  // namespace widen
