@@ -13,21 +13,18 @@ from collections.abc import Callable
 from pathlib import Path
 
 import peers
-from measure import Cost, generated, print_head, print_row, run_widen
+from measure import Cost, generated, print_head, print_row, run_job
 
 
-def load(source: Path, table: Path, *more: str) -> Cost:
-    cost = run_widen(["load", source, table, "--auto", "--threads", "1", *more])
-    if cost.code != 0:
-        raise SystemExit(cost.said)
-    return cost
+def load(source: Path, table: Path) -> Cost:
+    return run_job("load", [source, table], 1, "--auto")
 
 
 def land(path: Path, folder: Path, copies: int) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "in").mkdir(parents=True)
     for copy in range(copies):
-        (folder / f"in/{copy}{path.suffix}").symlink_to(path.resolve())
+        shutil.copy(path, folder / f"in/{copy}{path.suffix}")  # Links to one file would be loaded once.
     return folder / "in"
 
 

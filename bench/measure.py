@@ -37,7 +37,7 @@ def run_widen(arguments: Sequence[str | Path], memory_cap: int = resource.RLIM_I
 
 
 def run_job(job: str, paths: Sequence[Path], threads: int, *more: str) -> Cost:
-    cost = run_widen([*JOBS[job], *paths, "--threads", str(threads), "-o", "rowTag=row", *more])
+    cost = run_widen([*JOBS.get(job, [job]), *paths, "--threads", str(threads), "-o", "rowTag=row", *more])
     if cost.code != 0:
         raise SystemExit(cost.said)
     return cost

@@ -51,8 +51,7 @@ def polars(job: str, path: Path) -> Callable[[], object]:
 def spark_session() -> Any:
     from pyspark.sql import SparkSession
 
-    settings = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false", "spark.log.level": "OFF"}
-    return SparkSession.builder.master("local[1]").config(map=settings).getOrCreate()
+    return SparkSession.builder.master("local[1]").getOrCreate()
 
 
 def spark(job: str, path: Path) -> Callable[[], object]:

@@ -111,7 +111,7 @@ def main() -> int:
         "--instructions", action="store_true", help="count instructions with valgrind, instead of timing"
     )
     parser.add_argument(
-        "--filter", default="^(tokenize|classify|convert|rescue|end_to_end)/", help="a pattern of names"
+        "--filter", default="^(tokenize|classify|profile|convert|rescue|end_to_end)/", help="a pattern of names"
     )
     parser.add_argument("--rounds", type=int, default=21)
     cut = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
@@ -119,7 +119,7 @@ def main() -> int:
     if args.instructions and not shutil.which("valgrind"):
         parser.error("--instructions needs valgrind")
 
-    subprocess.run([ROOT / "tools/build", "widen_kernels"], check=True, stdout=sys.stderr)
+    subprocess.run([ROOT / "tools/build", "widen_compiled"], check=True, stdout=sys.stderr)
     old, new = ([str(build(revision)), "--best", "--mb=1", *sys.argv[cut + 1 :]] for revision in (args.old, args.new))
     known = run(old, args.filter, "--once")
     names = [name for name in run(new, args.filter, "--once") if name in known]
