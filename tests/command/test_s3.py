@@ -16,6 +16,14 @@ WRITER = "--auto -o checkpointLocation=c -o s3.singleWriter=true"
 
 
 class S3(S3Test):
+    def test_read_and_infer_take_a_bucket(self):
+        for key, value in (("in/day=1/a.csv", 1), ("in/day=2/b.csv", 2.5), ("in/day=2/c.csv.tmp", "x")):
+            self.put(key, f"v\n{value}\n")
+        self.assertEqual(self.ddl(f"infer s3://lake/in --auto {self.keys}"), "v DECIMAL(11,1), day INT")
+        self.assertEqual(self.rows(f"'s3://lake/in/*/b.*' --auto {self.keys}"), [{"v": 2.5, "day": 2}])
+        self.assertEqual(self.rows(f"s3://lake/in -o pathGlobFilter=a.csv {self.keys}"), [{"v": "1", "day": "1"}])
+        self.refuses(f"read s3://lake/nothing {self.keys}", 1, "There is no file to read")
+
     def test_from_a_bucket_to_a_table_in_it(self):
         for value in range(11):
             self.put(f"in/day={value % 2}/{value:02} ü.csv", f"v\n{value}\n")
