@@ -44,7 +44,7 @@ class Manual(CommandTest):
 
     def test_every_link_leads_somewhere(self):
         for page in PAGES:
-            for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
+            for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", re.sub(r"(?s)```.*?```", "", page.read_text())):
                 target = page.parent / (name or page.name)
                 self.assertTrue(target.exists(), target)
                 if anchor:
