@@ -140,19 +140,8 @@ struct Options {
   std::map<std::string, std::string> extra{};
 
   /// The recommended preset, `--auto` on the command line.
-  static Options automatic() { return automatic(Options()); }
-  static Options automatic(Options options) {
-    options.infer_column_types = true;
-    options.schema_evolution_mode = EvolutionMode::add_new_columns_with_type_widening;
-    options.restart_on_evolve = true;
-    options.infer_timestamp = true;
-    options.widen_dates = true;
-    options.reader_case_sensitive = false;
-    options.either_json_layout = true;
-    options.merge_schema = true;
-    options.new_tables_may_widen = true;
-    return options;
-  }
+  static Options automatic();
+  static Options automatic(Options options);
 };
 
 namespace detail {
@@ -188,4 +177,24 @@ inline bool matches_case(const Options& options) {
 }
 
 }  // namespace detail
+
+#ifdef WIDEN_HAS_DEFINITIONS
+
+WIDEN_API Options Options::automatic() { return automatic(Options()); }
+
+WIDEN_API Options Options::automatic(Options options) {
+  options.infer_column_types = true;
+  options.schema_evolution_mode = EvolutionMode::add_new_columns_with_type_widening;
+  options.restart_on_evolve = true;
+  options.infer_timestamp = true;
+  options.widen_dates = true;
+  options.reader_case_sensitive = false;
+  options.either_json_layout = true;
+  options.merge_schema = true;
+  options.new_tables_may_widen = true;
+  return options;
+}
+
+#endif
+
 }}  // namespace widen

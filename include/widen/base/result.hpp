@@ -31,13 +31,7 @@ struct Error {
   std::uint64_t column = 0;  ///< In bytes, from 1.
 
   /// `file:line:column: [CLASS] message. remedy`
-  std::string to_string() const {
-    std::string text = file;
-    if (line != 0) text += (file.empty() ? "line " : ":") + std::to_string(line) + ":" + std::to_string(column);
-    if (!text.empty()) text += ": ";
-    text += "[" + error_class + "] " + message + ".";
-    return remedy.empty() ? text : text + " " + remedy + ".";
-  }
+  std::string to_string() const;
 
   friend bool operator==(const Error&, const Error&) = default;
 };
@@ -125,12 +119,7 @@ WIDEN_COLD inline Error invalid_value(const std::string& name, const std::string
 }
 
 /// Names the file in an error about its contents.
-inline Status in_file(const std::string& file, const Status& status) {
-  if (status) return status;
-  Error error = status.error();
-  if (error.file.empty() && (error.line != 0 || error.kind == ErrorKind::bad_input)) error.file = file;
-  return error;
-}
+WIDEN_API Status in_file(const std::string& file, const Status& status);
 
 template <class T>
 Status in_file(const std::string& file, const Result<T>& result) {
@@ -138,6 +127,26 @@ Status in_file(const std::string& file, const Result<T>& result) {
 }
 
 }  // namespace detail
+
+#ifdef WIDEN_HAS_DEFINITIONS
+
+WIDEN_API std::string Error::to_string() const {
+  std::string text = file;
+  if (line != 0) text += (file.empty() ? "line " : ":") + std::to_string(line) + ":" + std::to_string(column);
+  if (!text.empty()) text += ": ";
+  text += "[" + error_class + "] " + message + ".";
+  return remedy.empty() ? text : text + " " + remedy + ".";
+}
+
+WIDEN_API Status detail::in_file(const std::string& file, const Status& status) {
+  if (status) return status;
+  Error error = status.error();
+  if (error.file.empty() && (error.line != 0 || error.kind == ErrorKind::bad_input)) error.file = file;
+  return error;
+}
+
+#endif
+
 }}  // namespace widen
 
 /// Returns the error of a Result from the enclosing function.

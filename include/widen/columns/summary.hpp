@@ -88,31 +88,39 @@ struct Summary {
   Malformed first_malformed;
 
   /// `later` follows this in the input.
-  void merge(const Summary& later) {
-    if (malformed == 0) first_malformed = later.first_malformed;
-    rows += later.rows;
-    rescued += later.rescued;
-    dropped += later.dropped;
-    malformed += later.malformed;
-    for (const auto& [key, more] : later.misfits) {
-      if (const auto known = misfits.find(key); known != misfits.end()) {
-        known->second.count += more.count;
-        known->second.holder = detail::holder_of_both(known->second.holder, more.holder);
-      } else if (misfits.size() < most_listed) {
-        misfits.emplace(key, more);
-      }
-    }
-    for (const std::string& notice : later.notices) {
-      if (notices.size() < most_listed) notices.push_back(notice);
-    }
-  }
+  void merge(const Summary& later);
 };
 
 /// The option that would put these values in a column, such as `schemaHints=id BIGINT`; empty if there is none.
-inline std::string remedy_for(const std::pair<const std::pair<Path, RescueReason>, Misfits>& entry) {
+WIDEN_API std::string remedy_for(const std::pair<const std::pair<Path, RescueReason>, Misfits>& entry);
+
+#ifdef WIDEN_HAS_DEFINITIONS
+
+WIDEN_API void Summary::merge(const Summary& later) {
+  if (malformed == 0) first_malformed = later.first_malformed;
+  rows += later.rows;
+  rescued += later.rescued;
+  dropped += later.dropped;
+  malformed += later.malformed;
+  for (const auto& [key, more] : later.misfits) {
+    if (const auto known = misfits.find(key); known != misfits.end()) {
+      known->second.count += more.count;
+      known->second.holder = detail::holder_of_both(known->second.holder, more.holder);
+    } else if (misfits.size() < most_listed) {
+      misfits.emplace(key, more);
+    }
+  }
+  for (const std::string& notice : later.notices) {
+    if (notices.size() < most_listed) notices.push_back(notice);
+  }
+}
+
+WIDEN_API std::string remedy_for(const std::pair<const std::pair<Path, RescueReason>, Misfits>& entry) {
   if (entry.first.second == RescueReason::other_case) return "readerCaseSensitive=false";
   if (entry.second.holder == void_type) return {};
   return "schemaHints=" + path_text(entry.first.first) + " " + to_ddl(entry.second.holder);
 }
+
+#endif
 
 }}  // namespace widen

@@ -39,7 +39,7 @@ WIDEN_API Profile profile_of_partitions(const Source& source, const Options& opt
 /// A Sink that profiles one input, whose batches come in order.
 class Profiler {
  public:
-  explicit Profiler(Options options, Source source = {}, ProfileScope scope = {});
+  explicit Profiler(const Options& options, Source source = {}, ProfileScope scope = {});
   Profiler(const Profiler&) = delete;
   Profiler& operator=(const Profiler&) = delete;
   ~Profiler();

@@ -191,8 +191,8 @@ WIDEN_API Profile profile_of_partitions(const Source& source, const Options& opt
 
 }  // namespace detail
 
-WIDEN_API Profiler::Profiler(Options options, Source source, ProfileScope scope)
-    : tree_(std::make_unique<detail::TreeProfiler>(std::move(options), std::move(source), scope)) {}
+WIDEN_API Profiler::Profiler(const Options& options, Source source, ProfileScope scope)
+    : tree_(std::make_unique<detail::TreeProfiler>(options, std::move(source), scope)) {}
 WIDEN_API Profiler::~Profiler() = default;
 WIDEN_API Status Profiler::consume(const Batch& batch) { return tree_->consume(batch); }
 WIDEN_API Profile Profiler::take() { return tree_->take(); }
