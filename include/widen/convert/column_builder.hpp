@@ -145,8 +145,7 @@ class ColumnBuilder {
   }
 
   /// Pairs each child column of the objects with the field that it fills, in the order of the fields. The values of a
-  /// column
-  /// that has no field are rescued here.
+  /// column that has no field are rescued here.
   std::vector<Supply> find_supplies(const FieldTarget& target, const Objects& objects) {
     std::vector<Supply> supplies;
     for (const auto& [source, slots] : objects.sources) {
@@ -259,8 +258,7 @@ class ColumnBuilder {
   }
 
   /// Writes the lists and their items. The misfits that it logs up to the returned position are of whole lists; those
-  /// from
-  /// there on are of items, and their slots count items.
+  /// from there on are of items, and their slots count items.
   std::size_t write_list(FieldTarget& target, const CellSelection& selection, Array& out) {
     std::vector<Run> items;
     items.reserve(2 * selection.size);

@@ -82,8 +82,7 @@ class RescueWriter {
 
  private:
   /// The key of a column's misfits as JSON, such as `"id":`. It is empty if the column is nested, or if its name could
-  /// meet one
-  /// of widen's own; such a row takes the general path.
+  /// meet one of widen's own; such a row takes the general path.
   struct PlainKey {
     std::string text;
     std::uint32_t last_row = UINT32_MAX;

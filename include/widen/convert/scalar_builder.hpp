@@ -158,8 +158,7 @@ class ScalarBuilder {
   }
 
   /// Reads the numbers among the `rejected` cells that were only too long for the kernel. Returns the mask of the
-  /// others,
-  /// which the general path must judge.
+  /// others, which the general path must judge.
   WIDEN_NOINLINE static std::uint64_t read_long_numbers(Scalar type, const NumberScreen& screen, Ranges cells,
                                                         std::uint64_t rejected, char* slots) {
     const std::size_t width = value_width(type.id);
@@ -173,8 +172,7 @@ class ScalarBuilder {
   }
 
   /// Stores the numbers of a strip, and returns the mask of those that the type cannot hold. For 8 bits, adding 128
-  /// moves -128
-  /// to 127 into 0 to 255, so any bit from the ninth on shows a number outside.
+  /// moves -128 to 127 into 0 to 255, so any bit from the ninth on shows a number outside.
   template <class Integer>
   std::uint64_t store_integers(std::size_t size, char* __restrict slots) const {
     constexpr unsigned bits = 8 * sizeof(Integer);

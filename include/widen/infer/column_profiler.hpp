@@ -298,8 +298,7 @@ class ColumnProfiler {
   }
 
   /// Passes the numbers among the `rejected` cells that were only too long for the kernel, and whose shape is known.
-  /// Returns
-  /// the mask of the others, which the general path must judge.
+  /// Returns the mask of the others, which the general path must judge.
   WIDEN_NOINLINE std::uint64_t screen_long_numbers(const Strip& strip, std::uint64_t rejected) {
     const Syntax syntax = strip.batch.syntax();
     for (std::uint64_t left = rejected; left != 0; left &= left - 1) {

@@ -27,8 +27,7 @@ class ByteMarks {
   /// The first marked offset at or after `at`.
   WIDEN_INLINE std::uint32_t next(std::uint32_t at) const {
     // The load starts at the byte that has bit `at`, so after the shift at least 56 bits are of the text. The two words
-    // of
-    // ones behind the text end the search there.
+    // of ones behind the text end the search there.
     while (true) {
       const std::uint64_t word = load<std::uint64_t>(bits_ + at / 8) >> (at % 8);
       if (__builtin_expect(word != 0, 1)) return at + lowest_bit(word);

@@ -52,8 +52,7 @@ class CsvParser {
 
  private:
   /// Guesses whether text from the middle of a file begins inside quotes. A quote with a separator or a line end on
-  /// only one
-  /// side shows whether it opens or closes, and the count of the quotes before it tells the rest.
+  /// only one side shows whether it opens or closes, and the count of the quotes before it tells the rest.
   bool starts_in_quotes(std::string_view text) const {
     const char quote = options_.quote;
     const auto is_boundary = [&](char c) {

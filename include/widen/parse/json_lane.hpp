@@ -62,8 +62,8 @@ class JsonLane {
     key.end = text_[at] == '"' ? scanner_.string_end(at, key.kind) : 0;
     if (key.end == 0) return 0;
     // The hash is of the first and the last eight bytes of the key. `lacking` is 8 - size for a shorter key and else 0,
-    // with
-    // no branch: size - 8 then wraps and has its top bit set. The final shift drops the bytes that are past such a key.
+    // with no branch: size - 8 then wraps and has its top bit set. The final shift drops the bytes that are past such a
+    // key.
     const std::uint32_t size = key.end - at - 1;
     const std::uint32_t lacking = (8 - size) & (0 - ((size - 8) >> 31U));
     const std::uint64_t ends =

@@ -61,8 +61,7 @@ class JsonScanner {
       return cell.end != 0 ? cell.end : cell.end = special_end(at);
     }
     // true, false and null follow each other unpredictably, so this has no branch. `is_null - 1` is all ones unless it
-    // is a
-    // null, whose kind and size it then masks to 0.
+    // is a null, whose kind and size it then masks to 0.
     const std::uint32_t word = load<std::uint32_t>(text_ + at);
     const std::uint32_t is_null = word == load<std::uint32_t>("null") ? 1 : 0;
     const std::uint32_t is_true = word == load<std::uint32_t>("true") ? 1 : 0;
@@ -112,8 +111,7 @@ class JsonScanner {
     while (true) {
       const std::uint64_t word = load<std::uint64_t>(text_ + at);
       // Adding 0x46 sets the top bit of a byte above '9', and subtracting 0x30 that of one below '0'. In `12.5` the
-      // point is
-      // the first such byte, so the lowest bit is 23 and the digits end after 23 / 8 = 2 bytes.
+      // point is the first such byte, so the lowest bit is 23 and the digits end after 23 / 8 = 2 bytes.
       const std::uint64_t others = ((word + 0x4646464646464646U) | (word - 0x3030303030303030U)) & 0x8080808080808080U;
       if (others != 0) return at + lowest_bit(others) / 8;
       at += 8;

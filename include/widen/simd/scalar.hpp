@@ -47,8 +47,7 @@ class ScalarBlock {
   }
 
   /// Bit i becomes the parity of bits 0 to i. With the lowest bit on the left, the quotes ..1...1.. give ..1111...,
-  /// which
-  /// is all from an opening quote up to before the closing one.
+  /// which is all from an opening quote up to before the closing one.
   static std::uint64_t prefix_parity(std::uint64_t bits) {
     for (unsigned shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
     return bits;

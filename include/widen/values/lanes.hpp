@@ -106,8 +106,7 @@ WIDEN_INLINE StripVerdict screen_booleans(Ranges cells, std::size_t size, char q
   for (std::size_t i = size; i-- > 0;) {
     const std::string_view text = unwrapped(cells[i], quote);
     // Cells have padding behind them, so eight bytes can be read. OR with 0x20 makes letters small, and the shift drops
-    // what
-    // is past the word and frees the lowest byte for the size. `True,12,` so becomes 04 00 00 00 t r u e.
+    // what is past the word and frees the lowest byte for the size. `True,12,` so becomes 04 00 00 00 t r u e.
     const std::uint64_t word = (load<std::uint64_t>(text.data()) | small) << 24U;
     const std::uint64_t length = std::min<std::size_t>(text.size(), 6);
     trues = 2 * trues + ((word << 8U | length) == (load<std::uint64_t>("\4\0\0\0true")) ? 1 : 0);

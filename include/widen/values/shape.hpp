@@ -56,8 +56,7 @@ struct Shape {
   bool is_short_fraction() const { return kind == Kind::fraction && !has_exponent && digits + scale <= double_digits; }
 
   /// Shapes with one key differ only in how much they ask of a type, which is their rank: 100 and 200 have one key, and
-  /// 200
-  /// has the higher rank, since it needs a SMALLINT. A profile keeps the highest of each key.
+  /// 200 has the higher rank, since it needs a SMALLINT. A profile keeps the highest of each key.
   WIDEN_INLINE std::uint64_t key() const {
     const auto at = [](auto part, unsigned byte) { return static_cast<std::uint64_t>(part) << (8 * byte); };
     return at(kind, 7) | at(syntax, 6) | at(digits, 5) | at(scale, 4) | at(is_short_fraction() ? 0 : needed_scale, 3) |

@@ -64,8 +64,7 @@ class MicroBatch {
   }
 
   /// Marks the files as loaded, once the sink has taken them. `last` is the sink's last batch: a batch without any
-  /// column is
-  /// not stored, and the next one then gets its number.
+  /// column is not stored, and the next one then gets its number.
   Status mark_committed(std::int64_t last) {
     const std::optional<std::int64_t> digest = load_.sink->history(id_.loader).digest;
     if (last > id_.number || (last == id_.number && digest && *digest != digest_of(records_)))

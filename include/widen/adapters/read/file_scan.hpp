@@ -67,8 +67,7 @@ class FileScan {
   const std::optional<Bookmark>& stop() const { return stop_; }
 
   /// The format's guess at a record in `text`. The scan must have stopped at the file's first record, so that the
-  /// format knows
-  /// the file's layout.
+  /// format knows the file's layout.
   std::size_t guess_record(std::string_view text, std::string_view first_record) const {
     return tokenizer_->guess_record(text, first_record);
   }

@@ -111,8 +111,7 @@ class MergeRun {
   }
 
   /// The query of a clause. Its columns are the new values, then the old row if that is updated, and last the old row's
-  /// place
-  /// in the table if it is updated or deleted.
+  /// place in the table if it is updated or deleted.
   std::string query_of(const MergeClause& clause) const {
     std::vector<std::string> list;
     list.reserve(clause.values.size() + 2);

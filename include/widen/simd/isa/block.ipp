@@ -51,8 +51,7 @@ class VectorBlock {
     if (!any_top_bit(highest)) return true;
 
     // Only the top bit of each byte counts here. Subtracting n without wrapping leaves it set from 0x80 + n on. In C3
-    // A9
-    // (é), the lead C3 less 40 is 83, so a continuation is owed. A9 has its top bit and A9 less 40 has not, so it is
+    // A9 (é), the lead C3 less 40 is 83, so a continuation is owed. A9 has its top bit and A9 less 40 has not, so it is
     // one. A fault is a continuation that is owed and missing, or there and not owed.
     Unsigned faults = ssub(highest, all(0x70));
     auto rare = all(0) == all(1);

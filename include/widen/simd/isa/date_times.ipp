@@ -47,8 +47,7 @@ class DateTimeStrip {
       const Vector head = digits(0);
       const Vector middle = digits(1);
       // XOR with the picture has left each digit's value. 2025-03- and 09 are moved together and read in pairs, which
-      // gives
-      // the century, year, month and day in 16 bits each: 20, 25, 3 and 9.
+      // gives the century, year, month and day in 16 bits each: 20, 25, 3 and 9.
       const Vector date = Words::pairs((head & UINT32_MAX) | (head >> 8U & 0xFFFF00000000U) | middle << 48U);
       const Vector month = date >> 32U & 0xFFU;
       // Odd months have 31 days up to July, and even ones from August (8) on. February is taken as 28.
@@ -82,8 +81,8 @@ class DateTimeStrip {
   }
 
   /// The days since 1970, or their microseconds. Years count from March, so that a leap day is the last of its year.
-  /// Vectors
-  /// cannot divide: y * 5243 >> 19 is y / 100, and (979 * m - 2919) >> 5 gives the days from March up to the month m.
+  /// Vectors cannot divide: y * 5243 >> 19 is y / 100, and (979 * m - 2919) >> 5 gives the days from March up to the
+  /// month m.
   WIDEN_INLINE static Vector count_since_1970(Vector date, Vector month) {
     const Vector is_early = (month - 3) >> 63U;
     const Vector years = times(date & 0xFFU, 100) + (date >> 16U & 0xFFU) - is_early;

@@ -102,8 +102,7 @@ class Slots {
   }
 
   /// Finds the cells that are empty, and those that the screen does not let through. Without `Points`, a cell that has
-  /// a
-  /// point is rejected. For the slot of -12.50, where _ is 0xFF, and a screen that allows two digits on each side:
+  /// a point is rejected. For the slot of -12.50, where _ is 0xFF, and a screen that allows two digits on each side:
   ///
   ///     slot          __-12.50
   ///     fill          11......
@@ -139,8 +138,7 @@ class Slots {
       std::uint64_t whole = ~std::uint64_t{0};
       if constexpr (Points) {
         // Subtracting 1 in each slot flips the bits up to its lowest, so `x & ~(x - 1)` is that bit alone. The last
-        // byte stands
-        // in for a missing point, so that the subtraction never borrows from the next slot.
+        // byte stands in for a missing point, so that the subtraction never borrows from the next slot.
         const std::uint64_t guarded = points | last_bytes;
         const std::uint64_t first_points = guarded & ~(guarded - first_bytes);
         whole = ((first_points & last_bytes) >> (Width - 1)) * whole_slot;
@@ -220,8 +218,8 @@ class Slots {
 
  private:
   /// What eight bytes of a number spell. In `__-12.50`, all that is no digit becomes 0, which gives 00012050. The
-  /// digits up to
-  /// the point then move one byte on and close its gap: 00001250. The two bytes behind the point are the scale.
+  /// digits up to the point then move one byte on and close its gap: 00001250. The two bytes behind the point are the
+  /// scale.
   template <class Words, bool Points>
   struct Part {
     using Vector = typename Words::Type;
@@ -256,9 +254,8 @@ class Slots {
     return (reversed(counts) >> (16 - Width)) * first_bytes;
   }
 
-  /// Packs a flag in the last byte of each slot into one bit per cell. With slots of 8 the flag of cell i is bit 8i
-  /// + 7. The
-  /// factor has a bit at each multiple of 7, and the one at 49 - 7i moves that flag to bit 56 + i.
+  /// Packs a flag in the last byte of each slot into one bit per cell. With slots of 8, cell i has its flag in
+  /// bit 8i + 7. The factor has a bit at each multiple of 7, and the one at 49 - 7i moves that flag to bit 56 + i.
   WIDEN_INLINE static std::uint64_t per_cell(std::uint64_t flags) {
     return Width == 8 ? flags * 0x0002040810204081U >> 56U : flags * 0x0000200040008001U >> 60U;
   }
