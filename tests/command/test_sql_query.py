@@ -47,6 +47,10 @@ class Query(SqlTest):
         ):
             self.assertEqual(self.select(query)[0][0], expected, query)
 
+    def test_a_division_by_zero_is_null(self):
+        query = "SELECT 1 / z, 1.5 / z, 0e0 / z, 5 % z, 1e0 % z, 'NaN'::DOUBLE / 2 FROM VALUES (0) v(z)"
+        self.assertEqual(self.select(query), [(None, None, None, None, None, "NaN")])
+
     def test_a_query_reads_only_the_columns_that_it_uses(self):
         self.unreadable.add("t")
         self.sql(

@@ -86,10 +86,10 @@ class DuckQuery {
                duck::connect(database, &connection) == duck::State::success;
     database_.reset(database);
     connection_.reset(connection);
-    // DuckDB would take its zone and its calendar from the machine.
-    constexpr const char* session =
-        R"(
-      SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET lock_configuration = true;
+    // DuckDB would take its zone and its calendar from the machine, and make a division by zero infinite, not null.
+    constexpr const char* session = R"(
+      SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET ieee_floating_point_ops = false;
+      SET lock_configuration = true;
       CREATE MACRO to_date(x) AS x::TIMESTAMP::DATE;
       CREATE MACRO widen_input(n) AS TABLE SELECT * EXCLUDE ("widen: no column") FROM widen_scan(n))";
     is_ready = is_ready && register_inputs() && duck::query(connection, session, nullptr) == duck::State::success;
