@@ -182,6 +182,10 @@ TEST_CASE("a table takes a format of a user's own from the loader, and rows that
   }
   DeltaTable delta = must(DeltaTable::open(table.path(), {}, request.read.libraries));
   CHECK(class_of(delta.append(rows_of(must(convert<Csv>("ms\n3\n", must(parse_ddl("ms INT"))))))) == "no error");
+  Rows understated = rows_of(must(convert<Csv>("ms,note\n4,late\n", must(parse_ddl("ms INT, note STRING")))));
+  understated.schema = must(parse_ddl("ms INT"));
+  CHECK(class_of(delta.append(std::move(understated))) == errors::unresolved_column_with_suggestion);
+  CHECK(class_of(delta.append(Rows{must(parse_ddl("ms INT")), rows_of(RecordBatch()).next})) == "no error");
   CHECK(lines_of(must(delta.scan())) == R"({"ms":1.0} {"ms":2.5} {"ms":3.0})");
 }
 

@@ -105,7 +105,7 @@ class DdlParser {
     return fail(std::string("a closing ") + mark);
   }
 
-  /// Spark's backticks have no escapes. Here a control character may stand between two pairs: `a`\u001b`b`.
+  /// Spark's backticks have no escapes. Here the escape of a control character may stand between two pairs of them.
   bool rest_of_quoted_name(std::string& out) {
     constexpr std::size_t escape_size = 7;
     while (rest_of_quoted('`', out)) {

@@ -53,19 +53,23 @@ class Transaction {
     WIDEN_TRY(layout);
     const std::size_t first = written_.size();
     DataFileWriter writer(log, metadata, *std::move(layout), written_);
-    Caster caster({.drops_unknown_fields = true});
+    // The plan has judged the columns that the rows declare, and no others.
+    Caster planned({.drops_unknown_fields = true});
+    Caster unplanned(CastPolicy{});
     const Field row{"", Type::structure(metadata.schema.fields)};
     const BatchSource in_columns = [&]() -> Result<std::optional<RecordBatch>> {
       Result<std::optional<RecordBatch>> batch = rows.next();
+      while (batch && *batch && (*batch)->rows() == 0) batch = rows.next();
       if (!batch || !*batch || are_alike((*batch)->schema->fields, row.type.fields)) return batch;
-      Result<Array> columns =
-          caster.cast_or_fail(Type::structure((*batch)->schema->fields), std::move(columns_of(**batch)), row);
+      const std::vector<Field>& fields = (*batch)->schema->fields;
+      Caster& caster = are_alike(fields, rows.schema.fields) ? planned : unplanned;
+      Result<Array> columns = caster.cast_or_fail(Type::structure(fields), std::move(columns_of(**batch)), row);
       WIDEN_TRY(columns);
       columns_of(**batch) = *std::move(columns);
       return batch;
     };
     const auto write_batch = [&](RecordBatch& batch) -> Status {
-      if (written_rows_ == 0 && batch.rows() != 0) {
+      if (written_rows_ == 0) {
         for (const Field& column : metadata.schema.fields) WIDEN_TRY(check_storable(column));
       }
       written_rows_ += batch.rows();
