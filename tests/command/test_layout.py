@@ -71,6 +71,7 @@ class Tags(CommandTest):
         tags = [json.loads(line) for line in listed.stdout.splitlines()]
         scoped = [(f"{tag.get('scope')}::{tag['name']}", tag) for tag in tags]
         private = {scope for scope, tag in scoped if tag.get("access", "public") != "public"}
+        private |= {scope for scope, tag in scoped if tag.get("scopeKind") == "function"}
         names = {
             tag["name"]
             for scope, tag in scoped
