@@ -12,8 +12,7 @@
 #include "suite.hpp"
 #include "widen/base/option_table.hpp"
 
-namespace widen::bench {
-namespace {
+namespace widen::bench { namespace {
 
 struct Arguments {
   std::vector<std::string> files;

@@ -1,7 +1,6 @@
 #include "support.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 TEST_CASE("CSV saved in any usual way gives the same table") {
   for (const char* text :

@@ -1,7 +1,6 @@
 #include "support.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 Outcome drifted(const std::string& mode, Strings settings = {}) {
   settings.push_back("schemaEvolutionMode=" + mode);

@@ -5,8 +5,7 @@
 #include "support.hpp"
 #include "widen/json.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 template <class... Enums>
 constexpr bool count_from_zero(Enums... values) {

@@ -1,7 +1,6 @@
 #include "support.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 Outcome later_json(const std::string& first, const std::string& later, const Strings& settings = {}) {
   return read(FileFormat::json, {first, later}, settings);

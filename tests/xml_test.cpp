@@ -1,7 +1,6 @@
 #include "support.hpp"
 
-namespace widen::test {
-namespace {
+namespace widen::test { namespace {
 
 Outcome document(const std::string& text) { return read(FileFormat::xml, {text}, {"rowTag=r"}); }
 
