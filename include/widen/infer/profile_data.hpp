@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -20,8 +21,11 @@ struct Place {
   std::uint64_t line = 0;
   std::string value;  ///< Cut if long.
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that the compiler compares an ordering with.
-  friend auto operator<=>(const Place&, const Place&) = default;
+  friend bool operator==(const Place&, const Place&) = default;
+  /// Spelled out, since the strings of libc++ 14 have no `<=>`.
+  friend bool operator<(const Place& a, const Place& b) {
+    return std::tie(a.order, a.file, a.offset, a.line, a.value) < std::tie(b.order, b.file, b.offset, b.line, b.value);
+  }
 };
 
 struct Fact {
