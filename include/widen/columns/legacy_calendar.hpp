@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "widen/base/result.hpp"
 #include "widen/columns/json_printer.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/base/escape.hpp"
 #include "widen/base/text.hpp"
 #include "widen/simd/instruction_sets.hpp"
 #include "widen/simd/scalar.hpp"

@@ -11,6 +11,7 @@
 
 #include "widen/adapters/loader/file_state.hpp"
 #include "widen/columns/record_batch.hpp"
+#include "widen/columns/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
