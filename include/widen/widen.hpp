@@ -2,6 +2,7 @@
 #pragma once
 
 #include "widen/base/option_table.hpp"
+#include "widen/base/recipe.hpp"
 #include "widen/columns/json_lines.hpp"
 #include "widen/columns/record_batch.hpp"
 #include "widen/convert/cast.hpp"
@@ -10,6 +11,7 @@
 #include "widen/infer/explain.hpp"
 #include "widen/infer/profile_codec.hpp"
 #include "widen/infer/profiler.hpp"
+#include "widen/infer/sniff.hpp"
 #include "widen/parse/csv.hpp"
 #include "widen/parse/xml.hpp"
 #include "widen/rules/alter.hpp"

@@ -29,12 +29,17 @@ WIDEN_API std::span<const OptionInfo> core_options();
 /// Options of Databricks that widen lacks, and refuses by name.
 WIDEN_API std::vector<std::string> refused_options();
 
-/// Sets an option by its Databricks name, in any letter case, with or without `cloudFiles.`.
+/// Sets an option by its Databricks name, in any letter case, with or without `cloudFiles.`. A spelling of values may
+/// name a column, as in `nullValue[age]`; those add up.
 WIDEN_API Status set_option(Options& options, std::string_view name, std::string_view value);
 
 /// The same, for a caller that has a use only for the options in `taken`. Those may include options of its own.
 WIDEN_API Status set_option(Options& options, std::string_view name, std::string_view value,
                             std::span<const OptionInfo> taken);
+
+/// Sets each in turn. Gives a warning for a spelling of values, such as `nullValue`, that a later one replaces.
+WIDEN_API Result<std::vector<std::string>> set_options(Options& options, const Recipe& settings,
+                                                       std::span<const OptionInfo> taken);
 
 /// Reads `10 seconds`, `1 day` or `500ms`, as the options do.
 WIDEN_API Result<std::chrono::milliseconds> parse_duration(std::string_view text);

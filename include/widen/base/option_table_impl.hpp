@@ -5,9 +5,12 @@
 #include <array>
 #include <chrono>
 #include <initializer_list>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "widen/base/escape.hpp"
@@ -23,6 +26,7 @@ namespace detail {
 // clang-format off
 inline constexpr std::array option_table{
   OptionInfo{"Input", "format", "", "by extension", "csv, json, xml, parquet, avro, orc, text or binaryFile.", set_field<&Options::format>},
+    OptionInfo{"Input", "sniff", "", "false; true under --sniff", "Takes each reading that the input proves, and stores it with the schema.", set_field<&Options::sniff>},
   OptionInfo{"Input", "encoding", "charset", "UTF-8", "Any name that iconv knows. Unset, XML follows its declaration. Never guessed.", set_field<&Options::encoding>},
   OptionInfo{"Input", "mode", "", "PERMISSIVE", "For a malformed record: PERMISSIVE keeps its text, DROPMALFORMED counts and drops it, FAILFAST stops.", set_field<&Options::mode>},
   OptionInfo{"Input", "multiLine", "", "CSV true, JSON false", "Whether a record may span lines. Unset, --auto and infer take either layout of JSON.", set_field<&Options::multi_line>},
@@ -36,6 +40,9 @@ inline constexpr std::array option_table{
   OptionInfo{"Schema", "restartOnEvolve", "", "false", "Saves an evolved schema and goes on, instead of stopping.", set_field<&Options::restart_on_evolve>},
   OptionInfo{"Schema", "prefersDecimal", "", "false; true when widening", "Infers DECIMAL rather than DOUBLE, unless a value has an exponent.", set_field<&Options::prefers_decimal>},
   OptionInfo{"Schema", "widenDates", "", "false", "Lets DATE widen to TIMESTAMP_NTZ, as it always may in Parquet.", set_field<&Options::widen_dates>},
+    OptionInfo{"Schema", "headroom", "", "as sniff", "Infers types with room: BIGINT, DECIMAL(18,s) or DOUBLE. A nested field waits for its first value.", set_field<&Options::headroom>},
+    OptionInfo{"Schema", "cleanNames", "", "as sniff", "Replaces what Delta refuses in a name, and reads names that differ only in punctuation as one.", set_field<&Options::clean_names>},
+    OptionInfo{"Schema", "rename", "", "", "rename[old]=new sends an input name to another column.", needs_a_column},
   OptionInfo{"Schema", "rescuedDataColumn", "", "_rescued_data; none under none", "The column for values that fit no other.", set_field<&Options::rescued_data_column>},
   OptionInfo{"Schema", "columnNameOfCorruptRecord", "", "_corrupt_record", "The column for the text of malformed records.", set_field<&Options::corrupt_record_column>},
   OptionInfo{"Schema", "readerCaseSensitive", "", "true", "Rescues a name that is spelled in another letter case than its column.", set_field<&Options::reader_case_sensitive>},
@@ -44,17 +51,26 @@ inline constexpr std::array option_table{
 
   OptionInfo{"Values", "nullValue", "", "", "CSV and XML text that means null, beside the empty text.", set_field<&Options::null_value>},
   OptionInfo{"Values", "dateFormat", "", "yyyy-MM-dd", "A further spelling of dates, such as dd.MM.yyyy.", set_field<&Options::date_format>},
-  OptionInfo{"Values", "timestampFormat", "timestampNTZFormat", "ISO 8601", "A further spelling of timestamps, such as M/d/yy H:mm.", set_field<&Options::timestamp_format>},
+  OptionInfo{"Values", "timestampFormat", "timestampNTZFormat", "ISO 8601", "A further spelling of timestamps, such as M/d/yy H:mm; or epochSeconds, epochMillis or epochMicros.", set_field<&Options::timestamp_format>},
   OptionInfo{"Values", "timeZone", "", "", "The zone of times that name none, which then are TIMESTAMP: UTC, +02:00, Europe/Oslo.", set_field<&Options::time_zone>},
-  OptionInfo{"Values", "decimalSeparator", "", ".", "A point or a comma, in CSV and XML.", set_field<&Options::decimal_separator>},
+  OptionInfo{"Values", "decimalSeparator", "", ".", "A point or a comma, in CSV and XML. For one column it may be empty, so that no text is a fraction.", set_field<&Options::decimal_separator>},
   OptionInfo{"Values", "thousandsSeparator", "", "", "What may stand between groups of three digits, in CSV and XML.", set_field<&Options::thousands_separator>},
+    OptionInfo{"Values", "accountingNumbers", "", "false", "Reads (18.00), 18.00- and the minus sign U+2212 as negative.", set_field<&Options::accounting_numbers>},
+    OptionInfo{"Values", "currencySymbol", "", "", "What may stand before or after a number. The field keeps it as metadata.", set_field<&Options::currency_symbol>},
+    OptionInfo{"Values", "trueValue", "", "", "A further word for true, in any letter case.", set_field<&Options::true_value>},
+    OptionInfo{"Values", "falseValue", "", "", "A further word for false.", set_field<&Options::false_value>},
+    OptionInfo{"Values", "twoDigitYears", "", "2000-2099", "The years that yy can mean. Any other is no date.", set_field<&Options::two_digit_years>},
 
   OptionInfo{"CSV", "sep", "delimiter", "found", "One or more characters. Unset, it is found among comma, semicolon, tab and bar, and title lines are skipped.", set_delimiter<&Options::separator>},
   OptionInfo{"CSV", "quote", "", "\"", "The quote character. Empty turns quoting off.", set_field<&Options::quote>},
   OptionInfo{"CSV", "escape", "", "the quote", "What stands before a quote inside quotes. A doubled quote is always read.", set_field<&Options::escape>},
   OptionInfo{"CSV", "comment", "", "", "Lines that begin with this character are skipped.", set_field<&Options::comment>},
   OptionInfo{"CSV", "header", "", "true; false with a given schema", "Whether the first row holds the names.", set_field<&Options::header>},
-  OptionInfo{"CSV", "skipRows", "", "0", "Lines to skip at the top of each file, blank ones included.", set_field<&Options::skip_rows>},
+  OptionInfo{"CSV", "skipRows", "", "0; auto under sniff", "Lines to skip at the top of each file, blank ones included. auto finds the header.", set_line_count<&Options::skip_rows, &Options::finds_lines_above>},
+    OptionInfo{"CSV", "skipAfterHeader", "", "0", "Rows to pass over below the header, such as one of units.", set_field<&Options::skip_after_header>},
+    OptionInfo{"CSV", "skipFooter", "", "0; auto under sniff", "Rows to pass over at the end of each file. auto takes the lines below the table.", set_line_count<&Options::skip_footer, &Options::finds_lines_below>},
+    OptionInfo{"CSV", "skipFillerRows", "", "true under sniff or skipFooter=auto", "Passes over rulers of dashes, the header again, and rows of only empty cells.", set_field<&Options::skip_filler_rows>},
+    OptionInfo{"CSV", "trailingSeparator", "", "as sniff", "A separator at the end of the header, or of every row, makes no column.", set_field<&Options::trailing_separator>},
   OptionInfo{"CSV", "lineSep", "", "LF, CRLF or CR", "What ends a row, in the text format too.", set_delimiter<&Options::line_separator>},
   OptionInfo{"CSV", "ignoreLeadingWhiteSpace", "", "false", "Drops the spaces before a cell.", set_field<&Options::ignore_leading_white_space>},
   OptionInfo{"CSV", "ignoreTrailingWhiteSpace", "", "false", "Drops the spaces after a cell.", set_field<&Options::ignore_trailing_white_space>},
@@ -62,8 +78,10 @@ inline constexpr std::array option_table{
   OptionInfo{"JSON", "inferTimestamp", "", "false", "Infers dates and timestamps from strings.", set_field<&Options::infer_timestamp>},
   OptionInfo{"JSON", "primitivesAsString", "", "false", "Infers STRING for every scalar, and keeps the nesting.", set_field<&Options::primitives_as_string>},
   OptionInfo{"JSON", "dropFieldIfAllNull", "", "false", "Leaves out fields that hold only null, [] or {}, until they have a value.", set_field<&Options::drop_field_if_all_null>},
+    OptionInfo{"JSON", "rowPath", "", "", "The array whose items are the rows, such as data.items; $ is the whole file. Items that are arrays have a header.", set_field<&Options::row_path>},
 
-  OptionInfo{"XML", "rowTag", "", "required", "The element that is a row.", set_field<&Options::row_tag>},
+  OptionInfo{"XML", "rowTag", "", "required; found under sniff", "The element that is a row.", set_field<&Options::row_tag>},
+    OptionInfo{"XML", "includeAncestors", "", "false", "Adds the attributes of the elements around a row, as columns named tag_attribute.", set_field<&Options::include_ancestors>},
   OptionInfo{"XML", "attributePrefix", "", "_", "What stands before an attribute's name.", set_field<&Options::attribute_prefix>},
   OptionInfo{"XML", "valueTag", "", "_VALUE", "The field for text beside attributes or children.", set_field<&Options::value_tag>},
   OptionInfo{"XML", "excludeAttribute", "", "false", "Leaves attributes out, and counts them as dropped.", set_field<&Options::exclude_attribute>},
@@ -124,6 +142,41 @@ inline const OptionInfo* find_option(std::string_view name, std::span<const Opti
   return found == table.end() ? nullptr : &*found;
 }
 
+inline std::string_view without_prefixes(std::string_view name) {
+  for (const std::string_view prefix : {"spark.databricks.", "cloudFiles."}) {
+    if (equal_ignoring_case(name.substr(0, prefix.size()), prefix)) name.remove_prefix(prefix.size());
+  }
+  return name;
+}
+
+inline bool is_value_option(const OptionInfo& row) { return row.group == "Values" && row.name != "timeZone"; }
+
+inline Status set_column_option(Options& options, const OptionInfo& row, const std::string& column,
+                                std::string_view value) {
+  const bool renames = row.name == "rename";
+  if (!renames && !is_value_option(row))
+    return usage_error(errors::unsupported_option, std::string(row.name) + " holds for all columns",
+                       "Leave out the brackets");
+  Setting setting{option_for(row.name, column), std::string(value)};
+  Options alone;
+  Expectation expected = renames ? Expectation(value.empty() ? "a name" : "") : row.set(alone, value);
+  if (valid_utf8_prefix(column) != column.size()) expected = "the column's name in UTF-8";
+  if (alone.decimal_separator != '.' && alone.decimal_separator != ',' && !value.empty())
+    expected = "a point, a comma or nothing";
+  if (alone.thousands_separator.find_first_of("0123456789eE+-") != std::string::npos)
+    expected = "what is no part of a number";
+  if (!expected.empty()) return invalid_value(printable(setting.name), cited(value), expected);
+
+  Recipe& own = options.column_options[column_key(column)];
+  const bool is_single =
+      renames || row.name == "decimalSeparator" || row.name == "accountingNumbers" || row.name == "twoDigitYears";
+  const auto same = std::find_if(own.begin(), own.end(), [&](const Setting& old) {
+    return plain_option(old.name) == row.name && (is_single || old.value == value);
+  });
+  (same == own.end() ? own.emplace_back() : *same) = std::move(setting);
+  return {};
+}
+
 inline Error refusal_of_option(std::string_view name, std::span<const OptionInfo> taken) {
   if (const OptionInfo* const row = find_option(name, option_table))
     return usage_error(errors::unsupported_option, "There is no use for " + std::string(row->name) + " here",
@@ -152,16 +205,34 @@ WIDEN_API Status set_option(Options& options, std::string_view name, std::string
 
 WIDEN_API Status set_option(Options& options, std::string_view name, std::string_view value,
                             std::span<const OptionInfo> taken) {
-  for (const std::string_view prefix : {"spark.databricks.", "cloudFiles."}) {
-    if (detail::equal_ignoring_case(name.substr(0, prefix.size()), prefix)) name.remove_prefix(prefix.size());
-  }
+  const std::optional<std::string> column = detail::column_of(name);
+  name = detail::without_prefixes(column ? detail::plain_option(name) : name);
   const OptionInfo* const row = detail::find_option(name, taken);
   if (row == nullptr) return detail::refusal_of_option(name, taken);
   const bool is_text = detail::valid_utf8_prefix(value) == value.size();
+  if (column && is_text) return detail::set_column_option(options, *row, *column, value);
   const detail::Expectation expected = !is_text ? "UTF-8 text" : row->set != nullptr ? row->set(options, value) : "";
   if (!expected.empty()) return detail::invalid_value(std::string(row->name), detail::cited(value), expected);
   if (row->set == nullptr) options.extra[std::string(row->name)] = value;
+  options.named.emplace(row->name);
   return {};
+}
+
+WIDEN_API Result<std::vector<std::string>> set_options(Options& options, const Recipe& settings,
+                                                       std::span<const OptionInfo> taken) {
+  std::vector<std::string> warnings;
+  std::map<std::string_view, std::string_view> earlier;
+  for (const auto& [name, value] : settings) {
+    WIDEN_TRY(set_option(options, name, value, taken));
+    const OptionInfo* const row = detail::find_option(detail::without_prefixes(name), taken);
+    if (row == nullptr || !detail::is_value_option(*row)) continue;
+    const std::string_view replaced = std::exchange(earlier.try_emplace(row->name, value).first->second, value);
+    if (replaced == value) continue;
+    warnings.push_back(std::string(row->name) + " is " + detail::cited(value) + ", and no longer " +
+                       detail::cited(replaced) + "; values add up only for one column, as in " +
+                       detail::option_for(row->name, "name"));
+  }
+  return warnings;
 }
 
 WIDEN_API Result<std::chrono::milliseconds> parse_duration(std::string_view text) {

@@ -131,6 +131,19 @@ inline Expectation read_value(std::string_view text, char& field) {
   return {};
 }
 
+/// `1950-2049`
+inline Expectation read_value(std::string_view text, YearRange& field) {
+  const auto year = [text](std::size_t at, unsigned& out) {
+    return std::from_chars(text.data() + at, text.data() + at + 4, out).ptr == text.data() + at + 4;
+  };
+  YearRange range;
+  if (text.size() != 9 || text[4] != '-' || !year(0, range.first) || !year(5, range.last) ||
+      range.last - range.first > 99)
+    return "a range of up to 100 years, such as 1950-2049";
+  field = range;
+  return {};
+}
+
 template <class T>
 Expectation read_value(std::string_view text, std::optional<T>& field) {
   T value{};
@@ -142,6 +155,19 @@ Expectation read_value(std::string_view text, std::optional<T>& field) {
 template <auto Field>
 Expectation set_field(Options& options, std::string_view text) {
   return read_value(text, options.*Field);
+}
+
+/// A count of lines, or `auto` to find it in each file.
+template <auto Count, auto Finds>
+Expectation set_line_count(Options& options, std::string_view text) {
+  const bool finds = equal_ignoring_case(text, "auto");
+  if (!read_value(finds ? "0" : text, options.*Count).empty()) return "a whole number, or auto";
+  options.*Finds = finds;
+  return {};
+}
+
+inline Expectation needs_a_column(Options& /*options*/, std::string_view /*text*/) {
+  return "the input's name in brackets, as in rename[old]=new";
 }
 
 template <auto Field>

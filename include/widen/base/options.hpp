@@ -7,9 +7,11 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "widen/base/column_names.hpp"
 #include "widen/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -29,9 +31,35 @@ enum class EvolutionMode : std::uint8_t {
 /// The seconds that a zone is ahead of UTC at a local time (in seconds since 1970), or none if the clocks skipped it.
 using ZoneOffset = std::function<std::optional<std::int64_t>(std::int64_t local_seconds)>;
 
+/// An option by its name and its text, as `set_option` takes it.
+struct Setting {
+  std::string name;
+  std::string value;
+
+  friend bool operator==(const Setting&, const Setting&) = default;
+};
+
+/// The options that tell how a feed is read. Sniffing finds them, and they are stored with the schema.
+using Recipe = std::vector<Setting>;
+
+/// The years that two digits can stand for.
+struct YearRange {
+  unsigned first = 2000;
+  unsigned last = 2099;
+
+  friend bool operator==(const YearRange&, const YearRange&) = default;
+};
+
 namespace detail {
 
 struct Kernels;
+
+/// What a format does about the signs of another layout.
+enum class Clues : std::uint8_t {
+  ignored,
+  gathered,
+  surveyed,  ///< The pass gives no rows, so the format may leave unread what it could only read under a further option.
+};
 
 /// Settings that change how the work is done, never its result. Tests vary them to show that.
 struct Tuning {
@@ -39,6 +67,7 @@ struct Tuning {
   std::size_t block_size = std::size_t{64} << 10U;
   std::size_t most_rows = SIZE_MAX;  ///< In a batch of JSON or XML, and roughly in one of CSV.
   std::size_t split_size = 0;        ///< The bytes of a file that one thread takes at a time; 0 picks it per pass.
+  Clues clues = Clues::gathered;
 };
 
 }  // namespace detail
@@ -139,9 +168,36 @@ struct Options {
   /// option as an OptionInfo, so that this struct need not change for it.
   std::map<std::string, std::string> extra{};
 
+  bool sniff = false;  ///< Readers take each reading that the input proves. The next six default to it.
+  std::optional<bool> headroom{};
+  std::optional<bool> clean_names{};
+  std::optional<bool> trailing_separator{};
+  std::optional<bool> finds_lines_above{};  ///< `skipRows=auto`
+  std::optional<bool> finds_lines_below{};  ///< `skipFooter=auto`
+  std::optional<bool> skip_filler_rows{};
+  std::uint64_t skip_footer = 0;
+  std::uint64_t skip_after_header = 0;
+  std::string row_path{};
+  bool include_ancestors = false;
+
+  std::string true_value{};
+  std::string false_value{};
+  std::string currency_symbol{};
+  bool accounting_numbers = false;
+  YearRange two_digit_years{};
+
+  /// The options that name a column, such as `nullValue[age]`, by a key made of that name. `set_option` fills it.
+  std::map<std::string, Recipe> column_options{};
+  /// The options that `set_option` has set. Sniffing leaves them alone, even where they have their default.
+  std::set<std::string, std::less<>> named{};
+
   /// The recommended preset, `--auto` on the command line.
   static Options automatic();
   static Options automatic(Options options);
+
+  /// The preset for files as people export them, `--sniff` on the command line.
+  static Options sniffing();
+  static Options sniffing(Options options);
 };
 
 namespace detail {
@@ -163,6 +219,55 @@ inline bool widens_types(const Options& options) {
 
 inline bool adds_columns(const Options& options) {
   return evolution_mode(options) == EvolutionMode::add_new_columns || widens_types(options);
+}
+
+inline bool has_headroom(const Options& options) { return options.headroom.value_or(options.sniff); }
+
+inline bool cleans_names(const Options& options) { return options.clean_names.value_or(options.sniff); }
+
+inline bool drops_trailing_separator(const Options& options) {
+  return options.trailing_separator.value_or(options.sniff);
+}
+
+inline bool finds_lines_above(const Options& options) {
+  return options.skip_rows == 0 && options.finds_lines_above.value_or(options.sniff);
+}
+
+inline bool finds_lines_below(const Options& options) {
+  return options.skip_footer == 0 && options.finds_lines_below.value_or(options.sniff);
+}
+
+inline bool skips_filler_rows(const Options& options) {
+  return options.skip_filler_rows.value_or(options.sniff || finds_lines_below(options));
+}
+
+/// For a pass of sniffing. A malformed record does not stop it, since it may be the evidence of another reading.
+inline Options for_a_survey(Options options) {
+  if (options.mode == ParseMode::fail_fast) options.mode = ParseMode::permissive;
+  options.tuning.clues = Clues::surveyed;
+  return options;
+}
+
+/// The options that name this column; null if there are none.
+inline const Recipe* options_of_column(const Options& options, const std::string& dotted_name) {
+  if (options.column_options.empty()) return nullptr;
+  const auto found = options.column_options.find(column_key(dotted_name));
+  return found == options.column_options.end() ? nullptr : &found->second;
+}
+
+/// The dotted name of a field, as far as any option needs it.
+inline std::string dotted(const std::optional<std::string>& parent, std::string_view name, const Options& options) {
+  return options.column_options.empty() ? "" : dotted(parent, name);
+}
+
+/// What some settings give one option, in their order.
+inline std::vector<std::string> values_of(const Recipe* settings, std::string_view option) {
+  std::vector<std::string> values;
+  if (settings == nullptr) return values;
+  for (const Setting& setting : *settings) {
+    if (plain_option(setting.name) == option) values.push_back(setting.value);
+  }
+  return values;
 }
 
 /// Empty when misfits are dropped and counted.
@@ -193,6 +298,13 @@ WIDEN_API Options Options::automatic(Options options) {
   options.merge_schema = true;
   options.new_tables_may_widen = true;
   return options;
+}
+
+WIDEN_API Options Options::sniffing() { return sniffing(Options()); }
+
+WIDEN_API Options Options::sniffing(Options options) {
+  options.sniff = true;
+  return automatic(std::move(options));
 }
 
 #endif

@@ -59,11 +59,14 @@ inline bool store_date_time(DateTime value, Scalar type, bool declared, const Cl
 inline bool store_scalar(const Token& token, Scalar type, bool declared, Classifier& classifier, char* slot) {
   if (is_number(type)) {
     Number number;
-    return classifier.read_number(token, declared, number) && store_number(number, type, declared, slot);
+    if (!classifier.read_number(token, declared, number)) return false;
+    if (number.shape.kind == Kind::fraction && is_integer(type) && classifier.takes_whole_fractions())
+      number.measure(true);
+    return store_number(number, type, declared, slot);
   }
   if (is_temporal(type))
     return store_date_time(classifier.read_date_time(token.text), type, declared, classifier, slot);
-  const int truth = type == boolean && (declared || !token.is_string) ? read_boolean(token.text) : -1;
+  const int truth = type == boolean ? classifier.read_boolean(token, declared) : -1;
   if (truth >= 0) *slot = static_cast<char>(truth);
   return truth >= 0;
 }

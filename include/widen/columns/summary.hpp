@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/parse/clues.hpp"
 #include "widen/types/print.hpp"
 #include "widen/types/type.hpp"
 
@@ -87,6 +88,9 @@ struct Summary {
   };
   Malformed first_malformed;
 
+  PassedOver passed_over{};
+  std::uint64_t null_markers = 0;  ///< Texts such as `NA` that `nullValue` made null.
+
   /// `later` follows this in the input.
   void merge(const Summary& later);
 };
@@ -102,6 +106,8 @@ WIDEN_API void Summary::merge(const Summary& later) {
   rescued += later.rescued;
   dropped += later.dropped;
   malformed += later.malformed;
+  null_markers += later.null_markers;
+  for (const auto& [what, count] : later.passed_over) detail::add_passed_over(passed_over, what, count);
   for (const auto& [key, more] : later.misfits) {
     if (const auto known = misfits.find(key); known != misfits.end()) {
       known->second.count += more.count;

@@ -187,7 +187,8 @@ class ColumnBuilder {
     for_each_value(supply, [&](std::uint32_t slot, const Run& run) {
       const Cell cell = run.as_cell();
       if (except != nullptr && !cell.is_nested() && values_.token(cell).text == *except) return;
-      if (values_.options.drop_field_if_all_null && reason == RescueReason::unknown_column && is_hollow(run)) return;
+      const bool may_wait = hollow_field_waits(values_.options, target.parent == nullptr && !cell.is_nested());
+      if (may_wait && reason == RescueReason::unknown_column && is_hollow(run)) return;
       log_.add_stray(target, run, slot, reason);
     });
   }
@@ -253,7 +254,9 @@ class ColumnBuilder {
     if (!is_spoiled) return;
     out.truncate(start);
     const bool was_paused = std::exchange(log_.is_paused, true);
+    const std::uint64_t counted = values_.null_markers;
     write_list(target, CellSelection(kept), out);
+    values_.null_markers = counted;
     log_.is_paused = was_paused;
   }
 

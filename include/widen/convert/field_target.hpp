@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,14 +16,19 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Points into itself and into the field, so neither may move.
 struct FieldTarget {
-  void prepare(const Field& prepared, const FieldTarget* above, const Options& options) {
+  /// `name` is the field's dotted name, which the row has not.
+  void prepare(const Field& prepared, const FieldTarget* above, const Options& options,
+               const std::optional<std::string>& name = {}) {
     field = &prepared;
     parent = above;
     const Type& type = prepared.type;
     if (is_number(type.scalar)) lanes.numbers = screen_for(type.scalar);
-    if (type.id() == TypeId::structure) index = FieldIndex(type.fields, above == nullptr, options);
+    if (const Recipe* const own = name ? options_of_column(options, *name) : nullptr)
+      lanes.classifier = std::make_unique<Classifier>(options, own);
+    if (type.id() == TypeId::structure) index = FieldIndex(type.fields, name, options);
     parts.resize(type.fields.size());
-    for (std::size_t i = 0; i < parts.size(); ++i) parts[i].prepare(type.fields[i], this, options);
+    for (std::size_t i = 0; i < parts.size(); ++i)
+      parts[i].prepare(type.fields[i], this, options, dotted(name, type.fields[i].name, options));
   }
 
   Path path() const {

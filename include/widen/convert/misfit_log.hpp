@@ -31,7 +31,8 @@ class MisfitLog {
     Misfits& tally = *target.mismatches;
     if (tally.holder.scalar != string) {
       const Type& type = target.field->type;
-      const Type holder = run.count > 1 ? Type::array(type) : holder_of_both(type, own_type_of(run));
+      const Type holder =
+          run.count > 1 ? Type::array(type) : holder_of_both(type, own_type_of(run, target.lanes.classifier.get()));
       tally.holder = holder_of_both(tally.holder, holder == type ? string : holder);
     }
     ++tally.count;
@@ -69,13 +70,15 @@ class MisfitLog {
     std::pair key(std::move(path), reason);
     if (summary.misfits.size() >= Summary::most_listed && !summary.misfits.contains(key)) return unlisted_;
     Misfits& tally = summary.misfits[std::move(key)];
-    if (tally.count == 0) tally = {0, {}, file_, values_.batch().window.line_at(run.first().begin)};
+    if (tally.count == 0)
+      tally = {0, {}, file_, values_.batch().window.line_at(values_.batch().offset_of(run.first()))};
     return tally;
   }
 
-  Scalar own_type_of(const Run& run) {
+  Scalar own_type_of(const Run& run, Classifier* of_column = nullptr) {
     const Cell cell = run.as_cell();
-    return cell.is_nested() ? string : own_type(values_.classifier.classify(values_.token(cell)));
+    Classifier& classifier = of_column != nullptr ? *of_column : values_.classifier;
+    return cell.is_nested() ? string : own_type(classifier.classify(values_.token(cell, classifier)));
   }
 
   BatchValues& values_;

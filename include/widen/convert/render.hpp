@@ -23,6 +23,7 @@ class BatchValues {
   const Options& options;
   Classifier classifier;
   Contents contents;
+  std::uint64_t null_markers = 0;  ///< The texts, such as `NA`, that became null since it was last reset.
 
   void open(const Batch& batch) {
     batch_ = &batch;
@@ -34,7 +35,10 @@ class BatchValues {
 
   /// The text that these two give holds only until the next call of either, since decoding reuses one buffer.
   WIDEN_INLINE std::string_view text(const Cell& scalar) { return batch_->text_of(scalar, scratch_); }
-  WIDEN_INLINE Token token(const Cell& scalar) { return classifier.token(text(scalar), scalar.kind, batch_->syntax()); }
+  WIDEN_INLINE Token token(const Cell& scalar) { return token(scalar, classifier); }
+  WIDEN_INLINE Token token(const Cell& scalar, const Classifier& of_column) {
+    return of_column.token(text(scalar), scalar.kind, batch_->syntax());
+  }
 
   WIDEN_INLINE bool is_null(const Cell& cell) {
     return cell.begin == cell.end || (!cell.is_nested() && token(cell).is_null);

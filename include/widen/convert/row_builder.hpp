@@ -49,7 +49,7 @@ class RowBuilder {
   RowBuilder& operator=(const RowBuilder&) = delete;
 
   Status consume(const Batch& batch, bool lists_rescued_values) {
-    WIDEN_TRY(values_.classifier.status());
+    WIDEN_TRY(status_);
     values_.open(batch);
     log_.start_batch();
     const std::size_t first_row = columns_.size();
@@ -62,7 +62,7 @@ class RowBuilder {
     if (!columns_.overflows_offsets()) return {};
     return batch.window.at(0,
                            input_error(errors::batch_too_large, "A column holds more than the 2 GiB that Arrow allows",
-                                       "CellSelection the input in chunks, and take a batch after each"));
+                                       "Feed the input in chunks, and take a batch after each"));
   }
 
   /// The rows since the last call.
@@ -114,6 +114,8 @@ class RowBuilder {
     summary.rows += batch.rows();
     (rescues_ ? summary.rescued : summary.dropped) += log_.misfits.size() + rescue_.constants.size() * batch.rows();
     summary.dropped += batch.dropped_values;
+    summary.null_markers += std::exchange(values_.null_markers, 0);
+    for (const auto& [what, lines] : batch.passed_over) add_passed_over(summary.passed_over, what, lines);
     for (const RescuedValue& constant : batch.rows() == 0 ? std::span<RescuedValue>() : rescue_.constants) {
       Misfits& tally = summary.misfits[{constant.path, constant.reason}];
       tally = {tally.count + batch.rows(), string, source_.name, 0};
@@ -140,6 +142,7 @@ class RowBuilder {
   std::vector<std::pair<std::size_t, Array>> constants_;
   std::size_t corrupt_field_ = FieldIndex::none;
   bool rescues_;
+  Status status_ = check_spellings(options_);
 };
 
 }  // namespace detail

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,6 +35,7 @@ inline NumberScreen screen_for(Scalar type) {
 struct ScalarLanes {
   NumberScreen numbers;
   DateTimeLane date_times;
+  std::unique_ptr<Classifier> classifier;  ///< If options name the column.
 };
 
 class ScalarBuilder {
@@ -55,8 +57,9 @@ class ScalarBuilder {
       for (std::size_t slot = first; slot < end; ++slot) list[slot] = selection.runs[slot].as_cell();
       cells = {nullptr, list, ranges_of(batch.window.text.data(), list)};
     }
-    has_lanes_ = values_.classifier.allows_lanes(batch);
-    lanes.numbers.point = values_.classifier.point(batch.syntax());
+    classifier_ = lanes.classifier ? lanes.classifier.get() : &values_.classifier;
+    has_lanes_ = classifier_->allows_lanes(batch);
+    lanes.numbers.point = classifier_->point(batch.syntax());
     for (std::size_t at = first; at < end; at += strip_size) {
       const std::size_t size = std::min(strip_size, end - at);
       if (has_offsets(out.id)) {
@@ -91,10 +94,11 @@ class ScalarBuilder {
       char truth = 0;
       char* const slot = width == 0 ? &truth : slots + i * width;
       std::memset(slot, 0, width);
-      const Token token = cell.is_nested() ? Token{"{"} : values_.token(cell);
+      const Token token = cell.is_nested() ? Token{"{"} : values_.token(cell, *classifier_);
+      values_.null_markers += token.is_null && cell.begin != cell.end ? 1U : 0U;
       if (is_null_unless_text(token)) continue;
-      if ((has_lanes_ && values_.classifier.is_word(token.text)) ||
-          !store_scalar(token, field.type.scalar, field.declared, values_.classifier, slot)) {
+      if ((has_lanes_ && classifier_->is_word(token.text)) ||
+          !store_scalar(token, field.type.scalar, field.declared, *classifier_, slot)) {
         misfits_.push_back(narrow(first + i));
         continue;
       }
@@ -109,7 +113,7 @@ class ScalarBuilder {
   StripVerdict run_lane(Scalar type, ScalarLanes& lanes, Ranges cells, std::size_t size, char* slots,
                         std::uint64_t& truths) {
     const Syntax syntax = values_.batch().syntax();
-    const char quote = values_.classifier.quote(syntax);
+    const char quote = classifier_->quote(syntax);
     if (has_lanes_ && is_number(type) && type != float32) {
       StripVerdict verdict = read_numbers(type, lanes.numbers, cells, size, slots);
       if (verdict.rejected != 0)
@@ -118,7 +122,7 @@ class ScalarBuilder {
     }
     if (has_lanes_ && type == boolean)
       return screen_booleans(cells, size, syntax == Syntax::csv ? quote : '\0', truths);
-    if (!has_lanes_ || !is_temporal(type) || !values_.classifier.reads_only_iso()) return {low_bits(size)};
+    if (!has_lanes_ || !is_temporal(type) || !classifier_->reads_only_iso()) return {low_bits(size)};
     const Kinds held = type == date        ? bits_of(Kind::date)
                        : type == timestamp ? bits_of(Kind::zoned_time)
                                            : bits_of(Kind::date, Kind::local_time);
@@ -231,7 +235,7 @@ class ScalarBuilder {
     const Options& options = values_.options;
     const Window& window = values_.batch().window;
     const char* const text = window.text.data();
-    const bool is_plain = has_lanes_ && (options.null_value.empty() || values_.batch().syntax() == Syntax::json);
+    const bool is_plain = has_lanes_ && !classifier_->has_null_values(values_.batch().syntax());
     const std::uint32_t plain_kinds =
         is_plain ? bits_of(CellKind::null, CellKind::text, CellKind::json_token, CellKind::json_string) : 0;
     const bool doubles_quotes = is_plain && options.escape == options.quote;
@@ -277,12 +281,16 @@ class ScalarBuilder {
       values_.append_nested_text(nested_text_, run);
     }
     const std::string_view text = cell.is_nested() ? nested_text_ : values_.text(cell);
-    if (!cell.is_nested() && values_.classifier.token(text, cell.kind, values_.batch().syntax()).is_null) return false;
+    if (!cell.is_nested() && classifier_->token(text, cell.kind, values_.batch().syntax()).is_null) {
+      values_.null_markers += cell.begin != cell.end ? 1U : 0U;
+      return false;
+    }
     out.append(text.data(), text.size());
     return true;
   }
 
   BatchValues& values_;
+  Classifier* classifier_ = nullptr;  ///< Of the column that is being filled.
   bool has_lanes_ = false;
   Buffer<Cell> gathered_;
   StripNumbers numbers_{};

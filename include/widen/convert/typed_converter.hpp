@@ -72,7 +72,7 @@ class TypedConverter {
   /// the type of its own column or, if it does not fit there, as the text that is then rescued.
   void add_partitions(std::vector<Field>& fields, Array& rows) const {
     if (source_.partitions.empty()) return;
-    const FieldIndex index(data_.type.fields, true, options_);
+    const FieldIndex index(data_.type.fields, std::nullopt, options_);
     Classifier classifier(options_);
     for (const auto& [name, value] : source_.partitions) {
       const std::size_t position = index.find(name, Role::partition).field;

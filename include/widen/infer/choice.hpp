@@ -65,11 +65,34 @@ inline Scalar first_number_type(const Shapes& shapes, bool prefers_decimal) {
   return extent.double_holds ? float64 : exact.value_or(string);
 }
 
+/// `headroom`: a type that later files are unlikely to outgrow.
+inline Scalar roomy_number_type(const Shapes& shapes) {
+  constexpr int most_decimals_of_an_amount = 4;
+  constexpr int usual_precision = 18;
+  const NumberExtent extent(shapes);
+  if (extent.only_integer_types) return int64;
+  const bool is_amount = extent.scale <= most_decimals_of_an_amount && !extent.has_exponent &&
+                         (extent.kinds & bits_of(Kind::special)) == 0;
+  const int scale = extent.kinds == bits_of(Kind::integer) ? 0 : std::max(extent.scale, 2);
+  if (!is_amount || extent.digits + scale > max_decimal_precision) return first_number_type(shapes, false);
+  return decimal(extent.digits + scale <= usual_precision ? usual_precision : max_decimal_precision, scale);
+}
+
+/// Under `headroom` an integer column takes `503.0`. A shape does not tell its size, only its digits.
+inline Shape as_integer_if_whole(Shape shape, Scalar column, const Options& options) {
+  if (!is_integer(column) || shape.kind != Kind::fraction || shape.needed_scale != 0 || shape.digits > 18 ||
+      !has_headroom(options))
+    return shape;
+  const auto range = static_cast<Range>(int{shape.digits > 2} + int{shape.digits > 4} + int{shape.digits > 9});
+  return {Kind::integer, shape.syntax, shape.digits, 0, 0, range, false, shape.double_holds};
+}
+
 /// The type that a first inference gives values of these shapes; VOID if there are none.
 inline Scalar first_type(const Shapes& shapes, const Options& options) {
   Kinds kinds = 0;
   for (const Shape& shape : shapes) kinds |= bits_of(shape.kind);
   if ((kinds & ~number_kinds) != 0) return type_of_mix(kinds);
+  if (kinds != 0 && has_headroom(options) && options.prefers_decimal.value_or(true)) return roomy_number_type(shapes);
   return first_number_type(shapes, options.prefers_decimal.value_or(widens_types(options)));
 }
 
@@ -108,10 +131,12 @@ inline Scalar widened_once(Scalar type, std::span<const Fact> facts, const Optio
                                                                                                         : type;
   }
   if (!is_number(type)) return type;
-  const Shapes numbers = shapes_of(facts, number_kinds);
+  Shapes numbers = shapes_of(facts, number_kinds);
+  for (Shape& shape : numbers) shape = as_integer_if_whole(shape, type, options);
   const bool double_helps = widens_to(type, float64) && mends_a_misfit(numbers, type, float64);
   if (double_helps && first_number_type(numbers, true) == float64) return float64;
-  const Scalar exact = is_exact_number(type) ? joined_exactly(type, numbers) : type;
+  Scalar exact = is_exact_number(type) ? joined_exactly(type, numbers) : type;
+  if (has_headroom(options) && exact.scale == 1) exact = decimal_with(integer_digits(exact), 2).value_or(exact);
   if (mends_a_misfit(numbers, type, exact)) return exact;
   return double_helps ? float64 : type;
 }

@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -19,6 +20,7 @@
 #include "widen/values/lanes.hpp"
 #include "widen/values/long_number.hpp"
 #include "widen/values/text_lane.hpp"
+#include "widen/values/text_study.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -27,7 +29,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 enum class Need : std::uint8_t {
   first_value,  ///< The first, for its place. The column's type does not depend on its values.
   type,         ///< All, until they have made the column a STRING, which no later value can undo.
-  widening,     ///< All, since any could widen a known column. Texts are not tried under other options.
+  widening,     ///< All, since any could widen a known column, or call for a further option.
   advice,       ///< All, until the column is a STRING that no option could give another type.
   everything,   ///< All, with the count of the texts.
 };
@@ -47,30 +49,38 @@ struct ProfilerContext {
   Source source;
   Classifier classifier;
   std::string scratch{};
-  bool has_text_lane = allows_text_lane(options);
+  bool studies_texts = false;
+  TextStudy study{};
 
   Place place(const Batch& batch, const Cell& cell, std::string_view value) const {
     constexpr std::size_t kept = 64;
-    return {source.order, source.name, batch.window.start.offset + cell.begin, batch.window.line_at(cell.begin),
-            std::string(utf8_prefix(value, kept))};
+    return {source.order, source.name, batch.window.start.offset + batch.offset_of(cell),
+            batch.window.line_at(batch.offset_of(cell)), std::string(utf8_prefix(value, kept))};
   }
 };
 
 class ColumnProfiler {
  public:
-  ColumnProfiler(Node& node, Need need, ProfilerContext& context) : node_(node), context_(context), need_(need) {}
+  /// `own` has the options that name the column, if any do.
+  ColumnProfiler(Node& node, Need need, ProfilerContext& context, const Recipe* own = nullptr)
+      : node_(node),
+        context_(context),
+        own_classifier_(own == nullptr ? nullptr : std::make_unique<Classifier>(context.options, own)),
+        classifier_(own == nullptr ? context.classifier : *own_classifier_),
+        need_(need),
+        has_text_lane_(allows_text_lane(context.options, classifier_)) {}
 
   /// Takes the cells from `first` up to `size`.
   void observe(const Batch& batch, const Column& column, std::size_t first, std::size_t size) {
     const Ranges ranges = BatchInternals::ranges(batch, column);
-    const bool has_lanes = context_.classifier.allows_lanes(batch);
+    const bool has_lanes = classifier_.allows_lanes(batch);
     node_.cells += size - first;
     for (std::size_t at = first; at < size; at += strip_size) {
       const Strip strip{batch, column, ranges.from(at), at, std::min(strip_size, size - at)};
       const StripVerdict verdict = has_lanes ? screen(strip) : StripVerdict{low_bits(strip.size)};
       if (verdict.empty != 0) node_.nulls += static_cast<std::uint64_t>(std::popcount(verdict.empty));
       const bool counts_texts =
-          has_lanes && context_.has_text_lane && !settled_ && has(bits_of(Kind::text)) && node_.common_spellings == 0;
+          has_lanes && has_text_lane_ && !settled_ && has(bits_of(Kind::text)) && node_.clues.is_hopeless;
       for (std::uint64_t left = counts_texts ? count_plain_texts(strip, verdict.rejected) : verdict.rejected;
            left != 0;) {
         const bool learned = learn(batch, column[at + lowest_bit(left)]);
@@ -96,8 +106,11 @@ class ColumnProfiler {
       return false;
     }
     if (settled_) return false;
-    if (need_ == Need::widening && has(bits_of(Kind::text)) && context_.classifier.is_word(token.text)) return false;
-    const Shape shape = context_.classifier.classify(token);
+    if (need_ == Need::widening && has(bits_of(Kind::text)) && classifier_.is_word(token.text)) {
+      if (context_.studies_texts) context_.study.add(token, node_.clues);
+      return false;
+    }
+    const Shape shape = classifier_.classify(token);
     if (shape.kind == Kind::blank) {
       ++node_.blanks;
       return false;
@@ -142,19 +155,18 @@ class ColumnProfiler {
   bool is_settled() const {
     const Kinds scalars = kinds_ & ~nested_kinds;
     if (need_ != Need::type && need_ != Need::advice) return need_ == Need::first_value;
-    if (need_ == Need::advice) return node_.common_spellings == 0;
-    return (scalars & ~number_kinds) != 0 && type_of_mix(scalars) == string;
+    if (need_ == Need::advice) return node_.clues.is_hopeless || is_mixed(scalars & ~bits_of(Kind::text));
+    return is_mixed(scalars);
   }
+
+  static bool is_mixed(Kinds scalars) { return (scalars & ~number_kinds) != 0 && type_of_mix(scalars) == string; }
 
   void note_text(const Token& token) {
     ++node_.texts;
-    if (need_ < Need::advice) {
-      node_.common_spellings = 0;
-      return;
-    }
-    const std::uint32_t marker = token.is_string || token.text.size() > 7 ? 0 : null_marker_bit(token.text);
-    node_.markers |= marker;
-    if (marker == 0) node_.common_spellings = spellings_of(token, node_.common_spellings);
+    if (node_.clues.is_hopeless) return;
+    // A known column keeps its type, so one stray text does not spoil the evidence of the others.
+    const bool is_studied = context_.studies_texts && need_ != Need::first_value;
+    if (!is_studied || (!context_.study.add(token, node_.clues) && need_ != Need::widening)) node_.clues.give_up();
   }
 
   bool learn(const Batch& batch, const Cell& cell) {
@@ -162,7 +174,7 @@ class ColumnProfiler {
       return record({cell.is_object() ? Kind::object : Kind::array, batch.syntax()},
                     [&] { return context_.place(batch, cell, batch.raw(cell)); });
     }
-    const Token token = context_.classifier.token(batch.text_of(cell, context_.scratch), cell.kind, batch.syntax());
+    const Token token = classifier_.token(batch.text_of(cell, context_.scratch), cell.kind, batch.syntax());
     const bool first_quotes = cell.kind == CellKind::csv_quoted && numbers_.quote == '\0' && has(number_kinds);
     if (first_quotes) numbers_.quote = context_.options.quote;
     return learn(token, [&] { return context_.place(batch, cell, token.text); }) || first_quotes;
@@ -195,7 +207,7 @@ class ColumnProfiler {
 
   /// Lets the number kernel pass later values of this shape.
   void admit(const Shape& shape) {
-    if (shape.is(number_kinds)) numbers_.point = context_.classifier.point(shape.syntax);
+    if (shape.is(number_kinds)) numbers_.point = classifier_.point(shape.syntax);
     if (shape.kind == Kind::integer && shape.digits <= double_digits) {
       numbers_.whole_digits |= 1U << shape.digits;
       for (const Border& border : borders) {
@@ -215,14 +227,14 @@ class ColumnProfiler {
 
   StripVerdict screen(const Strip& strip) {
     const Syntax syntax = strip.batch.syntax();
-    const char quote = context_.classifier.quote(syntax);
+    const char quote = classifier_.quote(syntax);
     if (settled_) return screen_settled(strip);
     if (has(number_kinds)) {
       StripVerdict verdict = screen_numbers(strip);
       if (verdict.rejected != 0) verdict.rejected = screen_long_numbers(strip, verdict.rejected);
       return verdict;
     }
-    if (has(temporal_kinds) && context_.classifier.reads_only_iso()) {
+    if (has(temporal_kinds) && classifier_.reads_only_iso()) {
       return date_times_.screen(*strip.batch.window.kernels, strip.ranges, strip.size, quote, kinds_ & temporal_kinds,
                                 nullptr);
     }
@@ -253,6 +265,7 @@ class ColumnProfiler {
   StripVerdict screen_settled(const Strip& strip) const {
     const Syntax syntax = strip.batch.syntax();
     const std::string_view null_value = context_.options.null_value;
+    if (!classifier_.spellings().nulls.empty()) return screen_by_kind(strip, 0);
     if (syntax == Syntax::json) {
       return screen_by_kind(strip, bits_of(CellKind::json_string, CellKind::json_escaped, CellKind::json_token));
     }
@@ -315,7 +328,10 @@ class ColumnProfiler {
 
   Node& node_;
   ProfilerContext& context_;
+  std::unique_ptr<Classifier> own_classifier_;
+  Classifier& classifier_;
   Need need_;
+  bool has_text_lane_;
   bool settled_ = false;
   Kinds kinds_ = 0;
   NumberScreen numbers_;

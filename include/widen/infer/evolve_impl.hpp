@@ -21,15 +21,13 @@ class Evolver {
       : options_(options), resolver_(options, hints), changes_(changes) {}
 
   bool overflowed() const { return resolver_.overflowed; }
+  std::vector<std::string> notes() const { return resolver_.notes(); }
 
   void evolve_fields(std::vector<Field>& fields, const Node& node, bool declared) {
-    const FieldIndex index(fields, path_.empty(), options_);
-    std::vector<Evidence> known(fields.size());
-    std::vector<Member> unknown;
-    for (Member& member : members_of(node, options_)) {
-      const FieldIndex::Match match = index.find(member.name, member.role);
-      if (match.field != FieldIndex::none) known[match.field].add(member.evidence);
-      if (match.field == FieldIndex::none && !match.other_case) unknown.push_back(std::move(member));
+    auto [known, unknown, respelled] = match_members(fields, node, dotted(path_, options_), options_);
+    for (const auto& [name, field] : respelled) {
+      const PathStep step(path_, fields[field].name);
+      resolver_.note_respelling(name, path_);
     }
     for (std::size_t i = 0; i < known.size(); ++i) {
       if (known[i]) evolve_field(fields[i], *known[i]);
@@ -48,6 +46,7 @@ class Evolver {
   void evolve_field(Field& field, const Node& node) {
     const PathStep step(path_, field.name);
     std::vector<Field>& parts = field.type.fields;
+    resolver_.note_currency(field, path_);
     if (is_undecided(field)) {
       decide(field, node);
     } else if (field.type.id() == TypeId::structure) {
@@ -61,8 +60,9 @@ class Evolver {
       const Scalar from = field.type.scalar;
       const Scalar to = field.type.scalar = widened(from, node.facts, options_);
       if (to == from) return;
-      note({ChangeKind::widened, path_, from, to}, node,
-           [&](const Shape& shape) { return !fits(shape, from) && fits(shape, to); });
+      note({ChangeKind::widened, path_, from, to}, node, [&](const Shape& shape) {
+        return !fits(as_integer_if_whole(shape, from, options_), from) && fits(shape, to);
+      });
     }
   }
 
@@ -72,6 +72,7 @@ class Evolver {
     field.metadata.erase(undecided_key);
     if (!widens_types(options_)) return;
     field.type = resolver_.field_type(node, node.cells, path_);
+    resolver_.note_currency(field, path_);
     if (field.type != string)
       note({ChangeKind::widened, path_, string, field.type}, node, [](const Shape&) { return true; });
   }
@@ -133,6 +134,7 @@ WIDEN_API Result<Evolution> evolve(const Schema& schema, const Profile& profile,
   detail::Evolver evolver(options, *hints, caused);
   evolver.evolve_fields(step.schema.fields, detail::data_of(profile).root, false);
   WIDEN_TRY(detail::check_width(step.schema, evolver.overflowed(), options));
+  for (std::string& note : evolver.notes()) step.warnings.push_back(std::move(note));
   if (!caused.empty() && !detail::adds_columns(options)) return detail::stop_for(caused, ErrorKind::new_columns);
   step.changes.insert(step.changes.end(), caused.begin(), caused.end());
   return step;

@@ -14,7 +14,7 @@ struct Explanation {
   Type type;
   std::uint64_t nulls = 0;  ///< Absent values count.
   std::string reason;       ///< `STRING because of "N/A" at a.csv:40112; all other values are INT`
-  std::string advice;       ///< `nullValue=N/A would make it INT`; often empty.
+  std::string advice;       ///< What `advise` says of the column, as text; often empty.
 };
 
 /// One entry for each field of the schema that `infer` gives, at all levels, parents first.

@@ -13,6 +13,7 @@
 
 #include "widen/infer/explain.hpp"
 #include "widen/infer/resolver.hpp"
+#include "widen/infer/sniff.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -34,42 +35,6 @@ inline std::string reason_for(const Node& node, const Type& type, const Options&
   return reason + "; all other values are " + to_ddl(others);
 }
 
-inline std::string advice_for(const Node& node, const Options& options) {
-  const Shapes typed = shapes_of(node.facts, ~bits_of(Kind::text));
-  const Scalar others = first_type(typed, options);
-  if (node.texts == 0 || others == string || std::popcount(node.markers) > 1 ||
-      (node.markers != 0 && !options.null_value.empty())) {
-    return {};
-  }
-  const std::string marker =
-      node.markers == 0 ? "" : "nullValue=" + std::string(null_markers[lowest_bit(node.markers)]);
-  if (node.common_spellings == all_spellings)
-    return others == void_type ? "" : marker + " would make it " + to_ddl(others);
-
-  const bool has_fractions = (node.kinds() & bits_of(Kind::fraction)) != 0;
-  std::vector<std::string> choices;
-  bool date_times = false;
-  for (std::uint32_t left = node.common_spellings; left != 0 && choices.size() < 2; left &= left - 1) {
-    const Spelling& spelling = spellings[lowest_bit(left)];
-    date_times = spells_date_times(spelling);
-    const bool suits_others =
-        date_times ? is_temporal(others) : is_number(others) && !(has_fractions && spelling.form.point != '.');
-    // A comma as the point reads the same whatever may group the thousands.
-    const bool repeats_first =
-        !date_times && spelling.form.point == ',' && !choices.empty() && (node.common_spellings & 1U) != 0;
-    if ((others != void_type && !suits_others) || repeats_first) continue;
-    const bool needs_quotes = spelling.value.find_first_of(" '") != std::string_view::npos;
-    const std::string choice =
-        std::string(spelling.option) + "=" + (needs_quotes ? cited(spelling.value) : std::string(spelling.value));
-    const bool needs_timestamps =
-        is_from(node, Syntax::json) && !options.infer_timestamp && spelling.option != "inferTimestamp";
-    choices.push_back(choice + (needs_timestamps ? " with inferTimestamp=true" : ""));
-  }
-  if (choices.empty()) return {};
-  return join_text(choices, " or ") + (marker.empty() ? "" : " with " + marker) + " would make it a " +
-         (date_times ? "date or time" : "number");
-}
-
 inline Path folded(Path path) {
   for (std::string& name : path) name = fold_case(name);
   return path;
@@ -80,8 +45,7 @@ inline void collect_explanations(const std::vector<Field>& fields, std::map<Path
   for (const Field& field : fields) {
     const PathStep step(path, field.name);
     const Explanation& seen = found[folded(path)];
-    out.push_back(
-        {path, field.type, seen.nulls, field.declared ? "declared" : seen.reason, field.declared ? "" : seen.advice});
+    out.push_back({path, field.type, seen.nulls, field.declared ? "declared" : seen.reason, seen.advice});
     collect_explanations(field.type.fields, found, path, out);
   }
 }
@@ -96,10 +60,15 @@ WIDEN_API Result<std::vector<Explanation>> explain(const Profile& profile, const
     row.nulls = chances - std::min(chances, values);
     if (!options.infer_column_types) return;
     row.reason = detail::reason_for(node, type, options);
-    if (type == string) row.advice = detail::advice_for(node, options);
   };
   const Result<Inference> inference = detail::infer_with(profile, options, note);
   WIDEN_TRY(inference);
+  const Result<std::vector<Advice>> advice = advise(profile, options);
+  WIDEN_TRY(advice);
+  for (const Advice& one : *advice) {
+    std::string& text = found[detail::folded(one.path)].advice;
+    text += (text.empty() ? "" : ". ") + detail::advice_text(one);
+  }
   if (profile.malformed() != 0) {
     found[{detail::fold_case(options.corrupt_record_column)}].nulls = profile.rows() - profile.malformed();
   }

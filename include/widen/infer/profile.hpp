@@ -7,6 +7,7 @@
 #include "widen/base/options.hpp"
 #include "widen/base/result.hpp"
 #include "widen/base/source.hpp"
+#include "widen/parse/clues.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -31,6 +32,7 @@ class Profile {
 
   std::uint64_t rows() const;
   std::uint64_t malformed() const;
+  const PassedOver& passed_over() const;
 
   /// Associative and commutative, so chunks, threads, files and machines combine in any order.
   void merge(const Profile& other);

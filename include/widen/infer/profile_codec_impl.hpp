@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,12 +14,13 @@
 #include "widen/infer/profile.hpp"
 #include "widen/infer/profile_codec.hpp"
 #include "widen/infer/profile_data.hpp"
+#include "widen/infer/profile_migration.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 inline constexpr std::string_view profile_magic = "widen profile\n";
-inline constexpr std::uint64_t profile_format = 1;
+inline constexpr std::uint64_t profile_format = 2;
 
 // Each record's layout stands once; a coder either writes or reads the fields that it is shown.
 
@@ -44,11 +47,43 @@ void code_fact(Coder& coder, FactType& fact) {
 }
 
 template <class Coder, class NodeType>
+void code_clues(Coder& coder, NodeType& node) {
+  auto& clues = node.clues;
+  coder.number(clues.is_hopeless, true);
+  coder.number(clues.markers, low_bits(null_markers.size()));
+  coder.number(clues.numbers, UINT32_MAX);
+  coder.number(clues.thousands, low_bits(thousands_marks.size()));
+  coder.number(clues.currencies, low_bits(currency_symbols.size()));
+  coder.number(clues.truths, low_bits(truth_words.size()));
+  coder.number(clues.date_kinds, temporal_kinds);
+  coder.entries(clues.dates, [&](auto& date) {
+    for (auto* orders : {&date.all, &date.some, &date.old}) coder.number(*orders, any_order);
+  });
+  coder.number(node.last_order);
+  coder.text(node.heading);
+  coder.number(node.has_twin, true);
+  coder.number(node.is_named_by_header, true);
+}
+
+template <class Coder, class DataType>
+void code_layout(Coder& coder, DataType& data) {
+  coder.number(data.layout.signs, UINT32_MAX);
+  coder.number(data.layout.footer_lines);
+  for (auto* texts :
+       {&data.layout.units, &data.layout.row_tags, &data.layout.row_paths, &data.layout.possible_row_paths})
+    coder.texts(*texts);
+  coder.number(data.last_row.order);
+  coder.number(data.last_row.offset);
+  coder.text(data.last_row.total);
+  coder.number(data.last_row.is_malformed, true);
+  coder.entries(data.passed_over, [&](auto& count) { coder.number(count); });
+}
+
+template <class Coder, class NodeType>
 void code_counts(Coder& coder, NodeType& node) {
   code_place(coder, node.first);
   for (auto* count : {&node.cells, &node.nulls, &node.blanks, &node.texts, &node.objects}) coder.number(*count);
-  coder.number(node.markers, low_bits(null_markers.size()));
-  coder.number(node.common_spellings, all_spellings);
+  coder.clues(node);
   coder.number(node.repeated, true);
   coder.number(node.collapsed, true);
 }
@@ -68,6 +103,27 @@ struct ProfileWriter {
     bytes += field;
   }
 
+  void text(const std::optional<std::string>& field) {
+    number(field.has_value());
+    if (field) text(*field);
+  }
+
+  void texts(const std::set<std::string>& field) {
+    number(field.size());
+    for (const std::string& one : field) text(one);
+  }
+
+  template <class Map, class CodeValue>
+  void entries(const Map& field, CodeValue code_value) {
+    number(field.size());
+    for (const auto& [key, value] : field) {
+      text(key);
+      code_value(value);
+    }
+  }
+
+  void clues(const Node& node) { code_clues(*this, node); }
+
   void tree(const Node& node) {
     code_counts(*this, node);
     number(node.facts.size());
@@ -84,6 +140,7 @@ struct ProfileWriter {
 struct ProfileReader {
   std::string_view rest;
   bool intact = true;
+  std::uint64_t format = 0;
 
   template <class T, class Most = std::uint64_t>
   void number(T& field, Most most = UINT64_MAX) {
@@ -108,6 +165,39 @@ struct ProfileReader {
     const std::size_t size = count();
     field = rest.substr(0, size);
     rest.remove_prefix(size);
+  }
+
+  void text(std::optional<std::string>& field) {
+    bool has_text = false;
+    number(has_text, true);
+    if (has_text) text(field.emplace());
+  }
+
+  void texts(std::set<std::string>& field) {
+    for (std::size_t left = count(); left != 0 && intact; --left) {
+      std::string one;
+      text(one);
+      field.insert(std::move(one));
+    }
+  }
+
+  template <class Map, class CodeValue>
+  void entries(Map& field, CodeValue code_value) {
+    for (std::size_t left = count(); left != 0 && intact; --left) {
+      std::string key;
+      text(key);
+      code_value(field[key]);
+    }
+  }
+
+  void clues(Node& node) {
+    if (format != 1) return code_clues(*this, node);
+    std::uint32_t markers = 0;
+    std::uint32_t spellings = 0;
+    number(markers, low_bits(markers_of_format_1));
+    number(spellings, all_spellings_of_format_1);
+    node.clues = clues_of_format_1(markers, spellings);
+    node.last_order = node.first.order == UINT64_MAX ? 0 : node.first.order;
   }
 
   void tree(Node& node, std::size_t depth) {
@@ -135,6 +225,7 @@ WIDEN_API std::string serialize(const Profile& profile) {
   writer.number(detail::profile_format);
   writer.number(detail::data_of(profile).malformed);
   writer.number(detail::data_of(profile).most_members);
+  detail::code_layout(writer, detail::data_of(profile));
   writer.tree(detail::data_of(profile).root);
   return std::move(writer.bytes);
 }
@@ -144,6 +235,7 @@ WIDEN_API Result<Profile> parse_profile(std::string_view bytes) {
   reader.rest.remove_prefix(reader.intact ? detail::profile_magic.size() : 0);
   std::uint64_t format = 0;
   reader.number(format);
+  reader.format = format;
   if (format > detail::profile_format) {
     return detail::input_error(errors::unsupported_format_version, "The profile has format " + std::to_string(format),
                                "Open it with a later release of widen");
@@ -151,6 +243,7 @@ WIDEN_API Result<Profile> parse_profile(std::string_view bytes) {
   Profile profile;
   reader.number(detail::data_of(profile).malformed);
   reader.number(detail::data_of(profile).most_members);
+  if (format > 1) detail::code_layout(reader, detail::data_of(profile));
   reader.tree(detail::data_of(profile).root, 0);
   if (!reader.intact || format == 0 || !reader.rest.empty()) {
     return detail::input_error(errors::invalid_profile, "The bytes are not a whole profile", "Profile the data again");

@@ -3,14 +3,15 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "widen/parse/column.hpp"
+#include "widen/values/clues.hpp"
 #include "widen/values/shape.hpp"
-#include "widen/values/spellings.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -46,10 +47,13 @@ struct Node {
   std::uint64_t blanks = 0;
   std::uint64_t texts = 0;
   std::uint64_t objects = 0;
-  std::uint32_t markers = 0;                       ///< The null markers among the texts.
-  std::uint32_t common_spellings = all_spellings;  ///< Those that read every other text.
-  bool repeated = false;                           ///< An XML element that stood twice in one parent.
-  bool collapsed = false;                          ///< Its members are too many to keep apart; `any_member` has all.
+  ValueClues clues;
+  std::uint64_t last_order = 0;        ///< Of the last file that has the path; `first` has that of the first.
+  std::optional<std::string> heading;  ///< The cell of a header that named it, if that is not its name.
+  bool is_named_by_header = false;
+  bool has_twin = false;   ///< Its header has another name that differs only in punctuation.
+  bool repeated = false;   ///< An XML element that stood twice in one parent.
+  bool collapsed = false;  ///< Its members are too many to keep apart; `any_member` has all.
   std::map<NodeKey, Node> children;
 
   static NodeKey any_member() { return {Role::surplus, ""}; }
@@ -91,8 +95,11 @@ struct Node {
     blanks += other.blanks;
     texts += other.texts;
     objects += other.objects;
-    markers |= other.markers;
-    common_spellings &= other.common_spellings;
+    clues.merge(other.clues);
+    last_order = std::max(last_order, other.last_order);
+    if (other.heading && (!heading || *other.heading < *heading)) heading = other.heading;
+    has_twin = has_twin || other.has_twin;
+    is_named_by_header = is_named_by_header || other.is_named_by_header;
     repeated = repeated || other.repeated;
     if (other.collapsed && !collapsed) collapse(most_members);
     for (const auto& [key, child] : other.children) children[key_for(key)].merge(child, most_members);
@@ -115,10 +122,26 @@ struct Node {
   friend bool operator==(const Node&, const Node&) = default;
 };
 
+/// The last row of the last CSV file.
+struct LastRow {
+  std::uint64_t order = 0;
+  std::uint64_t offset = 0;
+  std::string total{};  ///< Its label, if that is a word for a total.
+  bool is_malformed = false;
+
+  friend bool operator==(const LastRow&, const LastRow&) = default;
+  friend bool operator<(const LastRow& a, const LastRow& b) {
+    return std::tie(a.order, a.offset, a.total, a.is_malformed) < std::tie(b.order, b.offset, b.total, b.is_malformed);
+  }
+};
+
 struct ProfileData {
   Node root;
   std::uint64_t malformed = 0;
   std::uint64_t most_members = UINT32_MAX;
+  LayoutClues layout;
+  LastRow last_row;
+  PassedOver passed_over;
 
   friend bool operator==(const ProfileData&, const ProfileData&) = default;
 };

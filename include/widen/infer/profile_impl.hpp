@@ -31,11 +31,16 @@ WIDEN_API Profile::~Profile() = default;
 WIDEN_API std::uint64_t Profile::rows() const { return detail::data_of(*this).root.cells; }
 WIDEN_API std::uint64_t Profile::malformed() const { return detail::data_of(*this).malformed; }
 
+WIDEN_API const PassedOver& Profile::passed_over() const { return detail::data_of(*this).passed_over; }
+
 WIDEN_API void Profile::merge(const Profile& other) {
   if (&other == this) return merge(Profile(other));
   detail::ProfileData& own = detail::data_of(*this);
   const detail::ProfileData& more = detail::data_of(other);
   own.malformed += more.malformed;
+  own.layout.merge(more.layout);
+  own.last_row = std::max(own.last_row, more.last_row);
+  for (const auto& [what, count] : more.passed_over) detail::add_passed_over(own.passed_over, what, count);
   own.most_members = std::min(own.most_members, more.most_members);
   own.root.merge(more.root, own.most_members);
 }

@@ -17,7 +17,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 /// Profiles of any depth merge, and give the same types under the options that they were made with.
 enum class ProfileDepth : std::uint8_t {
   types,       ///< `infer` and `evolve`.
-  advice,      ///< Also the counts of nulls and the advice of `explain`.
+  advice,      ///< Also the counts of nulls, and `advise`. Under `sniff` no profile has less.
   everything,  ///< Also its reasons, and other options than those that it was made with.
 };
 

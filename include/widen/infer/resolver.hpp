@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -27,29 +28,58 @@ class Resolver {
   /// Set when a struct's fields were too many to keep.
   bool overflowed = false;
 
+  /// Tells of the names that were read as a column's, and of the fields that wait for a value.
+  std::vector<std::string> notes() const {
+    constexpr std::size_t most_named = 8;
+    std::vector<std::string> texts = respellings_;
+    if (waiting_.empty()) return texts;
+    std::vector<std::string> names(waiting_.data(), waiting_.data() + std::min(waiting_.size(), most_named));
+    if (waiting_.size() > most_named) names.push_back("and " + std::to_string(waiting_.size() - most_named) + " more");
+    texts.push_back("no value yet, and so no column: " + join_text(names, ", "));
+    return texts;
+  }
+
+  void note_respelling(const std::string& name, const Path& column) {
+    if (cleans_names(options_) && fold_case(name) != fold_case(column.back()))
+      respellings_.push_back(cited(name) + " is read as the column " + path_text(column));
+  }
+
+  /// Gives a column of numbers its `currencySymbol`.
+  void note_currency(Field& field, const Path& path) const {
+    if (!is_number(field.type.scalar) || options_.column_options.empty()) return;
+    const std::vector<std::string> own = values_of(options_of_column(options_, join_text(path, ".")), "currencySymbol");
+    if (own.size() == 1 && !own[0].empty()) field.metadata.emplace(currency_key, json_string(own[0]));
+  }
+
   /// Adds a field for each member, under a name that is not taken. Returns the evidence of those added.
   std::vector<Evidence> add_fields(std::vector<Field>& fields, std::vector<Member> members, std::uint64_t objects,
                                    Path& path) {
     UniqueNames names;
     for (const Field& field : fields) names.reserve(field.name);
     if (path.empty()) reserve_own_names(names, options_);
-    members = merge_spellings(std::move(members));
-    std::erase_if(members,
-                  [&](const Member& member) { return options_.drop_field_if_all_null && is_hollow(*member.evidence); });
+    const std::optional<std::string> parent = dotted(path, options_);
+    members = merge_spellings(std::move(members), parent, options_);
+    std::erase_if(members, [&](const Member& member) { return waits(member, path); });
     // A name that is free keeps it, before any `_2` is handed out.
-    std::vector<bool> is_free;
-    is_free.reserve(members.size());
-    for (const Member& member : members) is_free.push_back(names.reserve(member.name));
-
+    std::vector<std::pair<std::string, bool>> wanted;
+    wanted.reserve(members.size());
+    for (const Member& member : members) {
+      std::string name = column_name(member.name, parent, options_);
+      const bool is_free = names.reserve(name);
+      wanted.emplace_back(std::move(name), is_free);
+    }
     std::vector<Evidence> added;
     for (const Member& member : members) {
-      Field field{is_free[added.size()] ? member.name : names.take(member.name), {}};
-      if (field.name != member.name) field.metadata[source_key] = source_of(member.name, member.role);
+      const auto& [name, is_free] = wanted[added.size()];
+      Field field{is_free ? name : names.take(name), {}};
+      if (!is_free) field.metadata[source_key] = source_of(member.name, member.role);
       if (path.empty() && member.evidence->facts.empty() && !member.evidence->repeated && options_.infer_column_types) {
         field.metadata[undecided_key] = "true";
       }
       const PathStep step(path, field.name);
       field.type = field_type(*member.evidence, objects, path);
+      note_currency(field, path);
+      for (const std::string& other : member.other_spellings) note_respelling(other, path);
       fields.push_back(std::move(field));
       added.push_back(member.evidence);
     }
@@ -69,6 +99,14 @@ class Resolver {
     return (node.kinds() & ~nested_kinds) == 0 &&
            std::all_of(node.children.begin(), node.children.end(),
                        [](const auto& entry) { return is_hollow(entry.second); });
+  }
+
+  bool waits(const Member& member, Path& path) {
+    const bool is_top_level_null = path.empty() && member.evidence->facts.empty();
+    if (!hollow_field_waits(options_, is_top_level_null) || !is_hollow(*member.evidence)) return false;
+    const PathStep step(path, member.name);
+    if (has_headroom(options_)) waiting_.push_back(path_text(path));
+    return true;
   }
 
   bool has_hint(const Path& path, bool below) const {
@@ -138,6 +176,8 @@ class Resolver {
 
   const Options& options_;
   const std::vector<Hint>& hints_;
+  std::vector<std::string> respellings_;
+  std::vector<std::string> waiting_;
 };
 
 inline Status check_width(const Schema& schema, bool overflowed, const Options& options) {
@@ -160,6 +200,7 @@ inline Result<Inference> infer_with(const Profile& profile, const Options& optio
     result.schema.fields.push_back({options.corrupt_record_column, string});
   }
   result.warnings = apply_hints(result.schema, *hints);
+  for (std::string& note : resolver.notes()) result.warnings.push_back(std::move(note));
   WIDEN_TRY(check_width(result.schema, resolver.overflowed || root.collapsed, options));
   return result;
 }

@@ -16,6 +16,7 @@
 #include "widen/infer/field_index.hpp"
 #include "widen/infer/profile.hpp"
 #include "widen/infer/profiler.hpp"
+#include "widen/infer/totals.hpp"
 #include "widen/parse/tokenizer.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -27,25 +28,27 @@ class TreeProfiler {
   TreeProfiler(Options options, Source source, const ProfileScope& scope)
       : options_(std::move(options)),
         context_{options_, std::move(source), Classifier(options_)},
-        need_(scope.depth == ProfileDepth::types    ? Need::type
-              : scope.depth == ProfileDepth::advice ? Need::advice
-                                                    : Need::everything),
+        need_(scope.depth == ProfileDepth::everything                 ? Need::everything
+              : scope.depth == ProfileDepth::advice || options_.sniff ? Need::advice
+                                                                      : Need::type),
         root_(data_of(profile_).root, Need::everything, context_) {
     data_of(profile_).most_members = options_.max_columns;
+    context_.studies_texts = need_ != Need::type;
     if (scope.known != nullptr) {
       root_.fields = &scope.known->fields;
-      root_.index.emplace(scope.known->fields, true, options_);
+      root_.index.emplace(scope.known->fields, std::nullopt, options_);
     }
   }
   TreeProfiler(const TreeProfiler&) = delete;
   TreeProfiler& operator=(const TreeProfiler&) = delete;
 
   Status consume(const Batch& batch) {
-    WIDEN_TRY(context_.classifier.status());
+    WIDEN_TRY(status_);
     const Node& root = data_of(profile_).root;
     add_rows(batch.rows());
     data_of(profile_).malformed += batch.malformed.size();
     observe_children(batch, batch.root(), root_);
+    observe_layout(batch);
     if (root.collapsed || paths_ > most_paths(context_.options)) {
       return batch.window.at(0, too_many_fields(context_.options));
     }
@@ -65,9 +68,13 @@ class TreeProfiler {
 
  private:
   struct Branch {
-    Branch(Node& evidence, Need need, ProfilerContext& context) : node(evidence), profiler(evidence, need, context) {}
+    Branch(Node& evidence, Need need, ProfilerContext& context, std::optional<std::string> dotted_name = {})
+        : node(evidence),
+          name(std::move(dotted_name)),
+          profiler(evidence, need, context, name ? options_of_column(context.options, *name) : nullptr) {}
 
     Node& node;
+    std::optional<std::string> name;  ///< Dotted, as options have it. The row has none.
     ColumnProfiler profiler;
     const std::vector<Field>* fields = nullptr;  ///< Of its type in the known schema.
     std::optional<FieldIndex> index;             ///< If that is a struct.
@@ -75,6 +82,31 @@ class TreeProfiler {
     std::map<NodeKey, std::unique_ptr<Branch>> children;
     std::vector<std::pair<const NodeKey*, Branch*>> last_order;
   };
+
+  void observe_layout(const Batch& batch) {
+    ProfileData& data = data_of(profile_);
+    data.layout.merge(BatchInternals::clues(batch));
+    // By its name such a file has records, even while it has only one.
+    if (const std::string& name = context_.source.name;
+        name.find(".jsonl") != std::string::npos || name.find(".ndjson") != std::string::npos)
+      data.layout.row_paths = data.layout.possible_row_paths = {};
+    for (const auto& [what, count] : batch.passed_over) add_passed_over(data.passed_over, what, count);
+    if (context_.studies_texts && batch.syntax() == Syntax::csv && batch.rows() != 0)
+      data.last_row = last_row_of(batch, context_.source.order);
+    const std::vector<std::string>* const headings = BatchInternals::headings(batch);
+    if (headings == nullptr || data.root.collapsed || std::exchange(has_seen_header_, true)) return;
+    const std::span<Column* const> columns = batch.root().children();
+    TextMap<Node*> by_key;
+    for (std::size_t i = 0; i < std::min(columns.size(), headings->size()); ++i) {
+      const auto node = data.root.children.find({Role::member, columns[i]->name()});
+      if (node == data.root.children.end() || (i + 1 == headings->size() && headings->back().empty())) continue;
+      node->second.is_named_by_header = true;
+      if ((*headings)[i] != columns[i]->name()) node->second.heading = (*headings)[i];
+      if (!cleans_names(options_)) continue;
+      const auto [first, is_new] = by_key.emplace(name_key(columns[i]->name()), &node->second);
+      if (!is_new) first->second->has_twin = node->second.has_twin = true;
+    }
+  }
 
   void observe_partitions() {
     std::uint64_t position = 0;
@@ -108,6 +140,7 @@ class TreeProfiler {
         const Source& source = context_.source;
         child.node.first = is_named_by_header ? Place{source.order, source.name, position, batch.header_line, {}}
                                               : context_.place(batch, (*column)[0], {});
+        child.node.last_order = source.order;
       }
       ++position;
       child.profiler.observe(batch, *column, 0, std::min(column->size(), tile_size));
@@ -140,37 +173,41 @@ class TreeProfiler {
     auto& [last_key, last] = parent.last_order[position];
     if (last != nullptr && last_key->first == column.role() && last_key->second == column.name()) return *last;
     auto& [key, branch] = *parent.children.try_emplace(parent.node.key_for({column.role(), column.name()})).first;
-    if (!branch) branch = make_branch(parent.node.children[key], known_field(column, parent, syntax), syntax);
+    if (!branch) {
+      const Field* known = known_field(column, parent);
+      const std::string name = known != nullptr ? known->name : column_name(column.name(), parent.name, options_);
+      // An XML element is an item of its array, not the array.
+      while (known != nullptr && syntax == Syntax::xml && known->type.id() == TypeId::array)
+        known = known->type.fields.data();
+      branch = make_branch(parent.node.children[key], known, syntax, dotted(parent.name, name, options_));
+    }
     last_key = &key;
     return *(last = branch.get());
   }
 
-  static const Field* known_field(const Column& column, const Branch& parent, Syntax syntax) {
+  static const Field* known_field(const Column& column, const Branch& parent) {
     if (parent.fields == nullptr) return nullptr;
     const std::size_t at =
         parent.index ? parent.index->find(column.name(), column.role()).field : parent.fields->size() - 1;
-    const Field* field = at == FieldIndex::none ? nullptr : &(*parent.fields)[at];
-    // An XML element is an item of its array, not the array.
-    while (field != nullptr && syntax == Syntax::xml && field->type.id() == TypeId::array)
-      field = field->type.fields.data();
-    return field;
+    return at == FieldIndex::none ? nullptr : &(*parent.fields)[at];
   }
 
-  std::unique_ptr<Branch> make_branch(Node& node, const Field* known, Syntax syntax) {
+  std::unique_ptr<Branch> make_branch(Node& node, const Field* known, Syntax syntax, const std::string& name) {
     const Options& options = context_.options;
     if (known != nullptr && known->metadata.contains(undecided_key)) known = nullptr;
     const bool is_untyped = !options.infer_column_types || (options.primitives_as_string && syntax == Syntax::json);
     Need need = is_untyped && need_ != Need::everything ? Need::first_value : need_;
     if (known != nullptr) {
       const bool may_widen = widens_types(options) && !known->declared && known->type != string;
-      need = may_widen || known->type.is_nested() ? Need::widening : Need::first_value;
+      const bool may_be_respelled = options.sniff && known->type != string;
+      need = may_widen || may_be_respelled || known->type.is_nested() ? Need::widening : Need::first_value;
     }
-    auto branch = std::make_unique<Branch>(node, need, context_);
+    auto branch = std::make_unique<Branch>(node, need, context_, name);
     ++paths_;
     if (known == nullptr) return branch;
     branch->is_opaque = !known->type.is_nested();
     branch->fields = &known->type.fields;
-    if (known->type.id() == TypeId::structure) branch->index.emplace(known->type.fields, false, options);
+    if (known->type.id() == TypeId::structure) branch->index.emplace(known->type.fields, name, options);
     if (known->type.id() == TypeId::map) node.collapse(options.max_columns);
     return branch;
   }
@@ -181,6 +218,8 @@ class TreeProfiler {
   Profile profile_;
   Branch root_;
   std::size_t paths_ = 0;
+  bool has_seen_header_ = false;
+  Status status_ = check_spellings(options_);
 };
 
 WIDEN_API Profile profile_of_partitions(const Source& source, const Options& options) {

@@ -13,6 +13,7 @@
 
 #include "widen/base/escape.hpp"
 #include "widen/base/options.hpp"
+#include "widen/parse/clues.hpp"
 #include "widen/parse/column.hpp"
 #include "widen/parse/decode.hpp"
 #include "widen/parse/window.hpp"
@@ -51,6 +52,7 @@ class Batch {
   std::vector<std::string> notices;  ///< What the format skipped or guessed.
   std::uint64_t dropped_values = 0;  ///< Those that an option leaves out.
   std::uint64_t header_line = 0;     ///< Set where a header names the columns, in their order.
+  PassedOver passed_over;
 
   Syntax syntax() const { return syntax_; }
   std::size_t rows() const { return root().size(); }
@@ -59,6 +61,11 @@ class Batch {
   std::string_view raw(const Cell& cell) const {
     WIDEN_ASSERT(cell.begin <= cell.end && cell.end <= window.text.size());
     return {window.text.data() + cell.begin, cell.end - cell.begin};
+  }
+
+  /// Where in the window a cell stands. For the attribute of an XML row's ancestor that is the start of the row.
+  std::uint32_t offset_of(const Cell& cell) const {
+    return cell.begin > own_size_ ? root()[cell.parent].begin : cell.begin;
   }
 
   /// The text of a scalar cell, which may lie in `scratch`.
@@ -148,6 +155,9 @@ class Batch {
     malformed.clear();
     notices.clear();
     dropped_values = 0;
+    passed_over.clear();
+    clues_ = {};
+    own_size_ = SIZE_MAX;
   }
 
   static constexpr std::size_t kept_columns = 50'000;
@@ -219,6 +229,9 @@ class Batch {
   std::array<Column*, 1024> recent_{};
   std::vector<Column*> listed_;
   std::uint64_t generation_ = 0;
+  detail::LayoutClues clues_;
+  const std::vector<std::string>* headings_ = nullptr;
+  std::size_t own_size_ = SIZE_MAX;  ///< Of the window's text, if more was added behind it.
 };
 
 namespace detail {
@@ -227,6 +240,25 @@ namespace detail {
 class BatchInternals {
  public:
   static void clear(Batch& batch) { batch.clear(); }
+
+  static LayoutClues& clues(Batch& batch) { return batch.clues_; }
+  static const LayoutClues& clues(const Batch& batch) { return batch.clues_; }
+
+  /// The cells of the header as they are written, where `header_line` is set. Null if the names are made up.
+  static const std::vector<std::string>* headings(const Batch& batch) { return batch.headings_; }
+  static void set_headings(Batch& batch, const std::vector<std::string>* headings) { batch.headings_ = headings; }
+
+  /// Swaps the window's text for a copy that has more behind it, for values that an earlier window held.
+  static void extend_text(Batch& batch, std::string_view longer) {
+    batch.own_size_ = std::exchange(batch.window.text, longer).size();
+  }
+
+  /// For a column of scalars whose cells were not added in the order of the rows.
+  static void sort_cells(Column& column) {
+    const auto by_parent = [](const Cell& a, const Cell& b) { return a.parent < b.parent; };
+    if (!std::is_sorted(column.cells_.begin(), column.cells_.end(), by_parent))
+      std::stable_sort(column.cells_.begin(), column.cells_.end(), by_parent);
+  }
   /// The columns that are part of the batch, at all levels.
   static std::size_t width(const Batch& batch) { return batch.listed_.size(); }
 
@@ -259,6 +291,30 @@ inline Error too_many_fields(const Options& options) {
   return input_error(errors::too_many_fields,
                      "The data has more than " + std::to_string(options.max_columns) + " fields",
                      "Raise maxColumns or, where keys are data, declare a MAP with schemaHints");
+}
+
+/// The first bytes that `check_not_packed` needs.
+inline constexpr std::size_t longest_signature = 10;
+
+inline Status check_not_packed(std::string_view head) {
+  constexpr std::array<std::pair<std::string_view, const char*>, 5> signatures{{{"\x1F\x8B", "gzip"},
+                                                                                {"\x28\xB5\x2F\xFD", "zstd"},
+                                                                                {"PK\x03\x04", "zip"},
+                                                                                {"\xFD"
+                                                                                 "7zXZ",
+                                                                                 "xz"},
+                                                                                {"\xD0\xCF\x11\xE0", ""}}};
+  const auto* const found = std::find_if(signatures.begin(), signatures.end(),
+                                         [head](const auto& known) { return head.starts_with(known.first); });
+  const bool is_bzip2 = head.starts_with("BZh") && head.size() >= longest_signature && head.substr(4, 6) == "1AY&SY";
+  if (found == signatures.end() && !is_bzip2) return {};
+  const std::string compression = is_bzip2 ? "bzip2" : found->second;
+  if (compression.empty())
+    return input_error(errors::not_text, "The input is a spreadsheet or another document", "Export it as text");
+  return input_error(
+      errors::not_text,
+      "The input is compressed" + std::string(compression == "zip" ? ", an archive or a spreadsheet" : ""),
+      "Set compression=" + compression + (compression == "zip" ? " for an archive; export a spreadsheet as text" : ""));
 }
 
 inline Error not_utf8(std::string_view found, bool at_start) {

@@ -13,45 +13,21 @@
 
 #include "widen/base/escape.hpp"
 #include "widen/parse/batch.hpp"
-#include "widen/parse/csv_scanner.hpp"
+#include "widen/parse/csv_table_top.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
-
-/// One way to read the top of a file.
-struct CsvReading {
-  CsvDialect dialect;
-  std::vector<CsvRecord> records;  ///< Without comments.
-  std::size_t header = 0;          ///< Among the records; their count if there is none.
-  std::vector<std::size_t> titles;
-  double agreement = 1;  ///< The share of the later rows that are as wide as the header.
-  double score = 0;
-
-  std::size_t width() const { return header < records.size() ? records[header].cells.size() : 0; }
-};
-
-inline std::string positional_name(std::size_t index) { return "_c" + std::to_string(index); }
-
-/// Blank names get their position, and duplicates their index.
-inline std::vector<std::string> distinct_names(std::vector<std::string> names) {
-  TextMap<std::size_t> uses;
-  for (const std::string& name : names) ++uses[fold_case(name)];
-  const auto stands_alone = [&](const std::string& name) { return !name.empty() && uses[fold_case(name)] == 1; };
-  UniqueNames taken;
-  for (const std::string& name : names) {
-    if (stands_alone(name)) taken.reserve(name);
-  }
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (!stands_alone(names[i]))
-      names[i] = taken.take(names[i].empty() ? positional_name(i) : names[i] + std::to_string(i));
-  }
-  return names;
-}
 
 class CsvLayoutFinder {
  public:
   /// `sample` is the same for every chunking of the input, so the layout is too.
-  CsvLayoutFinder(const Options& options, const Batch& batch, std::string_view sample, bool last)
-      : options_(options), batch_(batch), sample_(sample), last_(last), scanner_(options) {}
+  CsvLayoutFinder(const Options& options, const Batch& batch, std::string_view sample, bool last, bool finds_top)
+      : options_(options),
+        batch_(batch),
+        looks_(batch),
+        sample_(sample),
+        last_(last),
+        finds_top_(finds_top),
+        scanner_(options) {}
 
   /// `given` is the separator from `sep` or a `sep=` line, if any.
   Result<CsvReading> find(const std::string& given) {
@@ -77,13 +53,9 @@ class CsvLayoutFinder {
     return std::move(readings.front());
   }
 
-  std::string name_in(const Cell& cell) const {
-    std::string scratch;
-    return std::string(trim(batch_.text_of(cell, scratch)));
-  }
-
  private:
   static constexpr std::size_t sampled_records = 60;
+  static constexpr std::size_t table_records = 200;  ///< Some dozens may stand above the table.
   static constexpr std::array<const char*, 4> usual_separators{",", ";", "\t", "|"};
 
   CsvReading read_with(const std::string& separator) {
@@ -104,19 +76,83 @@ class CsvLayoutFinder {
   }
 
   CsvReading read_with(const CsvDialect& dialect) {
-    CsvReading reading;
-    reading.dialect = dialect;
     scanner_.open(*batch_.window.kernels, sample_, last_, dialect);
-    CsvRecord record;
-    for (std::uint32_t at = 0; at < sample_.size() && reading.records.size() < sampled_records; at = record.next) {
-      if (!scanner_.scan(at, record)) break;
-      if (!record.comment && (!reading.records.empty() || !scanner_.is_blank_line(record))) {
-        reading.records.push_back(record);
-      }
-    }
+    if (std::optional<CsvReading> table = finds_top_ ? read_table(dialect) : std::nullopt) return *std::move(table);
+    CsvReading reading{dialect, records_from(0, sampled_records), 0, {}};
     rate(reading);
     if (has_header() && options_.separator.empty() && !shares_another_separator(reading)) skip_titles(reading);
+    if (finds_top_) rate_cover(reading);
     return reading;
+  }
+
+  std::vector<CsvRecord> records_from(std::uint32_t at, std::size_t most) {
+    std::vector<CsvRecord> records;
+    for (CsvRecord record; at < sample_.size() && records.size() < most && scanner_.scan(at, record);
+         at = record.next) {
+      if (!record.comment && (!records.empty() || !scanner_.is_blank_line(record))) records.push_back(record);
+    }
+    return records;
+  }
+
+  /// The reading of `skipRows=auto`, if the sample bears one out.
+  std::optional<CsvReading> read_table(const CsvDialect& dialect) {
+    std::uint32_t below_comments = 0;
+    std::uint32_t last_comment = 0;
+    for (CsvRecord line; below_comments < sample_.size() && scanner_.scan_line(below_comments, line);
+         below_comments = line.next) {
+      if (sample_[below_comments] != '#' && line.begin != line.end) break;
+      if (line.begin != line.end) last_comment = line.begin;
+    }
+    CsvReading reading{dialect, records_from(below_comments, table_records), 0, {}};
+    const bool has_comments = sample_[last_comment] == '#' && below_comments != 0;
+    if (reading.records.empty()) return std::nullopt;
+    const CsvTableTop top(looks_, reading.records, has_comments);
+    std::optional<std::size_t> header = top.first_record();
+    if (!header && has_comments && (sample_.starts_with("# ") || sample_.starts_with("##"))) header = 0;
+    if (!header) return std::nullopt;
+    reading.header = *header;
+
+    // A header may begin with `#` too, and so may the rows.
+    const std::vector<CsvRecord> comment =
+        has_comments && *header == 0 ? records_from(last_comment, 1) : std::vector<CsvRecord>();
+    if (!comment.empty() && comment[0].cells.size() == reading.width() && reading.width() > 1) {
+      const bool has_own_header = top.has_names(reading.records[0]);
+      const bool is_above_numbers = reading.records.size() > 1 && looks_.has_number(reading.records[1]);
+      if (!sample_.starts_with("# ") && !(has_own_header && is_above_numbers) &&
+          records_from(0, 1).at(0).cells.size() == reading.width())
+        return std::nullopt;
+      if (!has_own_header && top.has_names(comment[0]) && has_header())
+        reading.records.insert(reading.records.begin(), comment[0]);
+    }
+    rate(reading);
+    rate_cover(reading);
+    return reading;
+  }
+
+  /// The best separator is the one whose table takes in most of the lines. Commas that only stand between digits may be
+  /// decimal ones, so they lose a tie.
+  void rate_cover(CsvReading& reading) const {
+    double lines = 0;
+    double covered = 0;
+    bool is_decimal_comma = reading.dialect.separator == ",";
+    for (std::size_t i = 0; i < reading.records.size() && (i < reading.header + sampled_records); ++i) {
+      const CsvRecord& record = reading.records[i];
+      if (scanner_.is_blank_line(record)) continue;
+      ++lines;
+      const std::size_t size = record.cells.size();
+      const bool trails =
+          (size == reading.width() + 1 && looks_.ends_empty(record)) ||
+          (size + 1 == reading.width() && size > 1 && looks_.ends_empty(reading.records[reading.header]));
+      if (i < reading.header || record.unclosed_quote || (size != reading.width() && !trails)) continue;
+      covered += record.stray_quote ? 0.9 : 1;
+      for (std::size_t cell = 1; cell < size && is_decimal_comma; ++cell) {
+        const std::uint32_t after = record.cells[cell].begin;
+        is_decimal_comma =
+            after > 1 && after < sample_.size() && is_digit(sample_[after]) && is_digit(sample_[after - 2]);
+      }
+    }
+    reading.agreement = covered > 1 ? 1 : reading.agreement;
+    reading.score = covered / std::max(lines, 1.0) - (is_decimal_comma ? 0.01 : 0);
   }
 
   void rate(CsvReading& reading) const {
@@ -130,24 +166,6 @@ class CsvLayoutFinder {
     }
     reading.score = reading.agreement = rows == 0 ? 1 : agreeing / rows;
     if (reading.width() != 0 && reading.records[reading.header].stray_quote) reading.score -= 0.1;
-  }
-
-  std::size_t filled_cells(const CsvRecord& record) const {
-    return static_cast<std::size_t>(std::count_if(record.cells.begin(), record.cells.end(),
-                                                  [&](const Cell& cell) { return !name_in(cell).empty(); }));
-  }
-
-  /// A spreadsheet pads a title, and the blank line below it, with separators.
-  bool could_be_title(const CsvRecord& record) const {
-    return !record.unclosed_quote && filled_cells(record) == 1 && !name_in(record.cells[0]).empty();
-  }
-
-  bool has_number(const CsvRecord& record) const {
-    return std::any_of(record.cells.begin(), record.cells.end(), [&](const Cell& cell) {
-      const std::string text = name_in(cell);
-      return std::any_of(text.begin(), text.end(), is_digit) &&
-             text.find_first_not_of("0123456789+-.,:/ eETZ") == std::string::npos && !is_letter(text[0]);
-    });
   }
 
   /// A first line is no title if it has another separator that every later line has too.
@@ -165,8 +183,10 @@ class CsvLayoutFinder {
   bool is_title_of_one_column(const std::vector<CsvRecord>& records, std::size_t header) const {
     // A line that begins with a quote that is never closed has no cell.
     if (header + 1 == records.size() || records[header].cells.empty()) return false;
-    const auto is_phrase = [&](std::size_t at) { return name_in(records[at].cells[0]).find(' ') != std::string::npos; };
-    return has_number(records[header + 1]) || (is_phrase(0) && !is_phrase(header));
+    const auto is_phrase = [&](std::size_t at) {
+      return looks_.text(records[at].cells[0]).find(' ') != std::string::npos;
+    };
+    return looks_.has_number(records[header + 1]) || (is_phrase(0) && !is_phrase(header));
   }
 
   /// Moves the header down past titles, as far as the rows below bear that out.
@@ -177,12 +197,12 @@ class CsvLayoutFinder {
     std::vector<std::size_t> titles;
     bool after_blank = false;
     for (std::size_t at = 0; at < records.size(); ++at) {
-      const std::size_t filled = filled_cells(records[at]);
+      const std::size_t filled = looks_.filled(records[at]);
       if (filled == 0 && !records[at].unclosed_quote) {
         after_blank = true;
         continue;
       }
-      const bool names = !has_number(records[at]);
+      const bool names = !looks_.has_number(records[at]);
       if (at != 0 && (filled > 1 ? names || after_blank
                                  : names && after_blank && titles.size() == 1 && is_title_of_one_column(records, at))) {
         reading.header = at;
@@ -193,7 +213,7 @@ class CsvLayoutFinder {
           best.score = reading.score - (after_blank ? 0.01 : 0.3);
         }
       }
-      if (!could_be_title(records[at])) break;
+      if (!looks_.could_be_title(records[at])) break;
       titles.push_back(at);
       after_blank = false;
     }
@@ -205,8 +225,10 @@ class CsvLayoutFinder {
 
   const Options& options_;
   const Batch& batch_;
+  CsvLooks looks_;
   std::string_view sample_;
   bool last_;
+  bool finds_top_;
   CsvScanner scanner_;
 };
 

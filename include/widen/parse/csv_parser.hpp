@@ -10,6 +10,7 @@
 
 #include "widen/parse/batch.hpp"
 #include "widen/parse/csv.hpp"
+#include "widen/parse/csv_footer.hpp"
 #include "widen/parse/csv_head.hpp"
 #include "widen/parse/csv_scanner.hpp"
 
@@ -29,6 +30,7 @@ class CsvParser {
       if (!layout_ || *used != 0) return Parsed{*used};
     }
     list_columns(batch);
+    if (layout_->rows_to_skip != 0) return skip_rows(batch);
     if (batch.window.stop == 0) return Parsed{0, true};
     if (const std::size_t used = index_rows(batch); used != 0) return Parsed{used, used >= batch.window.stop};
     return scan_rows(batch);
@@ -77,6 +79,7 @@ class CsvParser {
     }
     for (Column* column : columns_) batch.list(*column);
     batch.header_line = layout_->header_line;
+    BatchInternals::set_headings(batch, layout_->headings.empty() ? nullptr : &layout_->headings);
     batch.window.line_end = layout_->line_end == "\r" ? '\r' : '\n';
   }
 
@@ -105,14 +108,18 @@ class CsvParser {
 
     // CRLF is two boundaries around a cell that no column reads.
     const std::size_t end_size = layout_->line_end.size();
-    const std::size_t stride = columns_.size() + end_size - 1;
+    const std::size_t width = columns_.size() + (layout_->rows_trail ? 1 : 0);
+    const std::size_t stride = width + end_size - 1;
     std::size_t rows = index.boundaries / stride;
     if (!index.regular || index.line_ends != rows * end_size) return 0;
-    if (index.quoted_line_ends && !options_.multi_line.value_or(true)) return 0;
+    // In a TSV file such quotes are often stray ones, which the careful scanner looks into.
+    if (index.quoted_line_ends && (!options_.multi_line.value_or(true) || marks->separator == '\t')) return 0;
     const char line_end = layout_->line_end.back();
     for (const std::uint32_t* last = bounds + stride; last <= bounds + rows * stride; last += stride) {
       if (text[*last] != line_end || (end_size == 2 && (last[-1] + 1 != *last || text[last[-1]] != '\r'))) return 0;
     }
+    if (!are_plain_rows(batch, {text, bounds, stride, 1}, width, rows)) return 0;
+    rows -= std::min<std::uint64_t>(rows, options_.skip_footer);
     while (rows > 1 && bounds[(rows - 1) * stride] + 1 >= window.stop) --rows;
     if (rows == 0) return 0;
 
@@ -124,37 +131,106 @@ class CsvParser {
     return used;
   }
 
+  /// Whether none of the indexed rows, which have `width` cells, is one that an option passes over.
+  bool are_plain_rows(const Batch& batch, Ranges first_cells, std::size_t width, std::size_t count) const {
+    const bool skips_filler = skips_filler_rows(options_);
+    const bool finds_footer = finds_lines_below(options_);
+    const CsvRows rows(options_, batch, *layout_);
+    for (std::size_t row = 0; row < count && (skips_filler || finds_footer || layout_->rows_trail); ++row) {
+      const std::uint32_t* const bounds = first_cells.bounds + row * first_cells.stride;
+      const std::string_view line(first_cells.text + first_cells.begin(row), bounds[width] - first_cells.begin(row));
+      if (rows.filler(line) != nullptr || (finds_footer && rows.is_padded_note(line))) return false;
+      if (layout_->rows_trail && bounds[width - 1] + 1 != bounds[width]) return false;
+    }
+    return true;
+  }
+
+  bool is_blank_or_comment() const {
+    return record_.comment || (columns_.size() > 1 && scanner_.is_blank_line(record_));
+  }
+
+  /// Counts the record if it is one that `skipFillerRows` passes over.
+  bool passes_over_filler(Batch& batch, const CsvRows& rows) const {
+    const char* const filler = skips_filler_rows(options_) ? rows.filler(record_) : nullptr;
+    if (filler != nullptr) add_passed_over(batch.passed_over, filler, 1);
+    return filler != nullptr;
+  }
+
+  Parsed skip_rows(Batch& batch) {
+    const Window& window = batch.window;
+    const CsvRows rows(options_, batch, *layout_);
+    scanner_.open(*window.kernels, window.text, window.last, layout_->dialect);
+    std::uint32_t at = 0;
+    for (; layout_->rows_to_skip != 0 && at < window.text.size() && scanner_.scan(at, record_); at = record_.next) {
+      if (is_blank_or_comment() || passes_over_filler(batch, rows)) continue;
+      add_passed_over(batch.passed_over, "rows below the header", 1);
+      --layout_->rows_to_skip;
+    }
+    return {at};
+  }
+
   Result<Parsed> scan_rows(Batch& batch) {
     const Window& window = batch.window;
     scanner_.open(*window.kernels, window.text, window.last, layout_->dialect);
+    const CsvRows rows(options_, batch, *layout_);
+    CsvFooterFinder finder(options_, batch, scanner_, rows, columns_.size() == 1);
+    CsvFooter footer = options_.skip_footer == 0 ? CsvFooter() : finder.counted();
+    const bool finds_footer = finds_lines_below(options_) && columns_.size() > 1;
     std::uint32_t at = 0;
-    for (; at < window.text.size() && at < window.stop && scanner_.scan(at, record_); at = record_.next) {
-      if (record_.comment || (columns_.size() > 1 && scanner_.is_blank_line(record_))) continue;
-      WIDEN_TRY(add_row(batch));
+    // A footer is judged as a whole, so the split that sees its start takes all of it.
+    for (; at < window.text.size() && (at < window.stop || footer.ends_file) && scanner_.scan(at, record_);
+         at = record_.next) {
+      if (finds_footer && at >= footer.checked && finder.may_be_in_footer(record_)) footer = finder.found_from(at);
+      if (at >= footer.begin && !footer.ends_file) break;
+      if (is_blank_or_comment() || passes_over_filler(batch, rows) || at >= footer.begin) continue;
+      WIDEN_TRY(add_row(batch, rows));
     }
-    return Parsed{at, at >= window.stop};
+    if (footer.ends_file && footer.lines != 0) {
+      add_passed_over(batch.passed_over, "lines below the table", footer.lines);
+      if (finds_footer) BatchInternals::clues(batch).footer_lines = footer.lines;
+      batch.notices.push_back("passed over " + std::to_string(footer.lines) + (footer.lines == 1 ? " line" : " lines") +
+                              " below the table, from " + footer.first_line);
+    }
+    return Parsed{at, at >= window.stop && !footer.ends_file};
   }
 
-  Status add_row(Batch& batch) {
+  /// Of the column below the separator that ends the header.
+  std::string trailing_name() const {
+    std::vector<std::string> names = layout_->names;
+    names.emplace_back();
+    return distinct_names(std::move(names)).back();
+  }
+
+  void note_clues(Batch& batch, const CsvRows& rows, bool whole) const {
+    LayoutClues& clues = BatchInternals::clues(batch);
+    if ((!whole || record_.stray_quote) && rows.has_escaped_quote(record_)) clues.add(Sign::backslash_quotes);
+    if (rows.has_swallowed_rows(record_)) clues.add(Sign::swallowed_rows);
+    if (!whole && !clues.has(Sign::loose_lines) && !rows.looks_like_a_row(record_, false)) clues.add(Sign::loose_lines);
+  }
+
+  Status add_row(Batch& batch, const CsvRows& rows) {
     const std::size_t width = record_.cells.size();
     if (width > options_.max_columns) return batch.window.at(record_.begin, too_many_fields(options_));
-    const bool whole = width == columns_.size() && !record_.unclosed_quote;
+    const bool whole = rows.is_whole(record_);
+    if (options_.tuning.clues != Clues::ignored) note_clues(batch, rows, whole);
     const std::uint32_t row = narrow(batch.rows());
     for (std::size_t i = 0; i < width && (whole || options_.mode == ParseMode::permissive); ++i) {
       const Cell& cell = record_.cells[i];
-      Column& column =
-          i < columns_.size() ? *columns_[i] : batch.child(batch.root(), positional_name(i), Role::surplus);
+      if (i >= columns_.size() && whole && CsvLooks(batch).ends_empty(record_)) break;
+      Column& column = i < columns_.size() ? *columns_[i]
+                                           : batch.child(batch.root(), whole ? trailing_name() : positional_name(i),
+                                                         whole ? Role::member : Role::surplus);
       batch.add(column, {cell.begin, cell.end, row, cell.kind});
     }
     if (whole) {
       batch.add(batch.root(), {record_.begin, record_.end, 0, CellKind::object});
       return {};
     }
-    return batch.add_malformed(record_.begin, record_.end,
-                               record_.unclosed_quote
-                                   ? "a quote is never closed"
-                                   : "it has " + std::to_string(width) + (width == 1 ? " cell" : " cells") +
-                                         " instead of " + std::to_string(columns_.size()));
+    return batch.add_malformed(
+        record_.begin, record_.end,
+        record_.unclosed_quote ? "a quote is never closed"
+                               : "it has " + std::to_string(width) + (width == 1 ? " cell" : " cells") +
+                                     " instead of " + std::to_string(columns_.size() + (layout_->rows_trail ? 1 : 0)));
   }
 
   const Options& options_;

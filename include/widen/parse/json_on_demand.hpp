@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "widen/base/simdjson.hpp"
 #include "widen/parse/batch.hpp"
@@ -17,17 +18,21 @@ class JsonOnDemand {
   JsonOnDemand(const Options& options, const JsonScanner& scanner) : options_(options), scanner_(scanner) {}
 
   /// Adds the record, or nothing and gives the reason why it is malformed. An error is a limit that was passed.
-  Result<std::string> read(Batch& batch, std::uint32_t begin, std::uint32_t end) {
+  /// With `columns` the record is an array that has an item for each.
+  Result<std::string> read(Batch& batch, std::uint32_t begin, std::uint32_t end,
+                           const std::vector<Column*>* columns = nullptr) {
     batch_ = &batch;
     text_ = batch.window.text.data();
     reason_.clear();
     refusal_.reset();
-    if (text_[begin] != '{') return std::string("it is not a JSON object");
+    if (text_[begin] != '{' && columns == nullptr) return std::string("it is not a JSON object");
     simdjson::ondemand::document document;
     simdjson::ondemand::object object;
     std::uint32_t reached = 0;
-    if (passes(parser_.iterate(text_ + begin, end - begin, end - begin + padding).get(document)) &&
-        passes(document.get_object().get(object))) {
+    const bool is_open = passes(parser_.iterate(text_ + begin, end - begin, end - begin + padding).get(document));
+    if (simdjson::ondemand::array array; is_open && columns != nullptr) {
+      if (passes(document.get_array().get(array))) reached = read_cells(array, *columns, begin);
+    } else if (is_open && passes(document.get_object().get(object))) {
       reached = read_members(object, batch.root(), begin, 1);
     }
     if (refusal_) return batch.window.at(begin, *refusal_);
@@ -95,6 +100,20 @@ class JsonOnDemand {
       if (at == 0) return 0;
     }
     return after(']', at);
+  }
+
+  std::uint32_t read_cells(simdjson::ondemand::array& array, const std::vector<Column*>& columns, std::uint32_t begin) {
+    const std::uint32_t row = narrow(batch_->rows());
+    std::uint32_t at = begin + 1;
+    std::size_t count = 0;
+    for (auto item : array) {
+      if (count == columns.size()) return fail("it has more items than there are columns");
+      simdjson::ondemand::value value;
+      // NOLINTNEXTLINE(performance-move-const-arg): simdjson 3 has this `get` for rvalues only.
+      at = passes(std::move(item).get(value)) ? read_value(value, *columns[count++], row, 1) : 0;
+      if (at == 0) return 0;
+    }
+    return count == columns.size() ? after(']', at) : fail("it has fewer items than there are columns");
   }
 
   std::uint32_t read_value(simdjson::ondemand::value& value, Column& column, std::uint32_t parent, std::size_t depth) {

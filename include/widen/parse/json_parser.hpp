@@ -7,9 +7,12 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "widen/parse/batch.hpp"
+#include "widen/parse/header_names.hpp"
 #include "widen/parse/json.hpp"
+#include "widen/parse/json_envelope.hpp"
 #include "widen/parse/json_lane.hpp"
 #include "widen/parse/json_on_demand.hpp"
 #include "widen/parse/json_scanner.hpp"
@@ -20,8 +23,10 @@ class JsonParser {
  public:
   using State = JsonState;
 
-  explicit JsonParser(const Options& options) : options_(options), on_demand_(options, scanner_) {
-    state_.spans_lines = options.multi_line.value_or(false);
+  explicit JsonParser(const Options& options)
+      : options_(options), on_demand_(options, scanner_), envelope_(options, scanner_, state_) {
+    state_.spans_lines = options.multi_line.value_or(false) || !options.row_path.empty();
+    state_.started = envelope_.is_expected();
   }
   JsonParser(const JsonParser&) = delete;
   JsonParser& operator=(const JsonParser&) = delete;
@@ -29,14 +34,17 @@ class JsonParser {
   Result<Parsed> parse(Batch& batch) {
     const Window& window = batch.window;
     text_ = window.text;
+    if (state_.is_unread) return Parsed{text_.size()};
     scanner_.open(window);
+    list_columns(batch);
     std::uint32_t at = 0;
     while (true) {
       at = skip_between_records(at);
-      if (at == text_.size() && (!window.last || state_.place == Place::top)) return Parsed{at};
+      if (at == text_.size() && (!window.last || (state_.place == Place::top && state_.level == 0))) return Parsed{at};
       if (state_.started && starts_record(at)) {
         if (at >= window.stop || batch.has_enough_rows()) return Parsed{at, at >= window.stop};
-        const bool has_lane = window.kernels->fast_lanes && (!window.is_grown() || scanner_.extent(at).balanced);
+        const bool has_lane =
+            byte(at) == '{' && window.kernels->fast_lanes && (!window.is_grown() || scanner_.extent(at).balanced);
         const std::uint32_t reached = has_lane ? run_lane(batch, at) : at;
         if (std::exchange(at, reached) != reached) continue;
       }
@@ -63,12 +71,14 @@ class JsonParser {
 
  private:
   using Place = State::Place;
-  /// The offset at which to go on.
-  using Step = Result<std::uint32_t>;
-  static constexpr std::uint32_t needs_more = UINT32_MAX;
+  using Step = JsonStep;
 
   char byte(std::uint32_t at) const { return *(text_.data() + at); }
-  bool starts_record(std::uint32_t at) const { return byte(at) == '{' && state_.place != Place::after_item; }
+
+  bool starts_record(std::uint32_t at) const {
+    if (state_.place == Place::top) return byte(at) == '{' && !envelope_.is_expected();
+    return state_.place == Place::before_item && (byte(at) == '{' || (byte(at) == '[' && state_.header_line != 0));
+  }
 
   std::uint32_t skip_between_records(std::uint32_t at) const {
     if (state_.spans_lines || state_.place == Place::top) return scanner_.skip_space(at);
@@ -83,7 +93,7 @@ class JsonParser {
     Column& root = batch.root();
     while (true) {
       const std::uint32_t end = lane.read_members(root, at, 1);
-      if (end == 0 || (one_per_line && !is_line_end(byte(lane.skip_space(end))))) {
+      if (end == 0 || (one_per_line && !is_line_end(byte(lane.skip_space(end))) && !is_joined(end))) {
         batch.roll_back(at);
         return at;
       }
@@ -110,9 +120,12 @@ class JsonParser {
 
   Step step(Batch& batch, std::uint32_t at) {
     if (state_.place != Place::top) return step_in_array(batch, at);
+    if (envelope_.is_expected()) return envelope_.step(batch, at);
     if (byte(at) == '[') {
       const std::uint32_t first = scanner_.skip_space(at + 1);
       if (first == text_.size() && !batch.window.last) return needs_more;
+      if (!state_.started && byte(first) == '[' && looks_for_rows() && suggest_path(batch, "$"))
+        return narrow(text_.size());
       // A log line such as `[INFO] ready` is a malformed line, not the start of an array.
       if (state_.spans_lines || std::string_view("{]\"").find(byte(first)) != std::string_view::npos ||
           (!state_.started && text_.substr(at, first - at).find_first_of("\r\n") != std::string_view::npos)) {
@@ -134,7 +147,47 @@ class JsonParser {
     return at + 1;
   }
 
+  bool looks_for_rows() const {
+    return options_.tuning.clues != Clues::ignored && options_.row_path.empty() && !options_.named.contains("rowPath");
+  }
+
+  /// True if the rest of the file is then left unread.
+  bool suggest_path(Batch& batch, const std::string& path) {
+    LayoutClues& clues = BatchInternals::clues(batch);
+    clues.row_paths.insert(path);
+    state_.is_unread = options_.tuning.clues == Clues::surveyed;
+    if (state_.is_unread) clues.add(Sign::unread);
+    return state_.is_unread;
+  }
+
+  /// Asks whether the first object is an envelope, if it is the only one or very large. Gives `at` to go on with it.
+  Step look_for_rows(Batch& batch, std::uint32_t at) {
+    const Window& window = batch.window;
+    const JsonScanner::Extent extent = scanner_.extent(at);
+    const bool may_be_last = scanner_.skip_space(extent.end) == text_.size();
+    const bool is_large = extent.end - at > JsonOutline::sample;
+    const bool is_too_large = window.full && !window.last && !extent.balanced && may_be_last;
+    if (!is_large && !is_too_large && !window.last && may_be_last && !window.full) return needs_more;
+    if (!is_too_large && (!looks_for_rows() || (!is_large && !(may_be_last && window.last)))) return at;
+    const JsonOutline outline(text_.substr(at, extent.end - at));
+    const std::string path = outline.clear_path();
+    if (path.empty()) {
+      BatchInternals::clues(batch).possible_row_paths = outline.possible_paths();
+      return at;
+    }
+    if (suggest_path(batch, path)) return narrow(text_.size());
+    if (!is_too_large) return at;
+    return window.at(at, input_error(errors::record_too_large,
+                                     "The document exceeds " + std::to_string(options_.max_record_size) +
+                                         " bytes, and is read as one row",
+                                     "Stream the items of its array as rows, with rowPath=" + path));
+  }
+
   Step settle_layout(Batch& batch, std::uint32_t at) {
+    if (byte(at) == '{' && options_.row_path.empty()) {
+      Step next = look_for_rows(batch, at);
+      if (!next || *next != at) return next;
+    }
     if (!state_.spans_lines && byte(at) == '{') {
       const JsonScanner::Extent extent = scanner_.extent(at);
       if (extent.end == text_.size() && !extent.balanced && !batch.window.last) return needs_more;
@@ -174,8 +227,19 @@ class JsonParser {
     return read_extent(batch, at);
   }
 
+  /// Whether another object follows on the line, and is a row of its own.
+  bool is_joined(std::uint32_t end) const {
+    while (is_blank(byte(end))) ++end;
+    return byte(end) == '{' && takes_either_layout();
+  }
+
   Step read_line(Batch& batch, std::uint32_t at) {
-    const std::uint32_t end = scanner_.line_end(at);
+    std::uint32_t end = 0;
+    if (byte(at) == '{' && takes_either_layout()) {
+      const JsonScanner::Extent extent = scanner_.extent(at, true);
+      if (extent.balanced && is_joined(extent.end)) end = extent.end;
+    }
+    if (end == 0) end = scanner_.line_end(at);
     if (end == text_.size() && !batch.window.last) return needs_more;
     WIDEN_TRY(read_record(batch, at, end));
     return end;
@@ -205,8 +269,43 @@ class JsonParser {
     return narrow(end);
   }
 
+  void list_columns(Batch& batch) {
+    columns_.clear();
+    for (const std::string& name : state_.names) batch.list(*columns_.emplace_back(&batch.child(batch.root(), name)));
+    batch.header_line = state_.header_line;
+    BatchInternals::set_headings(batch, state_.headings.empty() ? nullptr : &state_.headings);
+  }
+
+  /// The first row that is an array names the columns, or tells their count.
+  Status take_header(Batch& batch, std::uint32_t begin, std::uint32_t end) {
+    const bool has_header = options_.header.value_or(true);
+    std::string scratch;
+    for (std::uint32_t at = scanner_.skip_space(begin + 1); at < end && byte(at) != ']';) {
+      Cell cell;
+      const std::uint32_t after = scanner_.scalar(at, cell);
+      state_.headings.emplace_back(after != 0 ? trim(batch.text_of(cell, scratch)) : text_.substr(at, 1));
+      at = scanner_.skip_space(after != 0 ? after : std::max(scanner_.extent(at).end, at + 1));
+      if (byte(at) == ',') at = scanner_.skip_space(at + 1);
+      if (state_.headings.size() > options_.max_columns) return batch.window.at(begin, too_many_fields(options_));
+      if (after == 0 && has_header)
+        return batch.window.at(
+            begin, input_error(errors::malformed_header, "The first row has more than names", "Set header=false"));
+    }
+    state_.names = distinct_names(has_header ? state_.headings : std::vector<std::string>(state_.headings.size()));
+    if (!has_header) state_.headings.clear();
+    if (!has_header && !options_.column_names.empty()) state_.names = options_.column_names;
+    state_.header_line = batch.window.line_at(begin);
+    list_columns(batch);
+    return {};
+  }
+
   Status read_record(Batch& batch, std::uint32_t begin, std::uint32_t end) {
-    Result<std::string> reason = on_demand_.read(batch, begin, end);
+    const bool is_array = byte(begin) == '[' && !options_.row_path.empty();
+    if (is_array && state_.header_line == 0) {
+      WIDEN_TRY(take_header(batch, begin, end));
+      if (options_.header.value_or(true)) return {};
+    }
+    Result<std::string> reason = on_demand_.read(batch, begin, end, is_array ? &columns_ : nullptr);
     WIDEN_TRY(reason);
     return reason->empty() ? Status() : batch.add_malformed(begin, end, *std::move(reason));
   }
@@ -216,6 +315,8 @@ class JsonParser {
   std::string_view text_;
   JsonScanner scanner_;
   JsonOnDemand on_demand_;
+  JsonEnvelope envelope_;
+  std::vector<Column*> columns_;  ///< Of rows that are arrays.
 };
 
 #ifdef WIDEN_IMPLEMENTATION

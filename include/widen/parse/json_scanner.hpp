@@ -85,7 +85,7 @@ class JsonScanner {
   }
 
   /// Matches brackets and quotes only. Gives up early where a cut-off record has plainly run into the next.
-  Extent extent(std::uint32_t at) const {
+  Extent extent(std::uint32_t at, bool within_line = false) const {
     std::size_t depth = 0;
     char previous = ',';
     for (; at < size_; ++at) {
@@ -100,6 +100,8 @@ class JsonScanner {
         return {at, true};
       } else if ((c == '}' || c == ']') && --depth == 0) {
         return {at + 1, true};
+      } else if (within_line && is_line_end(c)) {
+        return {at, false};
       }
       if (!is_space(c)) previous = c;
     }

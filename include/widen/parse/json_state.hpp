@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 #include "widen/base/config.hpp"
 
@@ -14,6 +16,19 @@ struct JsonState {
   bool started = false;      ///< The first value has settled the layout.
   bool spans_lines = false;  ///< Otherwise a line end also ends a record.
   bool in_first_array = false;
+  bool is_unread = false;  ///< A survey has seen enough of the file.
+
+  // The objects around the array of `rowPath`.
+  std::size_t level = 0;  ///< How many are open.
+  bool after_member = false;
+  bool has_rows = false;               ///< The outermost has had that array.
+  bool has_ended = false;              ///< An earlier one has.
+  std::vector<std::string> dropped{};  ///< The first few names of its other members.
+
+  // For rows that are arrays.
+  std::vector<std::string> names{};
+  std::vector<std::string> headings{};
+  std::uint64_t header_line = 0;
 
   friend bool operator==(const JsonState&, const JsonState&) = default;
 };

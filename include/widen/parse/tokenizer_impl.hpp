@@ -64,7 +64,9 @@ WIDEN_API std::size_t AnyTokenizer::first_window(const detail::Tuning& tuning) {
 }
 
 WIDEN_API Status AnyTokenizer::run(std::size_t most_steps) {
-  while (status_ && !has_ended() && (finished_ || pending() >= wanted_ + lookahead) && most_steps-- != 0) {
+  while (status_ && !has_ended() &&
+         (finished_ || pending() >= std::max(wanted_ + lookahead, at_start_ ? detail::longest_signature : 0)) &&
+         most_steps-- != 0) {
     buffer_.reserve(buffer_.size() + 2 * detail::padding);
     std::memset(buffer_.end(), 0, 2 * detail::padding);
     status_ = at_start_ ? read_start() : step();
@@ -79,11 +81,7 @@ WIDEN_API Status AnyTokenizer::read_start() {
     return {};
   }
   at_start_ = false;
-  for (const std::string_view magic : {"\x1F\x8B", "\x28\xB5\x2F\xFD", "PK\x03\x04", "\xD0\xCF\x11\xE0"}) {
-    if (!pending_text().starts_with(magic)) continue;
-    return detail::input_error(errors::not_text, "The input is compressed, an archive or a spreadsheet",
-                               "Unpack it or export it as text; a name that ends in .gz or .zst is unpacked for you");
-  }
+  WIDEN_TRY(detail::check_not_packed(pending_text()));
   // UTF-16 without a byte order mark is often valid UTF-8, but no text begins with a NUL.
   if (pending() < 2 || pending_text().substr(0, 2).find('\0') == std::string_view::npos) return {};
   Error error = detail::not_utf8(pending_text(), true);

@@ -49,6 +49,11 @@ struct XmlState {
   struct Open {
     std::string name;
     std::size_t nil_names_before = 0;
+    bool has_children = false;
+    bool has_text = false;
+    bool has_attributes = false;
+    /// Under `includeAncestors`, by the names of their columns.
+    std::vector<std::pair<std::string, std::string>> attributes{};
 
     friend bool operator==(const Open&, const Open&) = default;
   };

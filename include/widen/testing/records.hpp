@@ -34,6 +34,7 @@ struct Records {
   std::vector<Malformed> malformed;
   std::vector<std::string> notices;
   std::uint64_t dropped_values = 0;
+  PassedOver passed_over;
 
   CallbackSink sink() {
     return {[this](const Batch& batch) {
@@ -51,6 +52,7 @@ struct Records {
     for (Value& row : values_of(batch, batch.root())) rows.push_back(std::move(row));
     notices.insert(notices.end(), batch.notices.begin(), batch.notices.end());
     dropped_values += batch.dropped_values;
+    for (const auto& [what, count] : batch.passed_over) detail::add_passed_over(passed_over, what, count);
   }
 
   static std::vector<Value> values_of(const Batch& batch, const Column& column) {
@@ -65,7 +67,7 @@ struct Records {
       values[i].kind = cell.kind;
       values[i].name = column.name();
       values[i].role = column.role();
-      values[i].offset = batch.window.start.offset + cell.begin;
+      values[i].offset = batch.window.start.offset + batch.offset_of(cell);
     }
     for (const Column* child : column.children()) {
       std::size_t index = 0;

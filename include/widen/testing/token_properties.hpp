@@ -33,6 +33,7 @@ inline std::string transcript(Parser parser, const Way& way, std::string_view da
   for (const Records::Malformed& record : records.malformed) {
     out += "row " + std::to_string(record.row) + " " + json_string(record.text) + ": " + record.reason + "\n";
   }
+  for (const auto& [what, count] : records.passed_over) out += what + ": " + std::to_string(count) + "\n";
   return out + join_text(records.notices, "\n") + "\ndropped " + std::to_string(records.dropped_values);
 }
 

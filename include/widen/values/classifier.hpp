@@ -1,6 +1,7 @@
 // Judges one value under the options. This is the general path, which every fast lane must agree with.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,8 +13,10 @@
 #include "widen/base/result.hpp"
 #include "widen/parse/batch.hpp"
 #include "widen/values/date_time_pattern.hpp"
+#include "widen/values/decorations.hpp"
 #include "widen/values/floating.hpp"
 #include "widen/values/number.hpp"
+#include "widen/values/spellings.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -43,10 +46,20 @@ struct Token {
 
 class Classifier {
  public:
-  /// The options must outlive it.
-  explicit Classifier(const Options& options) : options_(options), zone_(options.zone_offset) {
+  /// The options must outlive it. `own` has those that name the column, if any do.
+  explicit Classifier(const Options& options, const Recipe* own = nullptr)
+      : options_(options), spellings_(options, own), zone_(options.zone_offset) {
+    for (const std::string& pattern : values_of(own, "dateFormat")) add_pattern(pattern, false);
+    for (const std::string& pattern : values_of(own, "timestampFormat")) add_pattern(pattern, true);
+    own_patterns_ = patterns_.size();
+    has_own_epoch_ = std::any_of(patterns_.begin(), patterns_.end(),
+                                 [](const DateTimePattern& pattern) { return pattern.is_epoch(); });
     add_pattern(options.date_format, false);
     add_pattern(options.timestamp_format, true);
+    is_decorated_ = spellings_.is_accounting || !spellings_.currencies.empty() || spellings_.thousands.size() > 1 ||
+                    spellings_.point == '\0';
+    has_plain_words_ =
+        patterns_.empty() && spellings_.currencies.empty() && spellings_.trues.empty() && spellings_.falses.empty();
     if (const std::optional<std::int32_t> offset = fixed_zone(options.time_zone)) {
       zone_ = [seconds = *offset](std::int64_t) { return seconds; };
     } else if (!options.time_zone.empty() && !zone_) {
@@ -54,14 +67,31 @@ class Classifier {
           usage_error(errors::invalid_time_zone, "The zone " + cited(options.time_zone) + " needs a time zone database",
                       "Set Options::zone_offset, as widen::named_zone does, or give an offset such as +02:00");
     }
-    null_looks_typed_ = !options.null_value.empty() && classify({options.null_value}).kind != Kind::text;
+    const auto looks_typed = [this](const std::string& text) {
+      return !text.empty() && classify({text}).kind != Kind::text;
+    };
+    shuts_lanes_ = has_own_epoch_ || spellings_.has_own_truths || spellings_.point == '\0' ||
+                   looks_typed(options.null_value) ||
+                   std::any_of(spellings_.nulls.begin(), spellings_.nulls.end(), looks_typed);
   }
 
   Status status() const { return status_; }
-  /// Fast lanes do not look for `nullValue`, so they stay shut when it is a value such as -999.
-  bool allows_lanes(const Batch& batch) const { return batch.window.kernels->fast_lanes && !null_looks_typed_; }
+  const Spellings& spellings() const { return spellings_; }
+
+  /// Fast lanes know only the plain meaning of a value, so they stay shut where an option gives it another, as
+  /// `nullValue=-999` does.
+  bool allows_lanes(const Batch& batch) const { return batch.window.kernels->fast_lanes && !shuts_lanes_; }
+
+  /// Whether some text stands for null, in this syntax.
+  bool has_null_values(Syntax syntax) const {
+    return !spellings_.nulls.empty() || (syntax != Syntax::json && !options_.null_value.empty());
+  }
+
+  /// Whether a letter makes a cell text, unless it is one of a few known words.
+  bool has_plain_words() const { return has_plain_words_; }
+
   bool reads_only_iso() const { return patterns_.empty() && !zone_; }
-  char point(Syntax syntax) const { return syntax == Syntax::json ? '.' : options_.decimal_separator; }
+  char point(Syntax syntax) const { return syntax == Syntax::json ? '.' : spellings_.point; }
   /// What a fast lane may take off both ends of a cell.
   char quote(Syntax syntax) const {
     return syntax == Syntax::csv ? options_.quote : syntax == Syntax::json ? '"' : '\0';
@@ -69,23 +99,39 @@ class Classifier {
 
   /// `text` is the cell's decoded text.
   WIDEN_INLINE Token token(std::string_view text, CellKind kind, Syntax syntax) const {
-    if (syntax == Syntax::json) return {text, syntax, kind != CellKind::json_token, kind == CellKind::null};
+    if (syntax == Syntax::json)
+      return {text, syntax, kind != CellKind::json_token, kind == CellKind::null || is_own_null(text)};
     const std::string_view judged = trim(text);
-    const bool is_null = text.empty() ? kind != CellKind::csv_quoted : !judged.empty() && judged == options_.null_value;
+    const bool is_null = text.empty() ? kind != CellKind::csv_quoted
+                                      : !judged.empty() && (judged == options_.null_value || is_own_null(judged));
     return {judged, syntax, false, is_null};
   }
 
   WIDEN_INLINE bool read_number(const Token& token, bool declared, Number& out) {
     if (token.text.empty() || (token.is_string && !declared)) return false;
     NumberForm form{point(token.syntax), {}, token.syntax == Syntax::json, declared};
-    if (token.syntax != Syntax::json) form.thousands = options_.thousands_separator;
+    if (token.syntax != Syntax::json && !spellings_.thousands.empty()) form.thousands = spellings_.thousands[0];
+    if (is_decorated_ && token.syntax != Syntax::json) return read_decorated(token.text, form, out);
     return detail::read_number(token.text, form, out, scratch_);
   }
 
-  DateTime read_date_time(std::string_view text) const {
+  /// As the free function, with the column's further words.
+  int read_boolean(const Token& token, bool declared) const {
+    const int truth = declared || !token.is_string ? detail::read_boolean(token.text) : -1;
+    if (truth >= 0 || has_plain_words_ || (token.is_string && !declared && !spellings_.has_own_truths)) return truth;
+    const auto is_among = [&](const std::vector<std::string>& words) {
+      return std::any_of(words.begin(), words.end(),
+                         [&](const std::string& word) { return equal_ignoring_case(word, token.text); });
+    };
+    return is_among(spellings_.trues) ? 1 : is_among(spellings_.falses) ? 0 : -1;
+  }
+
+  /// `epochSeconds` for all columns would make every integer a time, so it holds only where the type asks for one.
+  DateTime read_date_time(std::string_view text, bool is_asked_for = true) const {
     DateTime date_time;
-    for (auto pattern = patterns_.begin(); pattern != patterns_.end() && date_time.kind == Kind::text; ++pattern) {
-      date_time = pattern->read(text);
+    for (std::size_t i = 0; i < patterns_.size() && date_time.kind == Kind::text; ++i) {
+      if (is_asked_for || i < own_patterns_ || !patterns_[i].is_epoch())
+        date_time = patterns_[i].read(text, spellings_.years);
     }
     if (date_time.kind == Kind::text && reads_iso_) date_time = read_iso(text);
     return date_time.kind == Kind::local_time ? placed(date_time) : date_time;
@@ -100,15 +146,21 @@ class Classifier {
   }
   /// Text that its first letter shows to be no other kind of value, as it does for most misfits.
   WIDEN_INLINE bool is_word(std::string_view text) const {
-    if (text.empty() || !is_letter(text[0]) || !patterns_.empty()) return false;
+    if (text.empty() || !is_letter(text[0]) || !has_plain_words_) return false;
     return text[0] != 'I' && lower(text[0]) != 't' && lower(text[0]) != 'f' && (text[0] != 'N' || text.back() != 'N');
   }
+
+  /// Whether an integer column takes `503.0`.
+  bool takes_whole_fractions() const { return has_headroom(options_); }
 
   bool has_zone() const { return static_cast<bool>(zone_); }
 
   Shape classify(const Token& token) {
     const auto plain = [&](Kind kind) { return Shape{kind, token.syntax}; };
     if (token.is_null) return plain(Kind::null);
+    if (spellings_.has_own_truths && read_boolean(token, false) >= 0) return plain(Kind::boolean);
+    if (const Kind kind = has_own_epoch_ ? read_date_time(token.text, false).kind : Kind::text; kind != Kind::text)
+      return plain(kind);
     if (!token.is_string) {
       if (token.text.empty()) return plain(Kind::blank);
       if (Number number; read_number(token, false, number)) {
@@ -116,12 +168,33 @@ class Classifier {
         number.shape.double_holds = double_holds(number);
         return number.shape;
       }
-      if (read_boolean(token.text) >= 0) return plain(Kind::boolean);
+      if (read_boolean(token, false) >= 0) return plain(Kind::boolean);
     }
-    return plain(token.is_string && !options_.infer_timestamp ? Kind::text : read_date_time(token.text).kind);
+    const bool stays_text = token.is_string && !options_.infer_timestamp && own_patterns_ == 0;
+    return plain(stays_text ? Kind::text : read_date_time(token.text, false).kind);
   }
 
  private:
+  WIDEN_INLINE bool is_own_null(std::string_view text) const {
+    for (const std::string& marker : spellings_.nulls) {
+      if (text == marker) return true;
+    }
+    return false;
+  }
+
+  WIDEN_NOINLINE bool read_decorated(std::string_view text, NumberForm form, Number& out) {
+    if (const std::optional<BareNumber> bare = undecorated(text, spellings_.currencies)) {
+      if (bare->is_accounting && !spellings_.is_accounting) return false;
+      text = signed_digits_.assign(bare->is_negative ? "-" : "").append(bare->digits);
+    }
+    if (text.find('\0') != std::string_view::npos)
+      return false;  // It would pass for the point of a column that has none.
+    for (const std::string& mark : spellings_.thousands) {
+      if (text.find(mark) != std::string_view::npos) form.thousands = mark;
+    }
+    return detail::read_number(text, form, out, scratch_);
+  }
+
   void add_pattern(const std::string& text, bool with_time) {
     if (text.empty()) return;
     Result<DateTimePattern> pattern = DateTimePattern::compile(text, with_time);
@@ -129,17 +202,34 @@ class Classifier {
       status_ = pattern.error();
       return;
     }
+    // A pattern for all columns must not read what the column's own, with its other order of day and month, refuses.
+    const auto contradicts = [leading = pattern->leading_part()](const DateTimePattern& own) {
+      return leading != '\0' && own.leading_part() != '\0' && own.leading_part() != leading;
+    };
+    if (std::any_of(patterns_.data(), patterns_.data() + own_patterns_, contradicts)) return;
     patterns_.push_back(*std::move(pattern));
     reads_iso_ = reads_iso_ && !text.starts_with("yyyy-d");
   }
 
   const Options& options_;
+  Spellings spellings_;
   ZoneOffset zone_;
   std::vector<DateTimePattern> patterns_;
-  bool reads_iso_ = true;  ///< Not beside yyyy-dd-MM, where a value could be read both ways.
-  bool null_looks_typed_ = false;
+  std::size_t own_patterns_ = 0;  ///< They come first.
+  bool reads_iso_ = true;         ///< Not beside yyyy-dd-MM, where a value could be read both ways.
+  bool has_own_epoch_ = false;
+  bool is_decorated_ = false;
+  bool has_plain_words_ = true;
+  bool shuts_lanes_ = false;
   Status status_;
   std::string scratch_;
+  std::string signed_digits_;
 };
+
+/// Finds what is wrong with the patterns and the zone, for all columns and for each.
+inline Status check_spellings(const Options& options) {
+  for (const auto& column : options.column_options) WIDEN_TRY(Classifier(options, &column.second).status());
+  return Classifier(options).status();
+}
 
 }}}  // namespace widen

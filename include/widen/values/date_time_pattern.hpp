@@ -12,8 +12,10 @@
 #include <vector>
 
 #include "widen/base/escape.hpp"
+#include "widen/base/options.hpp"
 #include "widen/base/result.hpp"
 #include "widen/values/date_time.hpp"
+#include "widen/values/number.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -23,11 +25,17 @@ class DateTimePattern {
     const auto refuse = [&](const std::string& problem) {
       return usage_error(errors::invalid_datetime_pattern, "The pattern " + cited(pattern) + " " + problem,
                          with_time
-                             ? "Use y, M, d, E, H, h, a, m, s, S, X and Z, with other letters in single quotes"
+                             ? "Use y, M, d, E, H, h, a, m, s, S, X, Z and z, with other letters in single quotes"
                              : "Use y, M, d and E, with other letters in single quotes; times go in timestampFormat");
     };
     DateTimePattern compiled;
     compiled.with_time_ = with_time;
+    compiled.epoch_digits_ = !with_time                  ? -1
+                             : pattern == "epochSeconds" ? 6
+                             : pattern == "epochMillis"  ? 3
+                             : pattern == "epochMicros"  ? 0
+                                                         : -1;
+    if (compiled.is_epoch()) return compiled;
     std::string letters;
     bool literal = false;
     bool optional = false;
@@ -39,7 +47,7 @@ class DateTimePattern {
         compiled.steps_.push_back({c, 0});
         at += c == '\'' ? 1 : 0;
       } else if (is_letter(c)) {
-        if (std::string_view(with_time ? "yMdEHhamsSXxZ" : "yMdE").find(c) == std::string_view::npos) {
+        if (std::string_view(with_time ? "yMdEHhamsSXxZz" : "yMdE").find(c) == std::string_view::npos) {
           return refuse(std::string("has the letter ") + c);
         }
         const std::size_t end = std::min(pattern.find_first_not_of(c, at), pattern.size());
@@ -58,8 +66,20 @@ class DateTimePattern {
     return compiled;
   }
 
-  DateTime read(std::string_view text) const {
-    Parts parts{text};
+  bool is_epoch() const { return epoch_digits_ >= 0; }
+
+  /// The letter of the first part of a date whose digits could be read in another order: `d`, `M` or `y`; else NUL.
+  char leading_part() const {
+    const auto first = std::find_if(steps_.begin(), steps_.end(),
+                                    [](Step step) { return step.is('d') || step.is('M') || step.is('y'); });
+    const bool names_month =
+        std::any_of(steps_.begin(), steps_.end(), [](Step step) { return step.is('M') && step.count > 2; });
+    return first == steps_.end() || names_month || (first->is('y') && first->count != 2) ? '\0' : first->letter;
+  }
+
+  DateTime read(std::string_view text, YearRange years = {}) const {
+    if (is_epoch()) return read_epoch(text);
+    Parts parts{text, years};
     for (auto step = steps_.begin(); step != steps_.end(); ++step) {
       if (!step->is('[')) {
         if (!take(*step, parts)) return {};
@@ -89,6 +109,7 @@ class DateTimePattern {
 
   struct Parts {
     std::string_view rest;
+    YearRange years;
     unsigned year = 0;
     unsigned month = 0;
     unsigned day = 0;
@@ -100,6 +121,20 @@ class DateTimePattern {
     std::optional<unsigned> weekday{};
     std::optional<std::int32_t> offset{};
   };
+
+  DateTime read_epoch(std::string_view text) const {
+    Number number;
+    std::string scratch;
+    if (text.empty() || !read_number(text, {}, number, scratch) || !fits(number.shape, decimal(18, epoch_digits_))) {
+      return {};
+    }
+    const auto micros = static_cast<std::int64_t>(number.scaled(epoch_digits_));
+    const std::int64_t of_day = (micros % micros_per_day + micros_per_day) % micros_per_day;
+    const DateTime instant{Kind::zoned_time, static_cast<std::int32_t>((micros - of_day) / micros_per_day),
+                           static_cast<std::int32_t>(of_day / micros_per_second),
+                           static_cast<std::int32_t>(of_day % micros_per_second)};
+    return instant.is_in_range() ? instant : DateTime{};
+  }
 
   static bool take_number(std::string_view& text, std::size_t least, std::size_t most, unsigned& out) {
     std::size_t count = 0;
@@ -147,8 +182,9 @@ class DateTimePattern {
         return taken;
       case 'y':
         taken = step.count == 2 ? two(parts.year, 99) : take_number(text, 4, 4, parts.year);
-        parts.year += step.count == 2 ? 2000 : 0;
-        return taken;
+        if (step.count != 2) return taken;
+        parts.year = parts.years.first + (parts.year + 100 - parts.years.first % 100) % 100;
+        return taken && parts.year <= parts.years.last;
       case 'M':
         if (step.count < 3) return two(parts.month, 12);
         taken = take_name(text, months, step.count > 3, parts.month);
@@ -173,6 +209,11 @@ class DateTimePattern {
       case 'S':
         parts.micros = take_micros(text).value_or(-1);
         return parts.micros >= 0;
+      case 'z':
+        if (!text.starts_with("UTC") && !text.starts_with("GMT")) return false;
+        text.remove_prefix(3);
+        parts.offset = 0;
+        return true;
       default:
         return take_zone(parts);
     }
@@ -180,6 +221,7 @@ class DateTimePattern {
 
   std::vector<Step> steps_;
   bool with_time_ = false;
+  int epoch_digits_ = -1;  ///< For a count since 1970: the digits that its unit has in microseconds.
 };
 
 }}}  // namespace widen

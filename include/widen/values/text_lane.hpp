@@ -1,5 +1,4 @@
-// The lane for cells that are plainly text: no number, boolean, date, null or marker of null. A profile only counts
-// them.
+// The lane for cells that are plainly text: no number, boolean, date or null. A profile only counts them.
 #pragma once
 
 #include <algorithm>
@@ -7,18 +6,17 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-
-#include "widen/values/spellings.hpp"
+#include "widen/values/classifier.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// For each first byte, bit n is set if a text of n bytes may be more than text: `true`, `-Inf`, `N/A`.
+/// For each first byte, bit n is set if a text of n bytes may be more than text: `true`, `-Inf`.
 inline constexpr std::array<std::uint16_t, 256> doubtful_sizes = [] {
   std::array<std::uint16_t, 256> sizes{};
   const auto add = [&](std::string_view word) {
     sizes[static_cast<unsigned char>(word[0])] |= static_cast<std::uint16_t>(1U << word.size());
   };
-  for (const std::string_view marker : null_markers) add(marker);
+
   for (const std::string_view word : {"true", "True", "false", "False", "NaN", "Inf", "-Inf", "Infinity", "-Infinity"})
     add(word);
   for (const char c : {' ', '\t', '\r', '\n', '\\'}) sizes[static_cast<unsigned char>(c)] = UINT16_MAX;
@@ -39,10 +37,11 @@ WIDEN_INLINE bool starts_with_a_word(std::string_view cell) {
 }
 
 /// Other settings let a letter be part of a number or a date, or make decoding change a cell's first bytes.
-inline bool allows_text_lane(const Options& options) {
+inline bool allows_text_lane(const Options& options, const Classifier& classifier) {
+  const Spellings& spellings = classifier.spellings();
   const bool has_usual_quote = options.quote == '"' || options.quote == '\'' || options.quote == '\0';
-  return options.date_format.empty() && options.timestamp_format.empty() && options.thousands_separator.empty() &&
-         has_usual_quote &&
+  return classifier.has_plain_words() && spellings.nulls.empty() && spellings.thousands.empty() &&
+         !spellings.is_accounting && has_usual_quote &&
          (options.escape == options.quote || options.escape == '"' || options.escape == '\\' || options.escape == '\0');
 }
 

@@ -1,0 +1,47 @@
+// Drawing advice from a profile, and taking what it proves.
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "widen/infer/advice.hpp"
+#include "widen/infer/profiler.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// What the evidence suggests beyond the options that the profile was made with, at `ProfileDepth::advice` or more.
+/// `known` is the feed's schema so far. Advice about values that may be misread comes first.
+WIDEN_API Result<std::vector<Advice>> advise(const Profile& profile, const Options& options = Options::automatic(),
+                                             const Schema& known = {});
+
+struct Sniffed {
+  Options options;             ///< With the readings that were taken. `recipe_of` gives them as settings.
+  Profile profile;             ///< Under those options, and good for evolving the known schema.
+  std::vector<Advice> advice;  ///< What was taken, and what is left.
+};
+
+/// Profiles the whole input with these options, in this scope.
+using Survey = std::function<Result<Profile>(const Options&, const ProfileScope&)>;
+
+/// Profiles an input and, under `Options::sniff`, takes what that proves and profiles it again. A clean input takes one
+/// pass, and most others two.
+WIDEN_API Result<Sniffed> sniff(const Survey& survey, Options options, const Schema& known = {},
+                                ProfileDepth depth = ProfileDepth::advice);
+
+/// The same for a whole input in memory.
+template <Format F>
+Result<Sniffed> sniff(std::string_view bytes, Options options = Options::sniffing(), const Schema& known = {},
+                      const Source& source = {}) {
+  const auto survey = [&](const Options& tried, const ProfileScope& scope) {
+    return profile<F>(bytes, tried, source, scope);
+  };
+  return sniff(survey, std::move(options), known);
+}
+
+}}  // namespace widen
+
+#ifdef WIDEN_HAS_DEFINITIONS
+#include "widen/infer/sniff_impl.hpp"
+#endif
