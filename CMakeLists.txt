@@ -85,6 +85,12 @@ if(WIDEN_AVRO_HEADERS AND WIDEN_AVRO AND TARGET widen_json AND ZLIB_FOUND AND zs
   target_compile_options(widen_avro INTERFACE -idirafter${WIDEN_AVRO_HEADERS})
 endif()
 
+find_package(LibArchive QUIET)
+if(LibArchive_FOUND AND TARGET widen_files)
+  widen_library(widen_archive archive widen_files ${LibArchive_LIBRARIES})
+  target_include_directories(widen_archive SYSTEM INTERFACE "$<BUILD_INTERFACE:${LibArchive_INCLUDE_DIRS}>")
+endif()
+
 find_library(WIDEN_DUCKDB duckdb)
 if(WIDEN_DUCKDB)
   # Older versions cannot take Arrow's arrays.

@@ -3,7 +3,7 @@
 conda_packages=(
   "gxx_linux-$(uname -m | sed s/x86_//)=14" cmake=4 ninja python=3.11 ruff=0.16.9 mypy=2.3.0
   simdjson=4.6.11 xsimd=14.2.0 fast_float=8.1.0 doctest=2.5.2 benchmark=1.9.5 cli11=2.7.2
-  expat=2.8 zlib=1.3 zstd=1.5 libabseil libsqlite libarrow=25.0.0 libparquet=25.0.0 libduckdb=1.5.1
+  expat=2.8 zlib=1.3 zstd=1.5 libarchive=3 libabseil libsqlite libarrow=25.0.0 libparquet=25.0.0 libduckdb=1.5.1
   pyarrow=25.0.0 deltalake=1.5.0 polars=1.44.2 fastavro cramjam zstandard minio-server
   python-duckdb=1.5.1 nanobind=2.12.0 scikit-build-core=1.1.1 pip
 )
@@ -21,7 +21,7 @@ judge_jars=(
 )
 debian_packages=(
   g++ cmake ninja-build python3 tzdata libsimdjson-dev libxsimd-dev libfast-float-dev doctest-dev libbenchmark-dev
-  libcli11-dev libexpat1-dev zlib1g-dev libzstd-dev libabsl-dev libsqlite3-dev libavro-dev
+  libcli11-dev libexpat1-dev zlib1g-dev libzstd-dev libabsl-dev libsqlite3-dev libavro-dev libarchive-dev
 )
 
 conda_client() {

@@ -21,8 +21,10 @@ struct Arguments {
   std::string warehouse;
   std::string to;
   std::string report;
+  std::string config;
   unsigned threads = 0;
   bool automatic = false;
+  bool sniffs = false;
   bool explain = false;
   bool history = false;
   bool markdown = false;
@@ -33,6 +35,7 @@ struct Arguments {
 class Report;
 
 Status run_infer(const Arguments& arguments, Report& report);
+Status run_sniff(const Arguments& arguments, Report& report);
 Status run_read(const Arguments& arguments, Report& report);
 Status run_schema(const Arguments& arguments, Report& report);
 Status run_load(const Arguments& arguments, Report& report);

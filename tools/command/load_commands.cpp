@@ -29,8 +29,7 @@ Status run_load(const Arguments& arguments, Report& report) {
   if (!interval)
     return Error{ErrorKind::bad_usage, errors::invalid_option_value,
                  "--interval cannot be " + json_string(arguments.interval), interval.error().remedy};
-  Result<ReadRequest> read =
-      make_request(arguments, preset(arguments), {"Reading", "Files", "Loader", "Table", "S3"}, report);
+  Result<ReadRequest> read = make_request(arguments, {}, {"Reading", "Files", "Loader", "Table", "S3"}, report);
   WIDEN_TRY(read);
   read->stop = &stop_on_signals();
   Result<Loader> loader = Loader::open(arguments.source, arguments.table,

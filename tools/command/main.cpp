@@ -72,7 +72,8 @@ class CommandLine {
 
   Command chosen() const { return commands_.at(app.get_subcommands().front()); }
   bool takes_many_options() const {
-    return app.got_subcommand("infer") || app.got_subcommand("read") || app.got_subcommand("load");
+    return app.got_subcommand("infer") || app.got_subcommand("sniff") || app.got_subcommand("read") ||
+           app.got_subcommand("load");
   }
 
  private:
@@ -83,6 +84,10 @@ class CommandLine {
     add_reading_flags(infer);
     add_format(infer, {"table", "ddl", "spark"});
     infer->add_flag("--explain", arguments.explain, "Show the value and place that forced each type");
+
+    CLI::App* const sniff = add("sniff", "Print the options that read these files, as a file for --config", run_sniff);
+    sniff->add_option("PATH", arguments.paths, about_paths)->required();
+    add_reading_flags(sniff);
 
     CLI::App* const read = add("read", "Write typed rows and rescued data to standard output", run_read);
     read->add_option("PATH", arguments.paths, about_paths)->required();
@@ -96,8 +101,7 @@ class CommandLine {
     add_reading_flags(load);
     add_schema_flag(load);
     load->add_flag("--watch", arguments.watch, "Go on loading what arrives, until Ctrl-C");
-    load->add_option("--interval", arguments.interval,
-                     "ColumnProfiler, with this time between rounds; default: 1 second");
+    load->add_option("--interval", arguments.interval, "Watch, with this time between rounds; default: 1 second");
   }
 
   void add_table_commands() {
@@ -137,6 +141,7 @@ class CommandLine {
     CLI::App* const command = app.add_subcommand(name, description);
     command->add_option("-o,--option", arguments.options, "An option as key=value; may be repeated")
         ->allow_extra_args(false);
+    command->add_option("--config", arguments.config, "A JSON object of options, as widen sniff prints it; an -o wins");
     command->add_flag("-q,--quiet", arguments.quiet, "Tell only of errors and of dropped, skipped or malformed data");
     commands_[command] = action;
     return command;
@@ -147,7 +152,10 @@ class CommandLine {
   }
 
   void add_reading_flags(CLI::App* command) {
-    command->add_flag("--auto", arguments.automatic, "The recommended preset: infer types, widen them, and never stop");
+    command->add_flag("--sniff", arguments.sniffs,
+                      "The recommended preset: --auto, and each reading that the input proves");
+    command->add_flag("--auto", arguments.automatic,
+                      "Infer types from the text as it stands, widen them, and never stop");
     add_threads_flag(command);
     command->add_option("--report", arguments.report, "Write the changes and the summary to this file as JSON");
   }
@@ -195,7 +203,7 @@ int run(int count, char** words) {
   } catch (const CLI::ParseError& error) {
     return line.app.exit(error) == 0 ? 0 : usage_code;
   }
-  Report report(line.arguments.quiet);
+  Report report(line.arguments.quiet, !line.arguments.report.empty());
   Status status = run_reported(line.arguments, line.chosen(), report);
   if (status) status = close_output();
   report.finish(status);

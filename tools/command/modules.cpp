@@ -34,6 +34,8 @@ const Libraries& libraries_in_modules() {
     });
     later.add_on_demand(Library::avro, [](Libraries& libraries) { return add_module("widen-avro.so", libraries); });
     later.add_on_demand(Library::duckdb, [](Libraries& libraries) { return add_module("widen-duckdb.so", libraries); });
+    later.add_on_demand(Library::archive,
+                        [](Libraries& libraries) { return add_module("widen-archive.so", libraries); });
     return later;
   }();
   return all;

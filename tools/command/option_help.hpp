@@ -27,7 +27,9 @@ inline std::string option_page() {
       "<!-- Made by `widen options --markdown`. -->\n\n"
       "Give one as `-o key=value`, or with `widen::set_option`. Names are those of Databricks, in any letter case, "
       "with or\n"
-      "without `cloudFiles.`. An unknown or unsupported name is an error.\n";
+      "without `cloudFiles.`. An unknown or unsupported name is an error.\n"
+      "\nThose under Values, but for `timeZone`, may [name a column](sniffing.md#options-for-one-column): "
+      "`nullValue[age]=NA`.\n";
   std::string_view group;
   for (const OptionInfo& row : all_options()) {
     if (std::exchange(group, row.group) != row.group) {

@@ -36,17 +36,16 @@ std::string with_escapes(std::string_view text, std::string_view around) {
   return out;
 }
 
-/// JSON escapes only the controls below the space. A terminal also acts on those from U+0080 to U+009F.
-Status print_json(std::string_view text) {
-  static const bool is_terminal = ::isatty(STDOUT_FILENO) != 0;
-  return is_terminal ? print(with_escapes(text, "")) : print(text);
-}
-
 }  // namespace
 
 Status print(std::string_view bytes) {
   has_printed = true;
   return write_all(STDOUT_FILENO, bytes, output_name);
+}
+
+Status print_json(std::string_view text) {
+  static const bool is_terminal = ::isatty(STDOUT_FILENO) != 0;
+  return is_terminal ? print(with_escapes(text, "")) : print(text);
 }
 
 Status close_output() { return has_printed ? close_written(STDOUT_FILENO, output_name) : Status(); }

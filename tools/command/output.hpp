@@ -9,6 +9,9 @@
 
 namespace widen::tools {
 
+/// JSON escapes only the controls below the space. A terminal also acts on those from U+0080 to U+009F.
+Status print_json(std::string_view text);
+
 Status print(std::string_view bytes);
 /// After the last `print`: a file system may report only now that it could not keep the bytes.
 Status close_output();

@@ -12,13 +12,15 @@
 
 namespace widen::tools {
 Status run_infer(const Arguments& arguments, Report& report) {
-  Options defaults = preset(arguments);
+  Options defaults;
   defaults.infer_column_types = defaults.either_json_layout = true;
-  const Result<ReadRequest> request = make_request(arguments, defaults, {"Reading", "Files", "S3"}, report);
+  Result<ReadRequest> request = make_request(arguments, defaults, {"Reading", "Files", "S3"}, report);
   WIDEN_TRY(request);
   const bool is_table = arguments.to == "table";
   if (arguments.explain && !is_table)
     return Error{ErrorKind::bad_usage, errors::invalid_option_value, "--explain adds to the table", "Leave out --to"};
+  // The table has the advice for a column in its line.
+  report.shows_advice_on_columns = !is_table;
   const Result<FileInference> found = infer_files(*request, arguments.explain ? ProfileDepth::everything
                                                             : is_table        ? ProfileDepth::advice
                                                                               : ProfileDepth::types);
@@ -30,6 +32,7 @@ Status run_infer(const Arguments& arguments, Report& report) {
   for (const std::string& warning : found->warnings) report.add_notice(warning);
   if (!found->profile) return print(schema_text(found->schema, arguments.to));
 
+  WIDEN_TRY(apply_recipe(request->options, found->recipe));
   const Result<std::vector<Explanation>> rows =
       is_table ? explain(*found->profile, request->options) : std::vector<Explanation>();
   WIDEN_TRY(rows);
@@ -37,13 +40,33 @@ Status run_infer(const Arguments& arguments, Report& report) {
   Summary summary;
   summary.rows = found->profile->rows();
   summary.malformed = found->profile->malformed();
+  summary.passed_over = found->profile->passed_over();
   report.set_outcome(found->schema, found->files, summary, false);
   return {};
 }
 
+Status run_sniff(const Arguments& arguments, Report& report) {
+  const Result<ReadRequest> request = make_request(arguments, Options::sniffing(), {"Reading", "Files", "S3"}, report);
+  WIDEN_TRY(request);
+  const Result<FileInference> found = infer_files(*request);
+  report.bar.stop();
+  WIDEN_TRY(found);
+  Recipe recipe = found->profile ? found->recipe : recipe_of(request->options);
+
+  // What else was given about reading goes along, so that the file is enough. Keys to a store never do.
+  const Result<Recipe> given = settings_of(arguments);
+  WIDEN_TRY(given);
+  for (const Setting& setting : *given) {
+    Options alone;
+    if (set_option(alone, setting.name, setting.value, options_in({"Reading"})) && recipe_of(alone).empty())
+      recipe.push_back(setting);
+  }
+  return print_json(to_json(recipe) + "\n");
+}
+
 Status run_read(const Arguments& arguments, Report& report) {
   WIDEN_TRY(check_row_format(arguments.to));
-  Result<ReadRequest> request = make_request(arguments, preset(arguments), {"Reading", "Files", "S3"}, report);
+  Result<ReadRequest> request = make_request(arguments, {}, {"Reading", "Files", "S3"}, report);
   WIDEN_TRY(request);
   if (arguments.to != "jsonl") request->limits = arrow_limits();
   Result<Reader> reader = Reader::open(*std::move(request));

@@ -1,5 +1,6 @@
 #include "report.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "widen/base/escape.hpp"
@@ -24,6 +25,7 @@ std::string json_array(const Items& items, ToJson to_json) {
 }
 
 constexpr std::size_t most_shown = 20;
+constexpr std::size_t most_advice_shown = 10;
 
 std::string place(const std::string& file, std::uint64_t line) {
   return printable(file) + (line == 0 ? "" : ":" + std::to_string(line));
@@ -33,7 +35,34 @@ std::string counts_text(std::uint64_t files, const Summary& summary, bool has_co
   std::string text = counted(files, "file") + ", " + counted(summary.rows, "row") + ", ";
   if (has_converted)
     text += std::to_string(summary.rescued) + " rescued, " + std::to_string(summary.dropped) + " dropped, ";
-  return text + std::to_string(summary.malformed) + " malformed";
+  text += std::to_string(summary.malformed) + " malformed";
+  std::uint64_t passed = 0;
+  for (const auto& kind : summary.passed_over) passed += kind.second;
+  if (passed != 0) text += ", " + std::to_string(passed) + " passed over";
+  return summary.null_markers == 0 ? text : text + ", " + counted(summary.null_markers, "null marker");
+}
+
+/// Even a quiet run tells of these.
+bool has_losses(const Summary& summary) {
+  return summary.dropped + summary.malformed != 0 || !summary.passed_over.empty();
+}
+
+std::string advice_json(const Advice& advice) {
+  const auto setting_json = [](const Setting& setting) {
+    return json_object({{"name", json_string(setting.name)}, {"value", json_string(setting.value)}});
+  };
+  const auto truth = [](bool value) { return value ? "true" : "false"; };
+  return json_object(
+      {{"path", json_array(advice.path, json_string)},
+       {"message", json_string(advice.message)},
+       {"choices", json_array(advice.choices, [&](const Recipe& choice) { return json_array(choice, setting_json); })},
+       {"proved", truth(advice.is_proved)},
+       {"taken", truth(advice.is_taken)},
+       {"mayBeMisread", truth(advice.may_be_misread && !advice.is_taken)}});
+}
+
+std::string passed_over_json(const PassedOver::value_type& kind) {
+  return json_object({{"what", json_string(kind.first)}, {"count", std::to_string(kind.second)}});
 }
 
 std::string change_json(const Change& change) {
@@ -91,6 +120,20 @@ void Report::add_warning(const std::string& warning) {
   bar.say("warning: " + printable(warning) + "\n");
 }
 
+void Report::add_advice(const Advice& advice) {
+  // A statement may read its files twice.
+  if (std::find(advice_.begin(), advice_.end(), advice) != advice_.end()) return;
+  advice_.push_back(advice);
+  const bool is_warning = advice.may_be_misread && !advice.is_taken;
+  if (!shows_advice_on_columns && !advice.path.empty() && advice.is_proved != advice.is_taken && !is_warning) return;
+  // What is left to the user is shown even after many readings that sniffing took.
+  if (++shown_advice_ > (is_warning || !advice.is_proved ? 2 : 1) * most_advice_shown) {
+    ++hidden_advice_;
+    return;
+  }
+  say((is_warning ? "warning: " : advice.is_taken ? "sniffed: " : "advice: ") + advice.to_string());
+}
+
 void Report::expect_batches() {
   batches_.emplace();
   has_converted_ = true;
@@ -101,7 +144,7 @@ void Report::add_batch(const LoadedBatch& batch) {
   schema_ = batch.schema;
   files_ += batch.files;
   summary_.merge(summary);
-  shown_notices_ = 0;
+  shown_notices_ = shown_advice_ = 0;
   bar.progress.done = bar.progress.total = 0;
   if (!batches_) expect_batches();
   batches_->push_back(json_object({{"batchId", std::to_string(batch.number)},
@@ -109,7 +152,7 @@ void Report::add_batch(const LoadedBatch& batch) {
                                    {"rows", std::to_string(summary.rows)},
                                    {"numFilesOutstanding", std::to_string(batch.outstanding.files)},
                                    {"numBytesOutstanding", std::to_string(batch.outstanding.bytes)}}));
-  if (quiet_ && summary.dropped + summary.malformed == 0) return;
+  if (quiet_ && !has_losses(summary)) return;
   bar.say("batch " + std::to_string(batch.number) + ": " + counts_text(batch.files, summary, true) +
           "; numFilesOutstanding " + std::to_string(batch.outstanding.files) + ", numBytesOutstanding " +
           std::to_string(batch.outstanding.bytes) + "\n");
@@ -139,6 +182,10 @@ std::string Report::summary_text() const {
                       place(entry.second.file, entry.second.line) + (remedy.empty() ? "" : "; try " + remedy)) +
             "\n";
   }
+  shown = 0;
+  for (const auto& [what, count] : summary_.passed_over) {
+    if (++shown <= most_shown) text += "  passed over " + what + ": " + std::to_string(count) + "\n";
+  }
   const Summary::Malformed& first = summary_.first_malformed;
   if (!first.reason.empty())
     text += "  first malformed record at " + place(first.file, first.line) + ": " + first.reason + "\n";
@@ -147,8 +194,10 @@ std::string Report::summary_text() const {
 
 void Report::finish(const Status& status) {
   bar.stop();
-  if ((schema_ || (batches_ && status)) && (!quiet_ || summary_.dropped + summary_.malformed != 0))
-    bar.say(summary_text());
+  if (hidden_advice_ != 0) say("and " + std::to_string(hidden_advice_) + " more of the kind, which --report lists");
+  if (std::any_of(advice_.begin(), advice_.end(), [](const Advice& one) { return one.is_proved && !one.is_taken; }))
+    say("advice: --sniff takes each reading that the input proves");
+  if ((schema_ || (batches_ && status)) && (!quiet_ || has_losses(summary_))) bar.say(summary_text());
   if (!status) bar.say("widen: " + printable(status.error().to_string()) + "\n");
 }
 
@@ -158,11 +207,14 @@ std::string Report::to_json(const Status& status) const {
                       {"rescued", std::to_string(summary_.rescued)},
                       {"dropped", std::to_string(summary_.dropped)},
                       {"malformed", std::to_string(summary_.malformed)},
+                      {"nullMarkers", std::to_string(summary_.null_markers)},
+                      {"passedOver", json_array(summary_.passed_over, passed_over_json)},
+                      {"advice", json_array(advice_, advice_json)},
                       {"schema", schema_ ? widen::to_json(*schema_) : "null"},
                       {"changes", json_array(changes_, change_json)},
                       {"misfits", json_array(summary_.misfits, misfits_json)},
                       {"notes", json_array(notices_, json_string)},
-                      {"warnings", batches_ ? json_array(warnings_, json_string) : ""},
+                      {"warnings", batches_ || !warnings_.empty() ? json_array(warnings_, json_string) : ""},
                       {"batches", batches_ ? json_array(*batches_, std::identity()) : ""},
                       {"error", status ? "null" : error_json(status.error())}}) +
          "\n";

@@ -1,10 +1,14 @@
 #include "request.hpp"
 
+#include "files.hpp"
 #include "instruction_set.hpp"
 #include "modules.hpp"
 #include "report.hpp"
+#include "widen/adapters/io/recipe_json.hpp"
 
 namespace widen::tools {
+
+namespace {
 
 Result<Setting> split_option(std::string_view option) {
   const std::size_t equals = option.find('=');
@@ -13,7 +17,34 @@ Result<Setting> split_option(std::string_view option) {
                  "The option " + json_string(option) + " has no value", "Write -o key=value"};
   std::string_view key = option.substr(0, equals);
   key.remove_prefix(std::min(key.find_first_not_of(" \t\r\n"), key.size()));
-  return Setting(key.substr(0, key.find_last_not_of(" \t\r\n") + 1), option.substr(equals + 1));
+  return Setting{std::string(key.substr(0, key.find_last_not_of(" \t\r\n") + 1)),
+                 std::string(option.substr(equals + 1))};
+}
+
+Result<Recipe> read_config(const std::string& path) {
+  const Result<std::string> text = read_text(path);
+  WIDEN_TRY(text);
+  Result<Recipe> settings = parse_recipe(*text);
+  if (settings) return settings;
+  Error error = settings.error();
+  error.file = path;
+  return error;
+}
+
+}  // namespace
+
+Result<Recipe> settings_of(const Arguments& arguments) {
+  Result<Recipe> settings = arguments.config.empty() ? Recipe() : read_config(arguments.config);
+  WIDEN_TRY(settings);
+  Recipe given;
+  for (const std::string& option : arguments.options) {
+    const Result<Setting> setting = split_option(option);
+    WIDEN_TRY(setting);
+    std::erase_if(*settings, [&](const Setting& old) { return old.name == setting->name; });
+    given.push_back(*setting);
+  }
+  settings->insert(settings->end(), given.begin(), given.end());
+  return settings;
 }
 
 Result<ReadRequest> plain_request(const Arguments& arguments, Options options, Report& report) {
@@ -24,6 +55,7 @@ Result<ReadRequest> plain_request(const Arguments& arguments, Options options, R
   request.lists_rescued_values = false;
   request.on_change = [&report](const Change& change) { report.add_change(change); };
   request.on_notice = [&report](const std::string& notice) { report.add_notice(notice); };
+  if (report.wants_advice()) request.on_advice = [&report](const Advice& advice) { report.add_advice(advice); };
   request.progress = &report.bar.progress;
   request.libraries = libraries_in_modules();
   return request;
@@ -31,13 +63,19 @@ Result<ReadRequest> plain_request(const Arguments& arguments, Options options, R
 
 Result<ReadRequest> make_request(const Arguments& arguments, Options options,
                                  std::initializer_list<std::string_view> groups, Report& report) {
+  const Result<Recipe> settings = settings_of(arguments);
+  WIDEN_TRY(settings);
+  const std::vector<OptionInfo> taken = options_in(groups);
+  // The preset comes first, so that the options win over it. `sniff=true` stands for --sniff, as in a recipe.
+  Options tried;
+  WIDEN_TRY(set_options(tried, *settings, taken));
+  if (arguments.automatic) options = Options::automatic(std::move(options));
+  if (arguments.sniffs || tried.sniff) options = Options::sniffing(std::move(options));
   Result<ReadRequest> request = plain_request(arguments, std::move(options), report);
   WIDEN_TRY(request);
-  for (const std::string& option : arguments.options) {
-    const Result<Setting> setting = split_option(option);
-    WIDEN_TRY(setting);
-    WIDEN_TRY(set_option(request->options, setting->first, setting->second, options_in(groups)));
-  }
+  const Result<std::vector<std::string>> warnings = set_options(request->options, *settings, taken);
+  WIDEN_TRY(warnings);
+  for (const std::string& warning : *warnings) report.add_warning(warning);
   return request;
 }
 

@@ -9,16 +9,15 @@
 
 namespace widen::tools {
 
-using Setting = std::pair<std::string_view, std::string_view>;
-Result<Setting> split_option(std::string_view option);
+/// Those of --config, and then those of -o.
+Result<Recipe> settings_of(const Arguments& arguments);
 
 /// Without the options of -o.
 Result<ReadRequest> plain_request(const Arguments& arguments, Options options, Report& report);
 
 /// An option outside the groups, which the command would ignore, is refused.
+/// `options` are the defaults, before a preset.
 Result<ReadRequest> make_request(const Arguments& arguments, Options options,
                                  std::initializer_list<std::string_view> groups, Report& report);
-
-inline Options preset(const Arguments& arguments) { return arguments.automatic ? Options::automatic() : Options(); }
 
 }  // namespace widen::tools

@@ -29,11 +29,10 @@ Status run_sql(const Arguments& arguments, Report& report) {
   request.on_warning = [&](const std::string& warning) { report.add_warning(warning); };
   request.warehouse = arguments.warehouse;
   SqlSession session(std::move(request));
-  for (const std::string& option : arguments.options) {
-    const Result<Setting> setting = split_option(option);
-    WIDEN_TRY(setting);
-    WIDEN_TRY(session.set(setting->first, setting->second));
-  }
+  const Result<Recipe> settings = settings_of(arguments);
+  WIDEN_TRY(settings);
+  for (const Setting& setting : *settings) WIDEN_TRY(session.set(setting.name, setting.value));
+
   Status status = session.run(*script, [&](const Rows& rows, bool is_last) {
     // A stream of Arrow or a Parquet file has room for one result.
     return is_last || arguments.to == "jsonl" ? print_rows(rows, arguments.to)

@@ -5,3 +5,7 @@ target_link_libraries(_core PRIVATE widen::files widen_own)
 # The wheel uses the libraries of the environment that it was built in.
 set_target_properties(_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS _core DESTINATION widen COMPONENT python)
+if(TARGET widen::archive)
+  target_link_libraries(_core PRIVATE widen::archive)
+  target_compile_definitions(_core PRIVATE WIDEN_WITH_ARCHIVE)
+endif()

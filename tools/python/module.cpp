@@ -15,6 +15,10 @@
 #include "widen/base/option_table.hpp"
 #include "widen/infer/profile_codec.hpp"
 
+#ifdef WIDEN_WITH_ARCHIVE
+#include "widen/adapters/archive.hpp"
+#endif
+
 namespace widen::tools { namespace {
 
 namespace nb = nanobind;
@@ -22,9 +26,9 @@ using Texts = std::vector<std::string>;
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 using SourceTuple =
     std::tuple<std::string, std::uint64_t, std::string, decltype(Source::partitions), std::uint64_t, std::int64_t>;
+using Pairs = std::vector<std::pair<std::string, std::string>>;
 /// The options, the given schema, whether `--auto` holds, and the threads.
-using Settings =
-    std::tuple<std::vector<std::pair<std::string, std::string>>, std::optional<std::string>, bool, unsigned>;
+using Settings = std::tuple<Pairs, std::optional<std::string>, bool, unsigned>;
 
 struct Failure : std::exception {
   explicit Failure(Error given) : error(std::move(given)) {}
@@ -61,20 +65,31 @@ ReadRequest request_of(Texts paths, const Settings& settings, bool infers = fals
   request.options.infer_column_types |= infers;
   request.options.either_json_layout |= infers;
   if (schema) must(give_schema(request, *schema));
-  for (const auto& [name, value] : options)
-    must(set_option(request.options, name, value, options_in({"Reading", "Files"})));
+  const std::vector<OptionInfo> taken = options_in({"Reading", "Files"});
+  for (const auto& [name, value] : options) must(set_option(request.options, name, value, taken));
   must(choose_instruction_set(request.options));
+#ifdef WIDEN_WITH_ARCHIVE
+  add_archive(request.libraries);
+#endif
   request.threads = threads;
   request.lists_rescued_values = false;
   return request;
+}
+
+Pairs pairs_of(const Recipe& recipe) {
+  Pairs pairs;
+  for (const auto& [name, value] : recipe) pairs.emplace_back(name, value);
+  return pairs;
 }
 
 /// What a read tells besides its rows.
 struct Told {
   Texts changes;
   Texts notes;
+  Texts advice;
 
   void listen_to(ReadRequest& request) {
+    request.on_advice = [this](const Advice& one) { advice.push_back(one.to_string()); };
     request.on_change = [this](const Change& change) { changes.push_back(change.to_string()); };
     request.on_notice = [this](const std::string& note) { notes.push_back(printable(note)); };
   }
@@ -117,12 +132,13 @@ std::vector<Source> sources_of(const std::vector<SourceTuple>& tuples) {
 
 PythonReader open_reader(const Texts& paths, const Settings& settings) {
   PythonReader reader;
-  const ReadRequest quiet = request_of(paths, settings);
+  ReadRequest quiet = request_of(paths, settings);
   ReadRequest request = quiet;
   reader.told->listen_to(request);
   // A stream may outlive the Python object.
   request.on_notice = [kept = reader.told, tell = request.on_notice](const std::string& note) { tell(note); };
   Reader first = must(Reader::open(std::move(request)));
+  must(apply_recipe(quiet.options, first.recipe()));
   const auto again = [quiet, files = first.sources(), schema = first.settled()] {
     return open_part(quiet, files, schema);
   };
@@ -163,15 +179,19 @@ void bind_reader(nb::module_& module) {
   nb::class_<PythonReader>(module, "Reader")
       .def_prop_ro("schema", [](const PythonReader& reader) { return reader.rows->schema; })
       .def_prop_ro("changes", [](const PythonReader& reader) { return reader.told->changes; })
+      .def_prop_ro("advice", [](const PythonReader& reader) { return reader.told->advice; })
       .def_prop_ro("notes",
                    [](const PythonReader& reader) { return reader.rows->locked([&] { return reader.told->notes; }); })
       .def_prop_ro("summary",
                    [](const PythonReader& reader) {
                      const Summary summary = reader.rows->summary();
-                     return std::map<std::string, std::uint64_t>{{"rows", summary.rows},
+                     std::map<std::string, std::uint64_t> counts{{"rows", summary.rows},
                                                                  {"rescued", summary.rescued},
                                                                  {"dropped", summary.dropped},
                                                                  {"malformed", summary.malformed}};
+                     for (const auto& kind : summary.passed_over) counts["passed_over"] += kind.second;
+                     if (summary.null_markers != 0) counts["null_markers"] = summary.null_markers;
+                     return counts;
                    })
       .def("__arrow_c_schema__", [](const PythonReader& reader) { return schema_capsule(reader.rows->schema); })
       .def(
@@ -185,7 +205,11 @@ void bind_reader(nb::module_& module) {
   module.def(
       "profile",
       [](const Texts& paths, const Settings& settings) {
-        return must(profile_files(request_of(paths, settings, true))).profile;
+        ReadRequest request = request_of(paths, settings, true);
+        Told told;
+        told.listen_to(request);
+        FileProfile found = must(profile_files(std::move(request)));
+        return std::tuple(std::move(found.profile), pairs_of(found.recipe), told.advice);
       },
       Unlocked());
   module.def(
@@ -198,18 +222,19 @@ void bind_reader(nb::module_& module) {
 }
 
 void bind_distributed(nb::module_& module) {
-  using ProfileInPython = std::function<Profile(std::vector<SourceTuple>, std::optional<Schema>)>;
+  using ProfileInPython = std::function<Profile(std::vector<SourceTuple>, std::optional<Schema>, Pairs)>;
   module.def(
       "settle",
       [](const Texts& paths, const Settings& settings, const ProfileInPython& profile) {
         ReadRequest request = request_of(paths, settings);
         Told told;
         told.listen_to(request);
-        const DistributedRead read =
-            must(settle_distributed(request, [&](const std::vector<Source>& files, const Schema* known) {
-              return profile(tuples_of(files), known == nullptr ? std::nullopt : std::optional(*known));
-            }));
-        return std::tuple(tuples_of(read.files), read.settled, read.rows, told.changes, told.notes);
+        const DistributedRead read = must(settle_distributed(request, [&](const std::vector<Source>& files,
+                                                                          const Schema* known, const Recipe& recipe) {
+          return profile(tuples_of(files), known == nullptr ? std::nullopt : std::optional(*known), pairs_of(recipe));
+        }));
+        return std::tuple(tuples_of(read.files), read.settled, read.rows, pairs_of(read.recipe), told.changes,
+                          told.notes, told.advice);
       },
       Unlocked());
   module.def(

@@ -37,7 +37,9 @@ class Reader {
   /// Of the batches so far.
   const Summary& summary() const { return state_->summary; }
 
-  /// With these two, `open_part` reads the same rows again.
+  /// With what sniffing took. For `open_part` to read the same rows again it takes the next two, and a request with
+  /// this.
+  Recipe recipe() const { return recipe_of(state_->set.request.options); }
   std::vector<Source> sources() const { return detail::sources_of(state_->set.inputs.files); }
   const Schema& settled() const { return state_->data; }
 
@@ -79,6 +81,7 @@ class Reader {
         typed.emplace(set, data);
         return;
       }
+      request.options.tuning.clues = detail::Clues::ignored;
       // Every row takes room in every column, however few keys it has.
       request.options.tuning.most_rows = (std::size_t{2} << 20U) / (detail::count_fields(data.fields) + 1) + 16;
       const std::uint64_t split_size =

@@ -13,7 +13,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.types import StructType
 
 from . import Error, Profile, Schema, _core
-from ._arguments import Option, Paths, path_list, settings
+from ._arguments import Option, Paths, path_list, settings, tell, with_recipe
 
 __all__ = ["read"]
 _TASK_BYTES = 128 << 20
@@ -47,18 +47,18 @@ def read(
     context = spark.sparkContext
     how = settings(options, schema, auto, threads=1)
 
-    def profile(files: list[_core.File], known: Schema | None) -> Profile:
+    def profile(files: list[_core.File], known: Schema | None, recipe: _core.Recipe) -> Profile:
         parts = _tasks(files, context.defaultParallelism)
         merged: Profile | Error = (
-            context.parallelize(parts, len(parts)).map(partial(_profile_part, how, known)).reduce(_merge)
+            context.parallelize(parts, len(parts)).map(partial(_profile_part, with_recipe(how, recipe), known)).reduce(_merge)
         )
         if isinstance(merged, Error):
             raise merged
         return merged
 
-    files, settled, rows, changes, notes = _core.settle(path_list(paths), how, profile)
-    for text in changes + notes:
-        _log.warning("%s", text)
+    files, settled, rows, recipe, changes, notes, advice = _core.settle(path_list(paths), how, profile)
+    tell(advice + changes + notes)
+    how = with_recipe(how, recipe)
     tasks = _tasks(files, context.defaultParallelism)
 
     def convert(numbers: Iterator[pyarrow.RecordBatch]) -> Iterator[pyarrow.RecordBatch]:
@@ -66,7 +66,7 @@ def read(
             for number in batch["id"].to_pylist():
                 reader = _core.read_part(tasks[number], how, settled)
                 yield from pyarrow.RecordBatchReader.from_stream(reader)
-                if reader.summary["dropped"] or reader.summary["malformed"]:
+                if reader.summary["dropped"] or reader.summary["malformed"] or "passed_over" in reader.summary:
                     _log.warning("from %s on: %s", tasks[number][0][0], reader.summary)
 
     columns = StructType.fromJson(json.loads(rows.to_json())).toNullable()

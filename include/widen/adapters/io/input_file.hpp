@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -13,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/io/compression.hpp"
 #include "widen/adapters/io/file_source.hpp"
 #include "widen/adapters/io/listed_file.hpp"
 #include "widen/base/options.hpp"
@@ -23,8 +25,6 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace fs = std::filesystem;
-
-enum class Compression : std::uint8_t { none, gzip, zstd };
 
 struct InputFile {
   Source source;
@@ -40,6 +40,9 @@ struct InputFile {
   /// Its rows, if it was opened for its schema and is kept open.
   mutable std::optional<Rows> unread{};
 
+  /// For a compression that needs libarchive.
+  std::function<Result<ByteStream>(ByteStream)> unpack{};
+
   StoredFile stored() const { return {source.name, source.size, source.modified_micros}; }
 
   const std::string& local_path() const { return copy ? *copy : source.name; }
@@ -49,6 +52,7 @@ struct InputFiles {
   std::vector<InputFile> files;
   FileFormat format = FileFormat::csv;
   std::vector<std::string> notices;
+  std::vector<std::string> warnings{};  ///< Of archives that were passed over, which likely hold data.
 };
 
 inline std::vector<Source> sources_of(std::span<const InputFile> files) {
@@ -60,11 +64,13 @@ inline std::vector<Source> sources_of(std::span<const InputFile> files) {
 
 inline void read_extensions(fs::path name, InputFile& file) {
   const auto extension = [&] { return fold_case(name.extension().string()); };
-  if (extension() == ".gz" || extension() == ".zst") {
-    file.compression = extension() == ".gz" ? Compression::gzip : Compression::zstd;
+  const auto* const packed = std::find(compression_extensions.begin() + 1, compression_extensions.end(), extension());
+  if (packed != compression_extensions.end()) {
+    file.compression = static_cast<Compression>(packed - compression_extensions.begin());
     name = name.stem();
   }
-  constexpr std::array<std::pair<std::string_view, FileFormat>, 10> known{{{".csv", FileFormat::csv},
+  constexpr std::array<std::pair<std::string_view, FileFormat>, 11> known{{{".geojson", FileFormat::json},
+                                                                           {".csv", FileFormat::csv},
                                                                            {".tsv", FileFormat::csv},
                                                                            {".psv", FileFormat::csv},
                                                                            {".json", FileFormat::json},

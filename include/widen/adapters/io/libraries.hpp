@@ -1,5 +1,5 @@
-// What the adapters ask of large libraries. `add_arrow`, `add_avro` and `add_duckdb` supply it, and only their headers
-// include those libraries; until then each call fails and says how to get it.
+// What the adapters ask of large libraries. `add_arrow`, `add_avro`, `add_duckdb` and `add_archive` supply it, and only
+// their headers include those libraries; until then each call fails and says how to get it.
 #pragma once
 
 #include <array>
@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/io/compression.hpp"
 #include "widen/adapters/io/local_storage.hpp"
 #include "widen/base/options.hpp"
 #include "widen/columns/arrow_layout.hpp"
@@ -22,7 +23,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 
 class Libraries;
 
-enum class Library : std::uint8_t { arrow, avro, duckdb };
+enum class Library : std::uint8_t { arrow, avro, duckdb, archive };
 
 enum class ArrowFormat : std::uint8_t { ipc_stream, parquet };
 
@@ -40,13 +41,15 @@ class RowWriter {
 };
 
 inline Error missing_library(Library library, const std::string& why) {
-  constexpr std::array<std::pair<const char*, const char*>, 3> texts{
+  constexpr std::array<std::pair<const char*, const char*>, 4> texts{
       {{"Arrow, Parquet, ORC, Delta tables and S3 need Arrow C++",
         "Build with libarrow and libparquet, as tools/build does from conda-forge; a program calls widen::add_arrow"},
        {"Avro needs Apache Avro's C library",
         "Build with Debian's libavro-dev installed; a program calls widen::add_avro"},
        {"Queries, expressions and CHECK constraints need DuckDB",
-        "Build with libduckdb 1.5, as tools/build does from conda-forge; a program calls widen::add_duckdb"}}};
+        "Build with libduckdb 1.5, as tools/build does from conda-forge; a program calls widen::add_duckdb"},
+       {"bzip2, xz and zip need libarchive",
+        "Unpack the file, or build with libarchive; a program calls widen::add_archive"}}};
   const auto& [message, remedy] = texts[static_cast<std::size_t>(library)];
   return usage_error(errors::missing_feature, message + why, remedy);
 }
@@ -78,6 +81,9 @@ struct LibraryCalls {
   std::function<Result<std::shared_ptr<Storage>>(const Options&)> open_s3;
   /// `unresolved` is the class of the error for a column that the query names and no input has.
   std::function<Result<Rows>(const std::string& sql, std::vector<QueryInput>, const char* unresolved)> run_query;
+  std::function<Result<ByteStream>(ByteStream packed, Compression)> unpack;
+  /// The name of the one file in a local zip archive.
+  std::function<Result<std::string>(const std::string& path)> zipped_name;
 };
 
 inline LibraryCalls& calls_of(Libraries& libraries);
@@ -113,7 +119,7 @@ class Libraries {
   };
 
   detail::LibraryCalls calls_;
-  std::array<std::shared_ptr<OnDemand>, 3> on_demand_;
+  std::array<std::shared_ptr<OnDemand>, 4> on_demand_;
 };
 
 namespace detail {
@@ -122,9 +128,10 @@ inline LibraryCalls& calls_of(Libraries& libraries) { return libraries.calls_; }
 
 inline Result<const LibraryCalls*> calls_for(const Libraries& libraries, Library library) {
   const auto has_it = [library](const LibraryCalls& calls) {
-    return library == Library::arrow  ? calls.open_writer != nullptr
-           : library == Library::avro ? calls.open_avro != nullptr
-                                      : calls.run_query != nullptr;
+    return library == Library::arrow    ? calls.open_writer != nullptr
+           : library == Library::avro   ? calls.open_avro != nullptr
+           : library == Library::duckdb ? calls.run_query != nullptr
+                                        : calls.unpack != nullptr;
   };
   if (has_it(libraries.calls_)) return &libraries.calls_;
   Libraries::OnDemand* const later = libraries.on_demand_[static_cast<std::size_t>(library)].get();

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "widen/adapters/io/compression.hpp"
 #include "widen/base/option_table.hpp"
 #include "widen/base/option_values.hpp"
 
@@ -15,6 +16,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 inline constexpr const char* retention_check_option = "delta.retentionDurationCheck.enabled";
+inline constexpr const char* compression_option = "compression";
 
 /// Keeps the text of an option if it reads as a T.
 template <class T, const char* const& Name>
@@ -33,6 +35,9 @@ T extra_or(const Options& options, const char* name, T value) {
 }
 
 inline constexpr std::array adapter_options{
+    OptionInfo{"Input", compression_option, "", "by extension",
+               "none, gzip, zstd, bzip2, xz or zip, for files whose names do not tell it.",
+               set_extra<Compression, compression_option>},
     OptionInfo{"SQL", retention_check_option, "", "true", "Refuses a VACUUM that retains less than the table does.",
                set_extra<bool, retention_check_option>},
 };

@@ -20,6 +20,26 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+inline bool is_archive(const InputFile& file) {
+  const std::string extension = fold_case(fs::path(file.source.name).extension().string());
+  return !file.format && (file.compression != Compression::none || extension == ".tar" || extension == ".tgz" ||
+                          extension == ".7z" || extension == ".rar");
+}
+
+/// A local zip archive that was asked for by name has the format of the file in it.
+inline Status look_into_archive(InputFile& file, const Options& options, const Libraries& libraries) {
+  if (file.compression != Compression::zip || file.format || options.format || !file.is_named ||
+      is_s3(file.source.name))
+    return {};
+  const Result<std::string> name =
+      call_library(libraries, Library::archive, &LibraryCalls::zipped_name, file.source.name);
+  WIDEN_TRY(in_file(file.source.name, name));
+  InputFile inner;
+  read_extensions(base_name(*name), inner);
+  file.format = inner.format;
+  return {};
+}
+
 /// Finds the one format of the files, and passes over those that were only found, and whose names tell of another.
 inline Status settle_format(InputFiles& found, const Options& options, bool takes_any_name) {
   std::vector<InputFile>& files = found.files;
@@ -41,11 +61,18 @@ inline Status settle_format(InputFiles& found, const Options& options, bool take
   if (takes_any_name || format == FileFormat::text || format == FileFormat::binary_file) return {};
   std::erase_if(files, [&](const InputFile& file) {
     const bool is_other = !file.is_named && (file.format ? *file.format != format : !options.format);
-    if (is_other)
+    if (!is_other) return false;
+    const std::string name = std::string(format_names[static_cast<std::size_t>(format)]);
+    if (is_archive(file)) {
+      found.warnings.push_back(notice_about(
+          file.source.name, "passed over, since its name does not tell what the archive holds. If that is " + name +
+                                ", unpack it" +
+                                (file.compression == Compression::none ? "" : " or set format=" + name)));
+    } else {
       found.notices.push_back(
-          notice_about(file.source.name, "passed over, since its name is not that of a " +
-                                             std::string(format_names[static_cast<std::size_t>(format)]) + " file"));
-    return is_other;
+          notice_about(file.source.name, "passed over, since its name is not that of a " + name + " file"));
+    }
+    return true;
   });
   return {};
 }
@@ -123,6 +150,7 @@ class FileSelection {
       if (!filter_->takes(stored) || !pattern_->takes(source.below_root(stored.path))) continue;
       InputFile& file = found_.files.emplace_back(input_of(stored, origin, options_));
       file.is_named = file.is_named || !query_.names.empty();
+      WIDEN_TRY(look_into_archive(file, options_, libraries_));
       if (!query_.is_for_table && !is_s3(stored.path)) WIDEN_TRY(read_in_place(file));
     }
     return {};

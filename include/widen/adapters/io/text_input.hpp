@@ -19,12 +19,10 @@
 
 #include "widen/adapters/io/decoders.hpp"
 #include "widen/adapters/io/input_file.hpp"
+#include "widen/parse/batch.hpp"
 #include "widen/parse/xml_prolog.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
-
-/// Fills some of the space and says how much; 0 only at the end.
-using ByteStream = std::function<Result<std::size_t>(std::span<char>)>;
 
 /// Gives the bytes that the file had when it was listed, or fails. So two passes see the same, and no value is cut.
 inline Result<ByteStream> file_bytes(const InputFile& file, std::uint64_t offset, std::atomic<std::uint64_t>* counter) {
@@ -144,7 +142,9 @@ inline Result<TextInput> open_text(const InputFile& file, FileFormat format, con
                                    std::atomic<std::uint64_t>* counter) {
   Result<ByteStream> stream = file_bytes(file, 0, counter);
   WIDEN_TRY(stream);
-  if (file.compression != Compression::none) {
+  if (file.unpack) {
+    WIDEN_TRY(stream = file.unpack(*std::move(stream)));
+  } else if (file.compression != Compression::none) {
     *stream =
         DecodedStream(std::move(*stream), file.compression == Compression::gzip ? gzip_decoder() : zstd_decoder());
   }
@@ -152,6 +152,7 @@ inline Result<TextInput> open_text(const InputFile& file, FileFormat format, con
   if (!is_utf8_name(encoding) || (encoding.empty() && format == FileFormat::xml)) {
     const Result<std::string> head = peek(*stream);
     WIDEN_TRY(head);
+    WIDEN_TRY(check_not_packed(*head));
     if (!encoding.empty() && head->starts_with(byte_order_mark)) {
       return input_error(errors::invalid_encoding, "The file begins with the byte order mark of UTF-8",
                          "Leave out encoding");

@@ -62,10 +62,13 @@ inline Result<std::vector<StoredFile>> of_one_format(LoadContext& load, std::vec
     earlier.source = {"*." + std::string(format_names[static_cast<std::size_t>(*load.position.format)]), files.size()};
     earlier.format = load.position.format;
   }
-  for (std::size_t i = 0; i < files.size(); ++i)
+  for (std::size_t i = 0; i < files.size(); ++i) {
     found.files.emplace_back(input_of(files[i], load.source, load.options())).source.order = i;
+    WIDEN_TRY(look_into_archive(found.files.back(), load.options(), load.request.read.libraries));
+  }
   WIDEN_TRY(settle_format(found, load.options(), load.request.read.parser != nullptr));
   for (const std::string& notice : found.notices) load.notice(notice);
+  for (const std::string& warning : found.warnings) load.warn(warning);
   if (!files.empty()) load.position.format = found.format;
   std::vector<StoredFile> kept;
   for (const InputFile& file : found.files) {

@@ -11,6 +11,7 @@
 
 #include "widen/adapters/loader/discovery.hpp"
 #include "widen/adapters/loader/source_reading.hpp"
+#include "widen/base/hash.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -20,9 +21,8 @@ inline std::int64_t digest_of(const std::vector<FileRecord>& records) {
   std::uint64_t sum = 0;
   for (const FileRecord& record : records) {
     const StoredFile& file = record.file;
-    std::uint64_t hash = 0xCBF29CE484222325;
-    for (const char c : std::to_string(file.size) + " " + std::to_string(file.modified_micros) + " " + file.path)
-      hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+    const std::uint64_t hash =
+        stable_hash(std::to_string(file.size) + " " + std::to_string(file.modified_micros) + " " + file.path);
     sum += hash ^ (hash >> 32U);
   }
   return static_cast<std::int64_t>(sum & low_bits(52));

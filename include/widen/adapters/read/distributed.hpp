@@ -42,24 +42,45 @@ inline Result<InputFiles> part_inputs(const std::vector<Source>& files, ReadRequ
 
 struct DistributedRead {
   std::vector<Source> files;
-  Schema settled;  ///< For `open_part`.
-  Schema rows;     ///< Of the batches that the parts give.
+  Schema settled;   ///< For `open_part`.
+  Schema rows;      ///< Of the batches that the parts give.
+  Recipe recipe{};  ///< For `apply_recipe` on the workers' requests.
 };
 
 /// Has the files profiled with `profile_part`, anywhere, and gives the merged profile. `known` may be null.
 using ProfileElsewhere = std::function<Profile(const std::vector<Source>& files, const Schema* known)>;
 
-/// On the driver: all that `Reader::open` does, but for the pass over the files.
-inline Result<DistributedRead> settle_distributed(ReadRequest request, const ProfileElsewhere& profile) {
+/// The same for a read that may sniff. The workers first apply the recipe to their requests.
+using SurveyElsewhere =
+    std::function<Profile(const std::vector<Source>& files, const Schema* known, const Recipe& recipe)>;
+
+/// On the driver: all that `Reader::open` does, but for the passes over the files.
+inline Result<DistributedRead> settle_distributed(ReadRequest request, const SurveyElsewhere& profile) {
   WIDEN_TRY(detail::SchemaStep::prepare(request));
   detail::FileSet set(std::move(request));
   WIDEN_TRY(set.open());
-  const auto elsewhere = [&](std::span<const detail::InputFile> files, const Schema* known) {
-    return files.empty() ? Profile() : profile(detail::sources_of(files), known);
+  const auto elsewhere = [&](std::span<const detail::InputFile> files, const Options& options,
+                             const ProfileScope& scope) {
+    return files.empty() ? Profile() : profile(detail::sources_of(files), scope.known, recipe_of(options));
   };
   Result<Schema> schema = detail::SchemaStep(set, {}, elsewhere).settle();
   WIDEN_TRY(schema);
-  return DistributedRead{detail::sources_of(set.inputs.files), *schema, row_schema(*schema, set.request.options)};
+  const Options& options = set.request.options;
+  return DistributedRead{detail::sources_of(set.inputs.files), *schema, row_schema(*schema, options),
+                         recipe_of(options)};
+}
+
+/// For workers that take no recipe, and so cannot sniff.
+inline Result<DistributedRead> settle_distributed(ReadRequest request, const ProfileElsewhere& profile) {
+  const Error refusal =
+      detail::usage_error(errors::unsupported_option, "These workers cannot follow a recipe", "Give a SurveyElsewhere");
+  if (request.options.sniff) return refusal;
+  const Recipe given = recipe_of(request.options);
+  const bool has_given_schema = request.schema.has_value();
+  Result<DistributedRead> read = settle_distributed(
+      std::move(request),
+      [&](const std::vector<Source>& files, const Schema* known, const Recipe&) { return profile(files, known); });
+  return read && !has_given_schema && read->recipe != given ? refusal : read;
 }
 
 /// On a worker, with the driver's request. Every machine must have the files at the same local paths.
@@ -72,7 +93,9 @@ inline Result<Profile> profile_part(ReadRequest request, const std::vector<Sourc
   WIDEN_TRY(set.open(*std::move(inputs)));
   const Result<Schema> schema = known ? detail::SchemaStep(set, {}).resume(*known) : Schema();
   WIDEN_TRY(schema);
-  return set.profile(set.inputs.files, {ProfileDepth::types, known ? &*schema : nullptr}, false);
+  Options& options = set.request.options;
+  if (options.sniff) options = detail::for_a_survey(std::move(options));
+  return set.profile(set.inputs.files, options, {ProfileDepth::advice, known ? &*schema : nullptr});
 }
 
 /// On a worker: the rows of some of the files, under the schema that the driver settled.

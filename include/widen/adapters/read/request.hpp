@@ -22,7 +22,9 @@
 #include "widen/adapters/read/parallel_scan.hpp"
 #include "widen/adapters/read/passes.hpp"
 #include "widen/base/option_checks.hpp"
+#include "widen/base/recipe.hpp"
 #include "widen/infer/evolve.hpp"
+#include "widen/infer/sniff.hpp"
 #include "widen/types/ddl.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -45,6 +47,9 @@ struct ReadRequest {
   /// A format of your own, from `file_parser`. Every file is then read with it, whatever its name and the option
   /// `format`.
   FileParser parser = nullptr;
+  /// Is told what sniffing took, and what else would help. With a schemaLocation each is told once. Looking for advice
+  /// takes some time in columns of text that an option could type, so without this and `sniff` nobody looks.
+  std::function<void(const Advice&)> on_advice{};
 };
 
 /// Gives a request a schema as DDL. Call it before any option is set: if the options are those of `automatic`, which
@@ -75,7 +80,7 @@ inline Status complete_options(Options& options) {
   }
   WIDEN_TRY(check_options(options));
   WIDEN_TRY(check_local(options.schema_location, "schemaLocation"));
-  WIDEN_TRY(Classifier(options).status());
+  WIDEN_TRY(check_spellings(options));
   WIDEN_TRY(parse_hints(options.schema_hints));
   return {};
 }
@@ -106,8 +111,10 @@ class FileSet {
     WIDEN_TRY(found);
     inputs = *std::move(found);
     notify(inputs.notices);
+    notify(inputs.warnings);
     if (inputs.files.empty()) return no_file_in(request.paths);
     for (InputFile& file : inputs.files) {
+      choose_unpacking(file);
       if (file.is_stream && is_typed(inputs.format)) WIDEN_TRY(spool(file));
       if (!file.origin) continue;
       WIDEN_TRY(check_stop(request.stop));
@@ -130,20 +137,26 @@ class FileSet {
 
   /// Starts a pass over some of the files.
   ScanSettings start_pass(std::span<const InputFile> files, bool is_converting) const {
+    return start_pass(files, is_converting, request.options);
+  }
+
+  ScanSettings start_pass(std::span<const InputFile> files, bool is_converting, const Options& options) const {
     const FileParser parser = request.parser != nullptr           ? request.parser
                               : inputs.format == FileFormat::json ? file_parser<Json>()
                               : inputs.format == FileFormat::xml  ? file_parser<Xml>()
                                                                   : file_parser<Csv>();
-    if (request.progress == nullptr) return {parser, request.options, nullptr, request.stop};
+    if (request.progress == nullptr) return {parser, options, nullptr, request.stop};
     request.progress->done = 0;
     request.progress->total = total_size(files);
     request.progress->is_converting = is_converting;
-    return {parser, request.options, &request.progress->done, request.stop};
+    return {parser, options, &request.progress->done, request.stop};
   }
 
-  Result<Profile> profile(std::span<const InputFile> files, ProfileScope scope, bool tells_notices) const {
+  /// If given, `notices` gets what the formats skipped or guessed.
+  Result<Profile> profile(std::span<const InputFile> files, const Options& options, ProfileScope scope,
+                          std::vector<std::string>* notices = nullptr) const {
     const std::uint64_t share = total_size(files) / (16 * std::uint64_t{request.threads});
-    ParallelScan<ProfilePass> scan({request.options, scope}, files, start_pass(files, false), request.threads,
+    ParallelScan<ProfilePass> scan({options, scope}, files, start_pass(files, false, options), request.threads,
                                    std::clamp<std::uint64_t>(share, 1U << 20U, 16U << 20U));
     Profile merged;
     while (true) {
@@ -151,12 +164,20 @@ class FileSet {
       WIDEN_TRY(split);
       if (!*split) return merged;
       merged.merge((*split)->profile);
-      if (detail::data_of(merged).root.collapsed) return too_many_fields(request.options);
-      if (tells_notices) notify((*split)->notices);
+      if (detail::data_of(merged).root.collapsed) return too_many_fields(options);
+      if (notices != nullptr) notices->insert(notices->end(), (*split)->notices.begin(), (*split)->notices.end());
     }
   }
 
  private:
+  void choose_unpacking(InputFile& file) const {
+    file.compression = extra_or(request.options, compression_option, file.compression);
+    if (file.compression < Compression::bzip2) return;
+    file.unpack = [this, compression = file.compression](ByteStream packed) {
+      return call_library(request.libraries, Library::archive, &LibraryCalls::unpack, std::move(packed), compression);
+    };
+  }
+
   static std::uint64_t total_size(std::span<const InputFile> files) {
     std::uint64_t size = 0;
     for (const InputFile& file : files) size += file.source.size;

@@ -12,6 +12,7 @@
 
 #include "widen/adapters/read/request.hpp"
 #include "widen/adapters/read/schema_store.hpp"
+#include "widen/adapters/read/sniffing.hpp"
 #include "widen/adapters/read/typed_files.hpp"
 #include "widen/rules/table_columns.hpp"
 
@@ -19,10 +20,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class SchemaStep {
  public:
-  using Profiling = std::function<Profile(std::span<const InputFile>, const Schema* known)>;
-
   /// `table` has the columns that the rows will go to, if any. `elsewhere` stands in for the pass over the files.
-  SchemaStep(FileSet& set, const Schema& table, Profiling elsewhere = {})
+  SchemaStep(FileSet& set, const Schema& table, FileSurvey elsewhere = {})
       : set_(set),
         options_(set.request.options),
         table_(data_fields(table, options_)),
@@ -49,18 +48,24 @@ class SchemaStep {
     options.rescues_by_default = false;
     if (!std::exchange(options.schema_hints, {}).empty() && request.on_notice)
       request.on_notice("schemaHints is ignored, since a schema is given");
-    options.header = options.header.value_or(false);
+    if (!options.sniff) options.header = options.header.value_or(false);
     for (Field& field : request.schema->fields) declare(field);
     return {};
   }
 
   Result<Schema> settle() {
-    if (set_.request.schema) return check_given(*set_.request.schema);
+    if (set_.request.schema) {
+      Result<Schema> schema = check_given(*set_.request.schema);
+      if (schema) give_advice(false);
+      return schema;
+    }
+    const Options given = options_;
     // Another process may save a version first. Then this batch is judged again, against that one.
     while (true) {
       Result<std::optional<SchemaVersion>> stored =
           options_.schema_location.empty() ? std::optional<SchemaVersion>() : store_.latest();
       WIDEN_TRY(stored);
+      WIDEN_TRY(start_from(given, *stored));
       Schema known = *stored ? usable_part((*stored)->schema) : Schema();
       const bool is_first = known.fields.empty();
       Result<Evolution> step = is_first ? infer_first() : evolve_stored(std::move(known));
@@ -71,6 +76,7 @@ class SchemaStep {
       WIDEN_TRY(saved);
       if (!*saved) continue;
       set_.notify(step->warnings);
+      give_advice(!options_.schema_location.empty());
       if (set_.request.on_change) std::for_each(step->changes.begin(), step->changes.end(), set_.request.on_change);
       std::erase_if(step->changes, [](const Change& change) { return change.file.empty(); });  // Hints cause no stop.
       if (step->changes.empty() || options_.restart_on_evolve || options_.schema_location.empty())
@@ -81,7 +87,7 @@ class SchemaStep {
 
   /// Takes over a schema that was settled with the same request. Which columns are declared is not stored with it.
   Result<Schema> resume(const Schema& settled) {
-    elsewhere_ = [](std::span<const InputFile>, const Schema*) { return Profile(); };
+    elsewhere_ = [](std::span<const InputFile>, const Options&, const ProfileScope&) { return Profile(); };
     if (set_.request.schema) return check_given(*set_.request.schema);
     Result<Evolution> hinted = evolve(settled, Profile(), options_);
     WIDEN_TRY(hinted);
@@ -89,12 +95,36 @@ class SchemaStep {
   }
 
  private:
-  Result<Profile> profile(std::span<InputFile> files, const Schema* known) {
-    if (elsewhere_) return elsewhere_(files, known);
-    for (InputFile& file : files) {
-      if (file.is_stream) WIDEN_TRY(spool(file));
+  Status start_from(const Options& given, const std::optional<SchemaVersion>& stored) {
+    options_ = given;
+    advice_.clear();
+    if (stored) WIDEN_TRY(apply_recipe(options_, stored->recipe));
+    // A table's readers would see a column that had only nulls change its type.
+    if (has_headroom(options_) && set_.request.limits.is_only_output && !options_.named.contains("dropFieldIfAllNull"))
+      options_.drop_field_if_all_null = true;
+    return stored && !stored->recipe.empty() ? complete_options(options_) : Status();
+  }
+
+  void give_advice(bool is_of_a_feed) const {
+    for (const Advice& advice : advice_) {
+      if (set_.request.on_advice && (advice.is_taken || !is_of_a_feed || store_.is_news(advice)))
+        set_.request.on_advice(advice);
     }
-    return set_.profile(files, {ProfileDepth::types, known}, false);
+  }
+
+  /// `hinted` is the known schema with the hints laid over it. Both are empty in a first inference.
+  Result<Profile> profile(std::span<InputFile> files, const Schema& known, const Schema& hinted) {
+    for (InputFile& file : files) {
+      if (file.is_stream && !elsewhere_) WIDEN_TRY(spool(file));
+    }
+    const FileSurvey here = [this](std::span<const InputFile> some, const Options& options, const ProfileScope& scope) {
+      return set_.profile(some, options, scope);
+    };
+    const FileSurvey& survey = elsewhere_ ? elsewhere_ : here;
+    if (options_.sniff || set_.request.on_advice)
+      return sniff_files(set_.request, files, known, ProfileDepth::advice, survey, advice_);
+    options_.tuning.clues = Clues::ignored;
+    return survey(files, options_, {ProfileDepth::types, hinted.fields.empty() ? nullptr : &hinted});
   }
 
   Status check_columns(const Schema& schema) const {
@@ -146,11 +176,11 @@ class SchemaStep {
     const Schema inferred = first.schema;
     first.schema = aligned(inferred, {table_}, Alignment::take);
     if (diff(inferred, first.schema).empty() && options_.schema_hints.empty()) return first;
-    const Options given = options_;
-    options_.schema_evolution_mode = EvolutionMode::add_new_columns_with_type_widening;
-    options_.prefers_decimal.reset();
+    const auto mode = std::exchange(options_.schema_evolution_mode, EvolutionMode::add_new_columns_with_type_widening);
+    const auto prefers_decimal = std::exchange(options_.prefers_decimal, std::nullopt);
     Result<Evolution> step = evolve_over(first.schema, set_.inputs.files);
-    options_ = given;
+    options_.schema_evolution_mode = mode;
+    options_.prefers_decimal = prefers_decimal;
     WIDEN_TRY(step);
     first.schema = std::move(step->schema);
     return first;
@@ -160,8 +190,9 @@ class SchemaStep {
     if (is_typed(set_.inputs.format)) return evolve_typed(set_, schema, files);
     Result<Evolution> hinted = evolve(schema, Profile(), options_);
     // Under FAILFAST the pass also makes sure that no row goes out before the failure.
-    if (!hinted || !(needs_profile_pass(options_) || options_.mode == ParseMode::fail_fast)) return hinted;
-    const Result<Profile> evidence = profile(files, &hinted->schema);
+    if (!hinted || !(needs_profile_pass(options_) || options_.mode == ParseMode::fail_fast || options_.sniff))
+      return hinted;
+    const Result<Profile> evidence = profile(files, schema, hinted->schema);
     WIDEN_TRY(evidence);
     return evolve(schema, *evidence, options_);
   }
@@ -196,7 +227,7 @@ class SchemaStep {
 
   Result<Evolution> infer_sample(std::span<InputFile> sample) {
     if (is_typed(set_.inputs.format)) return evolve_typed(set_, {}, sample);
-    const Result<Profile> evidence = profile(sample, nullptr);
+    const Result<Profile> evidence = profile(sample, {}, {});
     WIDEN_TRY(evidence);
     Result<Inference> first = infer(*evidence, options_);
     WIDEN_TRY(first);
@@ -204,9 +235,19 @@ class SchemaStep {
   }
 
   Result<bool> save(const std::optional<SchemaVersion>& stored, const Evolution& step) const {
-    if (options_.schema_location.empty() || step.schema.fields.empty() || (stored && stored->schema == step.schema))
+    if (options_.schema_location.empty() || step.schema.fields.empty()) return true;
+    const Recipe old = stored ? stored->recipe : Recipe();
+    SchemaVersion version{stored ? stored->number + 1 : 0,
+                          step.schema,
+                          {},
+                          options_.sniff || !old.empty() ? lasting_part(recipe_of(options_)) : Recipe()};
+    if (stored && stored->schema == step.schema &&
+        std::is_permutation(old.begin(), old.end(), version.recipe.begin(), version.recipe.end()))
       return true;
-    SchemaVersion version{stored ? stored->number + 1 : 0, step.schema, {}};
+    for (const Setting& setting : version.recipe) {
+      if (stored && std::find(old.begin(), old.end(), setting) == old.end())
+        version.changes.push_back(printable(setting.name + "=" + setting.value));
+    }
     for (const Change& change : step.changes) version.changes.push_back(change.to_string());
     return store_.save(version);
   }
@@ -215,7 +256,8 @@ class SchemaStep {
   Options& options_;
   std::vector<Field> table_;
   SchemaStore store_;
-  Profiling elsewhere_;
+  FileSurvey elsewhere_;
+  std::vector<Advice> advice_;
 };
 
 }}}  // namespace widen

@@ -11,8 +11,12 @@
 #include <vector>
 
 #include "widen/adapters/io/local_storage.hpp"
+#include "widen/adapters/io/recipe_json.hpp"
+#include "widen/base/hash.hpp"
+#include "widen/base/json_text.hpp"
 #include "widen/base/option_checks.hpp"
 #include "widen/base/simdjson.hpp"
+#include "widen/infer/advice.hpp"
 #include "widen/types/change.hpp"
 #include "widen/types/schema_json.hpp"
 
@@ -22,6 +26,7 @@ struct SchemaVersion {
   std::uint64_t number = 0;
   Schema schema;                     ///< Without the rescue column.
   std::vector<std::string> changes;  ///< From the version before, as Change::to_string gives them.
+  Recipe recipe{};                   ///< Empty unless the feed was sniffed.
 };
 
 /// A schemaLocation.
@@ -68,20 +73,36 @@ class SchemaStore {
     return storage.create(*draft, path);
   }
 
- private:
-  static constexpr std::string_view format_line = "v1";
+  /// Whether this is the first time that the feed gets the advice. An empty file under `_advice/` remembers it.
+  bool is_news(const Advice& advice) const {
+    const std::string about =
+        path_text(advice.path) + (advice.choices.empty() ? advice.message : to_json(advice.choices[0]));
+    const std::filesystem::path mark =
+        folder_.parent_path() / "_advice" / ("v1-" + std::to_string(detail::stable_hash(about)));
+    // Where the mark cannot be read or made, as in a read-only location, the advice is only given again.
+    std::error_code failure;
+    if (std::filesystem::exists(mark, failure)) return false;
+    std::filesystem::create_directory(mark.parent_path(), failure);
+    if (!failure) static_cast<void>(detail::Descriptor::open(mark, O_WRONLY | O_CREAT));
+    return true;
+  }
 
+ private:
+  /// A version has format 2 only if it has a recipe, which an earlier release would not follow.
   static std::string print(const SchemaVersion& version) {
-    std::vector<std::string> changes;
-    for (const std::string& change : version.changes) changes.push_back(json_string(change));
-    return std::string(format_line) + "\n{\"dataSchemaJson\":" + json_string(to_json(version.schema)) +
-           ",\"changes\":[" + detail::join_text(changes, ",") + "]}\n";
+    const bool has_recipe = !version.recipe.empty();
+    return (has_recipe ? "v2\n" : "v1\n") +
+           detail::json_object({{"dataSchemaJson", json_string(to_json(version.schema))},
+                                {"changes", detail::json_array(version.changes, json_string)},
+                                {"recipe", has_recipe ? to_json(version.recipe) : ""}}) +
+           "\n";
   }
 
   static Result<SchemaVersion> parse(std::string_view text) {
     const std::size_t line_end = std::min(text.find('\n'), text.size());
     const std::string_view format = detail::trim(text.substr(0, line_end));
-    if (format != format_line && format.size() > 1 && format[0] == 'v' && detail::is_digit(format[1])) {
+    const bool is_known = format == "v1" || format == "v2";
+    if (!is_known && format.size() > 1 && format[0] == 'v' && detail::is_digit(format[1])) {
       return detail::input_error(errors::unsupported_format_version,
                                  "The stored schema has format " + detail::cited(format),
                                  "Open it with a later release of widen");
@@ -89,9 +110,9 @@ class SchemaStore {
     simdjson::dom::parser parser;
     simdjson::dom::element json;
     std::string_view schema_text;
-    if (format != format_line ||
-        parser.parse(text.data() + line_end, text.size() - line_end).get(json) != simdjson::SUCCESS ||
-        json["dataSchemaJson"].get(schema_text) != simdjson::SUCCESS) {
+    if (!is_known || parser.parse(text.data() + line_end, text.size() - line_end).get(json) != simdjson::SUCCESS ||
+        json["dataSchemaJson"].get(schema_text) != simdjson::SUCCESS ||
+        (format == "v2" && !json["recipe"].is_object())) {
       return detail::input_error(errors::invalid_schema_location, "The stored schema is damaged",
                                  "Restore the file, or delete it to go on from the version before");
     }
@@ -103,6 +124,9 @@ class SchemaStore {
         if (std::string_view line; change.get(line) == simdjson::SUCCESS) version.changes.emplace_back(line);
       }
     }
+    Result<Recipe> recipe = format == "v2" ? parse_recipe(simdjson::minify(json["recipe"])) : Recipe();
+    WIDEN_TRY(recipe);
+    version.recipe = *std::move(recipe);
     return version;
   }
 

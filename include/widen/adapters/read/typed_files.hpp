@@ -38,7 +38,8 @@ inline Result<Rows> open_typed(const FileSet& set, const InputFile& file) {
   if (format == FileFormat::binary_file) return open_binary_file(file, set.request.options);
   if (file.compression != Compression::none)
     return input_error(errors::unsupported_codec,
-                       "This format compresses its own blocks, and is not read from .gz or .zst", "Unpack the file");
+                       "This format compresses its own blocks, and is not read from a compressed file",
+                       "Unpack the file");
   const std::string path = file.opened ? "/dev/fd/" + std::to_string(file.opened->number()) : file.local_path();
   Result<Rows> rows =
       file.unread ? *std::exchange(file.unread, std::nullopt) : open_typed_file(set.request.libraries, path, format);

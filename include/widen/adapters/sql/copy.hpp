@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "widen/adapters/delta/load_records.hpp"
+#include "widen/adapters/io/recipe_json.hpp"
 #include "widen/adapters/sql/relations.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -23,6 +24,7 @@ class CopyRun {
     Result<DeltaTable> table = context_.open(copy_.table);
     WIDEN_TRY(table);
     if (table->version() < 0) return SqlContext::not_found(log_of(*table), missing_table);
+    WIDEN_TRY(follow_recipe(log_of(*table).snapshot().metadata));
     const Result<SourceFiles> listed = SourceFiles::select(context_,
                                                            {.locations = {copy_.source},
                                                             .names = copy_.files,
@@ -89,6 +91,35 @@ class CopyRun {
     return complete_options(options);
   }
 
+  /// The table property that has the recipe of the files of this format.
+  std::string recipe_key() const { return "widen.recipe." + fold_case(copy_.format); }
+
+  /// Where the statement sniffs, or an earlier one did, the defaults are those of `--sniff`.
+  Status follow_recipe(const Metadata& table) {
+    Options& options = request_.options;
+    const bool may_find_header = copy_.match.by_name && !options.named.contains("header");
+    if (may_find_header) options.header.reset();
+    if (const std::string stored = table.property(recipe_key());
+        !stored.empty() && (options.sniff || !options.named.contains("sniff"))) {
+      const Result<Recipe> recipe = parse_recipe(stored);
+      WIDEN_TRY(recipe);
+      WIDEN_TRY(apply_recipe(options, *recipe));
+    }
+    if (!options.sniff) {
+      options.header = options.header.value_or(false);
+      return {};
+    }
+    Recipe preset{{"inferColumnTypes", "true"},
+                  {"inferTimestamp", "true"},
+                  {"widenDates", "true"},
+                  {"readerCaseSensitive", "false"}};
+    if (has_headroom(options)) preset.push_back({"dropFieldIfAllNull", "true"});
+    std::erase_if(preset, [&](const Setting& setting) { return options.named.contains(setting.name); });
+    WIDEN_TRY(set_options(options, preset, core_options()));
+    options.either_json_layout = true;
+    return complete_options(options);
+  }
+
   Status judge(const Summary& summary) {
     if (summary.malformed != 0 && !std::exchange(has_warned_, true))
       context_.warn(notice_about(summary.first_malformed.file, "some records are malformed, and go as mode says"));
@@ -107,10 +138,12 @@ class CopyRun {
   Result<Rows> read(SourceFiles& source, const Schema& table) {
     const bool follows_table = copy_.match.by_name && copy_.select_list.empty() && request_.options.infer_column_types;
     const auto judging = [this](const Summary& summary) { return judge(summary); };
-    Result<Rows> rows = source.open(follows_table ? table : Schema(), judging);
+    Result<Rows> rows = source.open(follows_table ? table : Schema(), judging, &recipe_);
     if (!rows || merges_files_ || source.inputs.files.size() == 1 || !copy_.match.by_name) return rows;
     SourceFiles first = source;
     first.inputs.files.resize(1);
+    first.request.on_advice = nullptr;
+    WIDEN_TRY(apply_recipe(first.request.options, recipe_));
     const Result<Rows> alone = first.open(follows_table ? table : Schema(), judging);
     WIDEN_TRY(alone);
     for (const Change& change : diff(alone->schema, rows->schema)) {
@@ -162,6 +195,11 @@ class CopyRun {
     Result<Rows> rows = source.inputs.files.empty() ? Rows() : read(source, table);
     WIDEN_TRY(rows);
     if (rows->schema.fields.empty()) return Rows{table, source_of({})};
+    if (request_.options.sniff) {
+      // Matching by position turns the header off, which says nothing of the files.
+      if (!copy_.match.by_name) std::erase(recipe_, Setting{"header", "false"});
+      change.metadata.properties[recipe_key()] = to_json(lasting_part(recipe_));
+    }
     if (!copy_.select_list.empty()) rows = select_from(*rows, change);
     WIDEN_TRY(rows);
     WriteRules rules = context_.rules_for(change.metadata, evolves_);
@@ -199,6 +237,7 @@ class CopyRun {
   const CopyStatement& copy_;
   const std::vector<Relation>& relations_;
   ReadRequest request_;
+  Recipe recipe_;
   bool merges_files_ = false;
   bool evolves_ = false;
   bool forces_ = false;

@@ -16,7 +16,6 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 inline Result<ReadRequest> read_files_request(const SqlContext& context, const Settings& settings, bool streams) {
   ReadRequest request = context.request.read;
   Options& options = request.options = Options::automatic(request.options);
-  options.header = true;
   request.parser = nullptr;
   for (const auto& [key, ddl] : settings) {
     if (equal_ignoring_case(key, "schema")) WIDEN_TRY(give_schema(request, ddl));
@@ -27,6 +26,7 @@ inline Result<ReadRequest> read_files_request(const SqlContext& context, const S
                                    options_in({"Reading", "Files", "Loader", "Table"}))
                       : set_file_option(options, setting, {"schemaLocation"}));
   }
+  if (request.schema && !options.sniff) options.header = options.header.value_or(true);
   return request;
 }
 

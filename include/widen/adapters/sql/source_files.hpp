@@ -35,6 +35,7 @@ struct SourceFiles {
     Result<InputFiles> inputs = FileSelection::select(query, request.options, request.libraries);
     WIDEN_TRY(inputs);
     for (const std::string& notice : std::exchange(inputs->notices, {})) context.warn(notice);
+    for (const std::string& warning : std::exchange(inputs->warnings, {})) context.warn(warning);
     return SourceFiles{&context, std::move(request), *std::move(inputs)};
   }
 
@@ -57,10 +58,11 @@ struct SourceFiles {
     return {};
   }
 
-  /// `judge` is shown the summary after each batch.
-  Result<Rows> open(const Schema& table, std::function<Status(const Summary&)> judge) const {
+  /// `judge` is shown the summary after each batch. If given, `recipe` gets how the files are read.
+  Result<Rows> open(const Schema& table, std::function<Status(const Summary&)> judge, Recipe* recipe = nullptr) const {
     Result<Reader> opened = open_reader(request, inputs, table);
     WIDEN_TRY(opened);
+    if (recipe != nullptr) *recipe = opened->recipe();
     const auto reader = std::make_shared<Reader>(*std::move(opened));
     return Rows{reader->schema(), [reader, judge = std::move(judge)]() -> Result<std::optional<RecordBatch>> {
                   Result<std::optional<RecordBatch>> batch = reader->next();

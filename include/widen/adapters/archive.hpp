@@ -1,0 +1,124 @@
+// bzip2, xz and zip, through libarchive. Link widen::archive.
+#pragma once
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/io/decoders.hpp"
+#include "widen/adapters/io/descriptor.hpp"
+#include "widen/adapters/io/libraries.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+namespace detail {
+
+/// The one file in an archive or a compressed stream.
+class Unpacker {
+ public:
+  Status open(ByteStream packed, Compression compression) {
+    packed_ = std::move(packed);
+    WIDEN_TRY(support(compression));
+    WIDEN_TRY(check(archive_read_open(archive_.get(), this, nullptr, supply, nullptr)));
+    const Result<bool> has_file = find_file();
+    WIDEN_TRY(has_file);
+    if (!*has_file && compression == Compression::zip) return cannot_unpack("the archive holds no file");
+    // Bytes that no filter knows would pass as they are.
+    if (compression != Compression::zip && archive_filter_count(archive_.get()) < 2)
+      return cannot_unpack(
+          ("it is not " + std::string(compression_names[static_cast<std::size_t>(compression)])).c_str());
+    has_ended_ = !*has_file;
+    return {};
+  }
+
+  const std::string& name() const { return name_; }
+
+  Result<std::size_t> read(std::span<char> space) {
+    if (has_ended_) return 0;
+    const la_ssize_t size = archive_read_data(archive_.get(), space.data(), space.size());
+    if (size < 0) return failure();
+    if (size != 0) return static_cast<std::size_t>(size);
+    has_ended_ = true;
+    const std::string first = name_;
+    const Result<bool> has_another = find_file();
+    WIDEN_TRY(has_another);
+    if (!*has_another) return 0;
+    return input_error(errors::not_text,
+                       "The archive holds more than one file: " + cited(first) + " and " + cited(name_), "Unpack it");
+  }
+
+ private:
+  Status support(Compression compression) {
+    if (!archive_) return cannot_unpack(nullptr);
+    if (compression == Compression::zip) return check(archive_read_support_format_zip_streamable(archive_.get()));
+    WIDEN_TRY(check(archive_read_support_format_raw(archive_.get())));
+    WIDEN_TRY(check(archive_read_support_format_empty(archive_.get())));
+    // A warning says that the library would run another program for it.
+    return check(compression == Compression::xz ? archive_read_support_filter_xz(archive_.get())
+                                                : archive_read_support_filter_bzip2(archive_.get()));
+  }
+
+  /// Passes over folders, and the hidden files that macOS adds.
+  Result<bool> find_file() {
+    while (true) {
+      archive_entry* entry = nullptr;
+      const int code = archive_read_next_header(archive_.get(), &entry);
+      if (code == ARCHIVE_EOF) return false;
+      if (code != ARCHIVE_WARN) WIDEN_TRY(check(code));  // A name that the locale cannot spell is a warning.
+      const char* const path = archive_entry_pathname(entry);
+      name_ = path == nullptr ? "" : path;
+      const bool is_hidden = name_.starts_with("__MACOSX/") || name_.ends_with(".DS_Store");
+      if (archive_entry_filetype(entry) != AE_IFDIR && !is_hidden) return true;
+    }
+  }
+
+  static la_ssize_t supply(archive* /*asking*/, void* self, const void** bytes) {
+    auto& unpacker = *static_cast<Unpacker*>(self);
+    const Result<std::size_t> size = unpacker.packed_(unpacker.chunk_);
+    if (!size) unpacker.source_status_ = size.error();
+    *bytes = unpacker.chunk_.data();
+    return size ? static_cast<la_ssize_t>(*size) : ARCHIVE_FATAL;
+  }
+
+  Error failure() const {
+    if (!source_status_) return source_status_.error();
+    const char* const problem = archive_error_string(archive_.get());
+    return cannot_unpack(problem == nullptr ? "it is cut short or damaged" : std::string(trim(problem)).c_str());
+  }
+
+  Status check(int code) const { return code == ARCHIVE_OK ? Status() : failure(); }
+
+  ByteStream packed_;
+  Status source_status_;
+  std::vector<char> chunk_ = std::vector<char>(std::size_t{64} << 10U);
+  std::unique_ptr<archive, decltype(&archive_read_free)> archive_{archive_read_new(), archive_read_free};
+  std::string name_;
+  bool has_ended_ = false;
+};
+
+}  // namespace detail
+
+/// Lets `.bz2`, `.xz` and `.zip` files be read.
+inline void add_archive(Libraries& libraries) {
+  using namespace detail;
+  calls_of(libraries).unpack = [](ByteStream packed, Compression compression) -> Result<ByteStream> {
+    const auto unpacker = std::make_shared<Unpacker>();
+    WIDEN_TRY(unpacker->open(std::move(packed), compression));
+    return ByteStream([unpacker](std::span<char> space) { return unpacker->read(space); });
+  };
+  calls_of(libraries).zipped_name = [](const std::string& path) -> Result<std::string> {
+    const Result<Descriptor> file = Descriptor::open(path);
+    WIDEN_TRY(file);
+    Unpacker unpacker;
+    WIDEN_TRY(unpacker.open([&](std::span<char> space) { return file->read(space); }, Compression::zip));
+    return unpacker.name();
+  };
+}
+
+}}  // namespace widen

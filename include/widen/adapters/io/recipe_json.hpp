@@ -1,0 +1,53 @@
+// Reading a recipe, or any options, from JSON.
+#pragma once
+
+#include <simdjson.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "widen/base/escape.hpp"
+#include "widen/base/recipe.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// Reads what `to_json` makes of a recipe, and a file for `--config`: an object of options. A value is a string, a
+/// whole number, a boolean or an array of those. `formatVersion` may be left out.
+inline Result<Recipe> parse_recipe(std::string_view json) {
+  const auto refuse = [](const std::string& problem) {
+    return detail::usage_error(
+        errors::invalid_recipe, problem,
+        R"(Give a JSON object of options, such as {"header": false, "nullValue[age]": ["NA", "-"]})");
+  };
+  if (json.starts_with(detail::byte_order_mark)) json.remove_prefix(detail::byte_order_mark.size());
+  simdjson::dom::parser parser;
+  simdjson::dom::object members;
+  const simdjson::padded_string padded(json);
+  if (parser.parse(padded).get(members) != simdjson::SUCCESS) return refuse("The options are no JSON object");
+  Recipe recipe;
+  for (const auto [name, value] : members) {
+    if (name == "formatVersion") {
+      if (simdjson::minify(value) == std::to_string(detail::recipe_format)) continue;
+      return detail::input_error(errors::unsupported_format_version,
+                                 "The recipe has format " + detail::cited(simdjson::minify(value)),
+                                 "Open it with a later release of widen");
+    }
+    std::vector<simdjson::dom::element> items;
+    if (simdjson::dom::array array; value.get(array) == simdjson::SUCCESS) {
+      for (const simdjson::dom::element item : array) items.push_back(item);
+    } else {
+      items.push_back(value);
+    }
+    for (const simdjson::dom::element item : items) {
+      std::string_view text;
+      const bool is_text = item.get(text) == simdjson::SUCCESS;
+      if (!is_text && !item.is_bool() && !item.is_int64())
+        return refuse("The value of " + detail::cited(name) + " is no string, whole number or boolean");
+      recipe.push_back({std::string(name), is_text ? std::string(text) : simdjson::minify(item)});
+    }
+  }
+  return recipe;
+}
+
+}}  // namespace widen

@@ -1,0 +1,48 @@
+// The evidence of some files, under the readings that they prove.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/read/request.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// Profiles some files with these options, here or elsewhere.
+using FileSurvey = std::function<Result<Profile>(std::span<const InputFile>, const Options&, const ProfileScope&)>;
+
+/// The request's options get what sniffing takes, and `advice` what it has not got yet.
+inline Result<Profile> sniff_files(ReadRequest& request, std::span<InputFile> files, const Schema& known,
+                                   ProfileDepth depth, const FileSurvey& survey, std::vector<Advice>& advice) {
+  Options& options = request.options;
+  const auto sniff_in = [&](std::span<const InputFile> some) {
+    return sniff([&](const Options& tried, const ProfileScope& scope) { return survey(some, tried, scope); }, options,
+                 known, depth);
+  };
+  const auto keep = [&](Advice& one) {
+    if (std::find(advice.begin(), advice.end(), one) == advice.end()) advice.push_back(std::move(one));
+  };
+  Result<Sniffed> found = sniff_in(files);
+  // Without a header every file brings names of its own, and those of many files are too many.
+  if (!found && found.error().error_class == errors::too_many_fields && options.sniff && files.size() > 1 &&
+      !options.header) {
+    Result<Sniffed> first = sniff_in(files.first(1));
+    if (first && first->options.header == false) {
+      options.header = false;
+      const auto is_about_the_header = [](const Advice& one) {
+        return one.is_taken && one.choices[0][0].name == "header";
+      };
+      keep(*std::find_if(first->advice.begin(), first->advice.end(), is_about_the_header));
+      found = sniff_in(files);
+    }
+  }
+  WIDEN_TRY(found);
+  options = std::move(found->options);
+  std::for_each(found->advice.begin(), found->advice.end(), keep);
+  return std::move(found->profile);
+}
+
+}}}  // namespace widen
