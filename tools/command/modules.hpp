@@ -1,4 +1,4 @@
-// Arrow C++ and the libraries behind it take some 50 ms to load. So the command keeps Arrow, Avro and DuckDB in
+// Arrow C++ and the libraries behind it take some 50 ms to load. So the command keeps the large libraries in
 // modules, which it opens at their first use.
 #pragma once
 

@@ -44,8 +44,7 @@ inline void advise_lines(const ProfileData& data, const Options& options, std::v
     if (is_seen && !options.named.contains(setting.name))
       out.push_back({{}, std::move(message), {{std::move(setting)}}, is_proved});
   };
-  // Sniffing does these four in each file, unless it is told otherwise.
-  add(clues.has(Sign::lines_above) && !options.sniff, "other lines stand above the table", {"skipRows", "auto"}, true);
+  // Sniffing does these three in each file, unless it is told otherwise.
   add(clues.has(Sign::loose_lines) && data.last_row.is_malformed && !options.sniff && options.skip_footer == 0,
       "other lines stand below the table", {"skipFooter", "auto"}, true);
   add(clues.has(Sign::filler_rows) && !options.sniff, "a ruler, an empty row or the header stands among the rows",

@@ -24,12 +24,18 @@ class NumberAdvisor {
       : options_(options), has_semicolons_(layout.has(Sign::semicolons)) {
     for (const auto& entry : options.column_options) of_feed_ |= settled_by(&entry.second);
     const bool has_recipe = of_feed_ != no_point;
+    std::size_t rare_commas = 0;
     for (const SeenColumn& column : columns) {
       const unsigned own = column.family() == Family::number && !is_json(column)
                                ? proved_by(column) | (has_recipe ? 0 : settled_for(column))
                                : 0;
-      if (own != both_points) of_feed_ |= own;
+      if (own == comma && may_be_lists(*column.evidence)) {
+        ++rare_commas;
+      } else if (own != both_points) {
+        of_feed_ |= own;
+      }
     }
+    if (rare_commas > 1) of_feed_ |= comma;
   }
 
   /// None if no option would make the column one of numbers. Advice without a choice or a message: none is needed.
@@ -65,6 +71,8 @@ class NumberAdvisor {
     const bool may_be_notes =
         !column.type && clues.numbers != 0 && !clues.has(NumberClue::not_a_note) && (node.kinds() & number_kinds) == 0;
     if (may_be_notes) return Advice{column.path, example + " may be a negative number, or a note", {std::move(recipe)}};
+    if (point == comma && settled == no_point && (of_feed_ & comma) == 0 && may_be_lists(node))
+      return Advice{column.path, example + " may be a fraction, or a list of two numbers", {std::move(recipe)}};
     const bool is_misread = point == comma && settled == no_point && has_only_groups(column);
     return Advice{column.path,
                   is_misread ? column.example(bits_of(Kind::fraction)) +
@@ -83,6 +91,11 @@ class NumberAdvisor {
     const bool are_addresses = clues.has(NumberClue::address) && !clues.has(NumberClue::comma);
     return !are_addresses && std::popcount(clues.currencies) < 2 &&
            first_type(shapes_of(node.facts, number_kinds), options_) != string;
+  }
+
+  /// A few texts such as `2,2` among whole numbers prove no decimal comma.
+  bool may_be_lists(const Node& node) const {
+    return !has_semicolons_ && node.clues.thousands == 0 && 10 * node.texts < node.cells - node.nulls;
   }
 
   /// Whether it has fractions, and each could also be a whole number such as 1.250.

@@ -100,6 +100,7 @@ class SeenColumns {
 
   void visit_values(const Field& field, const Evidence& evidence, bool is_known) {
     const Node nothing;
+    if (field.type.is_nested()) parents_.push_back(evidence);
     if (field.type.id() == TypeId::structure)
       return visit_fields(field.type.fields, evidence ? *evidence : nothing, is_known);
     if (field.type.id() == TypeId::array) {
@@ -124,6 +125,7 @@ class SeenColumns {
   Resolver resolver_;
   Path path_;
   Path names_;  ///< The path without the items of arrays.
+  std::vector<Evidence> parents_;  ///< One that was merged from several spellings owns the nodes of its members.
 };
 
 }}}  // namespace widen

@@ -33,8 +33,9 @@ inline Result<std::vector<Advice>> advice_for(const ProfileData& data, const Opt
   std::vector<Advice> advice;
   if (std::optional<Advice> records = advise_records(data, options, is_new)) advice.push_back(*std::move(records));
   if (!advice.empty() && advice[0].is_proved) return advice;
+  if (data.layout.has(Sign::lines_above) && !options.sniff && !options.named.contains("skipRows"))
+    return std::vector{Advice{{}, "other lines stand above the table", {{{"skipRows", "auto"}}}, true}};
   advise_lines(data, options, advice);
-  if (data.layout.has(Sign::lines_above) && !advice.empty()) return advice;
   if (std::optional<Advice> header = HeaderAdvisor(data.root, known, options).advise(is_new)) {
     if (header->is_proved) return std::vector{*std::move(header)};
     advice.push_back(*std::move(header));
@@ -132,8 +133,7 @@ class Sniffer {
 
   /// True if the options have changed. The profile is then under the new ones.
   Result<bool> take(const std::vector<Advice>& advice) {
-    if (advice.size() == 1 && is_about_records(advice[0]) && advice[0].choices[0][0].name != "rowTag")
-      return try_out(advice[0]);
+    if (advice.size() == 1 && is_about_records(advice[0])) return try_out(advice[0]);
     bool has_changed = false;
     for (const Advice& one : advice) {
       if (!one.is_proved && one.meanwhile.empty()) continue;
@@ -145,6 +145,23 @@ class Sniffer {
     return has_changed;
   }
 
+  bool bears_out(const std::string& option, const ProfileData& after) const {
+    if (option == "rowPath") return !after.layout.has(Sign::not_an_envelope);
+    // One spoiled row among many that the reading mends is no evidence against it.
+    if (option != "rowTag") return 10 * after.malformed <= data().malformed;
+    // A title and a few links stand beside the rows of a feed. Much more than that is another table.
+    constexpr std::uint64_t most_in_a_heading = 50;
+    std::uint64_t left_out = 0;
+    std::uint64_t values = 0;
+    for (const auto& kind : after.passed_over) left_out += kind.second;
+    std::uint64_t files = 1;
+    for (const auto& column : after.root.children) {
+      values += column.second.cells;
+      files = std::max(files, column.second.last_order - column.second.first.order + 1);
+    }
+    return left_out / files <= most_in_a_heading || 10 * left_out <= values;
+  }
+
   /// Some records suggest such a reading, and only a pass over all of them proves it.
   Result<bool> try_out(Advice advice) {
     const Setting setting = advice.choices[0][0];
@@ -154,9 +171,12 @@ class Sniffer {
     const bool lacks_rows = !after && after.error().error_class == errors::row_path_not_found;
     if (!after && !lacks_rows) return after.error();
     const bool is_path = setting.name == "rowPath";
-    // One spoiled row among many that the reading mends is no evidence against it.
-    advice.is_taken = advice.is_proved = after && (is_path ? !data_of(*after).layout.has(Sign::not_an_envelope)
-                                                           : 10 * after->malformed() <= data().malformed);
+    advice.is_taken = advice.is_proved = after && bears_out(setting.name, data_of(*after));
+    if (!advice.is_taken && setting.name == "rowTag") {
+      WIDEN_TRY(apply({{setting.name, ""}}, found_.options));
+      WIDEN_TRY(profile_again());
+      return true;
+    }
     if (advice.is_taken) {
       found_.options = std::move(tried);
       found_.profile = *std::move(after);

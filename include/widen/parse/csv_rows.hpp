@@ -56,9 +56,9 @@ class CsvRows {
   bool looks_like_a_row(const CsvRecord& record, bool is_set_off) const {
     if (record.unclosed_quote || has_escaped_quote(record) || !layout_.has_rows) return true;
     if (is_set_off) return false;
+    if (layout_.is_ragged && record.cells.size() > 1) return true;
     if (layout_.starts_with_numbers) return looks_numeric(looks_.text(record.cells[0]));
-    return (layout_.is_ragged && looks_.filled(record) > 1) ||
-           (record.cells.size() > width_ && looks_.has_number(record));
+    return record.cells.size() > width_ && looks_.has_number(record);
   }
 
   /// Whether a quote has joined or spoiled lines of a TSV file that would each be a whole row without it.

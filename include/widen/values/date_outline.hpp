@@ -97,9 +97,7 @@ class DateOutliner {
   }
 
   bool take_date() {
-    const auto take_gap = [this] {
-      return take_one_of({"/", "-", ". ", ".", ", ", " ", "\xE5\xB9\xB4", "\xE6\x9C\x88"});
-    };
+    const auto take_gap = [this] { return take_one_of({"/", "-", ". ", ".", ", ", " ", "年", "月"}); };
     const Part first = take_part();
     const std::string_view gap = take_gap();
     const Part second = take_part();
@@ -111,7 +109,8 @@ class DateOutliner {
       add({"d", gap, second.month(), next_gap, third.year()});
     } else if (first.digits == 4 && third.is_short() && gap != " " &&
                (gap == next_gap || !is_ascii(gap.empty() ? ' ' : gap[0]))) {
-      add({"yyyy", gap, second.letters >= 3 ? second.month() : "M", next_gap, "d", take_one_of({"\xE6\x97\xA5"})});
+      add({"yyyy", gap, second.letters >= 3 ? second.month() : "M", next_gap, "d",
+           take_one_of({"日", gap.starts_with('.') ? "." : ""})});
     } else {
       return first.is_short() && second.is_short() && gap == next_gap && add_numbers(first, gap, second, third);
     }

@@ -12,7 +12,7 @@ struct BareNumber {
   std::string_view digits;  ///< With the point and the separators of thousands.
   std::string_view currency{};
   bool is_negative = false;
-  bool is_accounting = false;  ///< The minus is not a hyphen before the digits.
+  bool is_accounting = false;  ///< Its sign is not a hyphen before the digits.
 };
 
 /// Takes off one sign and one of the currencies, in any order: `-$4`, `$(4.00)`, `4,00- €`. None unless digits are
@@ -27,7 +27,10 @@ std::optional<BareNumber> undecorated(std::string_view text, const Currencies& c
     return true;
   };
   const auto take_sign = [&] {
-    if (bare.is_negative) return;
+    if (bare.is_negative || bare.is_accounting) return;
+    // Without a fraction it may be a telephone number.
+    bare.is_accounting = rest.find_first_of(".,") != std::string_view::npos && (take("+ ", "") || take("+", ""));
+    if (bare.is_accounting) return;
     bare.is_accounting = take("(", ")") || take("\xE2\x88\x92", "") || take("", "-");
     bare.is_negative = bare.is_accounting || take("-", "");
   };

@@ -50,7 +50,9 @@ def read(
     def profile(files: list[_core.File], known: Schema | None, recipe: _core.Recipe) -> Profile:
         parts = _tasks(files, context.defaultParallelism)
         merged: Profile | Error = (
-            context.parallelize(parts, len(parts)).map(partial(_profile_part, with_recipe(how, recipe), known)).reduce(_merge)
+            context.parallelize(parts, len(parts))
+            .map(partial(_profile_part, with_recipe(how, recipe), known))
+            .reduce(_merge)
         )
         if isinstance(merged, Error):
             raise merged

@@ -233,7 +233,9 @@ class DuckQuery {
 
   Result<std::optional<RecordBatch>> next() {
     constexpr std::size_t batch_bytes = std::size_t{4} << 20U;
-    RecordBatch batch{schema_, {}, {}, Array(TypeId::structure, schema_->fields)};
+    RecordBatch batch;
+    batch.schema = schema_;
+    batch.columns = Array(TypeId::structure, schema_->fields);
     for (Array& rows = columns_of(batch); !is_done_ && rows.bytes() < batch_bytes;) {
       const duck::Chunk chunk(duck::fetch_chunk(result_));
       if (input_error_ || duck::result_error(&result_) != nullptr) return failure(duck::result_error(&result_));

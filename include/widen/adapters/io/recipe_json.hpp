@@ -1,14 +1,13 @@
 // Reading a recipe, or any options, from JSON.
 #pragma once
 
-#include <simdjson.h>
-
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "widen/base/escape.hpp"
 #include "widen/base/recipe.hpp"
+#include "widen/base/simdjson.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -75,6 +75,9 @@ class SchemaStep {
       const Result<bool> saved = save(*stored, *step);
       WIDEN_TRY(saved);
       if (!*saved) continue;
+      // A feed with a recipe would be told of the same respelled or waiting names in every batch.
+      if (options_.sniff && !options_.schema_location.empty())
+        std::erase_if(step->warnings, [this](const std::string& note) { return !store_.is_news({{}, note}); });
       set_.notify(step->warnings);
       give_advice(!options_.schema_location.empty());
       if (set_.request.on_change) std::for_each(step->changes.begin(), step->changes.end(), set_.request.on_change);
