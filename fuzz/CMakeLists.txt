@@ -5,13 +5,14 @@ target_include_directories(widen_harness INTERFACE .)
 target_link_libraries(widen_harness INTERFACE widen_own)
 
 find_package(EXPAT REQUIRED)
-add_library(widen_oracles STATIC oracles/cast_oracle.cpp oracles/csv_oracle.cpp oracles/json_oracle.cpp oracles/xml_oracle.cpp)
+add_library(widen_oracles STATIC oracles/cast_oracle.cpp oracles/csv_oracle.cpp oracles/json_oracle.cpp oracles/sniff_oracle.cpp
+            oracles/xml_oracle.cpp)
 target_link_libraries(widen_oracles PUBLIC widen_harness PRIVATE EXPAT::EXPAT)
 
 if(WIDEN_BUILD_FUZZERS)
   add_custom_target(fuzzers)
   foreach(source targets/csv targets/json targets/xml targets/classifier targets/schema targets/profile targets/pipeline
-                 targets/cast targets/sql targets/delta_log targets/avro example/logfmt)
+                 targets/cast targets/sniff targets/sql targets/delta_log targets/avro example/logfmt)
     cmake_path(GET source FILENAME name)
     add_executable(fuzz_${name} ${source}.cpp)
     target_link_libraries(fuzz_${name} PRIVATE widen_oracles)

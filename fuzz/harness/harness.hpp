@@ -14,4 +14,12 @@ inline Parser parser_of(FileFormat format) {
   return format == FileFormat::json ? parse_as<Json> : parse_as<Xml>;
 }
 
+/// That of the format which the options name, or which the first byte suggests.
+inline Parser likely_parser(const Trial& trial) {
+  const FileFormat likely = trial.data.starts_with('<')           ? FileFormat::xml
+                            : trial.data.find_first_of("{[") == 0 ? FileFormat::json
+                                                                  : FileFormat::csv;
+  return parser_of(trial.options.format.value_or(likely));
+}
+
 }  // namespace widen::fuzz

@@ -22,6 +22,10 @@ std::string compare_with_expat(std::string_view document);
 std::string compare_cast_with_json(std::string_view lines, const Schema& from, const Schema& to,
                                    const Options& options);
 
+/// Sniffs the trial's data. The recipe and the advice are the same however it is cut, the harness's properties hold
+/// under that recipe, and each choice of each advice can be taken, and is then not given again.
+std::string check_sniffing(Parser parser, const Trial& trial);
+
 inline Status read_records(FileFormat format, std::string_view text, const Options& options, Records& records) {
   return parser_of(format)({&text, 1}, options, records.sink());
 }
