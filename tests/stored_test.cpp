@@ -5,13 +5,15 @@
 #include "support.hpp"
 #include "widen/adapters/read/schema_store.hpp"
 #include "widen/infer/profile_codec.hpp"
+#include "widen/infer/profile_migration.hpp"
 #include "widen/infer/resolve.hpp"
+#include "widen/infer/sniff.hpp"
 
 namespace widen::test { namespace {
 
-std::string stored_profile() {
+std::string stored_profile(const std::string& name = "profile-1.bin") {
   std::ostringstream bytes;
-  bytes << std::ifstream(WIDEN_STORED_FOLDER "/profile-1.bin", std::ios::binary).rdbuf();
+  bytes << std::ifstream(WIDEN_STORED_FOLDER "/" + name, std::ios::binary).rdbuf();
   return bytes.str();
 }
 
@@ -20,6 +22,33 @@ TEST_CASE("a profile of format 1 opens") {
   CHECK(profile.rows() == 3);
   CHECK(to_ddl(must(infer(profile)).schema) ==
         "a DECIMAL(22,0), b ARRAY<DECIMAL(22,2)>, c STRUCT<d: DATE>, e STRING, f STRING, _corrupt_record STRING");
+}
+
+TEST_CASE("a profile of format 2 opens with its clues") {
+  const Profile profile = must(parse_profile(stored_profile("profile-2.bin")));
+  Strings advice;
+  for (const Advice& one : must(advise(profile, Options::sniffing())))
+    advice.push_back(to_json(one.choices.at(0)).substr(26));
+  CHECK(profile.passed_over() == PassedOver{{"lines above the table", 1}});
+  CHECK(advice == Strings{"\"dateFormat[day]\": \"d/M/yyyy\"\n}",
+                          "\"decimalSeparator[cost]\": \",\",\n  \"nullValue[cost]\": \"NA\"\n}"});
+}
+
+TEST_CASE("the spellings in a profile of format 1 become clues") {
+  using namespace detail;
+  CHECK(clues_of_format_1(1, 0).is_hopeless);
+  CHECK(clues_of_format_1(2, all_spellings_of_format_1) == ValueClues{false, bit_among(null_markers, "N/A")});
+  CHECK(clues_of_format_1(0, 0b1101).has(NumberClue::comma));
+  CHECK(clues_of_format_1(0, 1U << 7U).dates.at("A/B/yyyy").all == day_first);
+}
+
+TEST_CASE("a schema location of format 2 opens with its recipe of format 1") {
+  const SchemaVersion latest = must(SchemaStore(WIDEN_STORED_FOLDER "/location-2").latest()).value_or(SchemaVersion{});
+  CHECK(to_ddl(latest.schema) == "day DATE, cost DECIMAL(18,2)");
+  CHECK(latest.recipe == Recipe{{"sniff", "true"},
+                                {"decimalSeparator[cost]", ","},
+                                {"nullValue[cost]", "NA"},
+                                {"dateFormat[day]", "d/M/yyyy"}});
 }
 
 TEST_CASE("a profile that is cut short or from a later release is refused") {
@@ -49,7 +78,7 @@ TEST_CASE("a saved version is never replaced, and a damaged one is named") {
   CHECK(to_ddl(must(store.load(0)).schema) == "a INT");
   folder.write("_schemas/1", "v1\n{");
   CHECK(class_of(store.latest()) == "INVALID_SCHEMA_LOCATION");
-  folder.write("_schemas/1", "v2\n{}");
+  folder.write("_schemas/1", "v3\n{}");
   CHECK(class_of(store.latest()) == "UNSUPPORTED_FORMAT_VERSION");
 }
 

@@ -1,6 +1,6 @@
 #include "support.hpp"
 
-#include "harness/harness.hpp"
+#include "oracles/oracles.hpp"
 #include "widen/base/option_table.hpp"
 #include "widen/columns/json_lines.hpp"
 #include "widen/infer/explain.hpp"
@@ -77,6 +77,29 @@ Outcome read(FileFormat format, const Strings& inputs, const Strings& settings) 
     if (const Status status = read_next(format, inputs[i], options, schema, out); !status) {
       return {"[" + status.error().error_class + "]", {}, {}, {}, {}, {}, status.error()};
     }
+  }
+  return out;
+}
+
+Outcome sniffed(FileFormat format, const Strings& inputs, const Strings& settings) {
+  Strings with_sniff = settings;
+  with_sniff.insert(with_sniff.begin(), "sniff=true");
+  const fuzz::Parser parser = fuzz::parser_of(format);
+  Outcome out;
+  Schema schema;
+  Recipe recipe;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    Options options = options_of(with_sniff);
+    CHECK(fuzz::check_sniffing(parser, {inputs[i], options, i == 0 ? std::string_view() : inputs[i - 1]}) == "");
+    REQUIRE(apply_recipe(options, recipe));
+    const Survey survey = [&](const Options& tried, const ProfileScope& scope) {
+      return detail::profile_with(parser, {tried}, inputs[i], {}, scope);
+    };
+    const Result<Sniffed> found = sniff(survey, options, schema);
+    const Status status = found ? read_next(format, inputs[i], found->options, schema, out) : found.error();
+    if (!status) return {"[" + status.error().error_class + "]", {}, {}, {}, {}, {}, status.error()};
+    for (const Advice& advice : found->advice) out.advice.push_back(advice.to_string());
+    recipe = detail::lasting_part(recipe_of(found->options));
   }
   return out;
 }

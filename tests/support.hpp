@@ -27,10 +27,14 @@ struct Outcome {
   std::vector<RescuedValue> rescued;
   Summary summary;
   Error error;
+  Strings advice{};
 };
 
 /// The inputs arrive one after the other, under one evolving schema. All but the schema is that of the last.
 Outcome read(FileFormat format, const Strings& inputs, const Strings& settings = {});
+
+/// The same under `--sniff`: each input is read with the recipe of those before it.
+Outcome sniffed(FileFormat format, const Strings& inputs, const Strings& settings = {});
 
 inline Outcome csv(const std::string& text, const Strings& settings = {}) {
   return read(FileFormat::csv, {text}, settings);

@@ -1,6 +1,6 @@
 #include "example/logfmt.hpp"
 #include "harness/harness.hpp"
-#include "random_data.hpp"
+#include "random_export.hpp"
 #include "scratch_folder.hpp"
 #include "support.hpp"
 #include "widen/adapters/reader.hpp"
@@ -24,7 +24,36 @@ std::string outcome_of(const ReadRequest& request) {
   for (const auto& [key, misfits] : summary.misfits) {
     out += path_text(key.first) + " " + std::to_string(misfits.count) + " " + std::to_string(misfits.line);
   }
-  return out + std::to_string(summary.first_malformed.line) + detail::join_text(summary.notices, "\n");
+  for (const auto& [what, count] : summary.passed_over) out += what + std::to_string(count);
+  return out + to_json(reader->recipe()) + std::to_string(summary.first_malformed.line) +
+         detail::join_text(summary.notices, "\n");
+}
+
+TEST_CASE("threads change nothing in what sniffing finds") {
+  const ScratchFolder folder;
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    CAPTURE(seed);
+    RandomData random(seed);
+    const FileFormat format = seed % 5 < 3 ? FileFormat::csv : seed % 5 == 3 ? FileFormat::json : FileFormat::xml;
+    std::string text = format == FileFormat::csv    ? RandomExport(seed).text
+                       : format == FileFormat::json ? R"({"n":1,"rows":[)"
+                                                    : "<all>";
+    for (int row = 0; row < 20 && format != FileFormat::csv; ++row) {
+      const std::string value = random.one_of({"NA", "14.3.2026", "2026-03-14"});
+      text += format == FileFormat::json ? R"({"v":")" + value + "\"},"
+                                         : "<g n='" + std::to_string(row / 3) + "'><r>" + value + "</r><x>1</x></g>";
+    }
+    text += format == FileFormat::json ? R"({"v":null}],"more":false})" : format == FileFormat::xml ? "</all>" : "";
+    ReadRequest request{{folder.write("input", text)},
+                        options_of({"sniff=true", "includeAncestors=true",
+                                    random.one_of({"rowTag=r", "skipFooter=2", "header=true", "headroom=true"})})};
+    request.options.format = format;
+    request.threads = 1;
+    const std::string expected = outcome_of(request);
+    request.threads = 2 + seed % 3;
+    request.options.tuning.split_size = 10 + random.below(90);
+    CHECK(outcome_of(request) == expected);
+  }
 }
 
 TEST_CASE("threads and the size of their splits change nothing") {

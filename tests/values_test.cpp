@@ -134,12 +134,13 @@ TEST_CASE("a declared column reads more forms, but never rounds an exact number"
 }
 
 TEST_CASE("an explanation names the value that forced a type, and the option that would help") {
-  CHECK(explained(FileFormat::csv, "a;b;c;d;e\n1;1,5;31/12/2024;;1\nN/A;2,25;;;3000000000\n") ==
-        Strings{
-            R"(0 nulls; STRING because of "N/A" at line 3; all other values are INT; nullValue=N/A would make it INT)",
-            R"(0 nulls; STRING because of "1,5" at line 2; decimalSeparator=, would make it a number)",
-            R"(1 nulls; STRING because of "31/12/2024" at line 2; dateFormat=d/M/yyyy would make it a date or time)",
-            "2 nulls; undecided: it has only nulls", R"(0 nulls; BIGINT because of "3000000000" at line 3)"});
+  CHECK(
+      explained(FileFormat::csv, "a;b;c;d;e\n1;1,5;31/12/2024;;1\nN/A;2,25;;;3000000000\n") ==
+      Strings{
+          R"(0 nulls; STRING because of "N/A" at line 3; all other values are INT; "N/A" stands for null; try -o 'nullValue[a]=N/A')",
+          R"(0 nulls; STRING because of "1,5" at line 2; its texts are numbers; try -o 'decimalSeparator[b]=,')",
+          R"(1 nulls; STRING because of "31/12/2024" at line 2; its texts are dates or times; try -o 'dateFormat[c]=d/M/yyyy')",
+          "2 nulls; undecided: it has only nulls", R"(0 nulls; BIGINT because of "3000000000" at line 3)"});
 }
 
 }  // namespace

@@ -36,9 +36,11 @@ class Manual(CommandTest):
     def test_a_transcript_shows_what_the_command_says(self):
         shutil.copytree(EXAMPLES, self.folder, dirs_exist_ok=True)
         self.widen("read day1.csv --auto -o schemaLocation=schema")
-        for step in "".join(blocks("console")).split("$ widen ")[1:]:
+        for step in re.split(r"(?m)^\$ ", "".join(blocks("console")))[1:]:
             line, *shown = step.strip().splitlines()
-            told = squeezed(self.widen(line).decode() + self.said)
+            program, words = line.split(" ", 1)
+            output = (self.folder / words).read_text() if program == "cat" else self.widen(words).decode() + self.said
+            told = squeezed(output)
             for part in re.split(r"\.\.\.|\n", "\n".join(shown)):
                 self.assertIn(squeezed(part), told)
 

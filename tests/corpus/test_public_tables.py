@@ -54,6 +54,14 @@ class PublicTables(tables.TableTest):
             ]
         self.assertEqual([row.get("Deaths") for row in self.cat()], deaths)
 
+    def test_the_sniffed_covid_reports_never_widen(self):
+        for path in files_of("covid-daily/*.csv"):
+            self.land(path.name, path.read_bytes())
+            self.load("--sniff")
+            self.assertNotIn(" -> ", self.said)
+        self.assertNotIn("typeWidening", str(self.actions("protocol")))
+        self.assertEqual(self.arrow("cat t").num_rows, len(self.rows("in --auto")))
+
     def test_parquet_files_keep_their_values(self):
         for path in files_of("parquet/*.parquet"):
             with self.subTest(path.name):

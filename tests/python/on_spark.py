@@ -52,6 +52,13 @@ class OnSpark(unittest.TestCase):
         )
         self.assertEqual((len(spread), spread), (2, alone))
 
+    def test_one_executors_proof_holds_for_the_others_files(self):
+        for number, row in enumerate(("4/7/2026;1.250", "24/5/2026;NA", "1/2/2026;2,5", "3/2/2026;7")):
+            self.write(f"{number}.csv", f"Report {number}\n\nday;net cost\n{row}\n{row}\n")
+        frame = widen.spark.read(self.spark, self.folder, sniff=True)
+        self.agree(frame, widen.read(self.folder, sniff=True))
+        self.assertEqual((str(frame.first().day), frame.first().net_cost), ("2026-07-04", 1250))
+
     def test_a_given_schema_and_a_small_sample(self):
         for number, text in enumerate(("1,a\n", "x,b\n", "3000000000,c\n")):
             self.write(f"{number}.csv", text)

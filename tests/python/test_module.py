@@ -1,6 +1,7 @@
 """The installed package."""
 
 import json
+import lzma
 import pickle
 import runpy
 import tempfile
@@ -34,6 +35,29 @@ class Module(unittest.TestCase):
         self.assertEqual(
             widen.infer(self.write("a.xml", "<r><v>1.5</v></r>"), rowTag="r", auto=False).to_ddl(), "v DOUBLE"
         )
+
+    def test_a_sniffed_recipe_reads_a_later_file(self):
+        export = self.write("a.csv", "Title\n\nday;cost\n24/5/2026;2,5\n25/5/2026;NA\n26/5/2026;-\n")
+        with self.assertLogs("widen") as told:
+            rows = widen.read(export, sniff=True)
+            self.assertEqual(widen.infer(export, sniff=True).to_ddl(), "day DATE, cost DECIMAL(18,2)")
+            recipe = widen.sniff(export)
+        self.assertIn("dateFormat[day]=d/M/yyyy", told.output[0])
+        for _ in range(2):
+            self.assertEqual(pyarrow.table(rows)["cost"].to_pylist(), [Decimal("2.5"), None, None])
+        self.assertEqual((rows.summary["null_markers"], sorted(recipe["nullValue[cost]"])), (2, ["-", "NA"]))
+        later = pyarrow.table(widen.read(self.write("b.csv", "day;cost\n4/7/2026;1,250\n"), **recipe))
+        self.assertEqual((str(later["day"][0]), later["cost"][0].as_py()), ("2026-07-04", Decimal("1.25")))
+
+    def test_advice_is_logged_and_kept(self):
+        with self.assertLogs("widen") as told:
+            rows = widen.read(self.write("a.csv", "v\n1\nNA\n"))
+        self.assertEqual([record.getMessage() for record in told.records], rows.advice)
+        self.assertIn("nullValue[v]=NA", rows.advice[0])
+
+    def test_xz_is_unpacked(self):
+        (self.folder / "a.csv.xz").write_bytes(lzma.compress(b"v\n1\n"))
+        self.assertEqual(widen.infer(self.folder / "a.csv.xz").to_ddl(), "v INT")
 
     def test_profiles_pickle_and_merge(self):
         files = [self.write("a.json", '{"v":1}'), self.write("b.json", '{"v":2.5,"w":true}')]
