@@ -53,7 +53,9 @@ TEST_CASE("no header or row is taken for a line above the table") {
   CHECK(table("#id,tree\n1,oak\n2,elm\n").schema == "`#id` BIGINT, tree STRING");
   CHECK(table("# made today\n#id,tree\n1,oak\n2,elm\n").schema == "`#id` BIGINT, tree STRING");
   CHECK(table("#f00,red\n#0f0,green\nnone,clear\nall,white\n").summary.rows == 3);
-  CHECK(table("price\n12,50\n13,75\n").rows == R"({"price":12.50} {"price":13.75})");
+  CHECK(table("price\n12,50\n13,75\n").advice ==
+        Strings{"the header has one cell, so the commas below it may be parts of numbers; try -o 'sep=;'"});
+  CHECK(table("price\n12,50\n13,75\n", {"sep=;"}).rows == R"({"price":12.50} {"price":13.75})");
   CHECK(table("a,b,c,d\nw,x,y\nw,x,y\nw,x,y\n").summary.malformed == 3);
   CHECK(table("tree,height\noak,1\n\nelm,NA\nash,2\n").summary.rows == 3);
 }
@@ -85,7 +87,8 @@ TEST_CASE("a spoiled last row is malformed, and no footer") {
 TEST_CASE("totals and units are only advice, which takes the footer into account") {
   const std::string text = "shelf,boxes\nno.,pcs\n3,20\n6,45\nSum,65\n\nPrinted today\n";
   CHECK(table(text).advice ==
-        Strings{R"(the first row has "no." above numbers, and may hold units; try -o skipAfterHeader=1)"});
+        Strings{R"(the first row has "pcs" above numbers, and may hold units; try -o skipAfterHeader=1)",
+                R"(the last row, "Sum", may hold totals; try -o skipFooter=2)"});
   CHECK(table("shelf,boxes\n3,20\n6,45\nSum,65\n\nPrinted today\n").advice ==
         Strings{R"(the last row, "Sum", may hold totals; try -o skipFooter=2)"});
   CHECK(table(text, {"skipAfterHeader=1", "skipFooter=2"}).rows == two_rows);

@@ -70,7 +70,8 @@ class Schemas(CommandTest):
     def test_infer_explains_and_keeps_controls_off_the_terminal(self):
         self.write("3.csv", "n,\x1b[2J\n1,\nN/A,\n")
         table = self.widen("infer 3.csv --explain").decode()
-        self.assertIn('STRING because of "N/A" at 3.csv:3; all other values are INT; nullValue=N/A', table)
+        self.assertIn('STRING because of "N/A" at 3.csv:3; all other values are INT', table)
+        self.assertIn("try -o 'nullValue[n]=N/A'", table)
         self.assertNotIn("\x1b", table)
 
     def test_a_printed_schema_has_no_terminal_escapes_and_reads_back(self):

@@ -23,6 +23,9 @@ inline std::optional<Advice> advise_records(const ProfileData& data, const Optio
     return Advice{{}, "a quote joins or spoils lines that would each be a whole row", {{{"quote", ""}}}, true, true};
   if (clues.has(Sign::backslash_quotes) && is_free("escape"))
     return Advice{{}, "quotes in quoted cells are written with a backslash", {{{"escape", "\\"}}}, true, true};
+  if (clues.has(Sign::split_numbers) && options.separator.empty())
+    return Advice{
+        {}, "the header has one cell, so the commas below it may be parts of numbers", {{{"sep", ";"}}}, false, true};
   if (clues.row_tags.size() == 1 && options.row_tag.empty())
     return Advice{{}, "one element clearly repeats", {{{"rowTag", *clues.row_tags.begin()}}}, true};
   if (!is_new_feed || !is_free("rowPath") || !options.row_path.empty()) return std::nullopt;

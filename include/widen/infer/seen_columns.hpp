@@ -124,7 +124,7 @@ class SeenColumns {
   const std::vector<Hint>& hints_;
   Resolver resolver_;
   Path path_;
-  Path names_;  ///< The path without the items of arrays.
+  Path names_;                     ///< The path without the items of arrays.
   std::vector<Evidence> parents_;  ///< One that was merged from several spellings owns the nodes of its members.
 };
 

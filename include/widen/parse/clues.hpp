@@ -34,6 +34,7 @@ enum class Sign : std::uint8_t {
   ancestor_attributes,
   not_an_envelope,  ///< Under `rowPath`, a file has a second array of objects, or a second document.
   unread,           ///< A survey has left a file unread.
+  split_numbers,    ///< In a file of one column, a comma between digits makes a second cell.
 };
 
 /// Profiles merge these in any order.

@@ -205,6 +205,7 @@ class CsvParser {
     LayoutClues& clues = BatchInternals::clues(batch);
     if ((!whole || record_.stray_quote) && rows.has_escaped_quote(record_)) clues.add(Sign::backslash_quotes);
     if (rows.has_swallowed_rows(record_)) clues.add(Sign::swallowed_rows);
+    if (!whole && rows.is_split_number(record_)) clues.add(Sign::split_numbers);
     if (!whole && !clues.has(Sign::loose_lines) && !rows.looks_like_a_row(record_, false)) clues.add(Sign::loose_lines);
   }
 

@@ -61,6 +61,15 @@ class CsvRows {
     return record.cells.size() > width_ && looks_.has_number(record);
   }
 
+  /// Whether the only column has a comma between digits. With one column, no line shows what the separator is.
+  bool is_split_number(const CsvRecord& record) const {
+    if (width_ != 1 || record.cells.size() < 2 || layout_.dialect.separator != ",") return false;
+    const std::string_view line = looks_.line(record);
+    const std::size_t comma = line.find(',');
+    return comma != 0 && comma + 1 < line.size() && is_digit(line[comma - 1]) && is_digit(line[comma + 1]) &&
+           looks_numeric(line);
+  }
+
   /// Whether a quote has joined or spoiled lines of a TSV file that would each be a whole row without it.
   bool has_swallowed_rows(const CsvRecord& record) const {
     if (layout_.dialect.separator != "\t" || width_ < 2) return false;

@@ -73,7 +73,7 @@ class CsvTableTop {
   bool has_width(const CsvRecord& record) const {
     const std::size_t size = record.cells.size();
     if (size == width_ || (size == width_ + 1 && looks_.ends_empty(record))) return true;
-    const CsvRecord* const next = &record == &records_.back() ? nullptr : &record + 1;
+    const CsvRecord* const next = next_row(static_cast<std::size_t>(&record - records_.data()));
     return size + 1 == width_ && size > 1 && next != nullptr && next->cells.size() == width_ &&
            looks_.ends_empty(*next) && !has_names(*next) && has_names(record);
   }
