@@ -56,6 +56,8 @@ TEST_CASE("no header or row is taken for a line above the table") {
   CHECK(table("price\n12,50\n13,75\n").advice ==
         Strings{"the header has one cell, so the commas below it may be parts of numbers; try -o 'sep=;'"});
   CHECK(table("price\n12,50\n13,75\n", {"sep=;"}).rows == R"({"price":12.50} {"price":13.75})");
+  CHECK(table("1|elm|7,3\n2|elm|5,5\n3|\"5\\\" nail\"|4,1\n").schema == "_c0 BIGINT, _c1 STRING, _c2 DECIMAL(18,2)");
+  CHECK(table("1;Feb 14, 2021;elm\n2;Oct 6, 2026;\"5\\\" nail\"\n").schema == "_c0 BIGINT, _c1 DATE, _c2 STRING");
   CHECK(table("a,b,c,d\nw,x,y\nw,x,y\nw,x,y\n").summary.malformed == 3);
   CHECK(table("tree,height\noak,1\n\nelm,NA\nash,2\n").summary.rows == 3);
 }

@@ -130,7 +130,7 @@ class CsvLayoutFinder {
   }
 
   /// The best separator is the one whose table takes in most of the lines. Commas that only stand between digits may be
-  /// decimal ones, so they lose a tie.
+  /// decimal ones, so they also lose to a separator that a few odd quotes have cost some lines.
   void rate_cover(CsvReading& reading) const {
     double lines = 0;
     double covered = 0;
@@ -144,7 +144,8 @@ class CsvLayoutFinder {
           (size == reading.width() + 1 && looks_.ends_empty(record)) ||
           (size + 1 == reading.width() && size > 1 && looks_.ends_empty(reading.records[reading.header]));
       if (i < reading.header || record.unclosed_quote || (size != reading.width() && !trails)) continue;
-      covered += record.stray_quote ? 0.9 : 1;
+      // A quote after a backslash speaks for another escape, and not against the separator.
+      covered += record.stray_quote && looks_.line(record).find("\\\"") == std::string_view::npos ? 0.9 : 1;
       for (std::size_t cell = 1; cell < size && is_decimal_comma; ++cell) {
         const std::uint32_t after = record.cells[cell].begin;
         is_decimal_comma =
@@ -152,7 +153,7 @@ class CsvLayoutFinder {
       }
     }
     reading.agreement = covered > 1 ? 1 : reading.agreement;
-    reading.score = covered / std::max(lines, 1.0) - (is_decimal_comma ? 0.01 : 0);
+    reading.score = covered / std::max(lines, 1.0) * (is_decimal_comma ? 0.6 : 1);
   }
 
   void rate(CsvReading& reading) const {
