@@ -60,7 +60,9 @@ class Sniffing(CommandTest):
     def test_the_printed_recipe_is_a_config_file(self):
         self.write("recipe.json", self.widen("sniff a.csv"))
         self.assertEqual(self.rows("a.csv --config recipe.json"), EXPORT_ROWS)
-        self.assertEqual(self.rows("b.csv --config recipe.json"), [{"Day": "2026-07-04", "NET_COST": 1250, "Land": "FR"}])
+        self.assertEqual(
+            self.rows("b.csv --config recipe.json"), [{"Day": "2026-07-04", "NET_COST": 1250, "Land": "FR"}]
+        )
         self.assertEqual(self.rows("b.csv --config recipe.json -o 'dateFormat[Day]=M/d/yyyy'")[0]["Day"], "2026-04-07")
 
     def test_a_faulty_config_file_is_named(self):
