@@ -43,6 +43,7 @@ TEST_CASE("excluded attributes are counted") {
 TEST_CASE("without rowTag the error suggests one") {
   CHECK(read(FileFormat::xml, {"<feed><title/><item/><item/></feed>"}).error.remedy.find("likely are rowTag=item") !=
         std::string::npos);
+  CHECK(read(FileFormat::xml, {""}).error.remedy.ends_with("no element to go by"));
   CHECK(xml("<item/>").notes == Strings{"the input: has no element \"r\""});
 }
 

@@ -134,7 +134,8 @@ inline std::string suggest_row_tags(std::string_view head) {
   for (std::size_t i = 0; i < std::min<std::size_t>(tags.size(), 3); ++i) {
     names.push_back("rowTag=" + printable(utf8_prefix(tags[i].first, 60)));
   }
-  return "Name the element that is a row with rowTag" + (names.empty() ? "" : "; likely are " + join_text(names, ", "));
+  return "Name the element that is a row with rowTag; " +
+         (names.empty() ? "this file begins with no element to go by" : "likely are " + join_text(names, ", "));
 }
 
 }}}  // namespace widen
