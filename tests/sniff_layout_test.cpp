@@ -178,6 +178,7 @@ TEST_CASE("cleanNames joins spellings, unless one file has both") {
   CHECK(sniffed(FileFormat::csv, {"Unit Price\n1\n", "unit-price\n2\n"}).rows == R"({"Unit_Price":2})");
   CHECK(table("a b,a_b,a-b\n1,2,3\n").rows == R"({"a_b":1,"a_b_2":2,"a-b":3})");
   CHECK(sniffed(FileFormat::csv, {"ab\n1\n", "a b,ab\n2,3\n"}).rows == R"({"ab":3,"a_b":2})");
+  CHECK(sniffed(FileFormat::csv, {"A-B,A_B\n1,2\n", "a b\n3\n"}).rows == R"({"A_B":3})");
   CHECK(sniffed(FileFormat::csv, {"gain\n1\n", "gain %\n2\n"}).rows == R"({"gain_%":2})");
   CHECK(sniffed(FileFormat::csv, {"a b\n1\n", "a b\nx\n"}).rows == R"({"R":{"a b":"x"}})");
 }

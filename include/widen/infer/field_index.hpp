@@ -114,6 +114,8 @@ class FieldIndex {
     if (respelled_.empty()) return {};
     const std::string cleaned = clean_name(name);
     if (const auto found = exact_.find(cleaned); found != exact_.end()) return {found->second, false, true};
+    if (const auto found = folded_.find(fold_case(cleaned)); found != folded_.end())
+      return {found->second, false, true};
     const auto found = respelled_.find(name_key(name));
     return found == respelled_.end() || is_only_punctuation(found->first) ? Match{} : Match{found->second, false, true};
   }
