@@ -70,10 +70,11 @@ class RandomExport {
     while (fraction.size() < decimals) fraction += std::to_string(random_.below(10));
     std::string digits = whole;
     for (std::size_t at = whole.size(); at > 3; at -= 3) digits.insert(at - 3, thousands_);
+    if (decimals != 0) digits += point_ + fraction;
     const bool is_negative = one_in(4);
     std::string written;
     for (const char c : style) {
-      if (c == 'n') written += digits + (decimals == 0 ? "" : point_ + fraction);
+      if (c == 'n') written += digits;
       if (c != 'n' && (is_negative || (c != '-' && c != '(' && c != ')'))) written += c;
     }
     return {written, (is_negative ? "-" : "") + whole + (decimals == 0 ? "" : "." + fraction)};

@@ -8,7 +8,7 @@ constexpr const char* two_rows = R"({"shelf":3,"boxes":20} {"shelf":6,"boxes":45
 Outcome table(const std::string& text, const Strings& settings = {}) {
   return sniffed(FileFormat::csv, {text}, settings);
 }
-Outcome document(const std::string& text, const Strings& settings = {}) {
+Outcome sniffed_json(const std::string& text, const Strings& settings = {}) {
   return sniffed(FileFormat::json, {text}, settings);
 }
 Outcome tree(const std::string& text, const Strings& settings = {}) {
@@ -119,8 +119,8 @@ TEST_CASE("another quoting is taken only if every row bears it out") {
 }
 
 TEST_CASE("the rows of a JSON envelope") {
-  const Outcome out =
-      document(R"({"ok":true,"the.data":{"n":2,"list":[{"shelf":3,"boxes":20},{"shelf":6,"boxes":45}]},"next":null})");
+  const Outcome out = sniffed_json(
+      R"({"ok":true,"the.data":{"n":2,"list":[{"shelf":3,"boxes":20},{"shelf":6,"boxes":45}]},"next":null})");
   CHECK(out.rows == two_rows);
   CHECK(out.summary.dropped == 2);
   CHECK(out.advice.at(0).ends_with("took -o 'rowPath=`the.data`.list'"));
@@ -131,10 +131,10 @@ TEST_CASE("the rows of a JSON envelope") {
 }
 
 TEST_CASE("a document that is no plain envelope stays a row") {
-  const Outcome two = document(R"({"a":[{"x":1},{"x":2}],"b":[{"y":1},{"y":2}]})");
+  const Outcome two = sniffed_json(R"({"a":[{"x":1},{"x":2}],"b":[{"y":1},{"y":2}]})");
   CHECK(two.summary.rows == 1);
   CHECK(two.advice.at(0).ends_with("try -o rowPath=a or -o rowPath=b"));
-  CHECK(document("{\"id\":1,\"a\":[{\"x\":1}]}\n{\"id\":2,\"a\":[]}\n").schema ==
+  CHECK(sniffed_json("{\"id\":1,\"a\":[{\"x\":1}]}\n{\"id\":2,\"a\":[]}\n").schema ==
         "id BIGINT, a ARRAY<STRUCT<x: BIGINT>>");
   CHECK(sniffed(FileFormat::json, {R"({"id":1})", R"({"id":2,"a":[{"x":1}]})"}).rows == R"({"id":2,"a":[{"x":1}]})");
 }
@@ -142,14 +142,14 @@ TEST_CASE("a document that is no plain envelope stays a row") {
 TEST_CASE("an envelope past maxRecordSize is streamed, or its error says how") {
   std::string text = R"({"rows":[{"n":0})";
   for (int row = 0; row < 100; ++row) text += R"(,{"n":1})";
-  CHECK(document(text + "]}", {"maxRecordSize=100"}).summary.rows == 101);
+  CHECK(sniffed_json(text + "]}", {"maxRecordSize=100"}).summary.rows == 101);
   CHECK(json(text + "]}", {"maxRecordSize=100"}).error.remedy.ends_with("rowPath=rows"));
 }
 
 TEST_CASE("rows that are JSON arrays, and objects that are joined") {
-  CHECK(document(R"([["shelf","boxes"],[3,20],[6,45]])").rows == two_rows);
-  CHECK(document("[[1,\"a\"],[2,\"b\"]]").rows == R"({"_c0":1,"_c1":"a"} {"_c0":2,"_c1":"b"})");
-  CHECK(document(R"([["a","b"],[1,2],[3],[4,5,6]])").summary.malformed == 2);
+  CHECK(sniffed_json(R"([["shelf","boxes"],[3,20],[6,45]])").rows == two_rows);
+  CHECK(sniffed_json("[[1,\"a\"],[2,\"b\"]]").rows == R"({"_c0":1,"_c1":"a"} {"_c0":2,"_c1":"b"})");
+  CHECK(sniffed_json(R"([["a","b"],[1,2],[3],[4,5,6]])").summary.malformed == 2);
   CHECK(json(R"({"shelf":3,"boxes":20}{"shelf":6,"boxes":45})").rows == two_rows);
   CHECK(json(R"({"a":1} {"a":2} x)").summary.malformed == 1);
 }

@@ -36,6 +36,9 @@ struct Setting {
   std::string name;
   std::string value;
 
+  /// `name=value`, as `-o` takes it.
+  std::string to_string() const { return name + "=" + value; }
+
   friend bool operator==(const Setting&, const Setting&) = default;
 };
 

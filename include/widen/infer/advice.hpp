@@ -47,7 +47,7 @@ inline std::string advice_text(const Advice& advice) {
   for (const Recipe& choice : advice.choices) {
     std::vector<std::string> flags;
     flags.reserve(choice.size());
-    for (const auto& [name, value] : choice) flags.push_back("-o " + shell_word(name + "=" + value));
+    for (const Setting& setting : choice) flags.push_back("-o " + shell_word(setting.to_string()));
     choices.push_back(join_text(flags, " "));
   }
   return printable(advice.message +

@@ -118,11 +118,11 @@ class CsvTableTop {
       if (!has_width(line)) {
         // Rows may be shorter than their header.
         if (!is_past_blank && filled > 2 && filled + 1 >= width_ && has_names(line)) return false;
-      } else if (!is_above_numbers || (filled >= looks_.filled(header) && width_ != 2)) {
-        return false;
-      } else if (!is_sparse(line) && (!is_past_blank || picture(line) == picture(*row))) {
-        return false;  // Pairs above a table of two columns differ from its rows, and a blank line ends them.
+        continue;
       }
+      if (!is_above_numbers || (filled >= looks_.filled(header) && width_ != 2)) return false;
+      // Pairs above a table of two columns differ from its rows, and a blank line ends them.
+      if (!is_sparse(line) && (!is_past_blank || picture(line) == picture(*row))) return false;
     }
     return true;
   }

@@ -249,7 +249,7 @@ class SchemaStep {
       return true;
     for (const Setting& setting : version.recipe) {
       if (stored && std::find(old.begin(), old.end(), setting) == old.end())
-        version.changes.push_back(printable(setting.name + "=" + setting.value));
+        version.changes.push_back(printable(setting.to_string()));
     }
     for (const Change& change : step.changes) version.changes.push_back(change.to_string());
     return store_.save(version);
