@@ -5,7 +5,7 @@ import resource
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +41,12 @@ def run_job(job: str, paths: Sequence[Path], threads: int, *more: str) -> Cost:
     if cost.code != 0:
         raise SystemExit(cost.said)
     return cost
+
+
+def best_seconds(rounds: int, *runs: Callable[[], Cost]) -> list[float]:
+    """The runs take turns, so that a busy minute hits them all."""
+    times = [[run().seconds for run in runs] for _ in range(rounds)]
+    return [min(column) for column in zip(*times, strict=True)]
 
 
 def generated(megabytes: float, misfits: float = 0) -> list[Path]:

@@ -4,17 +4,10 @@
 import argparse
 import shutil
 import tempfile
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from measure import JOBS, Cost, generated, print_head, print_row, run_job
-
-
-def best_seconds(rounds: int, *runs: Callable[[], Cost]) -> list[float]:
-    """The runs take turns, so that a busy minute hits them all."""
-    times = [[run().seconds for run in runs] for _ in range(rounds)]
-    return [min(column) for column in zip(*times, strict=True)]
+from measure import JOBS, best_seconds, generated, print_head, print_row, run_job
 
 
 def thread_gains(paths: list[Path], rounds: int) -> str:
