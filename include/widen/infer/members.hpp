@@ -10,6 +10,7 @@
 
 #include "widen/infer/field_index.hpp"
 #include "widen/infer/profile_data.hpp"
+#include "widen/parse/batch.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/parse/clues.hpp"
 #include "widen/parse/column.hpp"
 #include "widen/values/clues.hpp"
 #include "widen/values/shape.hpp"

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "widen/parse/batch.hpp"
 #include "widen/parse/csv_scanner.hpp"
 #include "widen/parse/header_names.hpp"
 
