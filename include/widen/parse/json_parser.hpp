@@ -41,10 +41,11 @@ class JsonParser {
     while (true) {
       at = skip_between_records(at);
       if (at == text_.size() && (!window.last || (state_.place == Place::top && state_.level == 0))) return Parsed{at};
+      if (state_.rows == Rows::unknown) settle_rows(at);
       if (state_.started && starts_record(at)) {
         if (at >= window.stop || batch.has_enough_rows()) return Parsed{at, at >= window.stop};
-        const bool has_lane =
-            byte(at) == '{' && window.kernels->fast_lanes && (!window.is_grown() || scanner_.extent(at).balanced);
+        const bool has_lane = byte(at) == '{' && state_.rows == Rows::objects && window.kernels->fast_lanes &&
+                              (!window.is_grown() || scanner_.extent(at).balanced);
         const std::uint32_t reached = has_lane ? run_lane(batch, at) : at;
         if (std::exchange(at, reached) != reached) continue;
       }
@@ -71,6 +72,7 @@ class JsonParser {
 
  private:
   using Place = State::Place;
+  using Rows = State::Rows;
   using Step = JsonStep;
 
   char byte(std::uint32_t at) const { return *(text_.data() + at); }
@@ -78,6 +80,12 @@ class JsonParser {
   bool starts_record(std::uint32_t at) const {
     if (state_.place == Place::top) return byte(at) == '{' && !envelope_.is_expected();
     return state_.place == Place::before_item && (byte(at) == '{' || (byte(at) == '[' && state_.header_line != 0));
+  }
+
+  /// The first row decides. Otherwise an array among objects would be taken for a header, and its values for names.
+  void settle_rows(std::uint32_t at) {
+    if (at == text_.size() || (state_.place != Place::before_item && !starts_record(at))) return;
+    state_.rows = byte(at) == '[' && !options_.row_path.empty() ? Rows::arrays : Rows::objects;
   }
 
   std::uint32_t skip_between_records(std::uint32_t at) const {
@@ -300,7 +308,8 @@ class JsonParser {
   }
 
   Status read_record(Batch& batch, std::uint32_t begin, std::uint32_t end) {
-    const bool is_array = byte(begin) == '[' && !options_.row_path.empty();
+    const bool is_array = state_.rows == Rows::arrays;
+    if (is_array && byte(begin) != '[') return batch.add_malformed(begin, end, "it is no array, as the first row is");
     if (is_array && state_.header_line == 0) {
       WIDEN_TRY(take_header(batch, begin, end));
       if (options_.header.value_or(true)) return {};

@@ -11,8 +11,10 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct JsonState {
   enum class Place : std::uint8_t { top, before_item, after_item };
+  enum class Rows : std::uint8_t { unknown, objects, arrays };
 
   Place place = Place::top;
+  Rows rows = Rows::unknown;
   bool started = false;      ///< The first value has settled the layout.
   bool spans_lines = false;  ///< Otherwise a line end also ends a record.
   bool in_first_array = false;
