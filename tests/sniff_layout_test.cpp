@@ -150,6 +150,12 @@ TEST_CASE("rows that are JSON arrays, and objects that are joined") {
   CHECK(sniffed_json(R"([["shelf","boxes"],[3,20],[6,45]])").rows == two_rows);
   CHECK(sniffed_json("[[1,\"a\"],[2,\"b\"]]").rows == R"({"_c0":1,"_c1":"a"} {"_c0":2,"_c1":"b"})");
   CHECK(sniffed_json(R"([["a","b"],[1,2],[3],[4,5,6]])").summary.malformed == 2);
+  const Outcome among_arrays = sniffed_json(R"([["a"],[1],{"b":2},[3]])");
+  CHECK(among_arrays.schema == "a BIGINT, _corrupt_record STRING");
+  CHECK(among_arrays.summary.malformed == 1);
+  const Outcome among_objects = sniffed_json(R"({"rows":[{"a":1},["x","y"],{"a":2}]})");
+  CHECK(among_objects.schema == "a BIGINT, _corrupt_record STRING");
+  CHECK(among_objects.summary.malformed == 1);
   CHECK(json(R"({"shelf":3,"boxes":20}{"shelf":6,"boxes":45})").rows == two_rows);
   CHECK(json(R"({"a":1} {"a":2} x)").summary.malformed == 1);
 }
@@ -181,6 +187,11 @@ TEST_CASE("cleanNames joins spellings, unless one file has both") {
   CHECK(sniffed(FileFormat::csv, {"A-B,A_B\n1,2\n", "a b\n3\n"}).rows == R"({"A_B":3})");
   CHECK(sniffed(FileFormat::csv, {"gain\n1\n", "gain %\n2\n"}).rows == R"({"gain_%":2})");
   CHECK(sniffed(FileFormat::csv, {"a b\n1\n", "a b\nx\n"}).rows == R"({"R":{"a b":"x"}})");
+}
+
+TEST_CASE("an option can name a column that begins with a control character") {
+  CHECK(table("\x01n,k\nNA,a\n1,b\n").rows == R"({"k":"a"} {"\u0001n":1,"k":"b"})");
+  CHECK(table("\xC2\xA0\tn,k\nNA,a\n1,b\n", {"cleanNames=false"}).schema.ends_with(" BIGINT, k STRING"));
 }
 
 TEST_CASE("rename sends a name to a column, and is advised where a like one starts") {

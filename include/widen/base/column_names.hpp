@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "widen/base/text.hpp"
 
@@ -57,10 +58,16 @@ inline std::string column_key(std::string dotted_name) {
   return key;
 }
 
-/// `nullValue[age]`. What would end the name early on a command line, or act on a terminal, is no part of its key.
+/// `nullValue[age]`. What would end the name early on a command line, or act on a terminal, gives way to characters
+/// under which the column has the same key.
 inline std::string option_for(std::string_view option, std::string column) {
-  std::replace_if(
-      column.begin(), column.end(), [](char c) { return c == '=' || (is_ascii(c) && (c < ' ' || c == '\x7F')); }, '_');
+  const auto is_awkward = [](char c) { return c == '=' || (is_ascii(c) && (c < ' ' || c == '\x7F')); };
+  if (std::any_of(column.begin(), column.end(), is_awkward)) {
+    std::vector<std::string> steps = split_text(column, '.');
+    for (std::string& step : steps) step = clean_name(step);
+    column = join_text(steps, ".") + (!steps.empty() && steps.back().empty() ? "." : "");
+    std::replace_if(column.begin(), column.end(), is_awkward, '?');
+  }
   return std::string(option) + "[" + column + "]";
 }
 
