@@ -6,16 +6,12 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from measure import Cost, best_seconds, generated, print_head, print_row, run_widen
+from measure import Cost, best_seconds, generated, print_head, print_row, run_job
 
 
 def run(job: str, path: Path, preset: str) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
-        output = {"infer": [], "read": ["--to", "arrow"], "load": [f"{folder}/table"]}[job]
-        cost = run_widen([job, path, *output, preset, "--threads", "1", "-o", "rowTag=row"])
-    if cost.code != 0:
-        raise SystemExit(cost.said)
-    return cost
+        return run_job(job, [path, Path(folder, "table")] if job == "load" else [path], 1, preset)
 
 
 def share(job: str, path: Path, rounds: int) -> str:
