@@ -12,6 +12,7 @@
 
 #include "widen/infer/advice.hpp"
 #include "widen/infer/seen_columns.hpp"
+#include "widen/parse/header_names.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -94,7 +95,7 @@ class HeaderAdvisor {
       return;
     }
     if (file.values++ == 0) file.example = heading;
-    const bool is_year = shape.kind == Kind::integer && heading.size() == 4 && heading > "1500" && heading < "2200";
+    const bool is_year = shape.kind == Kind::integer && is_in_range_of_years(heading);
     if (is_year) file.years[column.first.offset] = std::stoi(heading);
     const auto has_four_digits = [](const Fact& fact) {
       return fact.shape.kind == Kind::integer && fact.shape.digits == 4;

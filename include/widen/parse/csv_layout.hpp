@@ -145,7 +145,7 @@ class CsvLayoutFinder {
           (size + 1 == reading.width() && size > 1 && looks_.ends_empty(reading.records[reading.header]));
       if (i < reading.header || record.unclosed_quote || (size != reading.width() && !trails)) continue;
       // A quote after a backslash speaks for another escape, and not against the separator.
-      covered += record.stray_quote && looks_.line(record).find("\\\"") == std::string_view::npos ? 0.9 : 1;
+      covered += record.stray_quote && !looks_.has_backslash_quote(record) ? 0.9 : 1;
       for (std::size_t cell = 1; cell < size && is_decimal_comma; ++cell) {
         const std::uint32_t after = record.cells[cell].begin;
         is_decimal_comma =

@@ -56,6 +56,10 @@ class CsvLooks {
     return record.cells.size() > 1 && !record.unclosed_quote && text(record.cells.back()).empty();
   }
 
+  bool has_backslash_quote(const CsvRecord& record) const {
+    return line(record).find("\\\"") != std::string_view::npos;
+  }
+
   bool has_number(const CsvRecord& record) const {
     return std::any_of(record.cells.begin(), record.cells.end(),
                        [&](const Cell& cell) { return looks_numeric(text(cell)); });

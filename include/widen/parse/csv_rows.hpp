@@ -48,8 +48,7 @@ class CsvRows {
   }
 
   bool has_escaped_quote(const CsvRecord& record) const {
-    return options_.escape == '"' && options_.quote == '"' &&
-           looks_.line(record).find("\\\"") != std::string_view::npos;
+    return options_.escape == '"' && options_.quote == '"' && looks_.has_backslash_quote(record);
   }
 
   /// Whether a record of the wrong width is more likely a spoiled row than a note.

@@ -39,8 +39,7 @@ class CsvTableTop {
     std::size_t years = 0;
     for (const Cell& cell : record.cells) {
       const std::string text = looks_.text(cell);
-      const bool is_year =
-          text.size() == 4 && text > "1500" && text < "2200" && std::all_of(text.begin(), text.end(), is_digit);
+      const bool is_year = is_in_range_of_years(text) && std::all_of(text.begin(), text.end(), is_digit);
       if (looks_numeric(text) && !is_year) return false;
       years += is_year ? 1 : 0;
     }
@@ -73,9 +72,10 @@ class CsvTableTop {
   bool has_width(const CsvRecord& record) const {
     const std::size_t size = record.cells.size();
     if (size == width_ || (size == width_ + 1 && looks_.ends_empty(record))) return true;
+    if (size + 1 != width_ || size < 2) return false;
     const CsvRecord* const next = next_row(static_cast<std::size_t>(&record - records_.data()));
-    return size + 1 == width_ && size > 1 && next != nullptr && next->cells.size() == width_ &&
-           looks_.ends_empty(*next) && !has_names(*next) && has_names(record);
+    return next != nullptr && next->cells.size() == width_ && looks_.ends_empty(*next) && !has_names(*next) &&
+           has_names(record);
   }
 
   bool is_sparse(const CsvRecord& record) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "widen/base/text.hpp"
@@ -25,6 +26,11 @@ inline std::vector<std::string> distinct_names(std::vector<std::string> names) {
       names[i] = taken.take(names[i].empty() ? positional_name(i) : names[i] + std::to_string(i));
   }
   return names;
+}
+
+/// Whether a whole number in a first row may be a year, and so a name.
+constexpr bool is_in_range_of_years(std::string_view number) {
+  return number.size() == 4 && number > "1500" && number < "2200";
 }
 
 }}}  // namespace widen
