@@ -193,6 +193,7 @@ struct Options {
   std::map<std::string, Recipe> column_options{};
   /// The options that `set_option` has set. Sniffing leaves them alone, even where they have their default.
   std::set<std::string, std::less<>> named{};
+  bool rounds_to_declared_type = true;  ///< False: a declared FLOAT or DOUBLE takes only a number that it holds.
 
   /// The recommended preset, `--auto` on the command line.
   static Options automatic();

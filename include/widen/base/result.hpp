@@ -29,6 +29,7 @@ struct Error {
   std::string file{};
   std::uint64_t line = 0;    ///< From 1; 0 when the error has no place.
   std::uint64_t column = 0;  ///< In bytes, from 1.
+  bool may_pass = false;     ///< A fault of the storage that can go away by itself, such as an outage or a full disk.
 
   /// `file:line:column: [CLASS] message. remedy`
   std::string to_string() const;

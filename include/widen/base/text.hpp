@@ -13,7 +13,9 @@
 
 #include "widen/base/utf8.hpp"
 
-namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+namespace detail {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
@@ -40,6 +42,8 @@ constexpr std::string_view trim_back(std::string_view text) {
 }
 
 constexpr std::string_view trim(std::string_view text) { return trim_back(trim_front(text)); }
+
+constexpr bool is_bracketed(std::string_view text) { return trim(text).starts_with('[') && trim(text).ends_with(']'); }
 
 constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](char x, char y) { return lower(x) == lower(y); });
@@ -157,4 +161,11 @@ inline std::vector<std::string> split_text(std::string_view text, char separator
   return parts;
 }
 
-}}}  // namespace widen
+}  // namespace detail
+
+/// For a "Did you mean": the candidate with the fewest differing letters.
+inline std::string nearest_name(std::string_view name, const std::vector<std::string>& candidates) {
+  return detail::nearest(name, candidates);
+}
+
+}}  // namespace widen

@@ -24,6 +24,11 @@ class Bitmap {
     return (words_[index / 64] >> (index % 64) & 1U) != 0;
   }
 
+  void set(std::size_t index) {
+    WIDEN_ASSERT(index < size_);
+    words_[index / 64] |= std::uint64_t{1} << (index % 64);
+  }
+
   /// Up to 64 bits, with none set above them.
   WIDEN_INLINE void append(std::uint64_t bits, std::size_t count) {
     WIDEN_ASSERT(count <= 64 && (bits & ~low_bits(count)) == 0);
@@ -229,6 +234,21 @@ struct Array {
            std::any_of(children.begin(), children.end(), [](const Array& child) { return child.overflows_offsets(); });
   }
 };
+
+/// Each value as an array of one. A null stays null.
+inline Array arrays_of_one(const Array& values) {
+  Array lists(TypeId::array, {});
+  lists.children.push_back(values.without_rows());
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    if (values.validity[row]) {
+      lists.children[0].append_rows(values, row, 1);
+      lists.end_list();
+    } else {
+      lists.append_nulls(1);
+    }
+  }
+  return lists;
+}
 
 /// Whether arrays with these fields have the same names and layout.
 inline bool are_alike(const std::vector<Field>& a, const std::vector<Field>& b) {

@@ -103,7 +103,19 @@ class Caster {
     if (from.id() == TypeId::structure && to.type.id() == from.id())
       return cast_struct(from.fields, in, to.type.fields, may_move);
     if (from.is_nested() && to.type.id() == from.id()) return cast_list(from, in, to.type);
+    if (takes_single_value(to) && (policy_.gives_up_lists || !from.is_nested()))
+      return cast_to_arrays_of_one(from, in, to);
     Array out = cast_values(from, in, to, is_key);
+    set_aside(from, in, &to.type, RescueReason::type_mismatch, [&](std::size_t row) { return !out.validity[row]; });
+    return out;
+  }
+
+  Array cast_to_arrays_of_one(const Type& from, const Array& in, const Field& to) {
+    Array lists = arrays_of_one(in);
+    std::vector<ColumnMisfits> outside = std::exchange(misfits_, {});
+    Array out = cast_list(Type::array(from), lists, to.type);
+    // A value that does not fit is set aside as it came, without brackets.
+    misfits_ = std::move(outside);
     set_aside(from, in, &to.type, RescueReason::type_mismatch, [&](std::size_t row) { return !out.validity[row]; });
     return out;
   }
@@ -249,7 +261,9 @@ class Caster {
 
   bool store_as_number(Scalar from, const Array& in, std::size_t row, const JsonPrinter& printer, Scalar to,
                        bool declared, char* slot) {
-    if (is_exact_number(from)) return store_number(number_of(in.units(row), from.scale, declared), to, declared, slot);
+    if (is_exact_number(from))
+      return store_number(number_of(in.units(row), from.scale, declared), to, declared && classifier_.may_round(),
+                          slot);
     // A FLOAT or a DOUBLE stands for the shortest number that rounds to it, and printing is how that is found.
     return store_scalar({printer.text(row), Syntax::json}, to, declared, classifier_, slot);
   }

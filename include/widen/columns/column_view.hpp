@@ -72,6 +72,9 @@ class ColumnView {
     return values_->validity[first_ + row] ? std::optional<T>(read<T>(first_ + row)) : std::nullopt;
   }
 
+  /// Of any type, as a STRING column would hold it: JSON, but a scalar without quotes. None for a null.
+  Result<std::optional<std::string>> text(std::size_t row) const;
+
   /// Of a STRUCT: one field of every row. It is null where the struct is.
   Result<ColumnView> field(std::string_view name) const;
   Result<ColumnView> field(std::size_t position) const;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "widen/columns/column_view.hpp"
+#include "widen/columns/json_printer.hpp"
 #include "widen/values/print.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -77,6 +78,12 @@ WIDEN_API Error ColumnView::is_not(const std::string& wanted) const {
   return detail::usage_error(errors::datatype_mismatch,
                              detail::cited(name()) + " is " + to_ddl(type()) + ", and cannot be read as " + wanted,
                              "Read it in its own type, or cast the batch first");
+}
+
+WIDEN_API Result<std::optional<std::string>> ColumnView::text(std::size_t row) const {
+  WIDEN_TRY(check_row(row));
+  if (!values_->validity[first_ + row]) return std::optional<std::string>();
+  return std::optional(detail::JsonPrinter(type(), *values_).text(first_ + row));
 }
 
 }}  // namespace widen

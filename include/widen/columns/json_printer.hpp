@@ -21,6 +21,12 @@ class JsonPrinter {
 
   JsonPrinter(const Type& type, const Array& array) : JsonPrinter(type.scalar, type.fields, array) {}
 
+  /// As Spark's `to_json` does: it leaves out null fields, and gives a time its milliseconds, or more if it has more.
+  void print_as_spark() {
+    is_like_spark_ = true;
+    for (JsonPrinter& part : parts_) part.print_as_spark();
+  }
+
   std::string json(std::size_t row) const {
     std::string out;
     append(out, row);
@@ -37,6 +43,8 @@ class JsonPrinter {
   void append(std::string& out, std::size_t row) const {
     if (!array_->validity[row]) {
       out += "null";
+    } else if (type_.id == TypeId::structure && is_like_spark_) {
+      append_without_nulls(out, row);
     } else if (type_.id == TypeId::structure) {
       out += '{';
       for (const JsonPrinter& part : parts_) part.append(out += part.key_, row);
@@ -54,6 +62,15 @@ class JsonPrinter {
   }
 
  private:
+  void append_without_nulls(std::string& out, std::size_t row) const {
+    const std::size_t start = (out += '{').size();
+    for (const JsonPrinter& part : parts_) {
+      if (part.array_->validity[row])
+        part.append(out.append(part.key_, out.size() == start && part.key_[0] == ',' ? 1 : 0), row);
+    }
+    out += '}';
+  }
+
   void append_list(std::string& out, std::size_t row) const {
     const bool is_map = type_.id == TypeId::map;
     out += is_map ? '{' : '[';
@@ -74,6 +91,9 @@ class JsonPrinter {
     if (type_ == binary) return append_base64(out, array_->text(row));
     if (type_ == date) return append_date(out, array_->at<std::int32_t>(row));
     append_timestamp(out, array_->at<std::int64_t>(row));
+    if (!is_like_spark_) return;
+    const std::int64_t fraction = array_->at<std::int64_t>(row) % micros_per_second;
+    if (fraction % 1000 == 0) fraction == 0 ? static_cast<void>(out += ".000") : out.resize(out.size() - 3);
   }
 
   void append_token(std::string& out, std::size_t row) const {
@@ -84,6 +104,7 @@ class JsonPrinter {
   }
 
   Scalar type_;
+  bool is_like_spark_ = false;
   const Array* array_;
   std::string key_;
   std::vector<JsonPrinter> parts_;

@@ -1,6 +1,7 @@
 // Rows that are in memory, as a source of batches.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -8,7 +9,21 @@
 
 #include "widen/columns/record_batch.hpp"
 
-namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// Reads no batch beyond the one that has the last of them.
+inline Rows first_rows(Rows rows, std::uint64_t count) {
+  rows.next = [next = std::move(rows.next), left = std::make_shared<std::uint64_t>(count)] {
+    Result<std::optional<RecordBatch>> batch = *left == 0 ? std::optional<RecordBatch>() : next();
+    if (!batch || !*batch) return batch;
+    if ((*batch)->rows() > *left) detail::columns_of(**batch).truncate(*left);
+    *left -= (*batch)->rows();
+    return batch;
+  };
+  return rows;
+}
+
+namespace detail {
 
 inline Status drain(const BatchSource& next) {
   return for_each_batch(next, [](const RecordBatch&) { return Status(); });
@@ -26,4 +41,5 @@ inline Rows rows_of(Schema schema, Array columns) {
   return widen::rows_of({std::make_shared<const Schema>(std::move(schema)), {}, {}, std::move(columns)});
 }
 
-}}}  // namespace widen
+}  // namespace detail
+}}  // namespace widen

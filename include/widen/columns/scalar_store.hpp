@@ -33,10 +33,10 @@ WIDEN_INLINE bool store_exactly(const Number& number, Scalar type, char* slot) {
   return true;
 }
 
-/// A `declared` FLOAT or DOUBLE rounds. Every other column takes only a number that it holds exactly.
-inline bool store_number(const Number& number, Scalar type, bool declared, char* slot) {
-  if (type == float64 && declared) return store_if(rounded<double>(number), slot);
-  if (type == float32) return store_if(declared ? rounded<float>(number) : exact_float(number), slot);
+/// Only a FLOAT or a DOUBLE `rounds`. Every other column takes only a number that it holds exactly.
+inline bool store_number(const Number& number, Scalar type, bool rounds, char* slot) {
+  if (type == float64 && rounds) return store_if(rounded<double>(number), slot);
+  if (type == float32) return store_if(rounds ? rounded<float>(number) : exact_float(number), slot);
   return store_exactly(number, type, slot);
 }
 
@@ -62,7 +62,7 @@ inline bool store_scalar(const Token& token, Scalar type, bool declared, Classif
     if (!classifier.read_number(token, declared, number)) return false;
     if (number.shape.kind == Kind::fraction && is_integer(type) && classifier.takes_whole_fractions())
       number.measure(true);
-    return store_number(number, type, declared, slot);
+    return store_number(number, type, declared && classifier.may_round(), slot);
   }
   if (is_temporal(type))
     return store_date_time(classifier.read_date_time(token.text), type, declared, classifier, slot);

@@ -287,15 +287,22 @@ class ColumnBuilder {
   WIDEN_INLINE bool take_items(FieldTarget& target, Run run, std::size_t slot, std::vector<Run>& items) {
     if (!values_.is_xml()) {
       const Cell cell = run.first();
-      if (cell.kind != CellKind::array) {
-        if (!is_absent(cell)) log_.add_mismatch(target, run, slot);
-        return false;
-      }
+      if (cell.kind != CellKind::array) return take_single_item(target, run, slot, items);
       const std::span<const Run> inside = values_.contents.of(run);
       run = inside.empty() ? Run{} : inside[0];
     }
     for (std::uint32_t i = 0; i < run.count; ++i) items.push_back(run.item(i));
     return true;
+  }
+
+  WIDEN_NOINLINE bool take_single_item(FieldTarget& target, const Run& run, std::size_t slot, std::vector<Run>& items) {
+    const Cell cell = run.first();
+    if (is_absent(cell)) return false;
+    // Text in brackets is likely an array itself, and would be misread as one item.
+    const bool takes_it = takes_single_value(*target.field) && (cell.is_nested() || !is_bracketed(values_.text(cell)));
+    if (takes_it) items.push_back(run);
+    if (!takes_it) log_.add_mismatch(target, run, slot);
+    return takes_it;
   }
 
   bool take_entries(FieldTarget& target, const Run& run, std::size_t slot, std::vector<Run>& items, Array& keys) {

@@ -24,6 +24,7 @@ class BatchValues {
   Classifier classifier;
   Contents contents;
   std::uint64_t null_markers = 0;  ///< The texts, such as `NA`, that became null since it was last reset.
+  bool strings_are_cells = false;  ///< For JSON that stands for CSV or XML, as their rescued data does.
 
   void open(const Batch& batch) {
     batch_ = &batch;
@@ -37,7 +38,13 @@ class BatchValues {
   WIDEN_INLINE std::string_view text(const Cell& scalar) { return batch_->text_of(scalar, scratch_); }
   WIDEN_INLINE Token token(const Cell& scalar) { return token(scalar, classifier); }
   WIDEN_INLINE Token token(const Cell& scalar, const Classifier& of_column) {
-    return of_column.token(text(scalar), scalar.kind, batch_->syntax());
+    return token(text(scalar), scalar.kind, of_column);
+  }
+
+  WIDEN_INLINE Token token(std::string_view decoded, CellKind kind, const Classifier& of_column) const {
+    if (strings_are_cells && (kind == CellKind::json_string || kind == CellKind::json_escaped))
+      return of_column.token(decoded, CellKind::csv_quoted, Syntax::csv);
+    return of_column.token(decoded, kind, batch_->syntax());
   }
 
   WIDEN_INLINE bool is_null(const Cell& cell) {

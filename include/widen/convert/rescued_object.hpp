@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <forward_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -13,6 +14,7 @@
 #include "widen/base/escape.hpp"
 #include "widen/base/options.hpp"
 #include "widen/base/text.hpp"
+#include "widen/types/type.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -88,6 +90,17 @@ class RescuedObject {
     return text_;
   }
 
+  /// The same for a value at any depth. Those of one struct must come together.
+  std::string& member_at(const Path& path) {
+    const std::span<const std::string> parents(path.data(), path.size() - 1);
+    const std::span<const std::string> open_now = last_parents_.first(depth_);
+    const auto first_new = std::mismatch(parents.begin(), parents.end(), open_now.begin(), open_now.end()).first;
+    close_to(static_cast<std::size_t>(first_new - parents.begin()));
+    std::for_each(first_new, parents.end(), [this](const std::string& name) { open(name); });
+    last_parents_ = parents;
+    return member(path.back());
+  }
+
   /// The same for the text of a malformed record, whose key no name of the input can take.
   std::string& corrupt_record() {
     close_to(0);
@@ -133,6 +146,7 @@ class RescuedObject {
   std::string text_;
   std::vector<KeyWriter> keys_;  ///< By depth.
   std::size_t depth_ = 0;
+  std::span<const std::string> last_parents_;
   bool has_reserved_ = false;
 };
 

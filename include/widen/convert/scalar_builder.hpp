@@ -58,7 +58,7 @@ class ScalarBuilder {
       cells = {nullptr, list, ranges_of(batch.window.text.data(), list)};
     }
     classifier_ = lanes.classifier ? lanes.classifier.get() : &values_.classifier;
-    has_lanes_ = classifier_->allows_lanes(batch);
+    has_lanes_ = classifier_->allows_lanes(batch) && !values_.strings_are_cells;
     lanes.numbers.point = classifier_->point(batch.syntax());
     for (std::size_t at = first; at < end; at += strip_size) {
       const std::size_t size = std::min(strip_size, end - at);
@@ -281,7 +281,7 @@ class ScalarBuilder {
       values_.append_nested_text(nested_text_, run);
     }
     const std::string_view text = cell.is_nested() ? nested_text_ : values_.text(cell);
-    if (!cell.is_nested() && classifier_->token(text, cell.kind, values_.batch().syntax()).is_null) {
+    if (!cell.is_nested() && values_.token(text, cell.kind, *classifier_).is_null) {
       values_.null_markers += cell.begin != cell.end ? 1U : 0U;
       return false;
     }

@@ -94,15 +94,8 @@ class TypedConverter {
       const std::size_t row = entry->row;
       texts.append_nulls(row - texts.size());
       object_.start();
-      for (std::span<const std::string> open; entry != entries.end() && entry->row == row; ++entry) {
-        const Path& path = entry->misfits->path;
-        const std::span<const std::string> parents(path.data(), path.size() - 1);
-        const auto first_new = std::mismatch(parents.begin(), parents.end(), open.begin(), open.end()).first;
-        object_.close_to(static_cast<std::size_t>(first_new - parents.begin()));
-        std::for_each(first_new, parents.end(), [this](const std::string& name) { object_.open(name); });
-        object_.member(path.back()) += *entry->json;
-        open = parents;
-      }
+      for (; entry != entries.end() && entry->row == row; ++entry)
+        object_.member_at(entry->misfits->path) += *entry->json;
       texts.append_text(object_.finish());
     }
     texts.append_nulls(rows - texts.size());

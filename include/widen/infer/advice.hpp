@@ -28,7 +28,6 @@ struct Advice {
   friend bool operator==(const Advice&, const Advice&) = default;
 };
 
-#ifdef WIDEN_HAS_DEFINITIONS
 namespace detail {
 
 inline std::string shell_word(const std::string& text) {
@@ -40,6 +39,11 @@ inline std::string shell_word(const std::string& text) {
   for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
   return word + "'";
 }
+
+}  // namespace detail
+
+#ifdef WIDEN_HAS_DEFINITIONS
+namespace detail {
 
 /// An Advice's text, less its column.
 inline std::string advice_text(const Advice& advice) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -77,14 +78,22 @@ class SqlCursor {
     stop(errors::parse_syntax_error, "Expected " + expected + (hides_tokens ? "" : ", found " + found),
          "See the statements in the manual's page on SQL");
   }
-  void refuse(const std::string& feature, const std::string& remedy = "Leave it out") {
+  void refuse(const std::string& feature, const std::string& remedy) {
     stop(errors::unsupported_feature, "widen does not support " + feature, remedy);
   }
-  void refuse_any(std::initializer_list<std::string_view> phrases) {
+
+  void refuse_any(std::initializer_list<std::string_view> phrases, const std::string& remedy) {
     for (const std::string_view phrase : phrases) {
-      if (sees(phrase)) refuse(std::string(phrase));
+      if (sees(phrase)) refuse(std::string(phrase), remedy);
     }
   }
+
+  /// For a clause that the statement can do without.
+  void refuse_clauses(std::initializer_list<std::string_view> phrases) { refuse_any(phrases, "Leave that clause out"); }
+
+  /// The tokens that have been read, and those that have not.
+  std::span<const SqlToken> before() const { return std::span(tokens_).first(at_); }
+  std::span<const SqlToken> rest() const { return std::span(tokens_).subspan(at_); }
 
   /// For credentials, whose quotes may have been forgotten.
   bool hides_tokens = false;

@@ -13,6 +13,11 @@ inline std::string sql_quoted(std::string_view text, char mark) {
 inline std::string sql_name(std::string_view name) { return sql_quoted(name, '"'); }
 inline std::string sql_input(std::size_t number) { return "widen_input(" + std::to_string(number) + ")"; }
 
+inline std::string sql_function(std::size_t number) { return "widen_function_" + std::to_string(number); }
+
+/// In an EXCLUDE, it stands for the column that an input hides, if it has one.
+inline std::string sql_hidden(std::size_t number) { return "widen_hidden(" + std::to_string(number) + ")"; }
+
 inline std::string engine_type(const Type& type) {
   std::vector<std::string> parts;
   parts.reserve(type.fields.size());

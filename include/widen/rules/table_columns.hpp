@@ -16,6 +16,7 @@ inline Field adopted(Field field) {
   std::erase_if(field.metadata, [](const auto& entry) { return !entry.first.starts_with("widen."); });
   field.nullable = true;
   field.declared = false;
+  field.takes_single_value = false;
   for (Field& part : field.type.fields) part = adopted(std::move(part));
   if (field.type.id() == TypeId::map) field.type.fields[0].nullable = false;
   return field;
@@ -89,6 +90,28 @@ inline Schema aligned(Schema own, const Schema& table, Alignment alignment) {
       find_path(both.schema.fields, left.path)->type = left.to;
   }
   return std::move(both.schema);
+}
+
+/// Leaves out the fields that a table lacks. Those that it has get what it knows of them, such as having no type yet.
+inline void keep_only(std::vector<Field>& fields, const std::vector<Field>& table) {
+  const TextMap<std::size_t> index = index_fields(table);
+  std::erase_if(fields, [&](const Field& field) { return !index.contains(fold_case(field.name)); });
+  for (Field& field : fields) {
+    const Field& held = table[index.at(fold_case(field.name))];
+    if (is_undecided(held)) field.type = held.type;
+    field.metadata.erase(single_values_key);
+    for (const char* key : {undecided_key, single_values_key}) {
+      if (held.metadata.contains(key)) field.metadata[key] = held.metadata.at(key);
+    }
+    if (held.type.is_nested()) keep_only(field.type.fields, held.type.fields);
+  }
+}
+
+/// A reader's schema with a table's columns and types, and no others. It keeps its own order and spelling.
+inline Schema followed(Schema own, const Schema& table) {
+  own = aligned(std::move(own), table, Alignment::take);
+  keep_only(own.fields, adopted(table).fields);
+  return own;
 }
 
 }}}  // namespace widen

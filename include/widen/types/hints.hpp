@@ -52,6 +52,11 @@ inline Field* reach(std::vector<Field>& top, const Path& path, bool& absent) {
   return field;
 }
 
+inline void let_arrays_take_single_values(Field& field) {
+  field.takes_single_value = field.type.id() == TypeId::array;
+  for (Field& part : field.type.fields) let_arrays_take_single_values(part);
+}
+
 /// Returns a warning for each hint that matches nothing.
 inline std::vector<std::string> apply_hints(Schema& schema, const std::vector<Hint>& hints) {
   std::vector<std::string> warnings;
@@ -65,6 +70,7 @@ inline std::vector<std::string> apply_hints(Schema& schema, const std::vector<Hi
       field->type = hint.type;
       field->metadata.erase(undecided_key);
       declare(*field);
+      let_arrays_take_single_values(*field);
     }
     if (!absent) continue;
     const std::string name = path_text(hint.path);

@@ -43,6 +43,8 @@ struct Field {
   std::map<std::string, std::string> metadata{};  ///< Each value is JSON text.
   /// Set by a hint or a given schema: never widened, and reads more forms. It is neither stored nor compared.
   bool declared = false;
+  /// Set by a hint of ARRAY: a single value is an array of one. It is neither stored nor compared.
+  bool takes_single_value = false;
 
   friend bool operator==(const Field& a, const Field& b) {
     return a.name == b.name && a.type == b.type && a.nullable == b.nullable && a.metadata == b.metadata;
@@ -84,6 +86,13 @@ namespace detail {
 inline constexpr const char* undecided_key = "widen.undecided";
 
 inline bool is_undecided(const Field& field) { return field.metadata.contains(undecided_key); }
+
+/// Field metadata: `retype` made arrays of this field's single values, and later ones go the same way.
+inline constexpr const char* single_values_key = "widen.takesSingleValues";
+
+inline bool takes_single_value(const Field& field) {
+  return field.type.id() == TypeId::array && (field.takes_single_value || field.metadata.contains(single_values_key));
+}
 
 template <class Fields>
 auto* find_field(Fields& fields, std::string_view name) {

@@ -153,6 +153,7 @@ class Classifier {
   /// Whether an integer column takes `503.0`.
   bool takes_whole_fractions() const { return has_headroom(options_); }
 
+  bool may_round() const { return options_.rounds_to_declared_type; }
   bool has_zone() const { return static_cast<bool>(zone_); }
 
   Shape classify(const Token& token) {

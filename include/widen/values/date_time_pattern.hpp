@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -16,12 +17,14 @@
 #include "widen/base/result.hpp"
 #include "widen/values/date_time.hpp"
 #include "widen/values/number.hpp"
+#include "widen/values/print.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class DateTimePattern {
  public:
-  static Result<DateTimePattern> compile(std::string_view pattern, bool with_time) {
+  /// One that `may_be_partial` can lack the year, the month or the day, which are then those of 1970-01-01.
+  static Result<DateTimePattern> compile(std::string_view pattern, bool with_time, bool may_be_partial = false) {
     const auto refuse = [&](const std::string& problem) {
       return usage_error(errors::invalid_datetime_pattern, "The pattern " + cited(pattern) + " " + problem,
                          with_time
@@ -61,6 +64,8 @@ class DateTimePattern {
     }
     const auto has = [&](char letter) { return letters.find(letter) != std::string::npos; };
     if (literal || optional) return refuse("leaves a quote or bracket open");
+    compiled.is_partial_ = may_be_partial;
+    if (may_be_partial) return compiled;
     if (!has('y') || !has('M') || !has('d')) return refuse("lacks the year (y), month (M) or day (d)");
     if (has('h') != has('a')) return refuse("needs h and a together, or H for 24 hours");
     return compiled;
@@ -80,6 +85,7 @@ class DateTimePattern {
   DateTime read(std::string_view text, YearRange years = {}) const {
     if (is_epoch()) return read_epoch(text);
     Parts parts{text, years};
+    if (is_partial_) parts = {text, years, 1970, 1, 1};
     for (auto step = steps_.begin(); step != steps_.end(); ++step) {
       if (!step->is('[')) {
         if (!take(*step, parts)) return {};
@@ -99,7 +105,25 @@ class DateTimePattern {
     return second < seconds_per_day && weekday_agrees && date_time.is_in_range() ? date_time : DateTime{};
   }
 
+  /// Spells an instant in UTC. False, with nothing written, outside the years 1 to 9999.
+  bool print(std::int64_t micros, std::string& out) const {
+    const std::int64_t of_day = (micros % micros_per_day + micros_per_day) % micros_per_day;
+    const DateTime time{Kind::zoned_time, static_cast<std::int32_t>((Int128{micros} - of_day) / micros_per_day),
+                        static_cast<std::int32_t>(of_day / micros_per_second),
+                        static_cast<std::int32_t>(of_day % micros_per_second)};
+    if (!time.is_in_range()) return false;
+    for (const Step step : steps_) step.count == 0 ? out.push_back(step.letter) : print_step(step, time, out);
+    return true;
+  }
+
  private:
+  static constexpr std::array<std::string_view, 12> months{"January",   "February", "March",    "April",
+                                                           "May",       "June",     "July",     "August",
+                                                           "September", "October",  "November", "December"};
+  static constexpr std::array<std::string_view, 7> weekdays{"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                                            "Friday", "Saturday", "Sunday"};
+  static constexpr std::array<std::string_view, 2> halves{"AM", "PM"};
+
   struct Step {
     char letter;
     std::size_t count;  ///< 0 for a literal character.
@@ -136,6 +160,47 @@ class DateTimePattern {
     return instant.is_in_range() ? instant : DateTime{};
   }
 
+  static void print_step(Step step, const DateTime& time, std::string& out) {
+    const std::chrono::year_month_day civil{std::chrono::sys_days(std::chrono::days(time.days))};
+    const auto year = static_cast<unsigned>(static_cast<int>(civil.year()));
+    const auto month = static_cast<unsigned>(civil.month());
+    const auto second = static_cast<unsigned>(time.second_of_day);
+    const auto name = [&](std::string_view whole) { out += step.count > 3 ? whole : whole.substr(0, 3); };
+    const auto digits = [&](unsigned value) { append_digits(out, value, std::min<std::size_t>(step.count, 19)); };
+    switch (step.letter) {
+      case 'y':
+        return digits(step.count == 2 ? year % 100 : year);
+      case 'M':
+        return step.count < 3 ? digits(month) : name(months[month - 1]);
+      case 'd':
+        return digits(static_cast<unsigned>(civil.day()));
+      case 'E':
+        return name(weekdays[static_cast<std::size_t>((time.days % 7 + 10) % 7)]);
+      case 'H':
+        return digits(second / 3600);
+      case 'h':
+        return digits((second / 3600 + 11) % 12 + 1);
+      case 'a':
+        return name(halves[second / 3600 / 12]);
+      case 'm':
+        return digits(second / 60 % 60);
+      case 's':
+        return digits(second % 60);
+      case 'S':
+        append_digits(out, static_cast<unsigned>(time.micros), 6);
+        return out.resize(out.size() - 6 + step.count, '0');
+      default:
+        out += utc_as(step);
+    }
+  }
+
+  static const char* utc_as(Step step) {
+    if (step.letter == 'z') return step.count > 3 ? "Coordinated Universal Time" : "UTC";
+    if (step.letter == 'x') return step.count == 1 ? "+00" : step.count % 2 == 0 ? "+0000" : "+00:00";
+    if (step.letter == 'Z') return step.count < 4 ? "+0000" : step.count == 4 ? "GMT" : "Z";
+    return step.letter == 'X' ? "Z" : "";
+  }
+
   static bool take_number(std::string_view& text, std::size_t least, std::size_t most, unsigned& out) {
     std::size_t count = 0;
     for (out = 0; count < std::min(most, text.size()) && is_digit(text[count]); ++count) {
@@ -166,12 +231,6 @@ class DateTimePattern {
   }
 
   static bool take(Step step, Parts& parts) {
-    static constexpr std::array<std::string_view, 12> months{"January",   "February", "March",    "April",
-                                                             "May",       "June",     "July",     "August",
-                                                             "September", "October",  "November", "December"};
-    static constexpr std::array<std::string_view, 7> weekdays{"Monday", "Tuesday",  "Wednesday", "Thursday",
-                                                              "Friday", "Saturday", "Sunday"};
-    static constexpr std::array<std::string_view, 2> halves{"AM", "PM"};
     std::string_view& text = parts.rest;
     const auto two = [&](unsigned& out, unsigned most) { return take_number(text, step.count, 2, out) && out <= most; };
     bool taken = false;
@@ -221,6 +280,7 @@ class DateTimePattern {
 
   std::vector<Step> steps_;
   bool with_time_ = false;
+  bool is_partial_ = false;
   int epoch_digits_ = -1;  ///< For a count since 1970: the digits that its unit has in microseconds.
 };
 

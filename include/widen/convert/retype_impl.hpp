@@ -1,0 +1,171 @@
+// The definitions of retype.hpp.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "widen/base/option_checks.hpp"
+#include "widen/convert/recast.hpp"
+#include "widen/convert/rescued_data_writer.hpp"
+#include "widen/convert/retype.hpp"
+#include "widen/types/hints.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+namespace detail {
+
+/// Gives each field that `rename` names its new name, or leaves it out in favour of the field that has it.
+inline void rename_fields(std::vector<Field>& fields, const std::optional<std::string>& parent,
+                          const Options& options) {
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const std::optional<std::string> name = renamed(fields[i].name, parent, options);
+    Field* const heir = name ? find_field(fields, *name) : nullptr;
+    if (name && (heir == nullptr || heir == &fields[i])) {
+      fields[i].name = *name;
+      fields[i].metadata.erase(source_key);
+    } else if (name) {
+      const Field& old = fields[i];
+      const Type both = holder_of_both(heir->type, old.type);
+      if (!is_undecided(old) && heir->metadata.erase(undecided_key) != 0) {
+        heir->type = old.type;
+      } else if (!is_undecided(old) && both != string) {
+        heir->type = both;
+      }
+      fields.erase(fields.begin() + static_cast<std::ptrdiff_t>(i--));
+    }
+  }
+  for (Field& field : fields) {
+    if (field.type.is_nested()) rename_fields(field.type.fields, dotted(parent, field.name), options);
+  }
+}
+
+/// Nothing may be dropped here, whatever a reader would do under these options.
+inline Options for_retype(Options options) {
+  options.rescued_data_column = retype_rescue_column(options);
+  options.headroom = false;
+  options.drop_field_if_all_null = options.include_metadata = false;
+  options.rounds_to_declared_type = false;
+  return options;
+}
+
+WIDEN_API bool is_read_again(const Field& column, const Schema& after, const Options& options) {
+  const Field* const field = find_field(after.fields, column.name);
+  return field == nullptr || field->name != column.name ||
+         !stays(column.type, *field, dotted(std::nullopt, field->name, options), options);
+}
+
+}  // namespace detail
+
+WIDEN_API Result<Schema> retyped_schema(const Schema& schema, std::string_view ddl, const Options& options) {
+  const Result<std::vector<detail::Hint>> hints = detail::parse_hints(ddl);
+  WIDEN_TRY(hints);
+  const std::string rescue = detail::retype_rescue_column(options);
+  Schema out = schema;
+  std::erase_if(out.fields, [&](const Field& field) { return field.name == rescue; });
+  detail::rename_fields(out.fields, std::nullopt, options);
+  for (detail::Hint hint : *hints) {
+    const Field* const old = detail::find_path(out.fields, hint.path);
+    const bool has_singles = old != nullptr && old->type.id() != TypeId::array && !detail::is_undecided(*old);
+    detail::apply_hints(out, {hint});
+    Field* const field = detail::find_path(out.fields, hint.path);
+    if (field == nullptr || to_ddl(field->type) != to_ddl(hint.type))
+      return detail::usage_error(errors::field_not_found, "There is no field " + printable(path_text(hint.path)),
+                                 "Give a type to the column that should hold it");
+    if (hint.type.id() != TypeId::array) field->metadata.erase(detail::single_values_key);
+    if (hint.type.id() == TypeId::array && has_singles) field->metadata[detail::single_values_key] = "true";
+  }
+  if (detail::find_field(out.fields, rescue) != nullptr ||
+      detail::find_field(out.fields, detail::file_path_key) != nullptr)
+    return detail::usage_error(errors::field_already_exists,
+                               "The names " + printable(rescue) + " and _file_path are widen's own",
+                               "Name another column");
+  // The rescue column keeps its place, since other writers go by position.
+  const auto old = std::find_if(schema.fields.begin(), schema.fields.end(),
+                                [&](const Field& field) { return field.name == rescue; });
+  if (old == schema.fields.end()) return out;
+  if (old->type != string)
+    return detail::usage_error(errors::datatype_mismatch, "The column " + printable(rescue) + " is no STRING",
+                               "Name the rescue column with rescuedDataColumn");
+  const auto is_before = [&](const Field& field) {
+    return std::any_of(schema.fields.begin(), old, [&](const Field& one) { return one.name == field.name; });
+  };
+  const bool was_last = old + 1 == schema.fields.end();
+  out.fields.insert(
+      was_last ? out.fields.end() : std::find_if(out.fields.rbegin(), out.fields.rend(), is_before).base(), *old);
+  return out;
+}
+
+WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const Options& given,
+                                 const RetypeContext& context) {
+  const Options options = detail::for_retype(given);
+  WIDEN_TRY(detail::check_options(options));
+  WIDEN_TRY(detail::check_spellings(options));
+  detail::Array& in = detail::columns_of(rows);
+  if (!rows.schema || in.children.size() != rows.schema->fields.size())
+    return detail::usage_error(errors::field_not_found, "The batch has no columns", "Retype it before it is exported");
+  const auto position_of_rescued = [&](const std::vector<Field>& fields) {
+    return std::find_if(
+               fields.begin(), fields.end(),
+               [&](const Field& field) { return field.name == *options.rescued_data_column && field.type == string; }) -
+           fields.begin();
+  };
+
+  std::vector<Field> from = rows.schema->fields;
+  detail::Array old_rescued(string);
+  if (const std::ptrdiff_t at = position_of_rescued(from); at != std::ssize(from)) {
+    old_rescued = std::move(*(in.children.begin() + at));
+    in.children.erase(in.children.begin() + at);
+    from.erase(from.begin() + at);
+  }
+  old_rescued.append_nulls(in.size() - old_rescued.size());
+  std::vector<detail::LooseValue> rescued;
+  for (std::size_t row = 0; row < old_rescued.size(); ++row) {
+    if (old_rescued.validity[row]) rescued.push_back({row, {}, std::string(old_rescued.text(row)), true});
+  }
+
+  Schema all = schema;
+  const std::ptrdiff_t rescue_at = position_of_rescued(all.fields);
+  if (rescue_at == std::ssize(all.fields)) all.fields.push_back({*options.rescued_data_column, string});
+  Field data{"", Type::structure(all.fields)};
+  data.type.fields.erase(data.type.fields.begin() + rescue_at);
+
+  RetypeCounts counts;
+  detail::Recast recast(options, counts);
+  Result<detail::Array> out = recast.run(from, std::move(in), data.type.fields, std::nullopt);
+  WIDEN_TRY(out);
+  detail::Placement placement(data, std::nullopt, *out, options, context);
+  WIDEN_TRY(placement.offer(std::move(recast.unread)));
+  WIDEN_TRY(placement.offer(std::move(rescued)));
+  placement.finish();
+  counts.merge(placement.counts);
+
+  std::vector<detail::LooseValue> left = std::move(recast.misfits);
+  left.insert(left.end(), std::make_move_iterator(placement.left.begin()),
+              std::make_move_iterator(placement.left.end()));
+  counts.left = static_cast<std::uint64_t>(
+      std::count_if(left.begin(), left.end(), [](const detail::LooseValue& value) { return value.was_rescued; }));
+  counts.rescued = left.size() - counts.left;
+  Result<detail::Array> texts =
+      detail::RescuedDataWriter(options, context.file).write(old_rescued, std::move(left), placement.rescued);
+  WIDEN_TRY(texts);
+  out->children.insert(out->children.begin() + rescue_at, *std::move(texts));
+  if (out->overflows_offsets())
+    return detail::input_error(errors::batch_too_large, "A column holds more than the 2 GiB that Arrow allows",
+                               "Give smaller batches");
+  Retyped done{{std::make_shared<const Schema>(std::move(all)), {}, {}, *std::move(out)}, counts};
+  done.rows.summary.rows = done.rows.rows();
+  return done;
+}
+
+}}  // namespace widen
