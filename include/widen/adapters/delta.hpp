@@ -9,9 +9,12 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/delta/history.hpp"
 #include "widen/adapters/delta/load_records.hpp"
+#include "widen/adapters/delta/retyping.hpp"
 #include "widen/adapters/delta/schema_change.hpp"
 #include "widen/adapters/delta/table_sink.hpp"
+#include "widen/adapters/read/read_options.hpp"
 #include "widen/adapters/read/schema_store.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -71,9 +74,22 @@ class DeltaTable final : public TableSink {
   Result<Rows> scan() {
     WIDEN_TRY(log_->refresh());
     WIDEN_TRY(check_exists());
-    Result<Rows> rows = detail::DataFileReader::open(*log_, log_->snapshot().metadata, log_->snapshot().live_files());
-    if (rows) rows->next = [kept = log_, next = std::move(rows->next)] { return next(); };
-    return rows;
+    return rows_at(log_->snapshot());
+  }
+
+  /// The same for an earlier version.
+  Result<Rows> scan(std::int64_t earlier_version) {
+    WIDEN_TRY(log_->refresh());
+    WIDEN_TRY(check_exists());
+    const Result<detail::Snapshot> old = log_->snapshot_at(earlier_version);
+    WIDEN_TRY(old);
+    return rows_at(*old);
+  }
+
+  /// The rows of DESCRIBE HISTORY: the last versions that are still in the log, the newest first.
+  Result<Rows> describe_history(std::uint64_t most = UINT64_MAX) const {
+    WIDEN_TRY(check_exists());
+    return detail::history_rows(*log_, most);
   }
 
   Result<std::int64_t> last_batch(const std::string& loader) override {
@@ -144,6 +160,36 @@ class DeltaTable final : public TableSink {
     return done ? count : done.error();
   }
 
+  /// What `widen retype` does, with the options that the table was opened with. `ddl` is as in schemaHints.
+  Result<RetypeOutcome> retype(std::string_view ddl = {}) {
+    Options options = options_;
+    WIDEN_TRY(detail::complete_options(options));
+    detail::Retyping retyping(ddl, options);
+    Status last_attempt;
+    const Status done = detail::transact(*this, "RETYPE", [&](detail::Transaction& change) {
+      last_attempt = change.is_new() ? check_exists() : retyping.attempt(change);
+      return last_attempt;
+    });
+    // A commit that failed may stand all the same, so its files are left for VACUUM.
+    const Status discarded = done || !last_attempt ? retyping.discard(*log_) : Status();
+    if (!discarded && on_notice) on_notice(detail::left_for_vacuum(discarded.error()));
+    return done ? Result<RetypeOutcome>(std::move(retyping.outcome)) : done.error();
+  }
+
+  /// A new version with the rows and the schema of an earlier one.
+  Result<FileChanges> restore(std::int64_t earlier_version) {
+    return change_files("RESTORE",
+                        [&](detail::Transaction& change) { return detail::restore(change, earlier_version); });
+  }
+
+  /// Joins small files.
+  Result<FileChanges> optimize() {
+    return change_files("OPTIMIZE", [](detail::Transaction& change) -> Result<FileChanges> {
+      WIDEN_TRY(detail::notice_foreign_values(change));
+      return detail::optimize(change);
+    });
+  }
+
   Status check_exists() const {
     if (version() >= 0) return {};
     return detail::input_error(errors::delta_missing_delta_table, "There is no Delta table here", "Check the path",
@@ -158,7 +204,7 @@ class DeltaTable final : public TableSink {
     const auto text_test_for = [log = log_, given = options_.partition_by](const Field& column) {
       return detail::text_test_for(column, log->snapshot().metadata, given.value_or(std::vector<std::string>()));
     };
-    return {check_column, text_test_for, true};
+    return {check_column, text_test_for, true, log_->root};
   }
 
   /// Fails as any write would, if the table has a feature that widen lacks, or is in S3 without s3.singleWriter.
@@ -176,6 +222,23 @@ class DeltaTable final : public TableSink {
 
   DeltaTable(std::shared_ptr<detail::DeltaLog> log, Options options)
       : log_(std::move(log)), options_(std::move(options)) {}
+
+  Result<Rows> rows_at(const detail::Snapshot& snapshot) const {
+    Result<Rows> rows = detail::DataFileReader::open(*log_, snapshot.metadata, snapshot.live_files());
+    if (rows) rows->next = [kept = log_, next = std::move(rows->next)] { return next(); };
+    return rows;
+  }
+
+  Result<FileChanges> change_files(const char* operation,
+                                   const std::function<Result<FileChanges>(detail::Transaction&)>& work) {
+    Result<FileChanges> changes = FileChanges();
+    const Status done = detail::transact(*this, operation, [&](detail::Transaction& change) -> Status {
+      WIDEN_TRY(check_exists());
+      WIDEN_TRY(changes = work(change));
+      return {};
+    });
+    return done ? changes : done.error();
+  }
 
   std::shared_ptr<detail::DeltaLog> log_;
   Options options_;

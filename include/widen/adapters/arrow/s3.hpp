@@ -140,8 +140,14 @@ class S3Storage final : public Storage {
 
   static Status outcome(const arrow::Status& status, const std::string& action, const std::string& path) {
     if (status.ok()) return {};
-    return input_error(errors::io_error, "Cannot " + action + ": " + printable(status.message()),
-                       "Check the path and the s3 options", path);
+    Error error = input_error(errors::io_error, "Cannot " + action + ": " + printable(status.message()),
+                              "Check the path and the s3 options", path);
+    // Arrow tells the kind of a failure only in its message.
+    for (const char* kind :
+         {"NETWORK_CONNECTION", "SERVICE_UNAVAILABLE", "INTERNAL_FAILURE", "SLOW_DOWN", "THROTTLING", "REQUEST_TIMEOUT",
+          "UNKNOWN (HTTP status 5", "UNKNOWN (HTTP status 429", "UNKNOWN (HTTP status 408"})
+      error.may_pass = error.may_pass || status.message().find(std::string("AWS Error ") + kind) != std::string::npos;
+    return error;
   }
 
   std::shared_ptr<arrow::fs::S3FileSystem> s3_;

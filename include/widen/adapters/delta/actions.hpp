@@ -63,9 +63,25 @@ inline std::uint64_t size_of(const std::vector<DataFile>& files) {
   return bytes;
 }
 
+/// None if its writer gave no statistics.
+inline std::optional<std::int64_t> rows_in(const DataFile& file) {
+  simdjson::dom::parser parser;
+  std::int64_t rows = 0;
+  return parser.parse(file.stats)["numRecords"].get(rows) == simdjson::SUCCESS ? std::optional(rows) : std::nullopt;
+}
+
 struct AppVersion {
   std::int64_t version = 0;
   std::optional<std::int64_t> updated_millis{};
+};
+
+/// What any writer's commit says of itself.
+struct CommitRecord {
+  std::optional<std::int64_t> millis;
+  std::optional<std::string> operation;
+  std::optional<std::string> engine;
+  Properties parameters;
+  Properties metrics;
 };
 
 /// One commit, or all that a checkpoint holds.
@@ -75,6 +91,7 @@ struct Actions {
   std::map<std::string, AppVersion> apps;
   std::vector<DataFile> removed;
   std::vector<DataFile> added;
+  CommitRecord record{};  ///< Only read; `action_lines` leaves it out.
 };
 
 /// What a commit says of itself, in Spark's words.
@@ -198,6 +215,16 @@ class ActionParser {
     return texts;
   }
 
+  /// Some writers give these values as numbers.
+  static Properties printed(Member json) {
+    Properties texts;
+    if (const auto members = get<simdjson::dom::object>(json)) {
+      for (const auto member : *members)
+        texts.emplace(member.key, text(Member(Element(member.value))).value_or(simdjson::minify(member.value)));
+    }
+    return texts;
+  }
+
   Status take(std::string_view name, Element json) {
     const auto number = [json](const char* key) { return get<std::int64_t>(json[key]); };
     const auto lacking = [name] { return damaged_log("has an incomplete " + std::string(name)); };
@@ -209,6 +236,9 @@ class ActionParser {
                       number(name == "add" ? "modificationTime" : "deletionTimestamp").value_or(0),
                       get<bool>(json["dataChange"]).value_or(true), text(json["stats"]).value_or(""),
                       properties(json["tags"])});
+    } else if (name == "commitInfo") {
+      actions.record = {number("timestamp"), text(json["operation"]), text(json["engineInfo"]),
+                        printed(json["operationParameters"]), printed(json["operationMetrics"])};
     } else if (name == "txn") {
       if (!text(json["appId"]) || !number("version")) return lacking();
       actions.apps[*text(json["appId"])] = {*number("version"), number("lastUpdated")};

@@ -47,21 +47,18 @@ class DataFileWriter {
       drop_void_fields(rows.children.emplace_back(std::move(columns[column])));
     if (layout_.partitions.empty()) return append({}, std::move(rows));
     WIDEN_TRY(share_out(rows, columns));
-    return held_bytes_ > most_held_bytes ? finish() : Status();
+    return held_bytes_ > most_held_bytes ? write_held() : Status();
   }
 
   Status finish() {
-    held_bytes_ = 0;
-    for (auto& [values, rows] : std::exchange(held_, {})) {
-      WIDEN_TRY(append(values, std::move(rows)));
-      WIDEN_TRY(close());
-    }
+    WIDEN_TRY(write_held());
     return close();
   }
 
+  static constexpr std::int64_t most_file_bytes = std::int64_t{128} << 20U;
+
  private:
   static constexpr std::size_t most_held_bytes = std::size_t{48} << 20U;
-  static constexpr std::int64_t most_file_bytes = std::int64_t{128} << 20U;
 
   struct OpenFile {
     DataFile file;
@@ -121,6 +118,16 @@ class DataFileWriter {
       path += folder + "/";
     }
     return percent_encoded(path + "part-" + random_uuid() + ".snappy.parquet", "_-./=");
+  }
+
+  /// The last partition's file stays open, so that a long run of one partition's rows makes large files.
+  Status write_held() {
+    held_bytes_ = 0;
+    for (auto& [values, rows] : std::exchange(held_, {})) {
+      if (open_ && open_->file.partition_values != values) WIDEN_TRY(close());
+      WIDEN_TRY(append(values, std::move(rows)));
+    }
+    return {};
   }
 
   Status append(const PartitionValues& values, Array rows) {

@@ -11,6 +11,7 @@
 
 #include "widen/adapters/delta/protocol.hpp"
 #include "widen/adapters/io/libraries.hpp"
+#include "widen/adapters/io/recipe_json.hpp"
 #include "widen/base/percent.hpp"
 #include "widen/columns/cast.hpp"
 
@@ -18,15 +19,9 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline constexpr const char* physical_name_key = "delta.columnMapping.physicalName";
 inline constexpr const char* column_id_key = "delta.columnMapping.id";
+inline constexpr const char* last_column_id_key = "delta.columnMapping.maxColumnId";
 /// A tag on a data file, whose value is a format version: the file has no column that was undecided.
 inline constexpr const char* own_file_tag = "widen";
-
-/// The text of a JSON string.
-inline std::string json_text_value(const std::string& json) {
-  simdjson::dom::parser parser;
-  std::string_view text;
-  return parser.parse(json).get(text) == simdjson::SUCCESS ? std::string(text) : json;
-}
 
 /// The same columns under the names that the files use. They read every form of a value, as declared ones do.
 inline std::vector<Field> physical_fields(std::vector<Field> fields, bool is_mapped) {

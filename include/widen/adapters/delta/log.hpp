@@ -15,54 +15,10 @@
 #include <vector>
 
 #include "widen/adapters/delta/log_checkpoint.hpp"
-#include "widen/adapters/delta/property_values.hpp"
-#include "widen/base/percent.hpp"
+#include "widen/adapters/delta/log_files.hpp"
+#include "widen/adapters/delta/snapshot.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
-
-struct Snapshot {
-  std::int64_t version = -1;  ///< -1: there is no table yet.
-  Protocol protocol;
-  Metadata metadata;
-  std::map<std::string, AppVersion> apps;
-  /// By decoded path, each with its place in the order of arrival.
-  std::map<std::string, std::pair<std::uint64_t, DataFile>> files;
-  std::map<std::string, DataFile> tombstones;
-  std::uint64_t arrivals = 0;
-
-  void apply(const Actions& actions) {
-    if (actions.protocol) protocol = *actions.protocol;
-    if (actions.metadata) metadata = *actions.metadata;
-    for (const auto& [id, app] : actions.apps) apps[id] = app;
-    for (const DataFile& file : actions.removed) {
-      files.erase(percent_decoded(file.path));
-      tombstones[percent_decoded(file.path)] = file;
-    }
-    for (const DataFile& file : actions.added) {
-      tombstones.erase(percent_decoded(file.path));
-      files[percent_decoded(file.path)] = {arrivals++, file};
-    }
-  }
-
-  /// Oldest first.
-  std::vector<DataFile> live_files() const {
-    std::map<std::uint64_t, const DataFile*> ordered;
-    for (const auto& entry : files) ordered[entry.second.first] = &entry.second.second;
-    std::vector<DataFile> list;
-    list.reserve(ordered.size());
-    for (const auto& entry : ordered) list.push_back(*entry.second);
-    return list;
-  }
-
-  std::int64_t app_version(const std::string& id) const { return apps.contains(id) ? apps.at(id).version : -1; }
-
-  /// How long a removed file is kept for readers of older versions.
-  std::chrono::milliseconds retention() const {
-    std::chrono::milliseconds length = std::chrono::weeks(1);
-    const std::string text = metadata.property(file_retention_key);
-    return text.empty() || read_interval(text, length).empty() ? length : std::chrono::days(36'500);
-  }
-};
 
 class DeltaLog {
  public:
@@ -78,32 +34,49 @@ class DeltaLog {
   /// Reads what others have committed since. `on_commit` is told of each; of none if the log had to be read anew.
   Status refresh(const std::function<void(const Actions&)>& on_commit = {}) {
     // Once our own version has been cleaned away, a missing next one no longer means that there is none.
-    const Result<std::optional<StoredFile>> own =
-        snapshot_.version < 0 ? std::optional<StoredFile>() : storage->find(commit_path(snapshot_.version));
-    WIDEN_TRY(own);
-    if (!*own) WIDEN_TRY(replay());
-    while (true) {
-      const Result<std::optional<Actions>> next = read_commit(snapshot_.version + 1);
-      WIDEN_TRY(next);
-      if (!*next) break;
-      if (on_commit && *own) on_commit(**next);
-      snapshot_.apply(**next);
-      ++snapshot_.version;
+    Result<bool> has_own = has_commit(snapshot_.version);
+    if (has_own && *has_own) {
+      WIDEN_TRY(follow(snapshot_, on_commit));
+      has_own = has_commit(snapshot_.version);
+    }
+    WIDEN_TRY(has_own);
+    if (!*has_own) {
+      Result<std::optional<Snapshot>> pointed = from_last_checkpoint();
+      WIDEN_TRY(pointed);
+      Result<Snapshot> latest = *pointed ? Result<Snapshot>(**std::move(pointed)) : replay(INT64_MAX);
+      WIDEN_TRY(latest);
+      snapshot_ = *std::move(latest);
     }
     if (snapshot_.version >= 0 && snapshot_.metadata.id.empty()) return damaged_log("has no metaData", root);
     return in_file(root, check_readable(snapshot_.protocol, snapshot_.metadata));
   }
 
+  Result<LogFiles> files() const { return LogFiles::list(*storage, folder()); }
+
+  /// The table at an earlier version, for as long as the log can build it.
+  Result<Snapshot> snapshot_at(std::int64_t version) const {
+    const Result<LogFiles> listed = files();
+    WIDEN_TRY(listed);
+    const std::int64_t first =
+        listed->commits.contains(0) || listed->checkpoints.empty() ? 0 : listed->checkpoints.begin()->first;
+    if (version < first || version > snapshot_.version) {
+      return input_error(errors::delta_version_not_found, "The log does not have version " + std::to_string(version),
+                         "Give one from " + std::to_string(first) + " to " + std::to_string(snapshot_.version), root);
+    }
+    Result<Snapshot> old = replay(version);
+    if (old && old->version != version) return damaged_log("lacks version " + std::to_string(version), root);
+    if (old) WIDEN_TRY(in_file(root, check_readable(old->protocol, old->metadata)));
+    return old;
+  }
+
   /// None if the log does not have that version.
   Result<std::optional<Actions>> read_commit(std::int64_t version) const {
     const std::string path = commit_path(version);
-    const Result<std::optional<StoredFile>> found = storage->find(path);
-    WIDEN_TRY(found);
-    if (!*found) return std::optional<Actions>();
-    const Result<std::string> text = storage->read(path);
+    const Result<std::optional<std::string>> text = read_if_there(path);
     WIDEN_TRY(text);
+    if (!*text) return std::optional<Actions>();
     ActionParser parser;
-    WIDEN_TRY(in_file(path, parser.parse(*text)));
+    WIDEN_TRY(in_file(path, parser.parse(**text)));
     return std::optional(std::move(parser.actions));
   }
 
@@ -125,6 +98,12 @@ class DeltaLog {
 
   /// False if another writer has taken the next version. After an error the commit may stand or not.
   Result<bool> commit(const Draft& draft, const Actions& actions) {
+    // A version that was cleaned away could be made again, and no reader would ever see it.
+    const Result<bool> has_own = has_commit(snapshot_.version);
+    WIDEN_TRY(has_own);
+    const Result<std::int64_t> checkpointed = *has_own ? -1 : last_checkpoint();
+    WIDEN_TRY(checkpointed);
+    if (*checkpointed > snapshot_.version) return false;
     Result<bool> is_won = storage->create(draft, commit_path(snapshot_.version + 1));
     if (!is_won || !*is_won) return is_won;
     snapshot_.apply(actions);
@@ -150,7 +129,7 @@ class DeltaLog {
     for (const auto& entry : snapshot_.tombstones) {
       if (entry.second.millis > expired) all.removed.push_back(entry.second);
     }
-    const std::string path = version_path(snapshot_.version) + ".checkpoint.parquet";
+    const std::string path = checkpoint_path(snapshot_.version);
     const Result<Draft> draft = storage->draft(path);
     WIDEN_TRY(draft);
     WIDEN_TRY(write_log_checkpoint(all, libraries, [&](std::string_view bytes) { return draft->file.write(bytes); }));
@@ -159,17 +138,32 @@ class DeltaLog {
     return *is_ours ? point_to_checkpoint(2 + all.apps.size() + all.added.size() + all.removed.size()) : Status();
   }
 
+  /// Deletes the versions that `delta.logRetentionDuration` no longer keeps, oldest first.
+  Status clean() const {
+    if (fold_case(snapshot_.metadata.property(log_cleanup_key)) == "false") return {};
+    const Result<LogFiles> listed = files();
+    WIDEN_TRY(listed);
+    const std::int64_t first = listed->first_needed(now_micros() / 1000 - snapshot_.log_retention().count());
+    const Result<std::int64_t> pointed = last_checkpoint();
+    WIDEN_TRY(pointed);
+    if (first < 0 || first > *pointed || listed->all.begin()->first == first) return {};
+    // From now on that checkpoint is all that is left of the earlier versions, so it must be readable.
+    Snapshot trial;
+    WIDEN_TRY(load_checkpoint(listed->checkpoints.at(first), trial));
+    for (auto file = listed->all.begin(); file->first < first; ++file) WIDEN_TRY(storage->remove(file->second));
+    return {};
+  }
+
   std::string folder() const { return root + "/_delta_log"; }
 
  private:
-  static constexpr std::size_t version_digits = 20;
-
   std::string version_path(std::int64_t version) const {
     std::string path = folder() + "/";
     append_digits(path, static_cast<std::uint64_t>(version), version_digits);
     return path;
   }
   std::string commit_path(std::int64_t version) const { return version_path(version) + ".json"; }
+  std::string checkpoint_path(std::int64_t version) const { return version_path(version) + ".checkpoint.parquet"; }
 
   Status point_to_checkpoint(std::size_t actions) const {
     const std::string path = folder() + "/_last_checkpoint";
@@ -181,45 +175,78 @@ class DeltaLog {
     return storage->replace(*draft, path);
   }
 
-  static std::int64_t number_at(std::string_view name, std::size_t at, std::size_t size) {
-    std::int64_t number = -1;
-    const bool is_whole =
-        name.size() >= at + size && std::from_chars(&name[at], &name[at] + size, number).ptr == &name[at] + size;
-    return is_whole ? number : -1;
+  /// -1 if `_last_checkpoint` is missing or damaged. It is only a hint, so a listing then takes its place.
+  Result<std::int64_t> last_checkpoint() const {
+    const Result<std::optional<std::string>> text = read_if_there(folder() + "/_last_checkpoint");
+    WIDEN_TRY(text);
+    simdjson::dom::parser parser;
+    std::int64_t version = -1;
+    return *text && parser.parse(**text)["version"].get(version) == simdjson::SUCCESS ? version : -1;
   }
 
-  /// How many files the checkpoint has that this name belongs to; 0 if it is of none that widen reads.
-  static std::int64_t checkpoint_parts(std::string_view name) {
-    name.remove_prefix(version_digits);
-    if (name == ".checkpoint.parquet") return 1;
-    const bool is_part = name.size() == 41 && name.starts_with(".checkpoint.") && name.ends_with(".parquet");
-    return is_part ? std::max<std::int64_t>(number_at(name, 23, 10), 0) : 0;
+  Result<bool> has_commit(std::int64_t version) const {
+    const Result<std::optional<StoredFile>> found =
+        version < 0 ? std::optional<StoredFile>() : storage->find(commit_path(version));
+    WIDEN_TRY(found);
+    return found->has_value();
   }
 
-  Status replay() {
-    const Result<std::vector<StoredFile>> entries = storage->list(folder(), [](std::string_view name) {
-      return name.find('/') == std::string_view::npos && number_at(name, 0, version_digits) >= 0;
-    });
-    WIDEN_TRY(entries);
-    std::int64_t latest = -1;
-    std::map<std::pair<std::int64_t, std::int64_t>, std::vector<std::string>> checkpoints;
-    for (const StoredFile& entry : *entries) {
-      const std::string_view name = base_name(entry.path);
-      const std::int64_t version = number_at(name, 0, version_digits);
-      if (name.substr(version_digits) == ".json") latest = std::max(latest, version);
-      if (checkpoint_parts(name) != 0) checkpoints[{version, checkpoint_parts(name)}].push_back(entry.path);
+  Result<std::optional<std::string>> read_if_there(const std::string& path) const {
+    const Result<std::optional<StoredFile>> found = storage->find(path);
+    WIDEN_TRY(found);
+    if (!*found) return std::optional<std::string>();
+    Result<std::string> text = storage->read(path);
+    // Another writer may have cleaned it away since.
+    if (!text && text.error().error_class == errors::path_not_found) return std::optional<std::string>();
+    WIDEN_TRY(text);
+    return std::optional(*std::move(text));
+  }
+
+  /// Applies the commits after the snapshot's version, up to the first that is missing.
+  Status follow(Snapshot& snapshot, const std::function<void(const Actions&)>& on_commit = {}) const {
+    while (true) {
+      const Result<std::optional<Actions>> next = read_commit(snapshot.version + 1);
+      WIDEN_TRY(next);
+      if (!*next) return {};
+      if (on_commit) on_commit(**next);
+      snapshot.apply(**next);
+      ++snapshot.version;
     }
-    std::erase_if(checkpoints, [](const auto& entry) { return std::ssize(entry.second) != entry.first.second; });
+  }
+
+  /// The latest version by way of `_last_checkpoint`, with no listing. None if the log is not as that says.
+  Result<std::optional<Snapshot>> from_last_checkpoint() const {
+    const Result<std::int64_t> version = last_checkpoint();
+    WIDEN_TRY(version);
+    Snapshot found;
+    if (*version < 0 || !load_checkpoint({checkpoint_path(*version)}, found)) return std::optional<Snapshot>();
+    found.version = *version;
+    WIDEN_TRY(follow(found));
+    // A log that was cleaned meanwhile lacks the last version, and one with a gap goes on behind it.
+    const Result<bool> has_last = has_commit(found.version);
+    WIDEN_TRY(has_last);
+    const Result<bool> goes_on = has_commit(found.version + 2);
+    WIDEN_TRY(goes_on);
+    return *has_last && !*goes_on ? std::optional(std::move(found)) : std::nullopt;
+  }
+
+  /// The table at a version, or at the latest if that is earlier.
+  Result<Snapshot> replay(std::int64_t wanted) const {
+    const Result<LogFiles> listed = files();
+    WIDEN_TRY(listed);
+    std::int64_t latest = listed->commits.empty() ? -1 : std::min(listed->commits.rbegin()->first, wanted);
     // A checkpoint only saves time. One that its writer left empty or cut short is passed over, as long as the commits
     // that it stands for are there.
     Snapshot replayed;
     std::optional<Error> passed_over;
-    for (auto newest = checkpoints.rbegin(); newest != checkpoints.rend() && replayed.version < 0; ++newest) {
+    for (auto newest = listed->checkpoints.rbegin(); newest != listed->checkpoints.rend() && replayed.version < 0;
+         ++newest) {
+      if (newest->first > wanted) continue;
       const Status loaded = load_checkpoint(newest->second, replayed);
       if (!loaded && loaded.error().error_class != errors::corrupt_file) return loaded.error();
-      if (loaded) replayed.version = newest->first.first;
+      if (loaded) replayed.version = newest->first;
       if (!loaded && !passed_over) passed_over = loaded.error();
-      latest = std::max(latest, newest->first.first);
+      latest = std::max(latest, newest->first);
     }
     while (replayed.version < latest) {
       const Result<std::optional<Actions>> next = read_commit(++replayed.version);
@@ -230,8 +257,7 @@ class DeltaLog {
                            root);
       replayed.apply(**next);
     }
-    snapshot_ = std::move(replayed);
-    return {};
+    return replayed;
   }
 
   Status load_checkpoint(const std::vector<std::string>& parts, Snapshot& into) const {

@@ -26,9 +26,9 @@ inline Status set_column_mapping(Transaction& change, const std::string& mode) {
 
 /// No value unsets it.
 inline Status set_property(Transaction& change, std::string key, std::optional<std::string> value) {
-  constexpr std::array<std::string_view, 9> known{
-      widening_key,       column_mapping_key, "delta.appendOnly",       checkpoint_interval_key, indexed_columns_key,
-      file_retention_key, log_retention_key,  "delta.minReaderVersion", "delta.minWriterVersion"};
+  constexpr std::array<std::string_view, 10> known{
+      log_cleanup_key,     widening_key,       column_mapping_key, "delta.appendOnly",       checkpoint_interval_key,
+      indexed_columns_key, file_retention_key, log_retention_key,  "delta.minReaderVersion", "delta.minWriterVersion"};
   const auto* const found =
       std::find_if(known.begin(), known.end(), [&](std::string_view name) { return equal_ignoring_case(name, key); });
   if (found != known.end()) key = *found;

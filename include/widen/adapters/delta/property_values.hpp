@@ -20,6 +20,7 @@ inline constexpr const char* checkpoint_interval_key = "delta.checkpointInterval
 inline constexpr const char* indexed_columns_key = "delta.dataSkippingNumIndexedCols";
 inline constexpr const char* file_retention_key = "delta.deletedFileRetentionDuration";
 inline constexpr const char* log_retention_key = "delta.logRetentionDuration";
+inline constexpr const char* log_cleanup_key = "delta.enableExpiredLogCleanup";
 
 /// `7 days`, with or without `interval` before it.
 inline Expectation read_interval(std::string_view text, std::chrono::milliseconds& length) {
@@ -51,7 +52,7 @@ inline Expectation respell_property(const std::string& key, std::string& value) 
     if (expected.empty()) value = interval_text(length);
     return expected;
   }
-  if (key == "delta.appendOnly" || key == widening_key) {
+  if (key == "delta.appendOnly" || key == widening_key || key == log_cleanup_key) {
     bool truth = false;
     Expectation expected = read_value(value, truth);
     if (expected.empty()) value = truth ? "true" : "false";

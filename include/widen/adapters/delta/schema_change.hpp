@@ -111,7 +111,7 @@ inline void map_new_columns(std::vector<Field>& fields, bool are_named, bool kee
 
 inline void map_new_columns(Metadata& metadata, bool keeps_names = false) {
   if (!maps_columns(metadata)) return;
-  std::string& highest = metadata.properties["delta.columnMapping.maxColumnId"];
+  std::string& highest = metadata.properties[last_column_id_key];
   std::uint64_t last_id = std::strtoull(highest.c_str(), nullptr, 10);
   map_new_columns(metadata.schema.fields, true, keeps_names, last_id);
   highest = std::to_string(last_id);

@@ -98,6 +98,20 @@ class Transaction {
     return {};
   }
 
+  /// Adds a file that is there already: one of an earlier version, or one from `hand_over`.
+  void add(DataFile file) {
+    file.changes_data = true;
+    added_.push_back(std::move(file));
+  }
+
+  /// The files that it has written so far, which it will then neither commit nor discard.
+  std::vector<DataFile> hand_over() {
+    written_rows_ = 0;
+    return std::exchange(written_, {});
+  }
+
+  std::size_t files_written() const { return written_.size(); }
+
   /// Adds a file of the table again with other partition values. Its rows stay as they are.
   void restate(DataFile file) {
     file.changes_data = false;
@@ -160,33 +174,45 @@ class Transaction {
     if (is_new() || metadata != log.snapshot().metadata) actions.metadata = metadata;
     for (const auto& entry : removed_) actions.removed.push_back(entry.second);
     for (const auto& entry : restated_) actions.added.push_back(entry.second);
+    actions.added.insert(actions.added.end(), added_.begin(), added_.end());
     return actions;
   }
 
   CommitInfo described() const {
     CommitInfo all = info;
-    all.is_blind_append = !has_read_ && removed_.empty() && restated_.empty();
+    all.is_blind_append = !has_read_ && removed_.empty() && restated_.empty() && added_.empty();
     // Spark names the same count in two ways, by the kind of operation.
-    all.metrics["numFiles"] = all.metrics["numAddedFiles"] = written_.size();
+    all.metrics["numFiles"] = all.metrics["numAddedFiles"] = written_.size() + added_.size();
     all.metrics["numRemovedFiles"] = removed_.size();
     all.metrics["numOutputRows"] = written_rows_;
-    all.metrics["numOutputBytes"] = size_of(written_);
+    for (const DataFile& file : added_)
+      all.metrics["numOutputRows"] += static_cast<std::uint64_t>(rows_in(file).value_or(0));
+    all.metrics["numOutputBytes"] = size_of(written_) + size_of(added_);
     return all;
   }
 
   bool conflicts_with(const Actions& other) const {
-    return other.protocol || other.metadata || (has_read_ && !(other.added.empty() && other.removed.empty())) ||
+    const auto is_removed_here = [this](const DataFile& file) { return removed_.contains(file.path); };
+    return other.protocol || other.metadata ||
+           std::any_of(other.removed.begin(), other.removed.end(), is_removed_here) ||
+           std::any_of(other.added.begin(), other.added.end(), is_removed_here) ||
+           (has_read_ && !(other.added.empty() && other.removed.empty())) ||
            std::any_of(other.apps.begin(), other.apps.end(),
                        [this](const auto& app) { return apps.contains(app.first); });
   }
 
   std::vector<DataFile> written_;
+  std::vector<DataFile> added_;
   std::map<std::string, DataFile> removed_;
   std::map<std::string, DataFile> restated_;
   std::uint64_t written_rows_ = 0;
   bool has_read_ = false;
   bool may_be_committed_ = false;
 };
+
+inline std::string left_for_vacuum(const Error& error) {
+  return "a file that is in no version is left for VACUUM: " + error.to_string();
+}
 
 using Notify = std::function<void(const std::string&)>;
 
@@ -203,13 +229,17 @@ inline Status transact(DeltaLog& log, const std::string& operation, const Notify
     const Status changed = change(transaction);
     const Result<bool> is_done = changed ? transaction.commit() : changed.error();
     if (const Status discarded = transaction.discard(); !discarded && notify)
-      notify("a file that is in no version is left for VACUUM: " + discarded.error().to_string());
+      notify(left_for_vacuum(discarded.error()));
     WIDEN_TRY(is_done);
     if (!*is_done) continue;
     // The commit stands, whatever becomes of its checkpoint.
-    const Status checkpointed =
-        log.snapshot().version != base && transaction.wants_log_checkpoint() ? log.write_checkpoint() : Status();
-    if (!checkpointed) transaction.notices.push_back("the log got no checkpoint: " + checkpointed.error().to_string());
+    if (log.snapshot().version != base && transaction.wants_log_checkpoint()) {
+      if (const Status written = log.write_checkpoint(); !written) {
+        transaction.notices.push_back("the log got no checkpoint: " + written.error().to_string());
+      } else if (const Status cleaned = log.clean(); !cleaned) {
+        transaction.notices.push_back("the log keeps its expired versions: " + cleaned.error().to_string());
+      }
+    }
     if (notify) std::for_each(transaction.notices.begin(), transaction.notices.end(), notify);
     return {};
   }

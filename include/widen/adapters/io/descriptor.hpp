@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
@@ -22,8 +23,13 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 inline Error io_error(const std::string& action, const std::string& file,
                       std::error_code code = {errno, std::generic_category()}) {
   const bool is_missing = code == std::errc::no_such_file_or_directory;
-  return input_error(is_missing ? errors::path_not_found : errors::io_error, "Cannot " + action + ": " + code.message(),
-                     is_missing ? "Check the path" : "Check the path, its permissions and the free space", file);
+  Error error =
+      input_error(is_missing ? errors::path_not_found : errors::io_error, "Cannot " + action + ": " + code.message(),
+                  is_missing ? "Check the path" : "Check the path, its permissions and the free space", file);
+  constexpr std::array passing{EIO,    ENOSPC,   EDQUOT,     ESTALE,    ETIMEDOUT,    EAGAIN,   EBUSY,
+                               ENFILE, ENOTCONN, ECONNRESET, EHOSTDOWN, EHOSTUNREACH, ENETDOWN, ENETUNREACH};
+  error.may_pass = std::count(passing.begin(), passing.end(), code.value()) != 0;
+  return error;
 }
 
 class Descriptor {

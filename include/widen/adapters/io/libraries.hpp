@@ -64,6 +64,9 @@ struct QueryInput {
   std::uint64_t weight = 0;            ///< Its bytes, roughly. A join keeps the lighter side in memory.
   /// In the place of `open`, for an input that can leave columns unread: gives these, which are in its own order.
   std::function<Result<Rows>(const Schema&)> open_columns{};
+  /// In the place of both, for what the query calls as `widen_function_N(x)`. The schema has the type of its result.
+  std::function<Result<Array>(const Type&, const Array&)> compute{};
+  std::string hidden_column{};  ///< One that `*` leaves out, where the query has `sql_hidden(N)`.
 };
 
 inline Error corrupt_file(const std::string& problem) {

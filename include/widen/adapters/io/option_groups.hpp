@@ -17,6 +17,13 @@ namespace detail {
 
 inline constexpr const char* retention_check_option = "delta.retentionDurationCheck.enabled";
 inline constexpr const char* compression_option = "compression";
+inline constexpr const char* bad_file_option = "onBadFile";
+
+enum class OnBadFile : std::uint8_t { fail, hold };
+
+inline Expectation read_value(std::string_view text, OnBadFile& field) {
+  return read_choice(text, std::array<std::string_view, 2>{"fail", "hold"}, field);
+}
 
 /// Keeps the text of an option if it reads as a T.
 template <class T, const char* const& Name>
@@ -38,6 +45,9 @@ inline constexpr std::array adapter_options{
     OptionInfo{"Input", compression_option, "", "by extension",
                "none, gzip, zstd, bzip2, xz or zip, for files whose names do not tell it.",
                set_extra<Compression, compression_option>},
+    OptionInfo{"Loader", bad_file_option, "", "fail; hold under sniff",
+               "hold marks a file that cannot be loaded as FAILED and goes on, until it or the options change.",
+               set_extra<OnBadFile, bad_file_option>},
     OptionInfo{"SQL", retention_check_option, "", "true", "Refuses a VACUUM that retains less than the table does.",
                set_extra<bool, retention_check_option>},
 };

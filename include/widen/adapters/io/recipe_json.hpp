@@ -11,6 +11,17 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
+namespace detail {
+
+/// The text of a JSON string.
+inline std::string json_text_value(const std::string& json) {
+  simdjson::dom::parser parser;
+  std::string_view text;
+  return parser.parse(json).get(text) == simdjson::SUCCESS ? std::string(text) : json;
+}
+
+}  // namespace detail
+
 /// Reads what `to_json` makes of a recipe, and a file for `--config`: an object of options. A value is a string, a
 /// whole number, a boolean or an array of those. `formatVersion` may be left out.
 inline Result<Recipe> parse_recipe(std::string_view json) {

@@ -15,6 +15,7 @@
 
 #include "widen/adapters/io/descriptor.hpp"
 #include "widen/base/escape.hpp"
+#include "widen/base/hash.hpp"
 #include "widen/values/print.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -67,6 +68,13 @@ inline std::string canonical_location(std::string location) {
   if (!failure) location = resolved;
   while (location.size() > 1 && location.back() == '/') location.pop_back();
   return location;
+}
+
+/// Of a file's path, size and time. Tables and schema locations store sums of it.
+inline std::uint64_t file_hash(const StoredFile& file) {
+  const std::uint64_t hash =
+      stable_hash(std::to_string(file.size) + " " + std::to_string(file.modified_micros) + " " + file.path);
+  return hash ^ (hash >> 32U);
 }
 
 inline std::int64_t now_micros() {

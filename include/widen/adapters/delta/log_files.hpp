@@ -1,0 +1,72 @@
+// The files in a table's `_delta_log`, by their names, and which of them have expired.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/io/storage.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+inline constexpr std::size_t version_digits = 20;
+
+inline std::int64_t number_at(std::string_view name, std::size_t at, std::size_t size) {
+  std::int64_t number = -1;
+  const bool is_whole =
+      name.size() >= at + size && std::from_chars(&name[at], &name[at] + size, number).ptr == &name[at] + size;
+  return is_whole ? number : -1;
+}
+
+/// How many files the checkpoint has that this name belongs to; 0 if it is of none that widen reads.
+inline std::int64_t checkpoint_parts(std::string_view name) {
+  name.remove_prefix(version_digits);
+  if (name == ".checkpoint.parquet") return 1;
+  const bool is_part = name.size() == 41 && name.starts_with(".checkpoint.") && name.ends_with(".parquet");
+  return is_part ? std::max<std::int64_t>(number_at(name, 23, 10), 0) : 0;
+}
+
+struct LogFiles {
+  std::map<std::int64_t, std::int64_t> commits;                  ///< When each version was written, in milliseconds.
+  std::map<std::int64_t, std::vector<std::string>> checkpoints;  ///< The parts of those that have all their parts.
+  std::multimap<std::int64_t, std::string> all;                  ///< Every file of each version.
+
+  static Result<LogFiles> list(Storage& storage, const std::string& folder) {
+    // Spark keeps a checksum, `.NAME.crc`, beside each file.
+    const auto own_name = [](std::string_view name) { return name.substr(name.starts_with('.') ? 1 : 0); };
+    const Result<std::vector<StoredFile>> entries = storage.list(folder, [&](std::string_view name) {
+      return name.find('/') == std::string_view::npos && number_at(own_name(name), 0, version_digits) >= 0;
+    });
+    WIDEN_TRY(entries);
+    LogFiles found;
+    std::map<std::pair<std::int64_t, std::int64_t>, std::vector<std::string>> parts;
+    for (const StoredFile& entry : *entries) {
+      const std::string_view name = base_name(entry.path);
+      const std::int64_t version = number_at(own_name(name), 0, version_digits);
+      found.all.emplace(version, entry.path);
+      if (name.substr(version_digits) == ".json") found.commits[version] = entry.modified_micros / 1000;
+      if (checkpoint_parts(name) != 0) parts[{version, checkpoint_parts(name)}].push_back(entry.path);
+    }
+    for (auto& [key, paths] : parts) {
+      if (std::ssize(paths) == key.second) found.checkpoints.try_emplace(key.first, std::move(paths));
+    }
+    return found;
+  }
+
+  /// The checkpoint from which every version that was current since that time can still be built; -1 if there is none.
+  std::int64_t first_needed(std::int64_t since_millis) const {
+    std::int64_t first = -1;
+    for (const auto& [version, millis] : commits) {
+      if (millis > since_millis) break;
+      if (checkpoints.contains(version)) first = version;
+    }
+    return first;
+  }
+};
+
+}}}  // namespace widen

@@ -1,0 +1,251 @@
+// `widen retype`: one commit that gives columns other types, and takes rescued values back.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/delta/constraints.hpp"
+#include "widen/adapters/delta/upkeep.hpp"
+#include "widen/adapters/io/input_file.hpp"
+#include "widen/adapters/read/column_recipes.hpp"
+#include "widen/adapters/read/schema_store.hpp"
+#include "widen/convert/retype.hpp"
+#include "widen/infer/field_index.hpp"
+#include "widen/types/hints.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+struct RetypeOutcome {
+  std::vector<Change> changes{};
+  std::uint64_t files = 0;  ///< That were written again.
+  RetypeCounts counts{};
+};
+
+namespace detail {
+
+/// Lasts through the attempts at one commit. A file that is done is not done again, so that each attempt is short, and
+/// a loader that commits all the time cannot starve it.
+class Retyping {
+ public:
+  Retyping(std::string_view ddl, const Options& given) : ddl_(ddl), given_(given), options_(given) {}
+
+  RetypeOutcome outcome;
+
+  Status attempt(Transaction& change) {
+    WIDEN_TRY(notice_foreign_values(change));
+    old_ = change.metadata;
+    WIDEN_TRY(plan(change));
+    const std::vector<DataFile> files = change.old_files();
+    WIDEN_TRY(add_rescue_column_if_needed(change, files));
+    map_new_columns(change.metadata);
+    WIDEN_TRY(check_constraints(change.metadata, source_of({}), change.log.libraries));
+    if (maps_columns(old_) || breaks_streams(done_under_, change.metadata.schema)) {
+      for (auto& entry : std::exchange(done_, {}))
+        spares_.insert(spares_.end(), entry.second.files.begin(), entry.second.files.end());
+    }
+    done_under_ = change.metadata.schema;
+
+    outcome = {diff(old_.schema, change.metadata.schema)};
+    for (const DataFile& file : files) {
+      if (!done_.contains(file.path)) WIDEN_TRY(work_on(change, file));
+      const Done& done = done_.at(file.path);
+      outcome.counts.merge(done.counts);
+      if (!done.is_replaced) continue;
+      ++outcome.files;
+      WIDEN_TRY(change.remove(file));
+      for (const DataFile& written : done.files) change.add(written);
+    }
+    change.info.parameters["columns"] = ddl_;
+    change.info.metrics = {{"numValuesTakenBack", outcome.counts.taken_back},
+                           {"numValuesRescued", outcome.counts.rescued}};
+    const bool changes_schema = breaks_streams(old_.schema, change.metadata.schema);
+    if (changes_schema || outcome.files != 0) change.notices.push_back(cost_for_streams(changes_schema));
+    return {};
+  }
+
+  /// Deletes the files that it wrote and that the table has not got.
+  Status discard(const DeltaLog& log) {
+    for (const auto& entry : done_) spares_.insert(spares_.end(), entry.second.files.begin(), entry.second.files.end());
+    for (const DataFile& file : spares_) {
+      if (!log.snapshot().files.contains(percent_decoded(file.path)))
+        WIDEN_TRY(log.storage->remove(location_of(file, log.root)));
+    }
+    return {};
+  }
+
+ private:
+  struct Done {
+    RetypeCounts counts;
+    bool is_replaced = false;
+    std::vector<DataFile> files;
+  };
+
+  /// Settles the new schema, and the options: those given, then the table's own, and then the feed's.
+  Status plan(Transaction& change) {
+    Result<Schema> schema = retyped_schema(old_.schema, ddl_, given_);
+    WIDEN_TRY(schema);
+    options_ = given_;
+    WIDEN_TRY(name_declared_fields(options_, schema->fields));
+    const Result<Recipe> kept = recipe_in(old_.schema.fields);
+    WIDEN_TRY(kept);
+    WIDEN_TRY(apply_recipe(options_, *kept));
+    const Recipe own = recipe_of(options_);
+    const std::string location = !given_.schema_location.empty() ? given_.schema_location
+                                 : is_s3(change.log.root)        ? ""
+                                                                 : own_schema_location(change.log.root);
+    const Result<std::optional<SchemaVersion>> feed =
+        location.empty() ? std::optional<SchemaVersion>() : SchemaStore(location).latest();
+    WIDEN_TRY(feed);
+    if (*feed) WIDEN_TRY(apply_recipe(options_, (*feed)->recipe));
+
+    Recipe lasting;
+    for (Setting setting : recipe_of(options_)) {
+      // A name that was sent to a column follows that column to its new name.
+      const std::optional<std::string> next =
+          plain_option(setting.name) == "rename" ? renamed(setting.value, std::nullopt, given_) : std::nullopt;
+      if (next) WIDEN_TRY(set_option(options_, setting.name, setting.value = *next));
+      if (column_of(setting.name) && (next || std::count(own.begin(), own.end(), setting) != 0))
+        lasting.push_back(setting);
+    }
+    keep_recipe_in(schema->fields, lasting);
+
+    reread_.clear();
+    const std::vector<Field> physical = physical_fields(old_.schema.fields, maps_columns(old_));
+    for (std::size_t i = 0; i < physical.size(); ++i) {
+      const Field& column = old_.schema.fields[i];
+      if (!is_read_again(column, *schema, options_)) continue;
+      reread_.push_back(physical[i].name);
+      Field* const field = find_field(schema->fields, renamed(column.name, std::nullopt, given_).value_or(column.name));
+      if (field == nullptr) continue;
+      // Every file with the column is written again, in the new type.
+      field->metadata.erase(type_changes_key);
+      forget_type_changes(field->type.fields);
+      if (field->declared) field->metadata.erase(sized_type_key);
+    }
+    std::vector<std::string> partitions = old_.partition_columns;
+    for (std::string& name : partitions) name = renamed(name, std::nullopt, given_).value_or(name);
+    change.metadata.partition_columns = as_in_schema(*schema, partitions);
+    change.metadata.schema = *std::move(schema);
+    WIDEN_TRY(Layout::of(change.metadata));
+    for (const Field& column : change.metadata.schema.fields) WIDEN_TRY(check_storable(column));
+    return check_new_columns(change);
+  }
+
+  /// A new column that no rescued value goes to is most likely a misspelled name.
+  Status check_new_columns(const Transaction& change) const {
+    const Result<Schema> unhinted = retyped_schema(old_.schema, "", given_);
+    const Result<std::vector<Hint>> hints = parse_hints(ddl_);
+    for (Hint hint : *hints) {
+      if (find_field(unhinted->fields, hint.path[0]) != nullptr) continue;
+      const Schema alone{{*find_field(change.metadata.schema.fields, hint.path[0])}};
+      const Field* const rescue = find_field(old_.schema.fields, retype_rescue_column(given_));
+      const Result<RetypeCounts> counts =
+          rescue == nullptr ? RetypeCounts()
+                            : try_out(change, narrowed(old_, {{*rescue}}), change.log.snapshot().live_files(), alone);
+      WIDEN_TRY(counts);
+      if (counts->taken_back == 0)
+        return unresolved_column(errors::unresolved_column_with_suggestion, {hint.path[0]}, unhinted->fields);
+    }
+    return {};
+  }
+
+  Status add_rescue_column_if_needed(Transaction& change, const std::vector<DataFile>& files) const {
+    const std::string name = retype_rescue_column(given_);
+    if (find_field(old_.schema.fields, name) != nullptr || reread_.empty()) return {};
+    const Result<RetypeCounts> counts = try_out(change, old_, files, change.metadata.schema);
+    WIDEN_TRY(counts);
+    if (counts->rescued != 0) change.metadata.schema.fields.push_back({name, string});
+    return {};
+  }
+
+  Status work_on(Transaction& change, const DataFile& file) {
+    Done done;
+    const Result<bool> is_affected = has_column_to_read_again(change, file);
+    WIDEN_TRY(is_affected);
+    done.is_replaced = *is_affected;
+    if (const Field* const rescue = find_field(old_.schema.fields, retype_rescue_column(given_));
+        !*is_affected && rescue != nullptr) {
+      // The rescue column alone shows that most files have nothing to take back, and is quick to read.
+      Result<RetypeCounts> counts = try_out(change, narrowed(old_, {{*rescue}}), {file}, change.metadata.schema);
+      if (counts && counts->taken_back != 0) counts = try_out(change, old_, {file}, change.metadata.schema);
+      WIDEN_TRY(counts);
+      done = {*counts, counts->taken_back != 0, {}};
+    }
+    if (done.is_replaced) {
+      done.counts = {};
+      const Result<Rows> rows = retyped_rows(change, old_, {file}, change.metadata.schema, done.counts);
+      WIDEN_TRY(rows);
+      WIDEN_TRY(change.write(*rows));
+      done.files = change.hand_over();
+    }
+    done_.emplace(file.path, std::move(done));
+    return {};
+  }
+
+  Result<bool> has_column_to_read_again(const Transaction& change, const DataFile& file) const {
+    if (reread_.empty()) return false;
+    const Result<Rows> stored = open_data_file(change.log, file);
+    WIDEN_TRY(stored);
+    return std::any_of(reread_.begin(), reread_.end(), [&](const std::string& name) {
+      return file.partition_values.contains(name) || find_field(stored->schema.fields, name) != nullptr;
+    });
+  }
+
+  Result<RetypeCounts> try_out(const Transaction& change, const Metadata& from, const std::vector<DataFile>& files,
+                               const Schema& to) const {
+    RetypeCounts counts;
+    const Result<Rows> rows = retyped_rows(change, from, files, to, counts);
+    WIDEN_TRY(rows);
+    WIDEN_TRY(drain(rows->next));
+    return counts;
+  }
+
+  /// `to` and `counts` must outlive the rows.
+  Result<Rows> retyped_rows(const Transaction& change, const Metadata& from, const std::vector<DataFile>& files,
+                            const Schema& to, RetypeCounts& counts) const {
+    const Result<Rows> old = DataFileReader::open(change.log, from, files);
+    WIDEN_TRY(old);
+    RetypeContext context{files.empty() ? "" : location_of(files[0], change.log.root)};
+    context.format_of = [this](std::string_view path) {
+      InputFile file;
+      read_extensions(base_name(path), file);
+      return file.format.value_or(given_.format.value_or(FileFormat::csv));
+    };
+    context.can_store = [&change](const Field& column, std::string_view text) {
+      const TextTest test = text_test_for(column, change.metadata, {});
+      return !test || test(text);
+    };
+    return Rows{to, [this, next = old->next, context, &to, &counts]() -> Result<std::optional<RecordBatch>> {
+                  Result<std::optional<RecordBatch>> batch = next();
+                  if (!batch || !*batch) return batch;
+                  Result<Retyped> done = retype(**std::move(batch), to, options_, context);
+                  WIDEN_TRY(done);
+                  counts.merge(done->counts);
+                  // The table gets no rescue column that would stay empty.
+                  columns_of(done->rows).children.resize(to.fields.size());
+                  done->rows.schema = std::make_shared<const Schema>(to);
+                  return std::optional(std::move(done->rows));
+                }};
+  }
+
+  std::string ddl_;
+  const Options& given_;
+  Options options_;
+  Metadata old_;
+  std::vector<std::string> reread_;   ///< The columns whose values change, by their names in the files.
+  std::map<std::string, Done> done_;  ///< By the path of the old file.
+  Schema done_under_;
+  std::vector<DataFile> spares_;  ///< Written under a schema that another writer has changed since.
+};
+
+}  // namespace detail
+
+}}  // namespace widen

@@ -1,0 +1,65 @@
+// A table at one version.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/delta/property_values.hpp"
+#include "widen/base/percent.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+struct Snapshot {
+  std::int64_t version = -1;  ///< -1: there is no table yet.
+  Protocol protocol;
+  Metadata metadata;
+  std::map<std::string, AppVersion> apps;
+  /// By decoded path, each with its place in the order of arrival.
+  std::map<std::string, std::pair<std::uint64_t, DataFile>> files;
+  std::map<std::string, DataFile> tombstones;
+  std::uint64_t arrivals = 0;
+
+  void apply(const Actions& actions) {
+    if (actions.protocol) protocol = *actions.protocol;
+    if (actions.metadata) metadata = *actions.metadata;
+    for (const auto& [id, app] : actions.apps) apps[id] = app;
+    for (const DataFile& file : actions.removed) {
+      files.erase(percent_decoded(file.path));
+      tombstones[percent_decoded(file.path)] = file;
+    }
+    for (const DataFile& file : actions.added) {
+      tombstones.erase(percent_decoded(file.path));
+      files[percent_decoded(file.path)] = {arrivals++, file};
+    }
+  }
+
+  /// Oldest first.
+  std::vector<DataFile> live_files() const {
+    std::map<std::uint64_t, const DataFile*> ordered;
+    for (const auto& entry : files) ordered[entry.second.first] = &entry.second.second;
+    std::vector<DataFile> list;
+    list.reserve(ordered.size());
+    for (const auto& entry : ordered) list.push_back(*entry.second);
+    return list;
+  }
+
+  std::int64_t app_version(const std::string& id) const { return apps.contains(id) ? apps.at(id).version : -1; }
+
+  /// How long a removed file is kept for readers of older versions.
+  std::chrono::milliseconds retention() const { return interval(file_retention_key, std::chrono::weeks(1)); }
+
+  /// How long a version is kept in the log.
+  std::chrono::milliseconds log_retention() const { return interval(log_retention_key, std::chrono::days(30)); }
+
+  /// A value that cannot be read keeps everything.
+  std::chrono::milliseconds interval(const char* key, std::chrono::milliseconds length) const {
+    const std::string text = metadata.property(key);
+    return text.empty() || read_interval(text, length).empty() ? length : std::chrono::days(36'500);
+  }
+};
+
+}}}  // namespace widen

@@ -1,0 +1,121 @@
+// RESTORE and OPTIMIZE.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/delta/load_records.hpp"
+#include "widen/adapters/delta/schema_change.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// What a RESTORE or an OPTIMIZE did.
+struct FileChanges {
+  std::uint64_t added = 0;
+  std::uint64_t removed = 0;
+};
+
+namespace detail {
+
+/// What a commit that replaces rows means for those who stream from the table.
+inline std::string cost_for_streams(bool changes_schema) {
+  return changes_schema
+             ? "a Spark stream that reads the table stops at this version, since columns have changed. Start it again "
+               "with a new checkpoint"
+             : "a Spark stream that reads the table stops at this version, since rows have changed. With "
+               "skipChangeCommits it goes on, and misses the change";
+}
+
+/// Whether a stream that began under one schema cannot go on under the other.
+inline bool breaks_streams(const Schema& before, const Schema& after) {
+  const std::vector<Change> changes = diff(before, after);
+  return std::any_of(changes.begin(), changes.end(), [](const Change& one) { return one.kind != ChangeKind::added; });
+}
+
+inline void restore_metadata(Transaction& change, const Snapshot& old) {
+  // Ids of columns are never given twice.
+  const std::string last_id = change.metadata.property(last_column_id_key);
+  change.metadata = old.metadata;
+  if (maps_columns(old.metadata) && !last_id.empty()) change.metadata.properties[last_column_id_key] = last_id;
+  // Every file of a version without the feature has that version's types, so its readers get the table back too.
+  if (!has_type_widening(old.protocol)) drop_type_widening(change);
+  std::set<std::string> features = features_of(change.protocol);
+  const std::size_t had = features.size();
+  features.merge(features_of(old.protocol));
+  if (features.size() != had) change.protocol = protocol_with(features);
+}
+
+/// The loader's records stay, so that what is undone is not loaded again.
+inline Result<FileChanges> restore(Transaction& change, std::int64_t version) {
+  const Snapshot& now = change.log.snapshot();
+  const Result<Snapshot> old = change.log.snapshot_at(version);
+  WIDEN_TRY(old);
+  WIDEN_TRY(in_file(change.log.root, check_writable(old->protocol, old->metadata)));
+  change.info.parameters["version"] = std::to_string(version);
+  FileChanges done;
+  for (DataFile& file : change.old_files()) {
+    if (old->files.contains(percent_decoded(file.path))) continue;
+    WIDEN_TRY(change.remove(std::move(file)));
+    ++done.removed;
+  }
+  for (DataFile& file : old->live_files()) {
+    if (const auto kept = now.files.find(percent_decoded(file.path)); kept != now.files.end()) {
+      if (kept->second.second.partition_values != file.partition_values) change.restate(std::move(file));
+      continue;
+    }
+    const std::string path = location_of(file, change.log.root);
+    const Result<std::optional<StoredFile>> found = change.log.storage->find(path);
+    WIDEN_TRY(found);
+    if (!*found) {
+      return input_error(errors::delta_restore_missing_data_files,
+                         "Version " + std::to_string(version) + " needs this file, which VACUUM may have deleted",
+                         "Restore a later version", path);
+    }
+    change.add(std::move(file));
+    ++done.added;
+  }
+  restore_metadata(change, *old);
+  // TRUNCATE and REPLACE forget the files of COPY INTO, whose rows are now back.
+  for (const auto& [id, app] : old->apps) {
+    if (id.starts_with(copied_prefix) && app.version > now.app_version(id)) change.apps[id] = app;
+  }
+  const bool changes_schema = breaks_streams(now.metadata.schema, old->metadata.schema);
+  if (changes_schema || done.removed != 0) change.notices.push_back(cost_for_streams(changes_schema));
+  if (done.removed != 0 && std::any_of(now.apps.begin(), now.apps.end(), [&](const auto& app) {
+        return app.second.version != old->app_version(app.first);
+      }))
+    change.notices.emplace_back(
+        "the files that were loaded since still count as loaded. `widen state --forget` lets the loader take one "
+        "again, and the option force lets COPY INTO");
+  return done;
+}
+
+/// Joins the small files of each partition. It does not mind what other writers append meanwhile.
+inline Result<FileChanges> optimize(Transaction& change) {
+  std::map<PartitionValues, std::vector<DataFile>> small;
+  for (DataFile& file : change.log.snapshot().live_files()) {
+    if (file.size < DataFileWriter::most_file_bytes / 2) small[file.partition_values].push_back(std::move(file));
+  }
+  FileChanges done;
+  for (const auto& [partition, files] : small) {
+    if (files.size() < 2) continue;
+    for (const DataFile& file : files) WIDEN_TRY(change.remove(file, false));
+    const Result<Rows> rows = change.read(files);
+    WIDEN_TRY(rows);
+    WIDEN_TRY(change.write(*rows, false));
+    done.removed += files.size();
+  }
+  done.added = change.files_written();
+  return done;
+}
+
+}  // namespace detail
+
+}}  // namespace widen
