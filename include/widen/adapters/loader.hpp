@@ -13,6 +13,7 @@
 #include "widen/adapters/io/folder_source.hpp"
 #include "widen/adapters/loader/checkpoint.hpp"
 #include "widen/adapters/loader/cleaner.hpp"
+#include "widen/adapters/loader/forgetting.hpp"
 #include "widen/adapters/loader/micro_batch.hpp"
 #include "widen/adapters/loader/state_rows.hpp"
 
@@ -33,6 +34,13 @@ class Loader {
  public:
   /// From a folder, a glob or a file to a Delta table. It holds the checkpoint's lock for as long as it lives.
   static Result<Loader> open(const std::string& source, const std::string& table, LoadRequest request) {
+    return open(source, table, std::move(request),
+                [](DeltaTable delta) { return std::make_shared<DeltaTable>(std::move(delta)); });
+  }
+
+  /// The same, with a sink of your own in front of the table.
+  static Result<Loader> open(const std::string& source, const std::string& table, LoadRequest request,
+                             const std::function<std::shared_ptr<TableSink>(DeltaTable)>& sink_for) {
     Options& options = request.read.options;
     const Libraries& libraries = request.read.libraries;
     if (source.empty() || table.empty() || detail::canonical_location(source) == detail::canonical_location(table))
@@ -41,7 +49,7 @@ class Loader {
     const Result<std::string> checkpoint = checkpoint_location(table, options);
     WIDEN_TRY(checkpoint);
     if (options.schema_location.empty())
-      options.schema_location = detail::is_s3(table) ? *checkpoint + "/schema" : table + "/_widen/schema";
+      options.schema_location = detail::is_s3(table) ? *checkpoint + "/schema" : detail::own_schema_location(table);
     const Result<std::shared_ptr<FileSource>> files =
         open_source(source, options, libraries, {table, *checkpoint, options.schema_location});
     WIDEN_TRY(files);
@@ -55,8 +63,7 @@ class Loader {
     delta->on_notice = request.read.on_notice;
     const Result<std::shared_ptr<FileState>> state = lock_checkpoint(*checkpoint);
     WIDEN_TRY(state);
-    return Loader({*files, *state, std::make_shared<DeltaTable>(*std::move(delta))}, std::move(request),
-                  *std::move(filter));
+    return Loader({*files, *state, sink_for(*std::move(delta))}, std::move(request), *std::move(filter));
   }
 
   /// With parts of your own. Without a schemaLocation each batch starts from the sink's columns.
@@ -66,21 +73,38 @@ class Loader {
     return Loader(std::move(parts), std::move(request), *std::move(filter));
   }
 
-  /// Loads what is there. After an error, the next call goes on where this one stopped.
+  /// Loads what is there. After an error, the next call goes on where this one stopped. If files are held, it
+  /// loads the others and then fails with FILES_HELD.
   Status run_once() {
-    WIDEN_TRY(detail::recover(load_));
-    return take(load_.source->list());
+    load_.held.clear();
+    WIDEN_TRY(start());
+    WIDEN_TRY(take(load_.source->list()));
+    return detail::check_none_held(load_);
   }
 
-  /// Loads what is there and what arrives, until an error or the request's `stop`.
+  /// Loads what is there and what arrives, until the request's `stop` or an error. After an error that `may_pass` it
+  /// warns and tries again, each time twice as late, up to a minute.
   Status watch(std::chrono::milliseconds interval = std::chrono::seconds(1)) {
-    Status status = detail::recover(load_);
-    while (status) {
-      const auto next_round = std::chrono::steady_clock::now() + interval;
-      status = take(load_.source->changes());
-      if (status) status = wait_until(next_round);
+    using namespace std::chrono;
+    milliseconds pause{};
+    for (bool is_first = true;; is_first = false) {
+      auto next_round = steady_clock::now() + interval;
+      const bool is_retry = pause != milliseconds::zero();
+      Status status = is_first || is_retry ? start() : Status();
+      // The changes that a failed round was told of are lost.
+      if (status) status = take(is_retry ? load_.source->list() : load_.source->changes());
+      if (!status && status.error().may_pass) {
+        pause = std::clamp<milliseconds>(is_retry ? 2 * pause : std::min<milliseconds>(interval, 1s), 100ms, 1min);
+        next_round = steady_clock::now() + pause;
+        if (load_.request.on_warning)
+          load_.request.on_warning("trying again in " + std::to_string(pause.count()) +
+                                   " ms: " + status.error().to_string());
+      } else {
+        pause = {};
+      }
+      if (status || status.error().may_pass) status = wait_until(next_round);
+      if (!status) return status.error().kind == ErrorKind::interrupted ? Status() : status;
     }
-    return status.error().kind == ErrorKind::interrupted ? Status() : status;
   }
 
  private:
@@ -100,6 +124,13 @@ class Loader {
                                  "Raise maxFilesPerTrigger or maxBytesPerTrigger");
     WIDEN_TRY(detail::check_cleaning(request.options, source.root()));
     return detail::FileFilter::make(request.options);
+  }
+
+  Status start() {
+    const Result<std::string> warning = preset_warning(load_.options());
+    WIDEN_TRY(warning);
+    if (!warning->empty()) load_.warn(*warning);
+    return detail::recover(load_);
   }
 
   Status take(Result<std::vector<StoredFile>> files) {

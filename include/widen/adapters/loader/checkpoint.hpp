@@ -81,10 +81,11 @@ class Checkpoint final : public FileState {
     const auto no_rows = [](Database::Row) {};
     return database_.transact([&]() -> Status {
       for (const FileRecord& record : changed) {
-        WIDEN_TRY(database_.query("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", no_rows,
+        WIDEN_TRY(database_.query("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", no_rows,
                                   record.file.path, record.file.size, record.file.modified_micros, record.state,
                                   record.discovery_micros, record.processed_micros, record.commit_micros,
-                                  record.archive_micros, record.archive_mode, record.move_location));
+                                  record.archive_micros, record.archive_mode, record.move_location, record.failure,
+                                  record.failed_under));
       }
       const std::string format(now.format ? format_names[static_cast<std::size_t>(*now.format)] : "");
       return database_.query("UPDATE progress SET id = ?, committed = ?, has_listed = ?, format = ?, digest = ?",
@@ -92,8 +93,17 @@ class Checkpoint final : public FileState {
     });
   }
 
+  Status erase(std::span<const std::string> paths) override {
+    return database_.transact([&]() -> Status {
+      for (const std::string& path : paths)
+        WIDEN_TRY(database_.query(
+            "DELETE FROM files WHERE path = ?", [](Database::Row) {}, path));
+      return {};
+    });
+  }
+
  private:
-  static constexpr std::int64_t format_version = 2;
+  static constexpr std::int64_t format_version = 3;
   /// The script at position N takes a checkpoint from format N to the next. The index holds only the files that are
   /// still to be loaded, and a query must repeat its condition to use it.
   static constexpr std::array<const char*, format_version> upgrades{
@@ -104,7 +114,9 @@ class Checkpoint final : public FileState {
       processed INTEGER, committed INTEGER, archived INTEGER, archive_mode INTEGER, move_location BLOB) WITHOUT ROWID;
     CREATE INDEX queue ON files (state, modified, path, size) WHERE state < 2;
     PRAGMA user_version = 1)",
-      "ALTER TABLE progress ADD COLUMN digest INTEGER; PRAGMA user_version = 2"};
+      "ALTER TABLE progress ADD COLUMN digest INTEGER; PRAGMA user_version = 2",
+      "ALTER TABLE files ADD COLUMN failure BLOB; ALTER TABLE files ADD COLUMN failed_under INTEGER; PRAGMA "
+      "user_version = 3"};
 
   template <class... Values>
   Result<std::vector<FileRecord>> records(const char* sql, const Values&... values) {
@@ -117,7 +129,9 @@ class Checkpoint final : public FileState {
                        row.number(6),
                        row.number(7),
                        static_cast<CleanSource>(row.number(8)),
-                       row.text(9)});
+                       row.text(9),
+                       row.has(10) ? row.text(10) : "",
+                       row.has(11) ? row.number(11) : 0});
     };
     WIDEN_TRY(database_.query(sql, add, values...));
     return found;

@@ -1,6 +1,7 @@
 // What a load is asked to do, what it reports, and what its steps share.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -20,7 +21,12 @@ struct LoadedBatch {
   std::uint64_t files = 0;
   Schema schema;
   Summary summary;
-  Backlog outstanding;  ///< Found, and not yet loaded.
+  Backlog outstanding;   ///< Found, and not yet loaded.
+  std::string loader{};  ///< The checkpoint's id.
+  std::uint64_t bytes = 0;
+  std::chrono::microseconds duration{};
+  /// The command that would take the rescued values of some batches back, given their summary; empty if none would.
+  std::function<std::string(const Summary&)> remedy{};
 };
 
 struct LoadRequest {
@@ -42,6 +48,7 @@ struct LoadContext : LoaderParts {
   LoadRequest request;
   LoaderPosition position{};
   std::set<std::string> told{};
+  std::set<std::string> held{};  ///< The files that this run has found FAILED, or made so.
 
   const Options& options() const { return request.read.options; }
 

@@ -9,12 +9,19 @@
 
 #include "widen/adapters/io/file_filter.hpp"
 #include "widen/adapters/loader/context.hpp"
+#include "widen/adapters/loader/holding.hpp"
 #include "widen/adapters/loader/source_reading.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline bool is_due(LoadContext& load, const StoredFile& file, const FileRecord& known) {
   if (known.state == Ingestion::unfinished || known.state == Ingestion::skipped_missing) return true;
+  if (known.state == Ingestion::failed) {
+    const bool has_changed =
+        known.file != file || known.failed_under != digest_of(load.request.read) || !holds_bad_files(load.options());
+    has_changed ? static_cast<void>(load.held.erase(file.path)) : warn_of_held(load, known);
+    return has_changed;
+  }
   // cleanSource took the old file away, so this is another, whatever its size and time.
   if (known.archive_mode != CleanSource::off) return true;
   if (known.file == file || known.state == Ingestion::pending) return false;
@@ -54,8 +61,37 @@ inline Result<Listing> sort_out(LoadContext& load, std::vector<StoredFile> files
   return listing;
 }
 
+/// The format of the files so far or, at the start, of most of these. None if two are equally common.
+inline std::optional<FileFormat> usual_format(const std::vector<InputFile>& files, std::optional<FileFormat> so_far) {
+  std::map<FileFormat, std::size_t> counts;
+  for (const InputFile& file : files) {
+    if (file.format) ++counts[*file.format];
+  }
+  if (so_far || counts.empty()) return so_far;
+  const auto most =
+      std::max_element(counts.begin(), counts.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
+  const auto is_as_common = [&](const auto& entry) { return entry.second == most->second; };
+  return std::count_if(counts.begin(), counts.end(), is_as_common) == 1 ? std::optional(most->first) : std::nullopt;
+}
+
+inline void hold_strays(LoadContext& load, std::vector<InputFile>& files, std::vector<FileRecord>& held_files) {
+  const std::optional<FileFormat> format = usual_format(files, load.position.format);
+  if (!format || load.options().format) return;
+  const std::string name(format_names[static_cast<std::size_t>(*format)]);
+  std::erase_if(files, [&](const InputFile& file) {
+    if (file.format.value_or(*format) == *format) return false;
+    const Error error = input_error(errors::cf_file_format_required,
+                                    "The other files are " + name + ", and its name tells of another format",
+                                    "Move it away, or pass over it with format=" + name);
+    held_files.push_back(held(load, {file.stored(), Ingestion::pending, now_micros()}, error));
+    return true;
+  });
+}
+
 /// The state remembers the format, so that a stray file is judged alike whichever files arrive with it.
-inline Result<std::vector<StoredFile>> of_one_format(LoadContext& load, std::vector<StoredFile> files) {
+inline Result<std::vector<StoredFile>> of_one_format(LoadContext& load, std::vector<StoredFile> files,
+                                                     std::vector<FileRecord>& held_files) {
+  const bool holds = holds_bad_files(load.options());
   InputFiles found;
   if (load.position.format && !load.options().format) {
     InputFile& earlier = found.files.emplace_back();
@@ -64,12 +100,17 @@ inline Result<std::vector<StoredFile>> of_one_format(LoadContext& load, std::vec
   }
   for (std::size_t i = 0; i < files.size(); ++i) {
     found.files.emplace_back(input_of(files[i], load.source, load.options())).source.order = i;
-    WIDEN_TRY(look_into_archive(found.files.back(), load.options(), load.request.read.libraries));
+    const Status opened = look_into_archive(found.files.back(), load.options(), load.request.read.libraries);
+    if (opened) continue;
+    if (!holds || opened.error().kind != ErrorKind::bad_input || opened.error().may_pass) return opened.error();
+    held_files.push_back(held(load, {files[i], Ingestion::pending, now_micros()}, opened.error()));
+    found.files.pop_back();
   }
+  if (holds) hold_strays(load, found.files, held_files);
   WIDEN_TRY(settle_format(found, load.options(), load.request.read.parser != nullptr));
   for (const std::string& notice : found.notices) load.notice(notice);
   for (const std::string& warning : found.warnings) load.warn(warning);
-  if (!files.empty()) load.position.format = found.format;
+  if (!files.empty() && (held_files.empty() || !found.files.empty())) load.position.format = found.format;
   std::vector<StoredFile> kept;
   for (const InputFile& file : found.files) {
     if (file.source.order < files.size()) kept.push_back(std::move(files[file.source.order]));
@@ -90,8 +131,8 @@ inline Status discover(LoadContext& load, std::vector<StoredFile> listed, const 
   Result<Listing> listing = sort_out(load, std::move(listed));
   WIDEN_TRY(listing);
   Result<std::vector<StoredFile>> due = std::move(listing->due);
-  if (!excludes) WIDEN_TRY(due = of_one_format(load, *std::move(due)));
   std::vector<FileRecord> records;
+  if (!excludes) WIDEN_TRY(due = of_one_format(load, *std::move(due), records));
   if (!excludes) {
     const auto doubles = doubles_among(paths_of(*due), listing->known);
     for (const auto& [position, kept] : doubles) {

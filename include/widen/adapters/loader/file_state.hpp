@@ -23,6 +23,7 @@ enum class Ingestion : std::uint8_t {
   excluded = 5,      ///< By includeExistingFiles=false.
   unfinished = 6,    ///< Somebody wrote to it after it was found, so it waits to be found again.
   skipped_link = 7,  ///< It leads to the same file as another path, by which that is loaded.
+  failed = 8,        ///< Held under onBadFile=hold.
 };
 
 struct FileRecord {
@@ -35,6 +36,8 @@ struct FileRecord {
   std::int64_t archive_micros = 0;
   CleanSource archive_mode = CleanSource::off;
   std::string move_location{};
+  std::string failure{};          ///< Why it is held.
+  std::int64_t failed_under = 0;  ///< Stands for the options that it failed under.
 };
 
 struct LoaderPosition {
@@ -66,6 +69,11 @@ class FileState {
   virtual Result<Backlog> backlog() = 0;
   /// Stores all of it for good, or none.
   virtual Status save(std::span<const FileRecord> records, const LoaderPosition& progress) = 0;
+
+  /// Removes the records of these paths, all or none.
+  virtual Status erase(std::span<const std::string> /*paths*/) {
+    return detail::usage_error(errors::unsupported_feature, "This state cannot forget a file", "");
+  }
 };
 
 namespace detail {

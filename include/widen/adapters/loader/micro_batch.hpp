@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -15,16 +16,10 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// FNV-1a of each file's path, size and time, summed so that their order does not matter. Tables store it. It has 52
-/// bits, which every reader of JSON keeps.
+/// A sum, so that the order of the files does not matter. It has 52 bits, which every reader of JSON keeps.
 inline std::int64_t digest_of(const std::vector<FileRecord>& records) {
   std::uint64_t sum = 0;
-  for (const FileRecord& record : records) {
-    const StoredFile& file = record.file;
-    const std::uint64_t hash =
-        stable_hash(std::to_string(file.size) + " " + std::to_string(file.modified_micros) + " " + file.path);
-    sum += hash ^ (hash >> 32U);
-  }
+  for (const FileRecord& record : records) sum += file_hash(record.file);
   return static_cast<std::int64_t>(sum & low_bits(52));
 }
 
@@ -59,7 +54,7 @@ class MicroBatch {
       const Result<bool> has_changed = look_again();
       WIDEN_TRY(has_changed);
       if (!*has_changed && load_.options().ignore_corrupt_files) WIDEN_TRY(set_corrupt_files_aside());
-      if (!*has_changed && set_aside_.empty()) return appended;
+      if (!*has_changed && set_aside_.empty()) WIDEN_TRY(hold_bad_file(appended.error()));
     }
   }
 
@@ -84,7 +79,16 @@ class MicroBatch {
     if (!load_.request.on_batch || !reader_) return {};
     const Result<Backlog> outstanding = load_.state->backlog();
     WIDEN_TRY(outstanding);
-    load_.request.on_batch({id_.number, records_.size(), reader_->schema(), reader_->summary(), *outstanding});
+    LoadedBatch done{id_.number, records_.size(), reader_->schema(), reader_->summary(), *outstanding, id_.loader};
+    for (const FileRecord& record : records_) done.bytes += record.file.size;
+    done.duration = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start_);
+    if (const std::string& table = load_.request.read.limits.table; !table.empty() && done.summary.dropped == 0) {
+      done.remedy = [table, options = load_.options(), rows = done.schema](const Summary& summary) {
+        const std::string ddl = ddl_for_misfits(summary, rows);
+        return ddl.empty() ? ddl : retype_command(table, ddl, options);
+      };
+    }
+    load_.request.on_batch(done);
     return {};
   }
 
@@ -100,7 +104,7 @@ class MicroBatch {
 
   void set_aside(FileRecord record, Ingestion state) {
     record.state = state;
-    record.processed_micros = state == Ingestion::unfinished ? 0 : now_micros();
+    record.processed_micros = state == Ingestion::unfinished || state == Ingestion::pending ? 0 : now_micros();
     set_aside_.push_back(std::move(record));
   }
 
@@ -112,10 +116,16 @@ class MicroBatch {
       WIDEN_TRY(now);
       const bool is_same = *now == record.file;
       has_changed = has_changed || !is_same;
-      if (!*now && !load_.options().ignore_missing_files)
-        return input_error(errors::failed_read_file_file_not_exist,
-                           "The file was found, and is gone before it is loaded",
-                           "Put it back, or set ignoreMissingFiles=true", record.file.path);
+      if (!*now && !load_.options().ignore_missing_files) {
+        const Error gone =
+            input_error(errors::failed_read_file_file_not_exist, "The file was found, and is gone before it is loaded",
+                        "Put it back, or set ignoreMissingFiles=true", record.file.path);
+        if (!holds_bad_files(load_.options())) return gone;
+        // Whatever comes under its name is tried, even with the same size and time.
+        set_aside_.push_back(held(load_, std::move(record), gone));
+        set_aside_.back().failed_under = 0;
+        continue;
+      }
       if (!*now) {
         load_.warn(notice_about(record.file.path, "skipped, since it is gone"));
         set_aside(std::move(record), Ingestion::skipped_missing);
@@ -148,6 +158,29 @@ class MicroBatch {
     return {};
   }
 
+  /// Takes the file that caused an error out of the batch, or gives the error back.
+  Status hold_bad_file(Error error) {
+    const bool holds = holds_bad_files(load_.options()) && !error.may_pass;
+    if (is_about_rows(error) && error.file.empty() && records_.size() == 1) error.file = records_[0].file.path;
+    const auto named = std::find_if(records_.begin(), records_.end(),
+                                    [&](const FileRecord& record) { return record.file.path == error.file; });
+    if (holds && named != records_.end()) {
+      set_aside_.push_back(held(load_, *named, error));
+      records_.erase(named);
+      return {};
+    }
+    if (named != records_.end() || !is_about_rows(error) || records_.size() == 1) return error;
+    if (!holds) {
+      error.remedy += ". The cause is in one of " + std::to_string(records_.size()) + " files from " +
+                      printable(records_[0].file.path) + " on, and onBadFile=hold finds it";
+      return error;
+    }
+    // The later half waits for the next batch, until one file is left.
+    for (const std::size_t kept = records_.size() / 2; records_.size() > kept; records_.pop_back())
+      set_aside(records_.back(), Ingestion::pending);
+    return {};
+  }
+
   FileFormat format() const { return load_.options().format.value_or(load_.position.format.value_or(FileFormat::csv)); }
 
   Result<Rows> open_rows(const Schema& columns) {
@@ -167,6 +200,7 @@ class MicroBatch {
   std::vector<FileRecord> set_aside_;
   BatchId id_;
   std::optional<Reader> reader_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
 /// Release 0.1.0 wrote no digest, and a record that the table may drop after a time. The files that the checkpoint has

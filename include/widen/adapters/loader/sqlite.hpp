@@ -95,8 +95,10 @@ class Database {
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR)
       return input_error(errors::invalid_checkpoint, "The checkpoint is damaged: " + problem,
                          "Restore it; a new one would load every file again", path_);
-    return input_error(errors::io_error, "Cannot use the checkpoint: " + problem,
-                       "Check the path, its permissions and the free space", path_);
+    Error error = input_error(errors::io_error, "Cannot use the checkpoint: " + problem,
+                              "Check the path, its permissions and the free space", path_);
+    error.may_pass = code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_BUSY;
+    return error;
   }
 
   std::unique_ptr<sqlite3, Closer> handle_;

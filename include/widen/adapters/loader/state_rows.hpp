@@ -28,6 +28,8 @@ inline std::string_view state_name(Ingestion state) {
       return "SKIPPED_MISSING";
     case Ingestion::excluded:
       return "EXCLUDED";
+    case Ingestion::failed:
+      return "FAILED";
     case Ingestion::skipped_link:
       return "SKIPPED_LINK";
     default:
@@ -52,6 +54,7 @@ inline void append_state_row(const FileRecord& record, Array& rows) {
   text(record.archive_mode == CleanSource::off ? "" : record.archive_mode == CleanSource::move ? "MOVE" : "DELETE");
   text(record.move_location);
   text("");
+  text(record.failure);
   rows.validity.append(1, 1);
 }
 
@@ -70,7 +73,8 @@ inline Rows state_rows(std::shared_ptr<FileState> state) {
                        {"ingestion_state", string},
                        {"archive_mode", string},
                        {"move_location", string},
-                       {"flow_name", string}}};
+                       {"flow_name", string},
+                       {"reason", string}}};
   return {schema,
           [schema, kept = std::move(state),
            cursor = std::make_shared<std::string>()]() -> Result<std::optional<RecordBatch>> {

@@ -21,6 +21,7 @@ struct OutputLimits {
   std::function<TextTest(const Field&)> text_test_for{};
   /// The rows of all reads go to the one place, so a stored column that it cannot hold has never had a value there.
   bool is_only_output = false;
+  std::string table{};  ///< Its location, if it is a Delta table. Remedies name it.
 };
 
 namespace detail {

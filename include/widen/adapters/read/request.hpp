@@ -21,6 +21,7 @@
 #include "widen/adapters/read/output_limits.hpp"
 #include "widen/adapters/read/parallel_scan.hpp"
 #include "widen/adapters/read/passes.hpp"
+#include "widen/adapters/read/read_options.hpp"
 #include "widen/base/option_checks.hpp"
 #include "widen/base/recipe.hpp"
 #include "widen/infer/evolve.hpp"
@@ -71,21 +72,7 @@ inline unsigned usable_cores() {
   return std::max(1U, std::thread::hardware_concurrency());
 }
 
-/// Loads the time zone, and refuses whatever is wrong before any file is opened.
-inline Status complete_options(Options& options) {
-  if (!options.time_zone.empty() && !fixed_zone(options.time_zone) && !options.zone_offset) {
-    Result<ZoneOffset> zone = named_zone(options.time_zone);
-    WIDEN_TRY(zone);
-    options.zone_offset = *std::move(zone);
-  }
-  WIDEN_TRY(check_options(options));
-  WIDEN_TRY(check_local(options.schema_location, "schemaLocation"));
-  WIDEN_TRY(check_spellings(options));
-  WIDEN_TRY(parse_hints(options.schema_hints));
-  return {};
-}
-
-/// The same for a whole request.
+/// As `complete_options`, for a whole request.
 inline Status complete_request(ReadRequest& request) {
   if (request.threads == 0) request.threads = usable_cores();
   if (request.parser != nullptr) request.options.format = request.parser->syntax;

@@ -10,7 +10,10 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/read/column_recipes.hpp"
+#include "widen/adapters/read/preset.hpp"
 #include "widen/adapters/read/request.hpp"
+#include "widen/adapters/read/retype_advice.hpp"
 #include "widen/adapters/read/schema_store.hpp"
 #include "widen/adapters/read/sniffing.hpp"
 #include "widen/adapters/read/typed_files.hpp"
@@ -55,6 +58,7 @@ class SchemaStep {
 
   Result<Schema> settle() {
     if (set_.request.schema) {
+      WIDEN_TRY(check_declared(*set_.request.schema, options_));
       Result<Schema> schema = check_given(*set_.request.schema);
       if (schema) give_advice(false);
       return schema;
@@ -68,13 +72,15 @@ class SchemaStep {
       WIDEN_TRY(start_from(given, *stored));
       Schema known = *stored ? usable_part((*stored)->schema) : Schema();
       const bool is_first = known.fields.empty();
-      Result<Evolution> step = is_first ? infer_first() : evolve_stored(std::move(known));
+      Result<Evolution> step = is_first ? infer_first() : evolve_stored(std::move(known), (*stored)->batch);
       if (step && is_first && !table_.empty()) step = start_from_table(*std::move(step));
       WIDEN_TRY(step);
       if (const Status fit = check_columns(step->schema); !fit) return with_its_file(fit.error());
+      WIDEN_TRY(check_declared(step->schema, given));
       const Result<bool> saved = save(*stored, *step);
       WIDEN_TRY(saved);
       if (!*saved) continue;
+      if (!step->schema.fields.empty()) WIDEN_TRY(note_preset(given));
       // A feed with a recipe would be told of the same respelled or waiting names in every batch.
       if (options_.sniff && !options_.schema_location.empty())
         std::erase_if(step->warnings, [this](const std::string& note) { return !store_.is_news({{}, note}); });
@@ -101,6 +107,8 @@ class SchemaStep {
   Status start_from(const Options& given, const std::optional<SchemaVersion>& stored) {
     options_ = given;
     advice_.clear();
+    WIDEN_TRY(table_recipe_ = recipe_in(table_));
+    WIDEN_TRY(apply_recipe(options_, *table_recipe_));
     if (stored) WIDEN_TRY(apply_recipe(options_, stored->recipe));
     // A table's readers would see a column that had only nulls change its type.
     if (has_headroom(options_) && set_.request.limits.is_only_output && !options_.named.contains("dropFieldIfAllNull"))
@@ -170,8 +178,24 @@ class SchemaStep {
     return schema;
   }
 
-  Result<Evolution> evolve_stored(Schema schema) {
-    return evolve_over(aligned(std::move(schema), {table_}, Alignment::join), set_.inputs.files);
+  Status check_declared(const Schema& schema, const Options& given) const {
+    const std::string& location = set_.request.limits.table;
+    return location.empty() ? Status() : check_declared_types(schema, {table_}, location, given);
+  }
+
+  /// Equal while a batch is run again with the same files, and nobody has changed the table's schema.
+  std::string batch_stamp() const {
+    if (table_.empty()) return "";
+    std::uint64_t sum = stable_hash(to_ddl(Schema{table_}));
+    for (const InputFile& file : set_.inputs.files) sum += file_hash(file.stored());
+    return std::to_string(sum);
+  }
+
+  /// The table is the authority on its schema. The stored one is ahead of it only for the batch that it was saved for.
+  Result<Evolution> evolve_stored(Schema schema, const std::string& saved_for) {
+    schema = table_.empty() || saved_for == batch_stamp() ? aligned(std::move(schema), {table_}, Alignment::join)
+                                                          : followed(std::move(schema), {table_});
+    return evolve_over(schema, set_.inputs.files);
   }
 
   /// A first schema has the table's types, and wider ones only where a value needs them.
@@ -237,14 +261,29 @@ class SchemaStep {
     return Evolution{std::move(first->schema), {}, std::move(first->warnings)};
   }
 
+  /// Without what the table's columns add, which RESTORE must be able to take away.
+  Recipe feed_recipe(const Recipe& old) const {
+    if (!options_.sniff && old.empty()) return {};
+    Recipe recipe = lasting_part(recipe_of(options_));
+    const auto is_the_tables = [this](const Setting& setting) {
+      return std::any_of(table_recipe_->begin(), table_recipe_->end(),
+                         [&](const Setting& own) { return own.name == setting.name; });
+    };
+    std::erase_if(recipe, is_the_tables);
+    std::copy_if(old.begin(), old.end(), std::back_inserter(recipe), is_the_tables);
+    return recipe;
+  }
+
   Result<bool> save(const std::optional<SchemaVersion>& stored, const Evolution& step) const {
     if (options_.schema_location.empty() || step.schema.fields.empty()) return true;
     const Recipe old = stored ? stored->recipe : Recipe();
-    SchemaVersion version{stored ? stored->number + 1 : 0,
-                          step.schema,
-                          {},
-                          options_.sniff || !old.empty() ? lasting_part(recipe_of(options_)) : Recipe()};
-    if (stored && stored->schema == step.schema &&
+    SchemaVersion version{stored ? stored->number + 1 : 0, step.schema, {}, feed_recipe(old), batch_stamp()};
+    for (Field& column : version.schema.fields) column.metadata.erase(column_recipe_key);
+    // Data may need again what the stored schema has and the table has lost. The next run must know whose it is.
+    const auto is_caused = [](const Change& change) { return !change.file.empty(); };
+    const bool is_for_this_batch =
+        stored && (stored->batch == version.batch || std::none_of(step.changes.begin(), step.changes.end(), is_caused));
+    if (is_for_this_batch && stored->schema == version.schema &&
         std::is_permutation(old.begin(), old.end(), version.recipe.begin(), version.recipe.end()))
       return true;
     for (const Setting& setting : version.recipe) {
@@ -252,12 +291,16 @@ class SchemaStep {
         version.changes.push_back(printable(setting.to_string()));
     }
     for (const Change& change : step.changes) version.changes.push_back(change.to_string());
+    if (stored && step.changes.empty()) {
+      for (const Change& change : diff(stored->schema, step.schema)) version.changes.push_back(change.to_string());
+    }
     return store_.save(version);
   }
 
   FileSet& set_;
   Options& options_;
   std::vector<Field> table_;
+  Result<Recipe> table_recipe_ = Recipe();
   SchemaStore store_;
   FileSurvey elsewhere_;
   std::vector<Advice> advice_;

@@ -27,7 +27,16 @@ struct SchemaVersion {
   Schema schema;                     ///< Without the rescue column.
   std::vector<std::string> changes;  ///< From the version before, as Change::to_string gives them.
   Recipe recipe{};                   ///< Empty unless the feed was sniffed.
+  /// Stands for the files and the table's schema that it was made for, if it was made for a table.
+  std::string batch{};
 };
+
+namespace detail {
+
+/// Where the loader keeps the schema of a local table by default.
+inline std::string own_schema_location(const std::string& table) { return table + "/_widen/schema"; }
+
+}  // namespace detail
 
 /// A schemaLocation.
 class SchemaStore {
@@ -94,7 +103,8 @@ class SchemaStore {
     return (has_recipe ? "v2\n" : "v1\n") +
            detail::json_object({{"dataSchemaJson", json_string(to_json(version.schema))},
                                 {"changes", detail::json_array(version.changes, json_string)},
-                                {"recipe", has_recipe ? to_json(version.recipe) : ""}}) +
+                                {"recipe", has_recipe ? to_json(version.recipe) : ""},
+                                {"batch", version.batch.empty() ? "" : json_string(version.batch)}}) +
            "\n";
   }
 
@@ -124,6 +134,7 @@ class SchemaStore {
         if (std::string_view line; change.get(line) == simdjson::SUCCESS) version.changes.emplace_back(line);
       }
     }
+    if (std::string_view batch; json["batch"].get(batch) == simdjson::SUCCESS) version.batch = batch;
     Result<Recipe> recipe = format == "v2" ? parse_recipe(simdjson::minify(json["recipe"])) : Recipe();
     WIDEN_TRY(recipe);
     version.recipe = *std::move(recipe);

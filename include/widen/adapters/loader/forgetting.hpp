@@ -1,0 +1,61 @@
+// `widen state --forget`.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "widen/adapters/io/glob.hpp"
+#include "widen/adapters/loader/file_state.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+namespace detail {
+
+/// A relative pattern matches the end of a path, in whole names. An absolute one also matches what is below it.
+inline bool matches_end(const Glob& pattern, bool is_absolute, std::string_view path) {
+  if (is_absolute) return pattern.takes(path.substr(path.starts_with('/') ? 1 : 0));
+  for (std::size_t slash = 0; (slash = path.find('/', slash)) != std::string_view::npos;) {
+    const std::string_view end = path.substr(++slash);
+    const std::size_t last = end.rfind('/');
+    if (pattern.takes(end) && (last == std::string_view::npos || !pattern.takes(end.substr(0, last)))) return true;
+  }
+  return false;
+}
+
+}  // namespace detail
+
+/// Lets the loader take files again as if they were new, and returns their paths. The rows that they gave stay in the
+/// table. The state must be locked. The pattern is a glob for a file's name, the end of its path, or all of it.
+inline Result<std::vector<std::string>> forget_files(FileState& state, const std::string& pattern) {
+  const bool is_url = detail::is_s3(pattern);
+  const Result<detail::Glob> glob = detail::Glob::parse(is_url ? pattern.substr(pattern.find('/')) : pattern);
+  WIDEN_TRY(glob);
+  std::vector<std::string> paths;
+  for (std::string cursor; !pattern.empty();) {
+    const Result<std::vector<FileRecord>> page = detail::next_page(state, cursor);
+    WIDEN_TRY(page);
+    if (page->empty()) break;
+    for (const FileRecord& record : *page) {
+      const std::string_view path = record.file.path;
+      if (path != pattern && !detail::matches_end(*glob, is_url || pattern.starts_with('/'),
+                                                  path.substr(detail::is_s3(path) ? path.find('/') + 1 : 0)))
+        continue;
+      if (record.state == Ingestion::processing) {
+        return detail::input_error(errors::checkpoint_in_use,
+                                   "The file is in an open batch, which the table may have or not",
+                                   "Run the load once more with -o onBadFile=hold", record.file.path);
+      }
+      paths.push_back(record.file.path);
+    }
+  }
+  if (paths.empty())
+    return detail::input_error(errors::path_not_found,
+                               "No file that the loader knows matches " + detail::cited(pattern),
+                               "`widen state` lists them");
+  WIDEN_TRY(state.erase(paths));
+  return paths;
+}
+
+}}  // namespace widen

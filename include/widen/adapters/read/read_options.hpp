@@ -1,0 +1,28 @@
+// Gets options ready for use.
+#pragma once
+
+#include <utility>
+
+#include "widen/adapters/io/storage.hpp"
+#include "widen/adapters/io/time_zone.hpp"
+#include "widen/base/option_checks.hpp"
+#include "widen/types/ddl.hpp"
+#include "widen/values/classifier.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// Loads the time zone, and refuses whatever is wrong before any file is opened.
+inline Status complete_options(Options& options) {
+  if (!options.time_zone.empty() && !fixed_zone(options.time_zone) && !options.zone_offset) {
+    Result<ZoneOffset> zone = named_zone(options.time_zone);
+    WIDEN_TRY(zone);
+    options.zone_offset = *std::move(zone);
+  }
+  WIDEN_TRY(check_options(options));
+  WIDEN_TRY(check_local(options.schema_location, "schemaLocation"));
+  WIDEN_TRY(check_spellings(options));
+  WIDEN_TRY(parse_hints(options.schema_hints));
+  return {};
+}
+
+}}}  // namespace widen
