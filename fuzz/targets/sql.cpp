@@ -28,6 +28,7 @@ std::vector<std::string> handed_on(const Statement& statement) {
   if (const auto* const select = std::get_if<SelectStatement>(&statement.body)) return {select->query};
   if (const auto* const create = std::get_if<CreateStatement>(&statement.body)) return {create->query};
   if (const auto* const copy = std::get_if<CopyStatement>(&statement.body)) return {copy->select_list};
+  if (const auto* const stream = std::get_if<StreamStatement>(&statement.body)) return {stream->query};
   std::vector<std::string> texts;
   if (const auto* const insert = std::get_if<InsertStatement>(&statement.body)) {
     texts = {insert->query};

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -15,6 +16,7 @@
 #include "widen/adapters/sql/maintain.hpp"
 #include "widen/adapters/sql/merge.hpp"
 #include "widen/adapters/sql/parser.hpp"
+#include "widen/adapters/sql/stream.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -37,6 +39,9 @@ class SqlSession {
     const Result<std::vector<detail::Statement>> statements = detail::parse_sql(script);
     WIDEN_TRY(statements);
     for (const detail::Statement& statement : *statements) {
+      for (const std::string& warning : statement.warnings) {
+        if (told_.insert(warning).second) context_.warn(warning);
+      }
       const detail::Answer answer =
           std::visit([&](const auto& body) { return execute(body, statement.relations); }, statement.body);
       WIDEN_TRY(answer);
@@ -69,8 +74,8 @@ class SqlSession {
   Answer execute(const detail::CreateStatement& create, const Relations& relations) const {
     return detail::answer_of(run_create(context_, create, relations));
   }
-  Answer execute(const detail::StreamStatement& stream, const Relations& /*none*/) const {
-    return detail::answer_of(refresh_stream(context_, stream));
+  Answer execute(const detail::StreamStatement& stream, const Relations& relations) const {
+    return detail::answer_of(refresh_stream(context_, stream, relations));
   }
   Answer execute(const detail::AlterStatement& alter, const Relations& /*none*/) const {
     return detail::answer_of(run_alter(context_, alter));
@@ -80,6 +85,7 @@ class SqlSession {
   }
 
   detail::SqlContext context_;
+  std::set<std::string> told_;
 };
 
 }}  // namespace widen

@@ -38,6 +38,7 @@ enum class TypeNumber : unsigned {
   map = 26,
   float32 = 10,
   timestamp_tz = 31,
+  any = 34,
   null = 36
 };
 inline constexpr unsigned select_statement = 1;
@@ -112,6 +113,23 @@ Count init_get_column_index(Handle call, Count position) asm("duckdb_init_get_co
 void* function_get_extra_info(Handle call) asm("duckdb_function_get_extra_info");
 void* function_get_init_data(Handle call) asm("duckdb_function_get_init_data");
 void function_set_error(Handle call, const char* message) asm("duckdb_function_set_error");
+
+Handle create_scalar_function() asm("duckdb_create_scalar_function");
+void scalar_function_set_name(Handle function, const char* name) asm("duckdb_scalar_function_set_name");
+void scalar_function_add_parameter(Handle function, Handle type) asm("duckdb_scalar_function_add_parameter");
+void scalar_function_set_return_type(Handle function, Handle type) asm("duckdb_scalar_function_set_return_type");
+void scalar_function_set_special_handling(Handle function) asm("duckdb_scalar_function_set_special_handling");
+void scalar_function_set_extra_info(Handle function, void* info, void (*destroy)(void*)) asm("duckdb_scalar_function_set_extra_info");
+void scalar_function_set_function(Handle function, void (*run)(Handle, Handle, Handle)) asm("duckdb_scalar_function_set_function");
+State register_scalar_function(Handle connection, Handle function) asm("duckdb_register_scalar_function");
+void destroy_scalar_function(Handle* function) asm("duckdb_destroy_scalar_function");
+void* scalar_function_get_extra_info(Handle call) asm("duckdb_scalar_function_get_extra_info");
+void scalar_function_set_error(Handle call, const char* message) asm("duckdb_scalar_function_set_error");
+void connection_get_arrow_options(Handle connection, Handle* options) asm("duckdb_connection_get_arrow_options");
+Handle create_selection_vector(Count size) asm("duckdb_create_selection_vector");
+std::uint32_t* selection_vector_get_data_ptr(Handle selection) asm("duckdb_selection_vector_get_data_ptr");
+void destroy_selection_vector(Handle selection) asm("duckdb_destroy_selection_vector");
+void vector_copy_sel(Handle from, Handle to, Handle selection, Count count, Count from_offset, Count to_offset) asm("duckdb_vector_copy_sel");
 // clang-format on
 
 template <void (*Destroy)(Handle*)>

@@ -45,6 +45,19 @@ class DuckInput {
     return chunk;
   }
 
+  /// DuckDB tells which of its types stand for Arrow's only by converting a row.
+  Result<std::vector<duck::LogicalType>> types_of(const Schema& schema) {
+    Array nulls(TypeId::structure, schema.fields);
+    nulls.validity.append_ones(1);
+    for (Array& column : nulls.children) column.append_nulls(1);
+    const Result<duck::Handle> sample = convert(std::move(nulls));
+    WIDEN_TRY(sample);
+    std::vector<duck::LogicalType> types;
+    for (std::size_t i = 0; i < schema.fields.size(); ++i)
+      types.emplace_back(duck::vector_get_column_type(duck::data_chunk_get_vector(*sample, i)));
+    return types;
+  }
+
  private:
   duck::Handle connection_ = nullptr;
   duck::Owner<duck::destroy_arrow_converted_schema> schema_;
@@ -91,14 +104,22 @@ class DuckOutput {
  public:
   /// The columns have DuckDB's names.
   Result<Schema> open(duck::QueryResult& result) {
-    options_.reset(duck::result_get_arrow_options(&result));
-    std::vector<duck::LogicalType> owners;
-    std::vector<duck::Handle> types;
+    std::vector<duck::LogicalType> types;
     std::vector<const char*> names;
     for (duck::Count i = 0; i < duck::column_count(&result); ++i) {
-      types.push_back(owners.emplace_back(duck::column_logical_type(&result, i)).get());
+      types.emplace_back(duck::column_logical_type(&result, i));
       names.push_back(duck::column_name(&result, i));
-      if (!is_type_of_spark(types.back()))
+    }
+    return open(duck::result_get_arrow_options(&result), types, names);
+  }
+
+  /// It takes the options over.
+  Result<Schema> open(duck::Handle options, const std::vector<duck::LogicalType>& owners,
+                      std::vector<const char*> names) {
+    options_.reset(options);
+    std::vector<duck::Handle> types;
+    for (const duck::LogicalType& type : owners) {
+      if (!is_type_of_spark(types.emplace_back(type.get())))
         return unsupported_result(
             "a type that a table cannot have, such as INTERVAL, TIME, UUID or an unsigned integer");
     }

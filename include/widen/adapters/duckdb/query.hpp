@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
@@ -14,8 +15,10 @@
 #include <vector>
 
 #include "widen/adapters/duckdb/exchange.hpp"
+#include "widen/adapters/duckdb/function.hpp"
 #include "widen/adapters/duckdb/rounding_guard.hpp"
 #include "widen/adapters/io/libraries.hpp"
+#include "widen/rules/sql_text.hpp"
 #include "widen/rules/sql_tokens.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -30,6 +33,20 @@ inline std::string spark_name(const std::string& name) {
     if ((*tokens)[at + 1].value != ".") break;
   }
   return name;
+}
+
+/// Spark's forms of these functions. Those that DuckDB has itself keep their meaning.
+inline constexpr std::array<std::pair<std::string_view, const char*>, 6> spark_macros{
+    {{"to_date", "(x) AS x::TIMESTAMP::DATE"},
+     {"to_timestamp", "(x DOUBLE) AS system.main.to_timestamp(x), (x) AS x::TIMESTAMPTZ"},
+     {"date_add", "(x, n INTERVAL) AS x + n, (x, n) AS x::DATE + n::INT"},
+     {"date_sub", "(x, n) AS x::DATE - n::INT, (part, x, y) AS system.main.date_sub(part, x, y)"},
+     {"datediff", "(x, y) AS (x::DATE - y::DATE)::INT, (part, x, y) AS system.main.datediff(part, x, y)"},
+     {"date_diff", "(x, y) AS (x::DATE - y::DATE)::INT, (part, x, y) AS system.main.date_diff(part, x, y)"}}};
+
+inline void replace_in_sql(std::string& sql, const std::string& old, const std::string& text) {
+  for (std::size_t at = 0; (at = find_in_sql(sql, old, at, false)) != sql.size(); at += text.size())
+    sql.replace(at, old.size(), text);
 }
 
 class DuckQuery {
@@ -90,7 +107,6 @@ class DuckQuery {
     constexpr const char* session = R"(
       SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET ieee_floating_point_ops = false;
       SET lock_configuration = true;
-      CREATE MACRO to_date(x) AS x::TIMESTAMP::DATE;
       CREATE MACRO widen_input(n) AS TABLE SELECT * EXCLUDE ("widen: no column") FROM widen_scan(n))";
     is_ready = is_ready && register_inputs() && duck::query(connection, session, nullptr) == duck::State::success;
     return is_ready ? Status() : failure("DuckDB does not start");
@@ -114,24 +130,18 @@ class DuckQuery {
     std::vector<QueryInput>& inputs = query.inputs_;
     const duck::Owner<duck::destroy_value> parameter(duck::bind_get_parameter(call, 0));
     const auto number = static_cast<std::size_t>(duck::get_int64(parameter.get()));
-    if (number >= inputs.size() || inputs[number].schema.fields.empty())
+    if (number >= inputs.size() || inputs[number].schema.fields.empty() || inputs[number].compute)
       return duck::bind_set_error(call, "There is no such input, or it has no columns");
-    // DuckDB tells which of its types stand for Arrow's only by converting a row.
-    const std::vector<Field>& fields = inputs[number].schema.fields;
-    Array nulls(TypeId::structure, fields);
-    nulls.validity.append_ones(1);
-    for (Array& column : nulls.children) column.append_nulls(1);
+    const Schema& schema = inputs[number].schema;
     DuckInput converter;
-    const Status opened = converter.open(query.connection_.get(), inputs[number].schema);
-    const Result<duck::Handle> sample = opened ? converter.convert(std::move(nulls)) : opened.error();
-    if (!sample) return duck::bind_set_error(call, sample.error().message.c_str());
+    const Status opened = converter.open(query.connection_.get(), schema);
+    const Result<std::vector<duck::LogicalType>> types = opened ? converter.types_of(schema) : opened.error();
+    if (!types) return duck::bind_set_error(call, types.error().message.c_str());
     // A query that only counts asks for the first column, and never looks at it. So that is one which costs nothing.
     duck::bind_add_result_column(call, "widen: no column",
                                  duck::LogicalType(duck::create_logical_type(duck::TypeNumber::boolean)).get());
-    for (std::size_t i = 0; i < fields.size(); ++i) {
-      const duck::LogicalType type(duck::vector_get_column_type(duck::data_chunk_get_vector(*sample, i)));
-      duck::bind_add_result_column(call, fields[i].name.c_str(), type.get());
-    }
+    for (std::size_t i = 0; i < schema.fields.size(); ++i)
+      duck::bind_add_result_column(call, schema.fields[i].name.c_str(), (*types)[i].get());
     duck::bind_set_cardinality(call, inputs[number].weight, false);
     duck::bind_set_bind_data(call, &inputs[number], nullptr);
   }
@@ -211,7 +221,30 @@ class DuckQuery {
                        text, "");
   }
 
-  Status start(const std::string& sql) {
+  /// Defines what the query calls, and no more, since each definition takes time.
+  Status define_functions(const std::string& sql) {
+    const std::string folded = fold_case(sql);
+    for (const auto& [name, forms] : spark_macros) {
+      if (folded.find(name) == std::string::npos) continue;
+      const std::string definition = "CREATE MACRO " + std::string(name) + forms;
+      if (duck::query(connection_.get(), definition.c_str(), nullptr) != duck::State::success)
+        return failure("DuckDB does not start");
+    }
+    for (std::size_t i = 0; i < inputs_.size(); ++i) {
+      if (inputs_[i].compute)
+        WIDEN_TRY(functions_.emplace_back(connection_.get(), inputs_[i], input_error_).register_as(sql_function(i)));
+    }
+    return {};
+  }
+
+  Status start(std::string sql) {
+    for (std::size_t i = 0; i < inputs_.size() && sql.find("widen_hidden") != std::string::npos; ++i) {
+      const std::string& hidden = inputs_[i].hidden_column;
+      if (hidden.empty()) replace_in_sql(sql, " EXCLUDE ( " + sql_hidden(i) + " )", "");
+      replace_in_sql(sql, sql_hidden(i) + ",", hidden.empty() ? "" : sql_name(hidden) + ",");
+      replace_in_sql(sql, sql_hidden(i), sql_name(hidden));
+    }
+    WIDEN_TRY(define_functions(sql));
     if (sql.find('\0') != std::string::npos) return failure("A name has the character NUL");
     if (has_guard(sql) && duck::query(connection_.get(), guard_macros, nullptr) != duck::State::success)
       return failure("DuckDB does not start");
@@ -257,6 +290,7 @@ class DuckQuery {
   std::optional<Error> input_error_;
   duck::Owner<duck::close> database_;
   duck::Owner<duck::disconnect> connection_;
+  std::deque<DuckFunction> functions_;
   duck::QueryResult result_{};
   std::shared_ptr<const Schema> schema_;
   DuckOutput output_;

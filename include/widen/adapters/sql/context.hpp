@@ -115,6 +115,11 @@ struct SqlContext {
     return table;
   }
 
+  void tell_changes(const Schema& before, const Schema& after) const {
+    if (!request.read.on_change) return;
+    for (const Change& made : diff(before, after)) request.read.on_change(made);
+  }
+
   /// One commit, after which the changes of the schema are told.
   Status change_table(DeltaTable& table, const std::string& operation,
                       const std::function<Status(Transaction&)>& change) const {
@@ -127,8 +132,7 @@ struct SqlContext {
       after = transaction.metadata.schema;
       return {};
     });
-    const std::vector<Change> changes = done && request.read.on_change ? diff(before, after) : std::vector<Change>();
-    for (const Change& made : changes) request.read.on_change(made);
+    if (done) tell_changes(before, after);
     return done;
   }
 

@@ -155,11 +155,12 @@ class CopyRun {
     return rows;
   }
 
-  Result<Rows> select_from(const Rows& rows, Transaction& change) const {
+  Result<Rows> select_from(const Rows& rows, bool hides_metadata, Transaction& change) const {
     Result<std::vector<QueryInput>> inputs = open_relations(context_, relations_, &change);
     WIDEN_TRY(inputs);
     const std::string query = "SELECT" + copy_.select_list + " FROM " + sql_input(inputs->size());
     inputs->push_back({rows.schema, [rows] { return rows; }});
+    if (hides_metadata) inputs->back().hidden_column = metadata_column;
     return run_query(context_.libraries(), query, *std::move(inputs));
   }
 
@@ -192,6 +193,8 @@ class CopyRun {
       record_copy(change, file.name);
       record_copy(change, links.real_path(file.name));
     }
+    const Result<bool> hides_metadata = copy_.offers_metadata && !files.empty() ? source.offer_metadata() : false;
+    WIDEN_TRY(hides_metadata);
     Result<Rows> rows = source.inputs.files.empty() ? Rows() : read(source, table);
     WIDEN_TRY(rows);
     if (rows->schema.fields.empty()) return Rows{table, source_of({})};
@@ -200,7 +203,7 @@ class CopyRun {
       if (!copy_.match.by_name) std::erase(recipe_, Setting{"header", "false"});
       change.metadata.properties[recipe_key()] = to_json(lasting_part(recipe_));
     }
-    if (!copy_.select_list.empty()) rows = select_from(*rows, change);
+    if (!copy_.select_list.empty()) rows = select_from(*rows, *hides_metadata, change);
     WIDEN_TRY(rows);
     WriteRules rules = context_.rules_for(change.metadata, evolves_);
     rules.rows_are_untyped = !request_.options.infer_column_types;
@@ -219,17 +222,12 @@ class CopyRun {
     const Result<Rows> rows = prepare(trial, source, WidenBy::metadata);
     WIDEN_TRY(rows);
     Array preview(TypeId::structure, rows->schema.fields);
-    std::uint64_t left = *copy_.validated_rows;
-    const BatchSource first_rows = [&]() -> Result<std::optional<RecordBatch>> {
-      Result<std::optional<RecordBatch>> batch = left == 0 ? std::optional<RecordBatch>() : rows->next();
-      if (!batch || !*batch) return batch;
-      Array& columns = columns_of(**batch);
-      columns.truncate(std::min(left, columns.size()));
-      left -= columns.size();
-      preview.append_rows(columns, 0, std::min(most_shown - preview.size(), columns.size()));
-      return batch;
+    const auto show = [&](RecordBatch& batch) {
+      preview.append_rows(columns_of(batch), 0, std::min(most_shown - preview.size(), batch.rows()));
+      return Status();
     };
-    WIDEN_TRY(check_constraints(trial.metadata, first_rows, context_.libraries()));
+    WIDEN_TRY(
+        check_constraints(trial.metadata, first_rows(*rows, *copy_.validated_rows).next, context_.libraries(), show));
     return std::optional(rows_of(rows->schema, std::move(preview)));
   }
 

@@ -12,7 +12,10 @@
 #include <vector>
 
 #include "widen/adapters/duckdb/union_guard.hpp"
+#include "widen/adapters/sql/hidden_column.hpp"
+#include "widen/adapters/sql/own_functions.hpp"
 #include "widen/adapters/sql/statement.hpp"
+#include "widen/base/options.hpp"
 #include "widen/rules/sql_cursor.hpp"
 #include "widen/rules/sql_text.hpp"
 
@@ -23,15 +26,38 @@ class DialectReader {
  public:
   using Stops = std::initializer_list<std::string_view>;
 
-  explicit DialectReader(SqlCursor& cursor) : in_(cursor) {}
+  explicit DialectReader(SqlCursor& cursor) : in_(cursor), statement_(cursor.rest()) {}
 
   std::vector<Relation> relations;
+  std::vector<std::string> warnings;
 
   /// Up to one of the phrases, or to the end of the statement or of the brackets that it stands in.
   std::string read(Stops stops = {}) {
     std::string text = read_in({}, stops);
     if (text.empty()) in_.fail("an expression");
     return text;
+  }
+
+  /// The same for items behind a SELECT that has been read.
+  std::string select_list(Stops stops) {
+    std::string text = read_in({.is_in_select_list = true}, stops);
+    if (text.empty()) in_.fail("an expression");
+    return text;
+  }
+
+  std::optional<std::int64_t> version() {
+    in_.refuse_any({"TIMESTAMP AS OF", "FOR TIMESTAMP AS OF", "@"},
+                   "Write VERSION AS OF, with a version from DESCRIBE HISTORY");
+    if (!in_.take("VERSION AS OF") && !in_.take("FOR VERSION AS OF")) return std::nullopt;
+    return static_cast<std::int64_t>(in_.count());
+  }
+
+  bool names_metadata() const {
+    for (const SqlToken& token : statement_) {
+      if (SqlCursor::is(token, ";")) break;
+      if (token.kind != SqlKind::text && equal_ignoring_case(token.value, metadata_column)) return true;
+    }
+    return false;
   }
 
   /// A table, a call or a query in parentheses, without its alias. `alias` gets the one that it has by default.
@@ -41,26 +67,29 @@ class DialectReader {
       return bracketed({is_join, is_join});
     }
     if (in_.take("VALUES")) return "( " + values() + " )";
-    if (in_.sees("STREAM read_files")) in_.refuse("STREAM outside CREATE STREAMING TABLE");
+    if (in_.sees("STREAM read_files"))
+      in_.refuse("STREAM outside CREATE STREAMING TABLE", "Write read_files without STREAM");
     const bool is_ours = in_.sees_any({"read_files (", "cloud_files_state ("});
     const bool is_local = in_.sees_name() && !in_.sees(".", 1) && local_names_.contains(fold_case(in_.peek().value));
     if (is_local) return sql_name(in_.name());
     if (!is_ours && in_.sees_name() && in_.sees("(", 1)) {
+      const bool explodes = in_.sees("explode");
       const std::string function = sql_name(in_.name());
+      if (explodes) return "( SELECT unnest" + bracketed({}) + " AS col )";
       return function + bracketed({});
     }
     relations.push_back(is_ours ? own_function() : Relation{Relation::Of::table, in_.table()});
     if (!is_ours) alias = relations.back().name.alias();
-    in_.refuse_any({"VERSION AS OF", "TIMESTAMP AS OF", "@"});
+    if (!is_ours) relations.back().version = version();
     return sql_input(relations.size() - 1);
   }
 
   bool sees_alias() const {
     return in_.sees_name() &&
-           !in_.sees_any({"WHERE",  "GROUP", "ORDER",  "LIMIT",     "OFFSET",     "HAVING", "QUALIFY",
-                          "WINDOW", "UNION", "EXCEPT", "INTERSECT", "JOIN",       "INNER",  "LEFT",
-                          "RIGHT",  "FULL",  "CROSS",  "NATURAL",   "SEMI",       "ANTI",   "ON",
-                          "USING",  "SET",   "PIVOT",  "UNPIVOT",   "TABLESAMPLE"});
+           !in_.sees_any({"WHERE",  "GROUP", "ORDER",  "LIMIT",     "OFFSET",      "HAVING", "QUALIFY",
+                          "WINDOW", "UNION", "EXCEPT", "INTERSECT", "JOIN",        "INNER",  "LEFT",
+                          "RIGHT",  "FULL",  "CROSS",  "NATURAL",   "SEMI",        "ANTI",   "ON",
+                          "USING",  "SET",   "PIVOT",  "UNPIVOT",   "TABLESAMPLE", "LATERAL"});
   }
 
   Relation own_function() {
@@ -79,6 +108,7 @@ class DialectReader {
       relation.options.emplace_back(std::move(key), in_.value());
     }
     in_.expect(")");
+    relation.offers_metadata = relation.kind == Relation::Of::files && names_metadata();
     return relation;
   }
 
@@ -94,6 +124,11 @@ class DialectReader {
     bool has_recursions = false;
     bool is_query = false;
     bool follows_value = false;
+    bool is_in_braces = false;
+    bool is_in_select_list = false;
+    /// The pieces of the last select list, once it has ended.
+    std::size_t list_begin = 0;
+    std::size_t list_end = 0;
     std::size_t open_cases = 0;
     std::string previous{};  ///< The last keyword or sign.
   };
@@ -107,12 +142,77 @@ class DialectReader {
       std::string word = is_plain ? fold_case(in_.peek().value) : "";
       const bool is_value = in_.peek().kind != SqlKind::sign || in_.sees_any({"(", "["});
       const bool is_keyword = in_.sees_any({"SELECT", "THEN", "ELSE", "IN", "AND", "OR", "WHEN"});
+      if (std::string warning = level.previous == "." ? "" : difference_at(in_);
+          !warning.empty() && std::count(warnings.begin(), warnings.end(), warning) == 0)
+        warnings.push_back(std::move(warning));
+      const bool was_in_list = level.is_in_select_list;
+      const bool reads_files = level.expects_table && in_.sees("read_files (");
       pieces.push_back(" " + piece(level));
+      if (word == "select") level.list_begin = pieces.size();
+      if (was_in_list && !level.is_in_select_list) level.list_end = pieces.size() - 1;
+      if (reads_files && !in_.error && relations.back().offers_metadata) hide_metadata(level, pieces);
       level.previous = std::move(word);
       level.follows_value = is_value && !is_keyword;
     }
     --depth_;
     return level.is_recursion ? join_text(pieces, "") : with_guarded_unions(pieces);
+  }
+
+  void hide_metadata(Level& level, std::vector<std::string>& pieces) const {
+    if (level.list_end <= level.list_begin) return;
+    const std::string& alias = in_.peek(in_.sees("AS") ? 1 : 0).value;
+    std::string list;
+    for (std::size_t i = level.list_begin; i < level.list_end; ++i) list += std::exchange(pieces[i], {});
+    pieces[level.list_begin] = with_hidden_column(list, relations.size() - 1, alias);
+  }
+
+  /// Spark's name for an item of a select list that has none, where the engine's would show what it was translated to.
+  std::string named(const Level& level, std::string sql, const std::string& name) const {
+    const bool starts_item =
+        level.previous.empty() || level.previous == "select" || level.previous == "distinct" || level.previous == ",";
+    const bool ends_item = in_.at_end() || in_.sees_any({",", "FROM", ")", ";", "UNION"});
+    return level.is_in_select_list && starts_item && ends_item && !name.empty() ? sql + " AS " + sql_name(name)
+                                                                                : std::move(sql);
+  }
+
+  /// Whether a column's name, which may be dotted, is followed by a colon.
+  bool sees_json_path() const {
+    std::size_t ahead = 0;
+    while (in_.sees_name(ahead) && in_.sees(".", ahead + 1)) ahead += 2;
+    return in_.sees_name(ahead) && in_.sees(":", ahead + 1) && (in_.sees_name(ahead + 2) || in_.sees("[", ahead + 2));
+  }
+
+  /// Empty if the cursor is at none of the forms that the engine lacks.
+  std::string own_form(const Level& level) {
+    const std::size_t begin = in_.peek().begin;
+    OwnFunctionReader functions(in_, relations);
+    if (!level.is_in_braces && sees_json_path()) {
+      std::vector<std::string> names = in_.path();
+      for (std::string& name : names) name = sql_name(name);
+      std::string last_name;
+      std::string sql = functions.path_in(" " + join_text(names, " . "), last_name);
+      return named(level, std::move(sql), last_name);
+    }
+    if (functions.sees_call()) {
+      std::string sql = functions.call([this] { return read({","}); });
+      return named(level, std::move(sql), in_.text_since(begin));
+    }
+    if (in_.sees("explode (")) {
+      in_.next();
+      return named(level, "unnest" + bracketed({}), "col");
+    }
+    return in_.take("LATERAL VIEW") ? lateral_view() : "";
+  }
+
+  std::string lateral_view() {
+    const bool is_outer = in_.take("OUTER");
+    if (!in_.sees("explode (")) in_.fail("explode");
+    in_.next();
+    const std::string items = in_.sees("(") ? bracketed({}) : "";
+    const std::string table = sees_alias() && !in_.sees("AS") ? " AS " + sql_name(in_.name()) : "";
+    const std::string column = in_.take("AS") || sees_alias() ? in_.name() : "col";
+    return std::string(is_outer ? "LEFT " : "") + "JOIN LATERAL ( SELECT unnest" + items + " AS " + sql_name(column) +
+           " )" + table + " ON true";
   }
 
   std::string bracketed(const Level& level) {
@@ -166,8 +266,11 @@ class DialectReader {
       in_.refuse("[] on an array or a map", "Write list_extract(array, n), which counts from 1, or map_extract");
     const bool is_definition = level.previous == "as" || level.previous == "materialized";
     if (in_.sees_any({"(", "{"}))
-      return bracketed({false, false, level.previous.ends_with("cast"), level.has_recursions && is_definition});
+      return bracketed({.is_cast = level.previous.ends_with("cast"),
+                        .is_recursion = level.has_recursions && is_definition,
+                        .is_in_braces = in_.sees("{")});
     if (level.previous == ".") return token();
+    if (std::string own = own_form(level); !own.empty() || in_.error) return own;
     const bool names_type = in_.peek().kind == SqlKind::word && type_named(in_.peek().value);
     const bool is_cast_type = level.previous == "::" || (level.is_cast && level.previous == "as");
     if (names_type && (is_cast_type || in_.peek(1).kind == SqlKind::text)) return engine_type(in_.type());
@@ -209,6 +312,9 @@ class DialectReader {
     // FROM also stands in `extract(year FROM d)` and in `IS DISTINCT FROM`.
     const bool opens_from = in_.sees("FROM") && level.is_query && level.previous != "distinct";
     level.is_in_from = level.is_in_from || opens_from;
+    if (in_.sees("SELECT")) level.is_in_select_list = true;
+    if (opens_from || in_.sees_any({"WHERE", "GROUP", "ORDER", "UNION", "INTERSECT", "LIMIT"}))
+      level.is_in_select_list = false;
     level.expects_table = opens_from || in_.sees("JOIN") || (level.is_in_from && in_.sees(","));
     const bool may_be_defined =
         level.previous == "with" || level.previous == "recursive" || (level.previous == "," && !level.is_query);
@@ -261,6 +367,7 @@ class DialectReader {
   }
 
   SqlCursor& in_;
+  SqlTokens statement_;                ///< From its first token to the end of the script.
   std::set<std::string> local_names_;  ///< Given by WITH.
   std::size_t depth_ = 0;
 };

@@ -9,6 +9,7 @@
 #include "widen/adapters/delta/load_records.hpp"
 #include "widen/adapters/delta/removal.hpp"
 #include "widen/adapters/sql/context.hpp"
+#include "widen/convert/own_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -49,6 +50,43 @@ inline Answer vacuum(const SqlContext& context, const TableStatement& statement,
   return text_rows({"path"}, rows);
 }
 
+inline Answer restore_table(const SqlContext& context, DeltaTable& table, std::int64_t version) {
+  const Schema before = table.schema();
+  const Result<FileChanges> done = table.restore(version);
+  WIDEN_TRY(done);
+  context.tell_changes(before, table.schema());
+  return counts({{"num_of_files_after_restore", log_of(table).snapshot().files.size()},
+                 {"num_removed_files", done->removed},
+                 {"num_restored_files", done->added}});
+}
+
+/// Saves now the schema that the loader's next batch would start from.
+inline Status sync_metadata(const SqlContext& context, const DeltaTable& table) {
+  const DeltaLog& log = log_of(table);
+  const SchemaStore store(own_schema_location(log.root));
+  while (!is_s3(log.root)) {
+    const Result<std::optional<SchemaVersion>> stored = store.latest();
+    WIDEN_TRY(stored);
+    if (!*stored) break;
+    Schema columns{data_fields(table.schema(), {})};
+    std::erase_if(columns.fields, [&](const Field& column) {
+      return column.name == metadata_column && find_field((*stored)->schema.fields, column.name) == nullptr;
+    });
+    SchemaVersion next{(*stored)->number + 1, followed((*stored)->schema, columns), {}, (*stored)->recipe};
+    for (Field& column : next.schema.fields) column.metadata.erase(column_recipe_key);
+    if (next.schema == (*stored)->schema) return {};
+    for (const Change& change : diff((*stored)->schema, next.schema)) next.changes.push_back(change.to_string());
+    const Result<bool> is_saved = store.save(next);
+    WIDEN_TRY(is_saved);
+    if (*is_saved) context.tell_changes((*stored)->schema, next.schema);
+    if (*is_saved) return {};
+  }
+  if (context.request.read.on_notice)
+    context.request.read.on_notice(
+        "the table holds no schema of a loader. One that is kept elsewhere follows the table at its next batch");
+  return {};
+}
+
 inline Answer run_on_table(const SqlContext& context, const TableStatement& statement) {
   using Action = TableStatement::Action;
   Result<DeltaTable> table =
@@ -62,6 +100,18 @@ inline Answer run_on_table(const SqlContext& context, const TableStatement& stat
       return show_properties(log_of(*table).snapshot().metadata.properties);
     case Action::vacuum:
       return vacuum(context, statement, *table);
+    case Action::history: {
+      Result<Rows> rows = table->describe_history(statement.number);
+      return rows ? Answer(*std::move(rows)) : rows.error();
+    }
+    case Action::restore:
+      return restore_table(context, *table, static_cast<std::int64_t>(statement.number));
+    case Action::optimize: {
+      const Result<FileChanges> done = table->optimize();
+      return done ? counts({{"num_removed_files", done->removed}, {"num_added_files", done->added}}) : done.error();
+    }
+    case Action::sync_metadata:
+      return answer_of(sync_metadata(context, *table));
     case Action::drop:
       WIDEN_TRY(table->check_writable());
       return answer_of(remove_table(log_of(*table)));

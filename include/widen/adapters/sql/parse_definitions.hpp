@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "widen/adapters/sql/dialect.hpp"
+#include "widen/rules/check_parser.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -17,14 +18,17 @@ class DefinitionParser {
   CreateStatement create() {
     CreateStatement out;
     out.replaces = in_.take("OR REPLACE");
-    in_.refuse_any({"VIEW", "TEMPORARY", "TEMP", "EXTERNAL", "MATERIALIZED", "SCHEMA", "DATABASE", "CATALOG"});
+    in_.refuse_any({"VIEW", "TEMPORARY", "TEMP", "MATERIALIZED"},
+                   "Use CREATE TABLE ... AS, or name the query in a WITH");
+    in_.refuse_any({"EXTERNAL"}, "Write CREATE TABLE delta.`/its/path`");
+    in_.refuse_any({"SCHEMA", "DATABASE", "CATALOG"}, "CREATE TABLE a.b.c makes the folders that it needs");
     in_.expect("TABLE");
     out.may_exist = !out.replaces && in_.take("IF NOT EXISTS");
     out.table = in_.table();
     if (in_.sees("(")) {
       UniqueNames names;
       out.schema.fields = in_.in_parentheses([&] {
-        in_.refuse_any({"CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY"});
+        in_.refuse_clauses({"CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY"});
         if (!names.reserve(in_.peek().value))
           in_.stop(errors::delta_duplicate_columns_found, "The column " + cited(in_.peek().value) + " is there twice",
                    "");
@@ -32,7 +36,8 @@ class DefinitionParser {
       });
     }
     while (table_clause(out)) continue;
-    if (!out.schema.fields.empty() && in_.sees("AS")) in_.refuse("a list of columns beside a query");
+    if (!out.schema.fields.empty() && in_.sees("AS"))
+      in_.refuse("a list of columns beside a query", "Name and cast the columns in the query");
     if (in_.take("AS")) out.query = dialect_.read();
     return out;
   }
@@ -40,10 +45,35 @@ class DefinitionParser {
   /// Starts behind STREAMING TABLE.
   StreamStatement stream() {
     StreamStatement out{in_.table(), {}};
-    if (!in_.take("AS SELECT * FROM STREAM") || !in_.sees("read_files"))
-      in_.refuse("this streaming table",
-                 "Write AS SELECT * FROM STREAM read_files(...), and transform the table after");
+    const auto refuse = [this](const std::string& what) {
+      in_.refuse(
+          what + " in a streaming table",
+          "Write AS SELECT ... FROM STREAM read_files(...) WHERE ..., one row at a time, and do the rest on the table");
+    };
+    for (const SqlToken& token : in_.rest().subspan(std::min<std::size_t>(2, in_.rest().size()))) {
+      if (SqlCursor::is(token, ";")) break;
+      if (SqlCursor::is(token, "SELECT")) refuse("a subquery");
+      if (SqlCursor::is(token, "OVER") && !SqlCursor::is(*(&token - 1), "AS")) refuse("a window");
+    }
+    if (!in_.take("AS SELECT")) refuse("this clause");
+    if (in_.sees("DISTINCT")) refuse("DISTINCT");
+    const bool selects_all = in_.sees("* FROM");
+    std::vector<std::string> items = in_.separated([&] {
+      out.has_star = out.has_star || in_.sees("*");
+      if (in_.sees_name() && in_.sees_any({",", "FROM"}, 1)) out.plain_columns.push_back(in_.peek().value);
+      return dialect_.select_list({",", "FROM"});
+    });
+    if (!in_.take("FROM STREAM") || !in_.sees("read_files")) refuse("this source");
     out.files = dialect_.own_function();
+    const std::string condition = in_.take("WHERE")
+                                      ? dialect_.read({"GROUP", "ORDER", "LIMIT", "HAVING", "QUALIFY", "UNION",
+                                                       "WINDOW", "OFFSET", "USING", "TABLESAMPLE"})
+                                      : "";
+    if (!in_.at_end() && !in_.sees(";")) refuse("this clause");
+    if (selects_all && condition.empty()) return out;
+    const std::size_t input = dialect_.relations.size();
+    out.query = "SELECT" + with_hidden_column(join_text(items, ","), input) + " FROM " + sql_input(input) +
+                (condition.empty() ? "" : " WHERE" + condition);
     return out;
   }
 
@@ -74,7 +104,9 @@ class DefinitionParser {
       in_.expect("TO");
       return {{Action::rename, std::move(path), {}, {}, in_.name()}};
     }
-    in_.refuse_any({"RENAME TO", "CLUSTER BY", "REPLACE COLUMNS", "SET LOCATION", "DROP FEATURE"});
+    in_.refuse_any({"RENAME TO", "SET LOCATION"}, "Move the table's folder");
+    in_.refuse_any({"CLUSTER BY", "REPLACE COLUMNS"}, "Use CREATE OR REPLACE TABLE ... AS with a query");
+    in_.refuse_any({"DROP FEATURE"}, "Drop any other feature than typeWidening with Spark");
     if (!in_.take("ALTER") && !in_.take("CHANGE")) in_.fail("ADD, ALTER, DROP, RENAME, SET or UNSET");
     in_.take("COLUMN");
     return in_.separated([this] { return changed_column(); });
@@ -82,18 +114,27 @@ class DefinitionParser {
 
  private:
   Field column(std::string name) {
-    Field field{std::move(name), in_.type()};
+    Field field{std::move(name), string};
+    if (in_.take("VARCHAR (")) {
+      field.metadata[sized_type_key] = json_string("varchar(" + std::to_string(in_.count()) + ")");
+      in_.expect(")");
+    } else {
+      field.type = in_.type();
+    }
     field.nullable = !in_.take("NOT NULL");
     if (in_.take("COMMENT")) field.metadata["comment"] = json_string(in_.text());
     if (field.nullable) field.nullable = !in_.take("NOT NULL");
-    in_.refuse_any({"GENERATED", "DEFAULT", "PRIMARY KEY", "CONSTRAINT", "MASK"});
+    in_.refuse_clauses({"GENERATED", "DEFAULT", "PRIMARY KEY", "CONSTRAINT", "MASK"});
     return field;
   }
 
   bool table_clause(CreateStatement& out) {
-    in_.refuse_any({"LOCATION", "CLUSTER BY", "CLUSTERED BY", "OPTIONS", "LIKE", "CLONE", "SHALLOW", "DEEP"});
+    in_.refuse_any({"LOCATION"}, "Name the table as delta.`/its/path`");
+    in_.refuse_clauses({"CLUSTER BY", "CLUSTERED BY", "OPTIONS"});
+    in_.refuse_any({"LIKE", "CLONE", "SHALLOW", "DEEP"},
+                   "Write AS SELECT * FROM the other table, with WHERE false for no rows");
     if (in_.take("USING")) {
-      if (!in_.take("DELTA")) in_.refuse("tables of another format than Delta");
+      if (!in_.take("DELTA")) in_.refuse("tables of another format than Delta", "Write USING DELTA");
     } else if (in_.take("PARTITIONED BY")) {
       out.partition_columns = in_.names();
     } else if (in_.take("COMMENT")) {
@@ -144,7 +185,8 @@ class DefinitionParser {
     AlterStep step{AlterStep::Action::add_check, {in_.name()}};
     in_.expect("CHECK (");
     const std::size_t begin = in_.peek().begin;
-    dialect_.read();
+    // A CHECK has Spark's meaning, so it is only read to its end here.
+    DialectReader(in_).read();
     step.text = in_.text_since(begin);
     in_.expect(")");
     return step;

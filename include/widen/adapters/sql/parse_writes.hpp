@@ -23,7 +23,7 @@ class WriteParser {
     if (!out.overwrites) in_.expect("INTO");
     in_.take("TABLE");
     out.table = in_.table();
-    in_.refuse_any({"PARTITION", "REPLACE"});
+    in_.refuse_any({"PARTITION", "REPLACE"}, "DELETE the rows that are to go, and INSERT with all columns");
     out.match.by_name = in_.take("BY NAME");
     if (!out.match.by_name && in_.sees("(") && !in_.sees_any({"SELECT", "WITH", "VALUES", "("}, 1))
       out.match.columns = in_.names();
@@ -80,7 +80,9 @@ class WriteParser {
     }
     in_.expect("FROM");
     const bool selects = in_.take("( SELECT");
-    if (selects) out.select_list = dialect_.read({"FROM"});
+    if (selects) out.select_list = dialect_.select_list({"FROM"});
+    out.offers_metadata = selects && dialect_.names_metadata();
+    if (out.offers_metadata) out.select_list = with_hidden_column(out.select_list, dialect_.relations.size());
     if (selects) in_.expect("FROM");
     out.source = in_.text();
     if (in_.take("WITH (")) out.credentials = credentials();
@@ -156,7 +158,7 @@ class WriteParser {
     constexpr std::array<std::pair<std::string_view, const char*>, 3> keys{{{"AWS_ACCESS_KEY", "s3.accessKey"},
                                                                             {"AWS_SECRET_KEY", "s3.secretKey"},
                                                                             {"AWS_SESSION_TOKEN", "s3.sessionToken"}}};
-    in_.refuse_any({"ENCRYPTION"});
+    in_.refuse_clauses({"ENCRYPTION"});
     in_.expect("CREDENTIAL");
     if (in_.sees_name()) in_.refuse("a named CREDENTIAL of Unity Catalog", "Give AWS_ACCESS_KEY and AWS_SECRET_KEY");
     in_.hides_tokens = true;
@@ -164,11 +166,12 @@ class WriteParser {
     for (auto& setting : given) {
       const auto* const known = std::find_if(
           keys.begin(), keys.end(), [&](const auto& key) { return equal_ignoring_case(key.first, setting.first); });
-      if (equal_ignoring_case(setting.first, "AZURE_SAS_TOKEN")) in_.refuse("Azure, and so AZURE_SAS_TOKEN");
+      if (equal_ignoring_case(setting.first, "AZURE_SAS_TOKEN"))
+        in_.refuse("Azure, and so AZURE_SAS_TOKEN", "Copy the files to S3 or a local folder");
       if (known == keys.end()) in_.fail("AWS_ACCESS_KEY, AWS_SECRET_KEY or AWS_SESSION_TOKEN");
       if (known != keys.end()) setting.first = known->second;
     }
-    in_.refuse_any({"ENCRYPTION"});
+    in_.refuse_clauses({"ENCRYPTION"});
     in_.expect(")");
     in_.hides_tokens = false;
     return given;

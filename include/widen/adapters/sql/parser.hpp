@@ -17,7 +17,7 @@ class StatementParser {
   Statement parse() {
     Body read = body();
     if (!in_.at_end() && !in_.sees(";")) in_.fail("the end of the statement");
-    return {std::move(read), std::move(dialect_.relations)};
+    return {std::move(read), std::move(dialect_.relations), std::move(dialect_.warnings)};
   }
 
  private:
@@ -57,10 +57,38 @@ class StatementParser {
     return out;
   }
 
+  TableName table_or_path() { return in_.peek().kind == SqlKind::text ? TableName{{}, in_.text()} : in_.table(); }
+
   TableStatement maintenance() {
-    if (in_.sees_any({"MSCK REPAIR", "REPAIR TABLE"}))
-      in_.refuse("MSCK REPAIR, which is for Unity Catalog", "A table's log is always current");
-    in_.refuse_any({"OPTIMIZE", "RESTORE", "USE", "DESCRIBE HISTORY", "DESCRIBE DETAIL", "DESCRIBE EXTENDED"});
+    in_.refuse_any({"USE"}, "Give each table its whole name");
+    in_.refuse_any({"DESCRIBE DETAIL", "DESCRIBE EXTENDED"}, "Use DESCRIBE, DESCRIBE HISTORY or SHOW TBLPROPERTIES");
+    if (in_.take("MSCK REPAIR TABLE") || in_.take("REPAIR TABLE")) {
+      TableStatement out{Action::sync_metadata, in_.table()};
+      if (!in_.take("SYNC METADATA"))
+        in_.refuse("this REPAIR, since a table's log has all its partitions", "End it with SYNC METADATA");
+      return out;
+    }
+    // A table may be called `history`.
+    if ((in_.sees_name(2) || in_.peek(2).kind == SqlKind::text) &&
+        (in_.take("DESCRIBE HISTORY") || in_.take("DESC HISTORY"))) {
+      TableStatement out{Action::history, table_or_path()};
+      if (in_.take("LIMIT")) out.number = in_.count();
+      return out;
+    }
+    if (in_.take("RESTORE")) {
+      in_.take("TABLE");
+      TableStatement out{Action::restore, in_.table()};
+      in_.take("TO");
+      const std::optional<std::int64_t> version = dialect_.version();
+      if (!version) in_.fail("TO VERSION AS OF");
+      out.number = static_cast<std::uint64_t>(version.value_or(0));
+      return out;
+    }
+    if (in_.take("OPTIMIZE")) {
+      TableStatement out{Action::optimize, table_or_path()};
+      in_.refuse_clauses({"WHERE", "ZORDER", "FULL"});
+      return out;
+    }
     if (in_.take("TRUNCATE TABLE")) return {Action::truncate, in_.table()};
     if (in_.take("SHOW TBLPROPERTIES")) return {Action::show_properties, in_.table()};
     if (in_.take("DROP TABLE")) {
@@ -78,7 +106,7 @@ class StatementParser {
       return out;
     }
     if (!in_.take("VACUUM")) in_.fail("a statement");
-    TableStatement out{Action::vacuum, in_.peek().kind == SqlKind::text ? TableName{{}, in_.text()} : in_.table()};
+    TableStatement out{Action::vacuum, table_or_path()};
     if (in_.take("RETAIN")) out.retained_hours = in_.count();
     if (out.retained_hours) in_.expect("HOURS");
     out.is_dry_run = in_.take("DRY RUN");

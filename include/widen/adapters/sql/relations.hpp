@@ -1,4 +1,4 @@
-// Opens what a query reads: tables, read_files and cloud_files_state. A streaming table is a run of the loader.
+// Opens what a query reads: tables, read_files and cloud_files_state; and the functions that it calls.
 #pragma once
 
 #include <cstdint>
@@ -50,16 +50,22 @@ inline Result<QueryInput> open_files(const SqlContext& context, const Relation& 
   for (const InputFile& file : found->inputs.files) bytes += file.source.size;
   if (found->inputs.files.empty()) return no_file_in({relation.name.path});
   const auto judge = warning_of_misfits(context, relation.name.path);
+  const Result<bool> hides = relation.offers_metadata ? found->offer_metadata() : false;
+  WIDEN_TRY(hides);
   Result<Rows> first = found->open({}, judge);
   WIDEN_TRY(first);
   return QueryInput{first->schema,
                     [files = *found, judge, unused = std::make_shared<std::optional<Rows>>(*first)] {
                       return *unused ? *std::exchange(*unused, std::nullopt) : files.open({}, judge);
                     },
-                    bytes};
+                    bytes,
+                    {},
+                    {},
+                    *hides ? metadata_column : ""};
 }
 
-inline Result<QueryInput> open_table(const SqlContext& context, const TableName& name, Transaction* change) {
+inline Result<QueryInput> open_table(const SqlContext& context, const Relation& relation, Transaction* change) {
+  const TableName& name = relation.name;
   const Result<std::string> location = context.location_of(name);
   WIDEN_TRY(location);
   // A write that reads its own table must see the version that it builds on, and conflict with any later one.
@@ -71,9 +77,12 @@ inline Result<QueryInput> open_table(const SqlContext& context, const TableName&
     other = *std::move(table);
   }
   const DeltaLog& log = other ? log_of(*other) : change->log;
-  const Metadata& metadata = log.snapshot().metadata;
+  const Result<Snapshot> earlier = relation.version ? log.snapshot_at(*relation.version) : Snapshot();
+  WIDEN_TRY(earlier);
+  const Snapshot& snapshot = relation.version ? *earlier : log.snapshot();
+  const Metadata& metadata = snapshot.metadata;
   if (metadata.schema.fields.empty()) return without_columns();
-  const std::vector<DataFile> files = other ? log.snapshot().live_files() : change->old_files();
+  const std::vector<DataFile> files = other || relation.version ? snapshot.live_files() : change->old_files();
   const auto open_columns = [kept = other, &log, metadata, files](const Schema& columns) {
     return DataFileReader::open(log, narrowed(metadata, columns), files);
   };
@@ -89,13 +98,26 @@ inline Result<QueryInput> open_state(const SqlContext& context, const Relation& 
   return QueryInput{state_rows(*state).schema, [kept = *state] { return state_rows(kept); }};
 }
 
+inline QueryInput open_function(const SqlContext& context, const SqlFunction& function) {
+  QueryInput input{{{{"result", function.result}}}, {}};
+  input.compute = [&context, function, was_told = std::make_shared<bool>(false)](const Type& type,
+                                                                                 const Array& values) -> Result<Array> {
+    Result<FunctionValues> result = compute(function, type, values);
+    WIDEN_TRY(result);
+    if (!result->warning.empty() && !std::exchange(*was_told, true)) context.warn(result->warning);
+    return std::move(result->values);
+  };
+  return input;
+}
+
 inline Result<std::vector<QueryInput>> open_relations(const SqlContext& context, const std::vector<Relation>& relations,
                                                       Transaction* change = nullptr) {
   std::vector<QueryInput> inputs;
   for (const Relation& relation : relations) {
-    Result<QueryInput> input = relation.kind == Relation::Of::table   ? open_table(context, relation.name, change)
-                               : relation.kind == Relation::Of::files ? open_files(context, relation)
-                                                                      : open_state(context, relation);
+    Result<QueryInput> input = relation.kind == Relation::Of::table      ? open_table(context, relation, change)
+                               : relation.kind == Relation::Of::function ? open_function(context, relation.function)
+                               : relation.kind == Relation::Of::files    ? open_files(context, relation)
+                                                                         : open_state(context, relation);
     WIDEN_TRY(input);
     inputs.push_back(*std::move(input));
   }
@@ -107,17 +129,6 @@ inline Result<Rows> run_query(const SqlContext& context, const std::string& quer
   Result<std::vector<QueryInput>> inputs = open_relations(context, relations, change);
   WIDEN_TRY(inputs);
   return run_query(context.libraries(), query, *std::move(inputs));
-}
-
-inline Status refresh_stream(const SqlContext& context, const StreamStatement& statement) {
-  Result<ReadRequest> read = read_files_request(context, statement.files.options, true);
-  WIDEN_TRY(read);
-  const Result<std::string> table = context.location_of(statement.table);
-  WIDEN_TRY(table);
-  Result<Loader> loader = Loader::open(statement.files.name.path, *table,
-                                       {*std::move(read), context.request.on_batch, context.request.on_warning});
-  WIDEN_TRY(loader);
-  return loader->run_once();
 }
 
 }}}  // namespace widen

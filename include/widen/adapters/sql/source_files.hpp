@@ -58,6 +58,18 @@ struct SourceFiles {
     return {};
   }
 
+  /// Adds `_metadata` for a statement that names it. False if the rows have a column of that name anyway.
+  Result<bool> offer_metadata() {
+    if (request.options.include_metadata) return false;
+    ReadRequest silent = request;
+    silent.on_change = nullptr;
+    silent.on_notice = nullptr;
+    silent.on_advice = nullptr;
+    const Result<Reader> plain = open_reader(std::move(silent), inputs);
+    WIDEN_TRY(plain);
+    return request.options.include_metadata = find_field(plain->schema().fields, metadata_column) == nullptr;
+  }
+
   /// `judge` is shown the summary after each batch. If given, `recipe` gets how the files are read.
   Result<Rows> open(const Schema& table, std::function<Status(const Summary&)> judge, Recipe* recipe = nullptr) const {
     Result<Reader> opened = open_reader(request, inputs, table);

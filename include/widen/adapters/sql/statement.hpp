@@ -11,16 +11,21 @@
 
 #include "widen/rules/alter.hpp"
 #include "widen/rules/sql_cursor.hpp"
+#include "widen/rules/sql_functions.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// What a query reads. It calls the one at position N of its statement `widen_input(N)`.
+/// What a query reads. It calls the one at position N of its statement `widen_input(N)`, or
+/// `widen_function_N`.
 struct Relation {
-  enum class Of : std::uint8_t { table, files, table_state, checkpoint_state };
+  enum class Of : std::uint8_t { table, files, table_state, checkpoint_state, function };
 
   Of kind = Of::table;
   TableName name;
   Settings options{};
+  std::optional<std::int64_t> version{};  ///< Of a table.
+  bool offers_metadata = false;           ///< Of files: the statement names `_metadata`.
+  SqlFunction function{};
 };
 
 struct SelectStatement {
@@ -75,6 +80,7 @@ struct CopyStatement {
   std::string pattern;
   Settings format_options;
   Settings copy_options;
+  bool offers_metadata = false;
 };
 
 struct CreateStatement {
@@ -91,6 +97,9 @@ struct CreateStatement {
 struct StreamStatement {
   TableName table;
   Relation files;
+  std::string query{};  ///< Of the input after the statement's relations; empty if the rows stay as they are.
+  bool has_star = false;
+  std::vector<std::string> plain_columns{};  ///< That the query selects by their bare names.
 };
 
 struct AlterStep {
@@ -123,13 +132,26 @@ struct AlterStatement {
 };
 
 struct TableStatement {
-  enum class Action : std::uint8_t { truncate, drop, describe, show_properties, purge, drop_widening, vacuum };
+  enum class Action : std::uint8_t {
+    truncate,
+    drop,
+    describe,
+    show_properties,
+    purge,
+    drop_widening,
+    vacuum,
+    history,
+    restore,
+    optimize,
+    sync_metadata
+  };
 
   Action kind = Action::describe;
   TableName table;
   bool may_be_absent = false;
   std::optional<std::uint64_t> retained_hours{};
   bool is_dry_run = false;
+  std::uint64_t number = UINT64_MAX;  ///< The version to restore, or how many to describe.
 };
 
 struct Statement {
@@ -137,6 +159,7 @@ struct Statement {
                StreamStatement, AlterStatement, TableStatement>
       body;
   std::vector<Relation> relations;
+  std::vector<std::string> warnings{};
 };
 
 }}}  // namespace widen
