@@ -28,13 +28,17 @@ target_include_directories(widen_own INTERFACE . command)
 if(WIDEN_BUILD_COMMAND)
   find_package(CLI11 REQUIRED)
   find_package(SQLite3 REQUIRED)
-  set(parts files load_commands main modules output read_commands report request sql_command table_commands)
+  set(parts check_commands command_line files load_commands main modules output read_commands report report_json request
+            sql_command table_commands text_table)
   list(TRANSFORM parts REPLACE ".+" "command/\\0.cpp")
   add_executable(widen ${parts})
   target_link_libraries(widen PRIVATE widen::loader widen_own CLI11::CLI11 ${CMAKE_DL_LIBS})
   # These use the readers, which take most of the time to compile.
-  set_source_files_properties(command/read_commands.cpp command/load_commands.cpp command/sql_command.cpp
-                              PROPERTIES UNITY_GROUP readers)
+  set_source_files_properties(command/check_commands.cpp command/load_commands.cpp command/read_commands.cpp
+                              command/sql_command.cpp command/table_commands.cpp PROPERTIES UNITY_GROUP readers)
+  set_source_files_properties(command/command_line.cpp command/files.cpp command/main.cpp command/modules.cpp
+                              command/output.cpp command/report.cpp command/report_json.cpp command/request.cpp
+                              command/text_table.cpp PROPERTIES UNITY_GROUP others)
   # Optimising it under the sanitizers would take minutes, and its tests are small.
   target_compile_options(widen PRIVATE $<$<BOOL:${WIDEN_SANITIZE}>:-O0>)
   set_target_properties(widen PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

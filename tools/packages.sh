@@ -5,7 +5,7 @@ conda_packages=(
   simdjson=4.6.11 xsimd=14.2.0 fast_float=8.1.0 doctest=2.5.2 benchmark=1.9.5 cli11=2.7.2
   expat=2.8 zlib=1.3 zstd=1.5 libarchive=3 libabseil libsqlite libarrow=25.0.0 libparquet=25.0.0 libduckdb=1.5.1
   pyarrow=25.0.0 deltalake=1.5.0 polars=1.44.2 fastavro cramjam zstandard minio-server
-  python-duckdb=1.5.1 nanobind=2.12.0 scikit-build-core=1.1.1 pip
+  python-duckdb=1.5.1 nanobind=2.12.0 scikit-build-core=1.1.1 pip jsonschema postgresql=17
 )
 peer_packages=(python=3.11 pyarrow=25.0.0 polars=1.44.2 python-duckdb=1.5.1 pyspark=4.1.2 openjdk=17 pip matplotlib-base)
 # The newest readers of Delta tables, from PyPI. DuckDB is the newest whose Delta extension is a package there; DuckDB

@@ -1,6 +1,8 @@
 // What the command line asks for, and the commands.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +24,13 @@ struct Arguments {
   std::string to;
   std::string report;
   std::string config;
+  std::array<std::string, 2> compared;
+  std::string ddl;
+  std::string output;
+  std::string table_name = "data";
+  std::string log;
+  std::optional<std::string> forgotten;
+  std::uint64_t limit = UINT64_MAX;
   unsigned threads = 0;
   bool automatic = false;
   bool sniffs = false;
@@ -43,5 +52,8 @@ Status run_state(const Arguments& arguments, Report& report);
 Status run_sql(const Arguments& arguments, Report& report);
 Status run_cat(const Arguments& arguments, Report& report);
 Status run_rewrite(const Arguments& arguments, Report& report);
+Status run_retype(const Arguments& arguments, Report& report);
+Status run_check(const Arguments& arguments, Report& report);
+Status run_diff(const Arguments& arguments, Report& report);
 
 }  // namespace widen::tools

@@ -18,4 +18,24 @@ Status close_written(int descriptor, const std::string& name);
 
 Result<std::string> read_text(const std::string& path);
 
+/// A file that appears whole or not at all. What is no regular file, such as a pipe or a link, is written in place.
+class WholeFile {
+ public:
+  WholeFile() = default;
+  WholeFile(const WholeFile&) = delete;
+  WholeFile& operator=(const WholeFile&) = delete;
+  ~WholeFile();
+
+  Status open(const std::string& path);
+  Status write(std::string_view bytes) const { return write_all(descriptor_, bytes, path_); }
+  /// The old file stays unless it `is_complete`.
+  Status finish(bool is_complete = true);
+  bool is_open() const { return descriptor_ >= 0; }
+
+ private:
+  std::string path_;
+  std::string draft_;
+  int descriptor_ = -1;
+};
+
 }  // namespace widen::tools

@@ -21,6 +21,17 @@ const std::atomic<bool>& stop_on_signals() {
   return stop;
 }
 
+Status forget(const std::string& checkpoint, const std::string& pattern, Report& report) {
+  const Result<std::shared_ptr<FileState>> state = lock_checkpoint(checkpoint);
+  WIDEN_TRY(state);
+  const Result<std::vector<std::string>> paths = forget_files(**state, pattern);
+  WIDEN_TRY(paths);
+  for (const std::string& path : *paths) report.say("forgot " + printable(path));
+  report.say("the next load takes " + counted(paths->size(), "file") +
+             " as new; rows that the table still has from them would be there twice");
+  return {};
+}
+
 }  // namespace
 
 Status run_load(const Arguments& arguments, Report& report) {
@@ -36,8 +47,8 @@ Status run_load(const Arguments& arguments, Report& report) {
                                        {*std::move(read), [&](const LoadedBatch& batch) { report.add_batch(batch); },
                                         [&](const std::string& warning) { report.add_warning(warning); }});
   WIDEN_TRY(loader);
-  report.expect_batches();
-  return arguments.watch || !arguments.interval.empty() ? loader->watch(*interval) : loader->run_once();
+  report.expect_batches(arguments.source, arguments.table);
+  return arguments.watch ? loader->watch(*interval) : loader->run_once();
 }
 
 Status run_state(const Arguments& arguments, Report& report) {
@@ -48,10 +59,11 @@ Status run_state(const Arguments& arguments, Report& report) {
   const Result<std::string> location = checkpoint_location(arguments.table, request->options);
   WIDEN_TRY(location);
   // As cloud_files_state does, it also takes the checkpoint itself.
-  Result<std::shared_ptr<FileState>> state = inspect_checkpoint(arguments.table);
-  if (!state || !request->options.checkpoint_location.empty()) state = inspect_checkpoint(*location);
+  const bool is_checkpoint = request->options.checkpoint_location.empty() && inspect_checkpoint(arguments.table);
+  const std::string& folder = is_checkpoint ? arguments.table : *location;
+  const Result<std::shared_ptr<FileState>> state = inspect_checkpoint(folder);
   WIDEN_TRY(state);
-  return print_rows(state_rows(*state), arguments.to);
+  return arguments.forgotten ? forget(folder, *arguments.forgotten, report) : print_rows(state_rows(*state), arguments);
 }
 
 }  // namespace widen::tools

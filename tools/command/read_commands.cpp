@@ -1,6 +1,4 @@
 // The commands that read files and keep no table.
-#include <unistd.h>
-
 #include <cstdlib>
 #include <string_view>
 
@@ -30,13 +28,13 @@ Status run_infer(const Arguments& arguments, Report& report) {
     return Error{ErrorKind::bad_usage, errors::unsupported_option,
                  "These files state their types, so there is nothing to explain", "Leave out --explain"};
   for (const std::string& warning : found->warnings) report.add_notice(warning);
-  if (!found->profile) return print(schema_text(found->schema, arguments.to));
+  if (!found->profile) return print_schema(found->schema, arguments);
 
   WIDEN_TRY(apply_recipe(request->options, found->recipe));
   const Result<std::vector<Explanation>> rows =
       is_table ? explain(*found->profile, request->options) : std::vector<Explanation>();
   WIDEN_TRY(rows);
-  WIDEN_TRY(print(is_table ? explanation_table(*rows, arguments.explain) : schema_text(found->schema, arguments.to)));
+  WIDEN_TRY(is_table ? print(explanation_table(*rows, arguments.explain)) : print_schema(found->schema, arguments));
   Summary summary;
   summary.rows = found->profile->rows();
   summary.malformed = found->profile->malformed();
@@ -68,11 +66,14 @@ Status run_read(const Arguments& arguments, Report& report) {
   WIDEN_TRY(check_row_format(arguments.to));
   Result<ReadRequest> request = make_request(arguments, {}, {"Reading", "Files", "S3"}, report);
   WIDEN_TRY(request);
-  if (arguments.to != "jsonl") request->limits = arrow_limits();
+  if (arguments.to == "arrow" || arguments.to == "parquet") request->limits = arrow_limits();
+  const Result<std::string> warning = preset_warning(request->options);
+  WIDEN_TRY(warning);
+  if (!warning->empty()) report.add_warning(*warning);
   Result<Reader> reader = Reader::open(*std::move(request));
   WIDEN_TRY(reader);
-  if (::isatty(STDOUT_FILENO) != 0) report.bar.stop();  // The rows themselves show the progress.
-  Status status = print_rows({reader->schema(), [&] { return reader->next(); }}, arguments.to);
+  if (prints_to_terminal()) report.bar.stop();  // The rows themselves show the progress.
+  Status status = print_rows({reader->schema(), [&] { return reader->next(); }}, arguments);
   report.set_outcome(reader->schema(), reader->files(), reader->summary(), true);
   return status;
 }

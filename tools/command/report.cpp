@@ -1,28 +1,15 @@
 #include "report.hpp"
 
+#include <absl/time/time.h>
+
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "widen/base/escape.hpp"
 
 namespace widen::tools {
 namespace {
-
-/// The values are JSON already. A member without a value is left out.
-std::string json_object(std::initializer_list<std::pair<std::string_view, std::string>> members) {
-  std::string text;
-  for (const auto& [name, value] : members) {
-    if (!value.empty()) text.append(text.empty() ? "" : ",").append(json_string(name)).append(":").append(value);
-  }
-  return "{" + text + "}";
-}
-
-template <class Items, class ToJson>
-std::string json_array(const Items& items, ToJson to_json) {
-  std::string text;
-  for (const auto& item : items) text.append(text.empty() ? "" : ",").append(to_json(item));
-  return "[" + text + "]";
-}
 
 constexpr std::size_t most_shown = 20;
 constexpr std::size_t most_advice_shown = 10;
@@ -42,56 +29,16 @@ std::string counts_text(std::uint64_t files, const Summary& summary, bool has_co
   return summary.null_markers == 0 ? text : text + ", " + counted(summary.null_markers, "null marker");
 }
 
+/// A loader that runs for months must not grow.
+template <class Item>
+void drop_oldest(std::vector<Item>& items) {
+  constexpr std::ptrdiff_t most_kept = 1000;
+  if (std::ssize(items) > most_kept) items.erase(items.begin(), items.end() - most_kept);
+}
+
 /// Even a quiet run tells of these.
 bool has_losses(const Summary& summary) {
   return summary.dropped + summary.malformed != 0 || !summary.passed_over.empty();
-}
-
-std::string advice_json(const Advice& advice) {
-  const auto setting_json = [](const Setting& setting) {
-    return json_object({{"name", json_string(setting.name)}, {"value", json_string(setting.value)}});
-  };
-  const auto truth = [](bool value) { return value ? "true" : "false"; };
-  return json_object(
-      {{"path", json_array(advice.path, json_string)},
-       {"message", json_string(advice.message)},
-       {"choices", json_array(advice.choices, [&](const Recipe& choice) { return json_array(choice, setting_json); })},
-       {"proved", truth(advice.is_proved)},
-       {"taken", truth(advice.is_taken)},
-       {"mayBeMisread", truth(advice.may_be_misread && !advice.is_taken)}});
-}
-
-std::string passed_over_json(const PassedOver::value_type& kind) {
-  return json_object({{"what", json_string(kind.first)}, {"count", std::to_string(kind.second)}});
-}
-
-std::string change_json(const Change& change) {
-  constexpr std::array<const char*, 4> kinds{"added", "removed", "widened", "replaced"};
-  return json_object({{"kind", json_string(kinds[static_cast<std::size_t>(change.kind)])},
-                      {"path", json_array(change.path, json_string)},
-                      {"from", json_string(to_ddl(change.from))},
-                      {"to", json_string(to_ddl(change.to))},
-                      {"value", change.value ? json_string(*change.value) : "null"},
-                      {"file", json_string(change.file)},
-                      {"line", std::to_string(change.line)}});
-}
-
-std::string misfits_json(const decltype(Summary::misfits)::value_type& entry) {
-  return json_object({{"path", json_array(entry.first.first, json_string)},
-                      {"reason", json_string(to_string(entry.first.second))},
-                      {"count", std::to_string(entry.second.count)},
-                      {"file", json_string(entry.second.file)},
-                      {"line", std::to_string(entry.second.line)},
-                      {"remedy", json_string(remedy_for(entry))}});
-}
-
-std::string error_json(const Error& error) {
-  return json_object({{"class", json_string(error.error_class)},
-                      {"message", json_string(error.message)},
-                      {"remedy", json_string(error.remedy)},
-                      {"file", json_string(error.file)},
-                      {"line", std::to_string(error.line)},
-                      {"column", std::to_string(error.column)}});
 }
 
 }  // namespace
@@ -100,13 +47,66 @@ std::string counted(std::uint64_t count, const std::string& thing) {
   return std::to_string(count) + " " + thing + (count == 1 ? "" : "s");
 }
 
+std::string utc_text(std::chrono::system_clock::time_point time) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::FromChrono(time), absl::UTCTimeZone());
+}
+
+void Report::emit(const char* event, const std::string& text, const Error* error) {
+  if (arguments_.log == "json") return bar.say(event_json(event, text, error) + "\n");
+  const bool has_time = arguments_.watch || !arguments_.log.empty();
+  bar.say((has_time ? utc_text(std::chrono::system_clock::now()) + " " : "") + text + "\n");
+}
+
 void Report::say(const std::string& line) {
-  if (!quiet_) bar.say(line + "\n");
+  if (!quiet_) emit("note", line);
+}
+
+Status Report::open_file() { return arguments_.report.empty() ? Status() : file_.open(arguments_.report); }
+
+Status Report::write_file(const Status& status) {
+  if (arguments_.report.empty()) return {};
+  if (!file_.is_open()) WIDEN_TRY(open_file());
+  const Status written = file_.write(to_json(status));
+  const Status finished = file_.finish(written.has_value());
+  return written ? finished : written;
+}
+
+void Report::keep_file_current() {
+  if (arguments_.watch) {
+    drop_oldest(notices_);
+    drop_oldest(warnings_);
+    drop_oldest(changes_);
+    drop_oldest(*batches_);
+  }
+  // A pipe takes one report, at the end.
+  std::error_code unknown;
+  if (std::filesystem::is_other(arguments_.report, unknown)) return;
+  if (const Status written = write_file({}); !written) complain("warning: " + printable(written.error().to_string()));
+}
+
+std::string Report::remedy_of(const decltype(Summary::misfits)::value_type& entry) const {
+  if (!retype_command_ || entry.second.holder == void_type) return remedy_for(entry);
+  Summary alone;
+  alone.misfits.insert(entry);
+  return retype_command_(alone);
+}
+
+void Report::advise_retype(const Summary& summary) {
+  const std::string command = retype_command_ ? retype_command_(summary) : "";
+  if (!command.empty() && std::exchange(last_retype_command_, command) != command)
+    say("advice: to put the rescued values in columns, run " + printable(command));
+}
+
+void Report::set_violations(std::uint64_t files, const Summary& summary, const std::vector<Violation>& violations) {
+  files_ = files;
+  summary_ = summary;
+  violations_ = violations;
 }
 
 void Report::add_change(const Change& change) {
   changes_.push_back(change);
-  say(change.to_string());
+  changes_of_batch_.push_back(change);
+  if (arguments_.log != "json") say(change.to_string());
 }
 
 void Report::add_notice(const std::string& notice) {
@@ -117,7 +117,8 @@ void Report::add_notice(const std::string& notice) {
 
 void Report::add_warning(const std::string& warning) {
   warnings_.push_back(warning);
-  bar.say("warning: " + printable(warning) + "\n");
+  complain("warning: " + printable(warning));
+  if (batches_ && arguments_.watch) keep_file_current();
 }
 
 void Report::add_advice(const Advice& advice) {
@@ -134,7 +135,9 @@ void Report::add_advice(const Advice& advice) {
   say((is_warning ? "warning: " : advice.is_taken ? "sniffed: " : "advice: ") + advice.to_string());
 }
 
-void Report::expect_batches() {
+void Report::expect_batches(const std::string& source, const std::string& sink) {
+  source_ = source;
+  sink_ = sink;
   batches_.emplace();
   has_converted_ = true;
 }
@@ -147,15 +150,19 @@ void Report::add_batch(const LoadedBatch& batch) {
   shown_notices_ = shown_advice_ = 0;
   bar.progress.done = bar.progress.total = 0;
   if (!batches_) expect_batches();
-  batches_->push_back(json_object({{"batchId", std::to_string(batch.number)},
-                                   {"files", std::to_string(batch.files)},
-                                   {"rows", std::to_string(summary.rows)},
-                                   {"numFilesOutstanding", std::to_string(batch.outstanding.files)},
-                                   {"numBytesOutstanding", std::to_string(batch.outstanding.bytes)}}));
-  if (quiet_ && !has_losses(summary)) return;
-  bar.say("batch " + std::to_string(batch.number) + ": " + counts_text(batch.files, summary, true) +
-          "; numFilesOutstanding " + std::to_string(batch.outstanding.files) + ", numBytesOutstanding " +
-          std::to_string(batch.outstanding.bytes) + "\n");
+  batches_->push_back(batch_json(batch));
+  retype_command_ = batch.remedy;
+  keep_file_current();
+  if (arguments_.log == "json") {
+    bar.say(progress_json(batch) + "\n");
+  } else if (!quiet_ || has_losses(summary)) {
+    emit("batch", "batch " + std::to_string(batch.number) + ": " + counts_text(batch.files, summary, true) +
+                      "; numFilesOutstanding " + std::to_string(batch.outstanding.files) + ", numBytesOutstanding " +
+                      std::to_string(batch.outstanding.bytes));
+    if (arguments_.watch) advise_retype(summary_);
+  }
+  changes_of_batch_.clear();
+  last_batch_end_ = std::chrono::steady_clock::now();
 }
 
 void Report::set_outcome(const Schema& schema, std::uint64_t files, const Summary& summary, bool has_converted) {
@@ -176,7 +183,7 @@ std::string Report::summary_text() const {
       break;
     }
     const auto& [path, reason] = entry.first;
-    const std::string remedy = remedy_for(entry);
+    const std::string remedy = retype_command_ && entry.second.holder != void_type ? "" : remedy_for(entry);
     text += printable("  " + (path.empty() ? "the row" : path_text(path)) + ": " +
                       counted(entry.second.count, "value") + ", " + std::string(to_string(reason)) + ", first at " +
                       place(entry.second.file, entry.second.line) + (remedy.empty() ? "" : "; try " + remedy)) +
@@ -197,27 +204,12 @@ void Report::finish(const Status& status) {
   if (hidden_advice_ != 0) say("and " + std::to_string(hidden_advice_) + " more of the kind, which --report lists");
   if (std::any_of(advice_.begin(), advice_.end(), [](const Advice& one) { return one.is_proved && !one.is_taken; }))
     say("advice: --sniff takes each reading that the input proves");
-  if ((schema_ || (batches_ && status)) && (!quiet_ || has_losses(summary_))) bar.say(summary_text());
-  if (!status) bar.say("widen: " + printable(status.error().to_string()) + "\n");
-}
-
-std::string Report::to_json(const Status& status) const {
-  return json_object({{"files", std::to_string(files_)},
-                      {"rows", std::to_string(summary_.rows)},
-                      {"rescued", std::to_string(summary_.rescued)},
-                      {"dropped", std::to_string(summary_.dropped)},
-                      {"malformed", std::to_string(summary_.malformed)},
-                      {"nullMarkers", std::to_string(summary_.null_markers)},
-                      {"passedOver", json_array(summary_.passed_over, passed_over_json)},
-                      {"advice", json_array(advice_, advice_json)},
-                      {"schema", schema_ ? widen::to_json(*schema_) : "null"},
-                      {"changes", json_array(changes_, change_json)},
-                      {"misfits", json_array(summary_.misfits, misfits_json)},
-                      {"notes", json_array(notices_, json_string)},
-                      {"warnings", batches_ || !warnings_.empty() ? json_array(warnings_, json_string) : ""},
-                      {"batches", batches_ ? json_array(*batches_, std::identity()) : ""},
-                      {"error", status ? "null" : error_json(status.error())}}) +
-         "\n";
+  if ((schema_ || (batches_ && status)) && (!quiet_ || has_losses(summary_))) {
+    const std::string text = summary_text();
+    emit("summary", text.substr(0, text.size() - 1));
+    advise_retype(summary_);
+  }
+  if (!status) emit("error", "widen: " + printable(status.error().to_string()), &status.error());
 }
 
 }  // namespace widen::tools

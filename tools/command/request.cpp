@@ -5,6 +5,7 @@
 #include "modules.hpp"
 #include "report.hpp"
 #include "widen/adapters/io/recipe_json.hpp"
+#include "widen/types/schema_json.hpp"
 
 namespace widen::tools {
 
@@ -21,17 +22,30 @@ Result<Setting> split_option(std::string_view option) {
                  std::string(option.substr(equals + 1))};
 }
 
-Result<Recipe> read_config(const std::string& path) {
-  const Result<std::string> text = read_text(path);
-  WIDEN_TRY(text);
-  Result<Recipe> settings = parse_recipe(*text);
-  if (settings) return settings;
-  Error error = settings.error();
+template <class T>
+Result<T> naming(const std::string& path, Result<T> result) {
+  if (result) return result;
+  Error error = result.error();
   error.file = path;
   return error;
 }
 
+Result<Recipe> read_config(const std::string& path) {
+  const Result<std::string> text = read_text(path);
+  WIDEN_TRY(text);
+  return naming(path, parse_recipe(*text));
+}
+
 }  // namespace
+
+Result<Schema> read_schema_file(const std::string& path) {
+  Result<std::string> text = read_text(path);
+  WIDEN_TRY(text);
+  if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
+  const std::size_t first = text->find_first_not_of(" \t\r\n");
+  return naming(path,
+                first != std::string::npos && (*text)[first] == '{' ? parse_schema_json(*text) : parse_ddl(*text));
+}
 
 Result<Recipe> settings_of(const Arguments& arguments) {
   Result<Recipe> settings = arguments.config.empty() ? Recipe() : read_config(arguments.config);
@@ -49,7 +63,13 @@ Result<Recipe> settings_of(const Arguments& arguments) {
 
 Result<ReadRequest> plain_request(const Arguments& arguments, Options options, Report& report) {
   ReadRequest request{arguments.paths, std::move(options)};
-  if (arguments.schema) WIDEN_TRY(give_schema(request, *arguments.schema));
+  if (arguments.schema && arguments.schema->starts_with('@')) {
+    const Result<Schema> schema = read_schema_file(arguments.schema->substr(1));
+    WIDEN_TRY(schema);
+    WIDEN_TRY(give_schema(request, to_ddl(*schema)));
+  } else if (arguments.schema) {
+    WIDEN_TRY(give_schema(request, *arguments.schema));
+  }
   WIDEN_TRY(choose_instruction_set(request.options));
   request.threads = arguments.threads;
   request.lists_rescued_values = false;

@@ -9,6 +9,9 @@
 
 namespace widen::tools {
 
+/// DDL, or schema JSON.
+Result<Schema> read_schema_file(const std::string& path);
+
 /// Those of --config, and then those of -o.
 Result<Recipe> settings_of(const Arguments& arguments);
 

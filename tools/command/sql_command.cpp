@@ -35,8 +35,9 @@ Status run_sql(const Arguments& arguments, Report& report) {
 
   Status status = session.run(*script, [&](const Rows& rows, bool is_last) {
     // A stream of Arrow or a Parquet file has room for one result.
-    return is_last || arguments.to == "jsonl" ? print_rows(rows, arguments.to)
-                                              : for_each_batch(rows.next, [](const RecordBatch&) { return Status(); });
+    return is_last || arguments.to == "jsonl" || arguments.to == "table"
+               ? print_rows(rows, arguments)
+               : for_each_batch(rows.next, [](const RecordBatch&) { return Status(); });
   });
   if (status || status.error().line == 0 || !status.error().file.empty()) return status;
   Error in_script = status.error();

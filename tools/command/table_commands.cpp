@@ -8,8 +8,9 @@
 namespace widen::tools {
 namespace {
 
-Result<DeltaTable> open_table(const Arguments& arguments, Report& report) {
-  const Result<ReadRequest> request = make_request(arguments, {}, {"S3"}, report);
+Result<DeltaTable> open_table(const Arguments& arguments, Report& report, const Options& defaults = {},
+                              std::initializer_list<std::string_view> groups = {"S3"}) {
+  const Result<ReadRequest> request = make_request(arguments, defaults, groups, report);
   WIDEN_TRY(request);
   Result<DeltaTable> table = DeltaTable::open(arguments.table, request->options, request->libraries);
   if (table) table->on_notice = request->on_notice;
@@ -37,18 +38,20 @@ Result<std::vector<SchemaVersion>> stored_versions(const std::string& location, 
 Status run_schema(const Arguments& arguments, Report& report) {
   const Result<DeltaTable> table = open_table(arguments, report);
   WIDEN_TRY(table);
-  if (table->version() >= 0 && !arguments.history) return print(schema_text(table->schema(), arguments.to));
+  if (table->version() >= 0 && !arguments.history) return print_schema(table->schema(), arguments);
   const Result<std::vector<SchemaVersion>> versions =
       table->version() >= 0 ? table->schema_history() : stored_versions(arguments.table, arguments.history);
   WIDEN_TRY(versions);
   for (const SchemaVersion& version : *versions) {
-    std::string text = schema_text(version.schema, arguments.to);
+    const Result<std::string> whole = schema_text(version.schema, arguments);
+    WIDEN_TRY(whole);
+    std::string text = *whole;
     if (arguments.history && arguments.to == "table") {
       text = "version " + std::to_string(version.number) + "\n" + (&version == &versions->front() ? text : "");
       for (const std::string& change : version.changes) text += printable(change) + "\n";
       if (&version != &versions->back()) text += "\n";
     }
-    WIDEN_TRY(print(text));
+    WIDEN_TRY(print_json(text));
   }
   return {};
 }
@@ -60,7 +63,23 @@ Status run_cat(const Arguments& arguments, Report& report) {
   WIDEN_TRY(table);
   const Result<Rows> rows = table->scan();
   WIDEN_TRY(rows);
-  return print_rows(*rows, arguments.to);
+  return print_rows(*rows, arguments);
+}
+
+Status run_retype(const Arguments& arguments, Report& report) {
+  report.bar.stop();
+  Result<DeltaTable> table = open_table(arguments, report, Options::automatic(),
+                                        {"S3", "Values", "rename", "format", "schemaLocation", "rescuedDataColumn",
+                                         "columnNameOfCorruptRecord", "readerCaseSensitive", "cleanNames", "valueTag"});
+  WIDEN_TRY(table);
+  const Result<RetypeOutcome> done = table->retype(arguments.ddl);
+  WIDEN_TRY(done);
+  for (const Change& change : done->changes) report.add_change(change);
+  const RetypeCounts& counts = done->counts;
+  report.say(counted(done->files, "file") + " rewritten; " + counted(counts.taken_back, "value") + " taken back, " +
+             std::to_string(counts.rescued) + " newly rescued, " + std::to_string(counts.left) + " still rescued" +
+             (counts.null_markers == 0 ? "" : ", " + counted(counts.null_markers, "null marker")));
+  return {};
 }
 
 Status run_rewrite(const Arguments& arguments, Report& report) {

@@ -1,0 +1,91 @@
+// The commands for CI, whose answer is their exit code.
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "commands.hpp"
+#include "output.hpp"
+#include "report.hpp"
+#include "request.hpp"
+#include "widen/adapters/check.hpp"
+#include "widen/adapters/delta.hpp"
+#include "widen/rules/compatibility.hpp"
+
+namespace widen::tools {
+
+namespace {
+
+/// Schema JSON has the ending of data, so only its content tells it.
+bool is_schema_file(const std::string& path) {
+  constexpr std::uintmax_t largest = 64 << 20;
+  std::error_code failure;
+  if (path.ends_with(".ddl")) return true;
+  return path.ends_with(".json") && std::filesystem::file_size(path, failure) < largest && read_schema_file(path);
+}
+
+Result<Schema> schema_at(const std::string& place, ReadRequest request) {
+  if (place.starts_with('@')) return read_schema_file(place.substr(1));
+  if (is_schema_file(place)) return read_schema_file(place);
+  std::error_code failure;
+  const bool is_folder = std::filesystem::is_directory(place, failure);
+  if (is_folder || place.starts_with("s3://")) {
+    const Result<DeltaTable> table = DeltaTable::open(place, request.options, request.libraries);
+    WIDEN_TRY(table);
+    if (table->version() >= 0) return table->schema();
+  }
+  const Result<std::optional<SchemaVersion>> stored =
+      is_folder ? SchemaStore(place).latest() : std::optional<SchemaVersion>();
+  WIDEN_TRY(stored);
+  if (*stored) return (*stored)->schema;
+  request.paths = {place};
+  const Result<FileInference> found = infer_files(std::move(request));
+  WIDEN_TRY(found);
+  return found->schema;
+}
+
+}  // namespace
+
+Status run_check(const Arguments& arguments, Report& report) {
+  constexpr std::size_t most_shown = 50;
+  Options defaults;
+  defaults.either_json_layout = true;
+  const Result<ReadRequest> request = make_request(arguments, defaults, {"Reading", "Files", "S3"}, report);
+  WIDEN_TRY(request);
+  const Result<CheckOutcome> outcome = check_files(*request);
+  report.bar.stop();
+  WIDEN_TRY(outcome);
+  const std::vector<Violation>& violations = outcome->violations;
+  report.set_violations(outcome->files, outcome->summary, violations);
+  const std::string read = counted(outcome->files, "file") + " with " + counted(outcome->summary.rows, "row");
+  if (violations.empty()) report.say("no violation in " + read);
+  if (violations.empty()) return {};
+  for (std::size_t i = 0; i < std::min(violations.size(), most_shown); ++i) report.complain(violations[i].to_string());
+  return Error{ErrorKind::bad_input, errors::schema_not_met, counted(violations.size(), "violation") + " in " + read,
+               violations.size() > most_shown ? "--report lists them all" : ""};
+}
+
+Status run_diff(const Arguments& arguments, Report& report) {
+  const Result<ReadRequest> request = make_request(arguments, Options::automatic(), {"Reading", "Files", "S3"}, report);
+  WIDEN_TRY(request);
+  const Result<Schema> before = schema_at(arguments.compared[0], *request);
+  WIDEN_TRY(before);
+  const Result<Schema> after = schema_at(arguments.compared[1], *request);
+  report.bar.stop();
+  WIDEN_TRY(after);
+  std::uint64_t breaking = 0;
+  for (const SchemaDifference& difference : compare_schemas(*before, *after, request->options)) {
+    WIDEN_TRY(print(difference.text + (difference.is_compatible ? "\n" : " (breaks)\n")));
+    breaking += difference.is_compatible ? 0U : 1U;
+  }
+  if (breaking == 0) return {};
+  return Error{ErrorKind::bad_input, errors::schema_not_compatible,
+               "The new schema has " + counted(breaking, "change") + " beyond adding and widening"};
+}
+
+}  // namespace widen::tools
