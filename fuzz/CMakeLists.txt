@@ -5,8 +5,8 @@ target_include_directories(widen_harness INTERFACE .)
 target_link_libraries(widen_harness INTERFACE widen_own)
 
 find_package(EXPAT REQUIRED)
-add_library(widen_oracles STATIC oracles/cast_oracle.cpp oracles/csv_oracle.cpp oracles/json_oracle.cpp oracles/sniff_oracle.cpp
-            oracles/xml_oracle.cpp)
+add_library(widen_oracles STATIC oracles/cast_oracle.cpp oracles/csv_oracle.cpp oracles/json_oracle.cpp
+            oracles/retype_oracle.cpp oracles/sniff_oracle.cpp oracles/xml_oracle.cpp)
 target_link_libraries(widen_oracles PUBLIC widen_harness PRIVATE EXPAT::EXPAT)
 
 if(WIDEN_BUILD_FUZZERS)

@@ -1,8 +1,7 @@
 find_package(doctest REQUIRED)
 
 set(topics arrow calendar cast columns csv evolution json kernels loader options plans properties reconcile released_adapters released_core rescue
-           sniff_layout sniff_properties sniff_values stored
-           threads types values xml)
+           retype sniff_layout sniff_properties sniff_values stored threads types values xml)
 list(TRANSFORM topics APPEND _test.cpp)
 add_executable(widen_tests main.cpp released_headers.cpp support.cpp ${topics})
 target_link_libraries(widen_tests PRIVATE widen::loader widen_oracles doctest::doctest)

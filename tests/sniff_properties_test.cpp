@@ -1,5 +1,4 @@
 // The promise under sniffing, and advice that works.
-#include <cstdlib>
 #include <set>
 
 #include "oracles/oracles.hpp"
@@ -7,11 +6,6 @@
 #include "support.hpp"
 
 namespace widen::test { namespace {
-
-unsigned seeds(unsigned usual) {
-  const char* const asked = std::getenv("WIDEN_SEEDS");
-  return asked == nullptr ? usual : static_cast<unsigned>(std::stoul(asked));
-}
 
 /// Each column is the one that was meant, or else its very text with advice about it.
 void check_table(const RandomExport& written, const Sniffed& found) {

@@ -1,5 +1,7 @@
 #include "support.hpp"
 
+#include <cstdlib>
+
 #include "oracles/oracles.hpp"
 #include "widen/base/option_table.hpp"
 #include "widen/columns/json_lines.hpp"
@@ -36,6 +38,11 @@ Options options_of(const Strings& settings) {
     REQUIRE(class_of(set_option(options, setting.substr(0, equals), setting.substr(equals + 1))) == "no error");
   }
   return options;
+}
+
+unsigned seeds(unsigned usual) {
+  const char* const asked = std::getenv("WIDEN_SEEDS");
+  return asked == nullptr ? usual : static_cast<unsigned>(std::stoul(asked));
 }
 
 std::string without_nulls(const std::string& json_lines) {

@@ -58,6 +58,9 @@ Strings explained(FileFormat format, const std::string& text, const Strings& set
 
 std::string without_nulls(const std::string& json_lines);
 
+/// How many seeds a property tries: the variable WIDEN_SEEDS, or else the usual number.
+unsigned seeds(unsigned usual);
+
 template <class T>
 T must(Result<T> result) {
   REQUIRE_MESSAGE(result.has_value(), result.error().to_string());

@@ -22,6 +22,9 @@ std::string compare_with_expat(std::string_view document);
 std::string compare_cast_with_json(std::string_view lines, const Schema& from, const Schema& to,
                                    const Options& options);
 
+/// Retypes rows that came from that format, unless the DDL is refused. Each value must stay in its row, exactly once.
+std::string retype_and_compare(RecordBatch& rows, std::string_view ddl, FileFormat format, const Options& options);
+
 /// Sniffs the trial's data. The recipe and the advice are the same however it is cut, the harness's properties hold
 /// under that recipe, and each choice of each advice can be taken, and is then not given again.
 std::string check_sniffing(Parser parser, const Trial& trial);

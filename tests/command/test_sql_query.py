@@ -119,7 +119,7 @@ class Query(SqlTest):
     def test_what_is_not_supported_is_named(self):
         copy = "COPY INTO t FROM 's3://b/p' WITH ({}) FILEFORMAT = CSV"
         for script, cause in (
-            ("MSCK REPAIR TABLE t SYNC METADATA", "MSCK REPAIR"),
+            ("MSCK REPAIR TABLE t", "SYNC METADATA"),
             (copy.format("CREDENTIAL some_name"), "named CREDENTIAL"),
             (copy.format("ENCRYPTION (TYPE = 'AWS_SSE_C')"), "ENCRYPTION"),
             (copy.format("CREDENTIAL (AZURE_SAS_TOKEN = 'hush')"), "Azure"),

@@ -63,7 +63,10 @@ Status run_state(const Arguments& arguments, Report& report) {
   const std::string& folder = is_checkpoint ? arguments.table : *location;
   const Result<std::shared_ptr<FileState>> state = inspect_checkpoint(folder);
   WIDEN_TRY(state);
-  return arguments.forgotten ? forget(folder, *arguments.forgotten, report) : print_rows(state_rows(*state), arguments);
+  if (arguments.forgotten) return forget(folder, *arguments.forgotten, report);
+  const Result<Rows> rows = state_rows_with_reasons(*state);
+  WIDEN_TRY(rows);
+  return print_rows(*rows, arguments);
 }
 
 }  // namespace widen::tools

@@ -14,7 +14,7 @@
 
 #include "widen/convert/column_builder.hpp"
 #include "widen/convert/json_texts.hpp"
-#include "widen/convert/retype.hpp"
+#include "widen/convert/retype_context.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

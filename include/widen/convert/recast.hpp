@@ -146,7 +146,6 @@ class Recast {
   }
 
   const Options& options_;
-
   RetypeCounts& counts_;
   Caster caster_;
   Path path_;

@@ -1,6 +1,7 @@
 // The file state as the rows of `cloud_files_state`.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <optional>
@@ -54,37 +55,50 @@ inline void append_state_row(const FileRecord& record, Array& rows) {
   text(record.archive_mode == CleanSource::off ? "" : record.archive_mode == CleanSource::move ? "MOVE" : "DELETE");
   text(record.move_location);
   text("");
-  text(record.failure);
+  if (column != rows.children.end()) text(record.failure);
   rows.validity.append(1, 1);
+}
+
+inline Rows state_rows_of(std::shared_ptr<FileState> state, bool has_reasons) {
+  Schema schema{{{"path", string},
+                 {"size", int64},
+                 {"create_time", timestamp},
+                 {"discovery_time", timestamp},
+                 {"commit_time", timestamp},
+                 {"archive_time", timestamp},
+                 {"source_id", string},
+                 {"processed_time", timestamp},
+                 {"ingestion_state", string},
+                 {"archive_mode", string},
+                 {"move_location", string},
+                 {"flow_name", string}}};
+  if (has_reasons) schema.fields.push_back({"reason", string});
+  return {schema,
+          [schema, kept = std::move(state),
+           cursor = std::make_shared<std::string>()]() -> Result<std::optional<RecordBatch>> {
+            const Result<std::vector<FileRecord>> page = next_page(*kept, *cursor);
+            WIDEN_TRY(page);
+            if (page->empty()) return std::optional<RecordBatch>();
+            Array rows(TypeId::structure, schema.fields);
+            for (const FileRecord& record : *page) append_state_row(record, rows);
+            return rows_of(schema, std::move(rows)).next();
+          }};
 }
 
 }  // namespace detail
 
 /// In the order of their paths.
-inline Rows state_rows(std::shared_ptr<FileState> state) {
-  const Schema schema{{{"path", string},
-                       {"size", int64},
-                       {"create_time", timestamp},
-                       {"discovery_time", timestamp},
-                       {"commit_time", timestamp},
-                       {"archive_time", timestamp},
-                       {"source_id", string},
-                       {"processed_time", timestamp},
-                       {"ingestion_state", string},
-                       {"archive_mode", string},
-                       {"move_location", string},
-                       {"flow_name", string},
-                       {"reason", string}}};
-  return {schema,
-          [schema, kept = std::move(state),
-           cursor = std::make_shared<std::string>()]() -> Result<std::optional<RecordBatch>> {
-            const Result<std::vector<FileRecord>> page = detail::next_page(*kept, *cursor);
-            WIDEN_TRY(page);
-            if (page->empty()) return std::optional<RecordBatch>();
-            detail::Array rows(TypeId::structure, schema.fields);
-            for (const FileRecord& record : *page) detail::append_state_row(record, rows);
-            return detail::rows_of(schema, std::move(rows)).next();
-          }};
+inline Rows state_rows(std::shared_ptr<FileState> state) { return detail::state_rows_of(std::move(state), false); }
+
+/// The same and, if a file is FAILED, the column `reason`.
+inline Result<Rows> state_rows_with_reasons(std::shared_ptr<FileState> state) {
+  const auto is_held = [](const FileRecord& record) { return record.state == Ingestion::failed; };
+  for (std::string cursor;;) {
+    const Result<std::vector<FileRecord>> page = detail::next_page(*state, cursor);
+    WIDEN_TRY(page);
+    if (page->empty() || std::any_of(page->begin(), page->end(), is_held))
+      return detail::state_rows_of(std::move(state), !page->empty());
+  }
 }
 
 }}  // namespace widen

@@ -52,10 +52,10 @@ class DialectReader {
     return static_cast<std::int64_t>(in_.count());
   }
 
-  bool names_metadata() const {
+  bool names(std::string_view column) const {
     for (const SqlToken& token : statement_) {
       if (SqlCursor::is(token, ";")) break;
-      if (token.kind != SqlKind::text && equal_ignoring_case(token.value, metadata_column)) return true;
+      if (token.kind != SqlKind::text && equal_ignoring_case(token.value, column)) return true;
     }
     return false;
   }
@@ -108,7 +108,8 @@ class DialectReader {
       relation.options.emplace_back(std::move(key), in_.value());
     }
     in_.expect(")");
-    relation.offers_metadata = relation.kind == Relation::Of::files && names_metadata();
+    relation.offers_metadata = relation.kind == Relation::Of::files && names(metadata_column);
+    relation.offers_reason = names("reason");
     return relation;
   }
 

@@ -81,7 +81,7 @@ class WriteParser {
     in_.expect("FROM");
     const bool selects = in_.take("( SELECT");
     if (selects) out.select_list = dialect_.select_list({"FROM"});
-    out.offers_metadata = selects && dialect_.names_metadata();
+    out.offers_metadata = selects && dialect_.names(metadata_column);
     if (out.offers_metadata) out.select_list = with_hidden_column(out.select_list, dialect_.relations.size());
     if (selects) in_.expect("FROM");
     out.source = in_.text();

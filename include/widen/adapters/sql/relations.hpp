@@ -95,7 +95,8 @@ inline Result<QueryInput> open_state(const SqlContext& context, const Relation& 
   WIDEN_TRY(location);
   const Result<std::shared_ptr<FileState>> state = inspect_checkpoint(*location);
   WIDEN_TRY(state);
-  return QueryInput{state_rows(*state).schema, [kept = *state] { return state_rows(kept); }};
+  const auto rows = [kept = *state, has_reasons = relation.offers_reason] { return state_rows_of(kept, has_reasons); };
+  return QueryInput{rows().schema, rows};
 }
 
 inline QueryInput open_function(const SqlContext& context, const SqlFunction& function) {

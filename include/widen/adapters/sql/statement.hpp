@@ -25,6 +25,7 @@ struct Relation {
   Settings options{};
   std::optional<std::int64_t> version{};  ///< Of a table.
   bool offers_metadata = false;           ///< Of files: the statement names `_metadata`.
+  bool offers_reason = false;             ///< Of a file state: the statement names `reason`.
   SqlFunction function{};
 };
 
