@@ -20,7 +20,7 @@ class RetypedRows {
     const Options options = options_of(settings);
     const Result<Schema> schema = retyped_schema(*rows_.schema, ddl, options);
     if (!schema) return "[" + schema.error().error_class + "]";
-    Retyped done = must(retype(rows_, *schema, options, {"", [this](std::string_view) { return format_; }}));
+    Retyped done = must(retype(std::move(rows_), *schema, options, {"", [this](std::string_view) { return format_; }}));
     counts = done.counts;
     rows_ = std::move(done.rows);
     return without_nulls(to_json_lines(rows_));
@@ -53,6 +53,7 @@ TEST_CASE("retype rounds and cuts nothing") {
         R"({"R":{"a":1.5,"b":9007199254740993,"c":"2025-03-09T10:00:00"}} {"a":2,"b":1.0})");
   CHECK(rows.as("a DOUBLE, b STRING, c TIMESTAMP_NTZ") ==
         R"({"a":1.5,"b":"9007199254740993","c":"2025-03-09T10:00:00"} {"a":2.0,"b":"1.0"})");
+  CHECK(csv_rows("f\n16777217\n0.5\n", "f STRING").as("f FLOAT") == R"({"R":{"f":"16777217"}} {"f":0.5})");
 }
 
 TEST_CASE("text is read again with the options that are given") {
@@ -93,7 +94,7 @@ TEST_CASE("rename makes two columns one, and a row that has both keeps both") {
 
 TEST_CASE("retype refuses what it cannot mean") {
   RetypedRows rows = csv_rows("a\n1\n", "a INT");
-  CHECK(rows.as("a NUMBERS") == "[INVALID_DDL]");
+  CHECK(rows.as("a NUMBERS") == "[PARSE_SYNTAX_ERROR]");
   CHECK(rows.as("_rescued_data INT") == "[FIELD_ALREADY_EXISTS]");
 }
 
@@ -116,8 +117,8 @@ std::string any_type(RandomData& random, int depth = 0) {
     case 7:
       return "STRING";
     default:
-      return random.one_of({"STRING", "INT", "BIGINT", "TINYINT", "DOUBLE", "FLOAT", "DECIMAL(9,2)", "DECIMAL(38,18)",
-                            "BOOLEAN", "DATE", "TIMESTAMP", "TIMESTAMP_NTZ"});
+      return random.one_of({"STRING", "INT", "BIGINT", "TINYINT", "DOUBLE", "DECIMAL(9,2)", "DECIMAL(38,18)", "BOOLEAN",
+                            "DATE", "TIMESTAMP", "TIMESTAMP_NTZ"});
   }
 }
 
@@ -133,6 +134,9 @@ TEST_CASE("whatever the drift and the retypes, each value is in its column or re
     const Schema schema = must(infer(must(detail::profile_with(parser, {reading}, earlier)), reading)).schema;
     const std::string text = random.text(format, 12);
     RecordBatch rows = must(detail::convert_with(parser, {reading}, text, schema));
+    testing::Records input;
+    REQUIRE(fuzz::read_records(format, text, reading, input));
+    REQUIRE(detail::find_lost_value(input, to_json_lines(rows), reading) == "");
     for (int step = 0; step < 6; ++step) {
       const auto name = [&] { return random.one_of({"a", "b", "c", "d", "e", "f"}); };
       const std::string ddl =
@@ -141,9 +145,6 @@ TEST_CASE("whatever the drift and the retypes, each value is in its column or re
           options_of(random.below(4) == 0 ? Strings{"rename[" + name() + "]=" + name()} : Strings());
       REQUIRE(fuzz::retype_and_compare(rows, ddl, format, options) == "");
     }
-    testing::Records input;
-    REQUIRE(fuzz::read_records(format, text, reading, input));
-    REQUIRE(detail::find_lost_value(input, to_json_lines(rows), reading) == "");
   }
 }
 

@@ -5,6 +5,17 @@ namespace widen::fuzz {
 
 namespace {
 
+/// As under a hint: a code such as 007 may be a number, and a time without a zone is in UTC.
+std::string declared_meaning(std::string_view text) {
+  std::string bare(text);
+  const std::size_t first = bare.starts_with('-') || bare.starts_with('+') ? 1 : 0;
+  if (detail::meaning(bare).starts_with("text")) {
+    while (bare.size() > first + 1 && bare[first] == '0' && detail::is_digit(bare[first + 1])) bare.erase(first, 1);
+  }
+  const std::string meaning = detail::meaning(bare.starts_with('+') ? bare.substr(1) : bare);
+  return meaning.starts_with("moment") && !meaning.ends_with(" UTC") ? meaning + " UTC" : meaning;
+}
+
 /// Counts the scalars of some JSON. A string that holds JSON counts as the scalars in it, since a value may go between
 /// a struct, a STRING and the rescued data.
 void count_scalars(const std::string& json, int step, detail::Meanings& counts) {
@@ -12,7 +23,7 @@ void count_scalars(const std::string& json, int step, detail::Meanings& counts) 
     if (json[at] != '"') {
       const std::size_t begin = std::exchange(at, json.find_first_of("{}[],:\"", at));
       const std::string_view token = detail::trim(std::string_view(json).substr(begin, at - begin));
-      if (token != "null") counts[detail::meaning(token)] += step;
+      if (token != "null") counts[declared_meaning(token)] += step;
       continue;
     }
     const std::string text = detail::take_json_string(json, at);
@@ -21,7 +32,7 @@ void count_scalars(const std::string& json, int step, detail::Meanings& counts) 
     if (core.starts_with('{') || core.starts_with('[')) {
       count_scalars(text, step, counts);
     } else if (core != "null") {
-      counts[detail::meaning(core)] += step;
+      counts[declared_meaning(core)] += step;
     }
   }
 }
@@ -32,7 +43,7 @@ std::string retype_and_compare(RecordBatch& rows, std::string_view ddl, FileForm
   const Result<Schema> schema = retyped_schema(*rows.schema, ddl, options);
   if (!schema) return {};
   const std::vector<std::string> before = detail::split_text(to_json_lines(rows), '\n');
-  Result<Retyped> done = retype(rows, *schema, options, {"", [&](std::string_view) { return format; }});
+  Result<Retyped> done = retype(std::move(rows), *schema, options, {"", [&](std::string_view) { return format; }});
   if (!done) return done.error().to_string();
   rows = std::move(done->rows);
   const std::vector<std::string> after = detail::split_text(to_json_lines(rows), '\n');

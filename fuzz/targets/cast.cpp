@@ -1,5 +1,5 @@
-// Typed rows under another schema, against the same values as JSON. Two schemas stand before the form feed, as DDL with
-// a semicolon between them, and JSON Lines behind it.
+// Typed rows under another schema, against the same values as JSON; and retyped to it. Two schemas stand before the
+// form feed, as DDL with a semicolon between them, and JSON Lines behind it.
 #include "oracles/oracles.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
@@ -14,7 +14,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   options.reader_case_sensitive = trial.options.reader_case_sensitive;
   options.schema_evolution_mode = trial.options.schema_evolution_mode;
   if (trial.options.time_zone == "+02:00") options.time_zone = "+02:00";
-  const std::string fault = fuzz::compare_cast_with_json(trial.data, *from, *to, options);
+  std::string fault = fuzz::compare_cast_with_json(trial.data, *from, *to, options);
+  if (Result<RecordBatch> rows = convert<Json>(trial.data, *from, Options::automatic()))
+    fault += fuzz::retype_and_compare(*rows, trial.earlier.substr(cut + 1), FileFormat::json, Options::automatic());
   for (Field& field : to->fields) detail::declare(field);
   return fuzz::verdict(fault + fuzz::compare_cast_with_json(trial.data, *from, *to, options));
 }

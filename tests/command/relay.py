@@ -1,10 +1,11 @@
-"""An HTTP relay on loopback between the command and a server of the test's own. It spoils one request."""
+"""An HTTP relay on loopback between the command and a server of the test's own. It spoils some requests."""
 
 import http.client
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 REFUSAL = b"<Error><Code>AccessDenied</Code><Message>The relay refuses</Message></Error>"
+OUTAGE = b"<Error><Code>ServiceUnavailable</Code><Message>The relay is down</Message></Error>"
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -36,7 +37,9 @@ class Handler(BaseHTTPRequestHandler):
         with self.server.lock:
             self.server.requests.append(f"{self.command} {self.path}")
             is_spoiled = len(self.server.requests) == self.server.spoiled
-        if not is_spoiled or self.server.takes_effect:
+        if self.server.is_down:
+            status, headers, content = 503, {}, OUTAGE
+        elif not is_spoiled or self.server.takes_effect:
             status, headers, content = self.forward(body)
         if is_spoiled:
             status, headers, content = 403, {}, REFUSAL
@@ -57,6 +60,7 @@ class Relay(ThreadingHTTPServer):
     def __init__(self, behind):
         super().__init__(("127.0.0.1", 0), Handler)
         self.behind = behind
+        self.is_down = False
         self.lock = threading.Lock()
         self.spoil(0)
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()

@@ -69,6 +69,12 @@ class TableTest(CommandTest):
     def load(self, flags="--auto", code=0):
         self.widen(f"load in t {flags}", code)
 
+    def feed(self, *texts, flags="--auto", ending="csv"):
+        """Each text is a file, and a batch of its own."""
+        for text in texts:
+            self.land(f"{next(self.clock)}.{ending}", text)
+            self.load(flags)
+
     def lines(self, line):
         rows = map(json.loads, self.widen(line).splitlines())
         return [{name: value for name, value in row.items() if value is not None} for row in rows]

@@ -1,5 +1,6 @@
 """Whatever ends a load, the next one completes the table, with every row once."""
 
+import itertools
 import os
 import random
 import re
@@ -85,6 +86,19 @@ class ExactlyOnce(TableTest):
 
     def test_a_call_that_takes_effect_and_reports_a_failure_at_each_step(self):
         self.spoil_each_step("lost", self.widening_commit_with_a_checkpoint())
+
+    def test_a_kill_or_a_failure_at_each_step_of_a_retype(self):
+        self.feed("v\n1\n", "v\nx\n")
+        retype, table, start = "retype t 'v STRING'", self.folder / "t", self.folder / "start"
+        before, after = self.cat(), [{"v": "1"}, {"v": "x"}]
+        shutil.copytree(table, start)
+        for fault, step in itertools.product(("kill", "once", "lost"), range(len(self.calls(retype)))):
+            shutil.rmtree(table)
+            shutil.copytree(start, table)
+            done = self.with_fault(f"{fault}:{step + 1}", retype)
+            self.assertIn(self.cat(), [after] if done.returncode == 0 else [before, after], (fault, step))
+            self.widen(retype)
+            self.assertEqual(self.cat(), after)
 
     def test_a_commit_that_link_denies_having_made_stands_once(self):
         self.widen("sql --warehouse . 'CREATE TABLE t (v INT)'")

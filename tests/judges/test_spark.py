@@ -61,10 +61,6 @@ class Reading(SparkTest):
 
 
 class Sharing(SparkTest):
-    def feed(self, text, flags="--auto"):
-        self.land(f"{next(self.clock)}.csv", text)
-        self.load(flags)
-
     def stream(self):
         """The values since the last call. A change of the schema stops a stream once."""
         values = []
@@ -115,7 +111,7 @@ class Sharing(SparkTest):
         self.spark_sql(f"ALTER TABLE {{t}} SET TBLPROPERTIES ({expiry}); INSERT INTO {{t}} (v) VALUES (3)")
         self.assertEqual(json.loads((self.folder / "t/_delta_log/_last_checkpoint").read_text())["version"], 3)
         self.sql(copy)
-        self.feed("v\n4\n", "--auto -q")
+        self.feed("v\n4\n", flags="--auto -q")
         self.assertEqual((self.said, self.spark_values()), ("", [1, 2, 3, 4]))
 
     def test_features_properties_and_void(self):

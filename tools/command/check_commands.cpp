@@ -29,7 +29,8 @@ bool is_schema_file(const std::string& path) {
   return path.ends_with(".json") && std::filesystem::file_size(path, failure) < largest && read_schema_file(path);
 }
 
-Result<Schema> schema_at(const std::string& place, ReadRequest request) {
+Result<Schema> schema_at(const std::string& place, ReadRequest request, bool& is_inferred) {
+  is_inferred = false;
   if (place.starts_with('@')) return read_schema_file(place.substr(1));
   if (is_schema_file(place)) return read_schema_file(place);
   std::error_code failure;
@@ -43,6 +44,7 @@ Result<Schema> schema_at(const std::string& place, ReadRequest request) {
       is_folder ? SchemaStore(place).latest() : std::optional<SchemaVersion>();
   WIDEN_TRY(stored);
   if (*stored) return (*stored)->schema;
+  is_inferred = true;
   request.paths = {place};
   const Result<FileInference> found = infer_files(std::move(request));
   WIDEN_TRY(found);
@@ -73,13 +75,14 @@ Status run_check(const Arguments& arguments, Report& report) {
 Status run_diff(const Arguments& arguments, Report& report) {
   const Result<ReadRequest> request = make_request(arguments, Options::automatic(), {"Reading", "Files", "S3"}, report);
   WIDEN_TRY(request);
-  const Result<Schema> before = schema_at(arguments.compared[0], *request);
+  bool is_inferred = false;
+  const Result<Schema> before = schema_at(arguments.compared[0], *request, is_inferred);
   WIDEN_TRY(before);
-  const Result<Schema> after = schema_at(arguments.compared[1], *request);
+  const Result<Schema> after = schema_at(arguments.compared[1], *request, is_inferred);
   report.bar.stop();
   WIDEN_TRY(after);
   std::uint64_t breaking = 0;
-  for (const SchemaDifference& difference : compare_schemas(*before, *after, request->options)) {
+  for (const SchemaDifference& difference : compare_schemas(*before, *after, request->options, is_inferred)) {
     WIDEN_TRY(print(difference.text + (difference.is_compatible ? "\n" : " (breaks)\n")));
     breaking += difference.is_compatible ? 0U : 1U;
   }

@@ -168,7 +168,7 @@ class CommandLine {
     add_schema_flag(check)->required();
 
     CLI::App* const diff = add("diff", "Compare two schemas; end with 1 unless the new one only adds and widens",
-                               {"diff orders landing/today.csv", run_diff});
+                               {"diff contract.ddl orders", run_diff});
     diff->add_option("OLD", arguments_.compared[0],
                      "An input, a table, a schema location, or @FILE with DDL or schema JSON")
         ->required();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,7 @@ struct SchemaDifference {
 
 namespace detail {
 
-inline void compare_fields(const std::vector<Field>& before, std::vector<Field>& after, Path& path,
+inline void compare_fields(const std::vector<Field>& before, std::vector<Field>& after, bool is_inferred, Path& path,
                            std::vector<SchemaDifference>& found) {
   const TextMap<std::size_t> index = index_fields(before);
   for (Field& field : after) {
@@ -32,20 +33,24 @@ inline void compare_fields(const std::vector<Field>& before, std::vector<Field>&
     if (is_undecided(old) && !is_undecided(field) && field.type != string)
       found.push_back({Change{ChangeKind::widened, path, {}, field.type}.to_string()});
     if (is_undecided(old) || is_undecided(field)) field.type = old.type;
-    if (old.type.id() == field.type.id()) compare_fields(old.type.fields, field.type.fields, path, found);
+    const std::optional<Scalar> both = join(old.type.scalar, field.type.scalar);
+    if (is_inferred && both && *both != old.type.scalar) field.type.scalar = *both;
+    if (old.type.id() == field.type.id()) compare_fields(old.type.fields, field.type.fields, is_inferred, path, found);
   }
 }
 
 }  // namespace detail
 
-/// What `widen diff` does. The rescue column is widen's own, and does not count.
-inline std::vector<SchemaDifference> compare_schemas(Schema before, Schema after, const Options& options = {}) {
+/// What `widen diff` does. The rescue column is widen's own, and does not count. If `after` is inferred from
+/// data, then a type that the old one cannot hold stands for the join of both: INT and `2.5` is a widening.
+inline std::vector<SchemaDifference> compare_schemas(Schema before, Schema after, const Options& options = {},
+                                                     bool is_inferred = false) {
   const std::string rescue = options.rescued_data_column.value_or(detail::default_rescue_column);
   for (Schema* schema : {&before, &after})
     std::erase_if(schema->fields, [&](const Field& field) { return field.name == rescue; });
   std::vector<SchemaDifference> found;
   Path path;
-  detail::compare_fields(before.fields, after.fields, path, found);
+  detail::compare_fields(before.fields, after.fields, is_inferred, path, found);
   for (const Change& change : diff(before, after))
     found.push_back({change.to_string(), change.kind == ChangeKind::added || change.kind == ChangeKind::widened});
   return found;
