@@ -1,5 +1,6 @@
 """The manual's examples run, or are cut from a program that does."""
 
+import os
 import re
 import shlex
 import shutil
@@ -13,10 +14,11 @@ from tables import TableTest
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "docs/examples"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+WITH_TABLES = ROOT / "docs/recovery.md"
 
 
-def blocks(language):
-    found = [block for page in PAGES for block in re.findall(f"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]
+def blocks(language, pages=PAGES):
+    found = [block for page in pages for block in re.findall(f"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]
     if not found:
         raise unittest.TestCase.failureException(f"the manual has no {language}")
     return found
@@ -24,6 +26,19 @@ def blocks(language):
 
 def squeezed(text):
     return " ".join(text.split())
+
+
+def follow_transcripts(test, pages):
+    """Each command runs in a shell, says what is shown, and fails only where an error is shown."""
+    shutil.copytree(EXAMPLES, test.folder, dirs_exist_ok=True, copy_function=shutil.copy)
+    variables = os.environ | {"PATH": f"{WIDEN.parent}:{os.environ['PATH']}"}
+    test.widen("read day1.csv --auto -o schemaLocation=schema")
+    for step in re.split(r"(?m)^\$ ", "".join(blocks("console", pages)))[1:]:
+        line, _, shown = step.partition("\n")
+        done = subprocess.run(line, shell=True, cwd=test.folder, env=variables, capture_output=True, text=True)
+        test.assertEqual(done.returncode, int("widen: " in shown), done.stderr)
+        for part in re.split(r"\.\.\.|\n", shown):
+            test.assertIn(squeezed(part), squeezed(done.stdout + done.stderr))
 
 
 class Manual(CommandTest):
@@ -34,15 +49,7 @@ class Manual(CommandTest):
             self.assertTrue(any(squeezed(block) in source for source in sources), block)
 
     def test_a_transcript_shows_what_the_command_says(self):
-        shutil.copytree(EXAMPLES, self.folder, dirs_exist_ok=True)
-        self.widen("read day1.csv --auto -o schemaLocation=schema")
-        for step in re.split(r"(?m)^\$ ", "".join(blocks("console")))[1:]:
-            line, *shown = step.strip().splitlines()
-            program, words = line.split(" ", 1)
-            output = (self.folder / words).read_text() if program == "cat" else self.widen(words).decode() + self.said
-            told = squeezed(output)
-            for part in re.split(r"\.\.\.|\n", "\n".join(shown)):
-                self.assertIn(squeezed(part), told)
+        follow_transcripts(self, [page for page in PAGES if page != WITH_TABLES])
 
     def test_every_link_leads_somewhere(self):
         for page in PAGES:
@@ -58,6 +65,10 @@ class TableExamples(TableTest):
     def setUp(self):
         super().setUp()
         self.write("landing/a.csv", "id,total\n1,2.50\n")
+
+    def test_the_morning_after(self):
+        shutil.rmtree(self.folder / "landing")
+        follow_transcripts(self, [WITH_TABLES])
 
     def test_sql(self):
         for block in blocks("sql"):

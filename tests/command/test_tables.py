@@ -157,6 +157,14 @@ class OwnTables(TableTest):
             self.assertEqual(self.cat(), [{"v": 1}, {"v": 2.5}, {"v": 3, "w": "2025-03-09"}])
             self.assertEqual(self.batches(), [0, 1, 2])
 
+    def test_a_stored_table_keeps_its_held_file_its_preset_and_its_columns_recipe(self):
+        shutil.copytree(STORED / "table-3", self.folder / "t")
+        self.assertEqual(self.states(), {"1.csv": "INGESTED", "2.csv": "INGESTED", "bad.csv": "FAILED"})
+        self.assertIn("INVALID_ENCODING", self.lines("state t")[-1]["reason"])
+        self.feed("v,due\n3,25.05.2026\n", flags="")
+        self.assertIn("made with --auto", self.said)
+        self.assertEqual(self.cat(), [{"v": 1}, {"v": 2.5, "due": "2026-05-24"}, {"v": 3, "due": "2026-05-25"}])
+
     def test_a_batch_that_a_stored_checkpoint_left_open_is_known_in_its_table(self):
         for sample in "table-1", "table-2":
             shutil.rmtree(self.folder / "t", ignore_errors=True)

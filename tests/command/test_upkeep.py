@@ -16,6 +16,7 @@ class Upkeep(SqlTest):
         )
         self.assertEqual([row["schemaChanges"] for row in history[:2]], [[], ["v: INT -> BIGINT", "w: new STRING"]])
         self.assertEqual(self.sql("DESCRIBE HISTORY t LIMIT 2"), history[:2])
+        self.fails("SELECT * FROM (DESCRIBE HISTORY t)", "a statement of its own", 2)
 
     def test_an_earlier_version_has_its_own_rows_and_schema(self):
         self.feed("v\n1\n", "v,w\n2.5,x\n")

@@ -1,6 +1,7 @@
 """Spark reads, streams from and changes what widen wrote, and widen goes on afterwards."""
 
 import json
+import shutil
 import time
 
 from judge import SparkTest
@@ -76,6 +77,19 @@ class Sharing(SparkTest):
             self.assertIn("DELTA_SCHEMA_CHANGED", str(error))
             run()
         return sorted(values)
+
+    def test_what_upkeep_and_retype_cost_a_stream(self):
+        self.feed("v,w\n1,2\n", "v,w\n2,x\n")
+        self.assertEqual(self.stream(), [1, 2])
+        self.sql("OPTIMIZE t; RESTORE t VERSION AS OF 0")
+        self.assertIn("With skipChangeCommits it goes on", self.said)
+        self.feed("v\n3\n")
+        self.assertEqual(self.stream(), [3])
+        self.widen("retype t 'w STRING'")
+        self.assertIn("with a new checkpoint", self.said)
+        self.assertRaisesRegex(PySparkException, "DELTA_STREAMING_INCOMPATIBLE|DELTA_SCHEMA_CHANGED", self.stream)
+        shutil.rmtree(self.folder / "s")
+        self.assertEqual(self.stream(), [1, 3])
 
     def test_a_month_in_the_life_of_a_table(self):
         self.feed("v\n1\n2\n")

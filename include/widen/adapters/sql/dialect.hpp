@@ -62,6 +62,7 @@ class DialectReader {
 
   /// A table, a call or a query in parentheses, without its alias. `alias` gets the one that it has by default.
   std::string from_item(std::string& alias) {
+    if (in_.sees("( DESCRIBE")) in_.refuse("DESCRIBE inside a query", "Run it as a statement of its own");
     if (in_.sees("(")) {
       const bool is_join = !in_.sees_any({"SELECT", "WITH", "VALUES"}, 1);
       return bracketed({is_join, is_join});
