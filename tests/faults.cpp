@@ -68,7 +68,7 @@ int unlink(const char* path) noexcept { return pass_on<int>("unlink", path, path
 int close(int file) {
   const bool is_output =
       file == STDOUT_FILENO ||
-      (file > STDERR_FILENO && std::string_view(path_of(file)).find("/.widen-") != std::string::npos);
+      (file > STDERR_FILENO && std::string_view(path_of(file)).find("/.widen-") != std::string_view::npos);
   return pass_on<int>("close", is_output ? "output" : nullptr, file);
 }
 int mkdir(const char* path, mode_t mode) noexcept { return pass_on<int>("mkdir", path, path, mode); }

@@ -63,3 +63,5 @@ class Diff(CommandTest):
         for old in "a.csv", "stored", "a.json", "@a.json":
             self.assertEqual(self.widen(f"diff {old} b.json"), b"v: INT -> DECIMAL(11,1)\n")
         self.refuses("diff a.csv nothing.csv", 1, "PATH_NOT_FOUND")
+        self.write("empty.ddl", "\n")
+        self.refuses("diff empty.ddl a.csv", 2, "EMPTY_SCHEMA")

@@ -8,11 +8,13 @@ import shlex
 import shutil
 import subprocess
 import time
+from unittest import mock
 
 from support import WIDEN
 from tables import TableTest
 
 LOAD = "load in t --auto --threads 1 -o maxFilesPerTrigger=1"
+FAULTS = WIDEN.parent / "tests/libwiden_faults.so"
 KILLS = int(os.environ.get("WIDEN_KILLS", "25"))
 
 
@@ -27,7 +29,7 @@ class ExactlyOnce(TableTest):
         return values
 
     def with_fault(self, fault, line=LOAD):
-        settings = {"LD_PRELOAD": str(WIDEN.parent / "tests/libwiden_faults.so"), "WIDEN_FAULT": fault}
+        settings = {"LD_PRELOAD": str(FAULTS), "WIDEN_FAULT": fault}
         return subprocess.run(
             [WIDEN, *shlex.split(line)], cwd=self.folder, env=os.environ | settings, capture_output=True, text=True
         )
@@ -125,6 +127,18 @@ class ExactlyOnce(TableTest):
 
     def test_a_disk_that_is_full_from_each_step_on(self):
         self.spoil_each_step("full", self.land_numbers(1))
+
+    def test_a_watch_tries_a_full_disk_again_ever_later(self):
+        self.land_numbers(1)
+        commit = [call for call, _ in self.calls()].index("link") + 1
+        shutil.rmtree(self.folder / "t")
+        with mock.patch.dict(os.environ, LD_PRELOAD=str(FAULTS), WIDEN_FAULT=f"full:{commit}"):
+            loader = self.start(f"{LOAD} --interval 20ms")
+        pauses = (found[1] for line in loader.stderr if (found := re.search(r"trying again in (\d+) ms", line)))
+        self.assertEqual(list(itertools.islice(pauses, 3)), ["100", "200", "400"])
+        self.stop(loader)
+        self.load()
+        self.assertEqual(self.values(), [0])
 
     def test_a_replayed_batch_has_exactly_its_own_files(self):
         values = self.land_numbers(2)

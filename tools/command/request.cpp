@@ -43,8 +43,9 @@ Result<Schema> read_schema_file(const std::string& path) {
   WIDEN_TRY(text);
   if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
   const std::size_t first = text->find_first_not_of(" \t\r\n");
-  return naming(path,
-                first != std::string::npos && (*text)[first] == '{' ? parse_schema_json(*text) : parse_ddl(*text));
+  if (first == std::string::npos)
+    return Error{ErrorKind::bad_usage, errors::empty_schema, "The file is empty", "Write a schema into it", path};
+  return naming(path, (*text)[first] == '{' ? parse_schema_json(*text) : parse_ddl(*text));
 }
 
 Result<Recipe> settings_of(const Arguments& arguments) {
