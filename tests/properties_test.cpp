@@ -9,7 +9,7 @@ namespace widen::test { namespace {
 
 template <class Check>
 void for_each_seed(unsigned count, Check check) {
-  for (unsigned seed = 0; seed < count; ++seed) {
+  for (unsigned seed = 0; seed < seeds(count); ++seed) {
     CAPTURE(seed);
     RandomData random(seed);
     check(random, static_cast<FileFormat>(seed % 3));

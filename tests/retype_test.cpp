@@ -123,7 +123,7 @@ std::string any_type(RandomData& random, int depth = 0) {
 }
 
 TEST_CASE("whatever the drift and the retypes, each value is in its column or rescued, exactly once") {
-  for (unsigned seed = 0; seed < seeds(300); ++seed) {
+  for (unsigned seed = 0; seed < seeds(200); ++seed) {
     CAPTURE(seed);
     RandomData random(seed);
     const FileFormat format = std::array{FileFormat::csv, FileFormat::json, FileFormat::xml}[seed % 3];

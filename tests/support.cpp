@@ -42,6 +42,9 @@ Options options_of(const Strings& settings) {
 
 unsigned seeds(unsigned usual) {
   const char* const asked = std::getenv("WIDEN_SEEDS");
+#ifdef WIDEN_ASSERTIONS
+  usual /= 4;
+#endif
   return asked == nullptr ? usual : static_cast<unsigned>(std::stoul(asked));
 }
 

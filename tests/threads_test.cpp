@@ -31,7 +31,7 @@ std::string outcome_of(const ReadRequest& request) {
 
 TEST_CASE("threads change nothing in what sniffing finds") {
   const ScratchFolder folder;
-  for (unsigned seed = 0; seed < 60; ++seed) {
+  for (unsigned seed = 0; seed < seeds(60); ++seed) {
     CAPTURE(seed);
     RandomData random(seed);
     const FileFormat format = seed % 5 < 3 ? FileFormat::csv : seed % 5 == 3 ? FileFormat::json : FileFormat::xml;
@@ -58,7 +58,7 @@ TEST_CASE("threads change nothing in what sniffing finds") {
 
 TEST_CASE("threads and the size of their splits change nothing") {
   const ScratchFolder folder;
-  for (unsigned seed = 0; seed < 90; ++seed) {
+  for (unsigned seed = 0; seed < seeds(90); ++seed) {
     CAPTURE(seed);
     RandomData random(seed);
     const auto format = static_cast<FileFormat>(seed % 3);

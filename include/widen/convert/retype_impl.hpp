@@ -106,18 +106,19 @@ WIDEN_API Result<Schema> retyped_schema(const Schema& schema, std::string_view d
   return out;
 }
 
-WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const Options& given,
+WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const Options& options,
                                  const RetypeContext& context) {
-  const Options options = detail::for_retype(given);
-  WIDEN_TRY(detail::check_options(options));
-  WIDEN_TRY(detail::check_spellings(options));
+  const Options lossless = detail::for_retype(options);
+  WIDEN_TRY(detail::check_options(lossless));
+  WIDEN_TRY(detail::check_spellings(lossless));
   detail::Array& in = detail::columns_of(rows);
   if (!rows.schema || in.children.size() != rows.schema->fields.size())
     return detail::usage_error(errors::field_not_found, "The batch has no columns", "Retype it before it is exported");
   const auto position_of_rescued = [&](const std::vector<Field>& fields) {
-    return std::find_if(
-               fields.begin(), fields.end(),
-               [&](const Field& field) { return field.name == *options.rescued_data_column && field.type == string; }) -
+    return std::find_if(fields.begin(), fields.end(),
+                        [&](const Field& field) {
+                          return field.name == *lossless.rescued_data_column && field.type == string;
+                        }) -
            fields.begin();
   };
 
@@ -136,15 +137,15 @@ WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const O
 
   Schema all = schema;
   const std::ptrdiff_t rescue_at = position_of_rescued(all.fields);
-  if (rescue_at == std::ssize(all.fields)) all.fields.push_back({*options.rescued_data_column, string});
+  if (rescue_at == std::ssize(all.fields)) all.fields.push_back({*lossless.rescued_data_column, string});
   Field data{"", Type::structure(all.fields)};
   data.type.fields.erase(data.type.fields.begin() + rescue_at);
 
   RetypeCounts counts;
-  detail::Recast recast(options, counts);
+  detail::Recast recast(lossless, counts);
   Result<detail::Array> out = recast.run(from, std::move(in), data.type.fields, std::nullopt);
   WIDEN_TRY(out);
-  detail::Placement placement(data, std::nullopt, *out, options, context);
+  detail::Placement placement(data, std::nullopt, *out, lossless, context);
   WIDEN_TRY(placement.offer(std::move(recast.unread)));
   WIDEN_TRY(placement.offer(std::move(rescued)));
   placement.finish();
@@ -157,7 +158,7 @@ WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const O
       std::count_if(left.begin(), left.end(), [](const detail::LooseValue& value) { return value.was_rescued; }));
   counts.rescued = left.size() - counts.left;
   Result<detail::Array> texts =
-      detail::RescuedDataWriter(options, context.file).write(old_rescued, std::move(left), placement.rescued);
+      detail::RescuedDataWriter(lossless, context.file).write(old_rescued, std::move(left), placement.rescued);
   WIDEN_TRY(texts);
   out->children.insert(out->children.begin() + rescue_at, *std::move(texts));
   if (out->overflows_offsets())
