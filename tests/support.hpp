@@ -59,7 +59,7 @@ Strings explained(FileFormat format, const std::string& text, const Strings& set
 std::string without_nulls(const std::string& json_lines);
 
 /// How many seeds a property tries: the variable WIDEN_SEEDS, or else the usual number. Under the sanitizers, which
-/// are six times as slow and have the fuzzers too, it is a quarter of that.
+/// are much slower and have the fuzzers too, it is a quarter of that.
 unsigned seeds(unsigned usual);
 
 template <class T>
