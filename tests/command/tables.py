@@ -21,6 +21,10 @@ def in_any_order(table):
     return sorted(map(repr, table.to_pylist()))
 
 
+def rescued(row):
+    return {name: value for name, value in json.loads(row["_rescued_data"]).items() if name != "_file_path"}
+
+
 def read_by_others(location, **storage):
     table = deltalake.DeltaTable(location, storage_options=storage)
     features = table.protocol().reader_features or []

@@ -8,7 +8,7 @@ import uuid
 from decimal import Decimal
 
 from support import HAS_ARROW, WIDEN
-from tables import TableTest
+from tables import TableTest, rescued
 
 if HAS_ARROW:
     import fastavro
@@ -31,10 +31,6 @@ def columnar(extension, table):
     file = io.BytesIO()
     getattr(pyarrow, extension).write_table(table, file)
     return file.getvalue()
-
-
-def rescued(row):
-    return {name: value for name, value in json.loads(row["_rescued_data"]).items() if name != "_file_path"}
 
 
 class Drift:

@@ -54,16 +54,11 @@ class Modes(TableTest):
 
 
 class Schemas(TableTest):
-    def arrive(self, *contents, flags="--auto", extension="csv"):
-        for content in contents:
-            self.land(f"{next(self.clock)}.{extension}", content)
-            self.load(flags)
-
     def features(self):
         return self.actions("protocol")[-1].get("readerFeatures", [])
 
     def test_a_new_column_needs_merge_schema(self):
-        self.arrive("v\n1\n")
+        self.feed("v\n1\n")
         self.land("b.csv", "v,w\n2,x\n")
         self.refuses("load in t --auto -o mergeSchema=false", 1, "mergeSchema")
         self.assertEqual(self.values(), [1])
@@ -71,7 +66,7 @@ class Schemas(TableTest):
         self.assertEqual(self.cat(), [{"v": 1}, {"v": 2, "w": "x"}])
 
     def test_a_wider_type_needs_the_table_s_leave_too(self):
-        self.arrive("v\n1\n", flags="--auto -o delta.enableTypeWidening=false")
+        self.feed("v\n1\n", flags="--auto -o delta.enableTypeWidening=false")
         self.land("b.csv", "v\n3000000000\n")
         self.refuses("load in t --auto", 1, "delta.enableTypeWidening")
         self.refuses("load in t --auto -o delta.enableTypeWidening=true -o mergeSchema=false", 1, "mergeSchema")
@@ -79,11 +74,11 @@ class Schemas(TableTest):
         self.assertEqual(self.values(), [1, 3000000000])
 
     def test_widening_rewrites_nothing_and_adds_the_feature_once(self):
-        self.arrive("v\n1\n")
+        self.feed("v\n1\n")
         self.assertEqual(self.features(), [])
-        self.arrive("v\n3000000000\n")
+        self.feed("v\n3000000000\n")
         self.assertRegex(self.said, "some readers cannot open.*widen rewrite.*widenBy=rewrite")
-        self.arrive("v\n0.25\n")
+        self.feed("v\n0.25\n")
         self.assertNotIn("some readers", self.said)
         self.assertEqual(
             (self.features(), len(self.actions("protocol")), self.actions("remove")), (["typeWidening"], 2, [])
@@ -97,61 +92,61 @@ class Schemas(TableTest):
         self.assertIn(b"v: INT -> BIGINT", self.widen("schema t --history"))
 
     def test_rewrite_drops_the_feature_and_the_table_may_widen_again(self):
-        self.arrive("v\n1\n", "v\n2.5\n")
+        self.feed("v\n1\n", "v\n2.5\n")
         self.widen("rewrite t")
         self.assertIn("1 file rewritten", self.said)
         self.assertEqual((self.features(), [file["dataChange"] for file in self.actions("remove")]), ([], [False]))
         self.agree_on(str(self.folder / "t"))
-        self.arrive("v\n0.125\n")
+        self.feed("v\n0.125\n")
         self.assertEqual(sorted(self.values()), [0.125, 1, 2.5])
 
     def test_widen_by_rewrite_never_adds_the_feature(self):
-        self.arrive("v\n1\n", "v\n2.5\n", flags="--auto -o widenBy=rewrite")
+        self.feed("v\n1\n", "v\n2.5\n", flags="--auto -o widenBy=rewrite")
         self.assertEqual((len(self.actions("protocol")), self.features(), self.values()), (1, [], [1, 2.5]))
 
     def test_every_kind_of_widening_is_read_back(self):
-        self.arrive("a,b,c,d\n1,1.5,7,2025-03-09\n", "a,b,c,d\n3000000000,100.125,1.5e300,2025-03-09T10:00:00\n")
+        self.feed("a,b,c,d\n1,1.5,7,2025-03-09\n", "a,b,c,d\n3000000000,100.125,1.5e300,2025-03-09T10:00:00\n")
         self.assertEqual(self.ddl("schema t"), f"a BIGINT, b DECIMAL(6,3), c DOUBLE, d TIMESTAMP_NTZ{RESCUE}")
         self.assertEqual(self.cat()[0], {"a": 1, "b": 1.5, "c": 7, "d": "2025-03-09T00:00:00"})
 
     def test_nested_fields_widen_and_grow(self):
-        self.arrive('{"o":{"n":[1]}}\n', '{"o":{"n":[2.5],"k":true}}\n', extension="jsonl")
+        self.feed('{"o":{"n":[1]}}\n', '{"o":{"n":[2.5],"k":true}}\n', ending="jsonl")
         self.assertEqual(self.cat()[0], {"o": {"n": [1], "k": None}})
         self.assertIn('"fieldPath":"element"', self.actions("metaData")[-1]["schemaString"])
 
     def test_the_items_of_a_list_grow(self):
-        self.arrive('{"l":[{"a":1}]}\n', '{"l":[{"a":2,"b":"x"}]}\n', extension="jsonl")
+        self.feed('{"l":[{"a":1}]}\n', '{"l":[{"a":2,"b":"x"}]}\n', ending="jsonl")
         self.assertEqual(self.cat(), [{"l": [{"a": 1, "b": None}]}, {"l": [{"a": 2, "b": "x"}]}])
 
     def test_an_undecided_column_settles_without_a_rewrite(self):
-        self.arrive("v,w\n1,\n", "v,w\n2,2025-03-09\n")
+        self.feed("v,w\n1,\n", "v,w\n2,2025-03-09\n")
         self.assertEqual(self.ddl("schema t"), f"v INT, w DATE{RESCUE}")
         self.assertEqual((self.features(), self.actions("remove")), ([], []))
         self.assertEqual(self.cat(), [{"v": 1}, {"v": 2, "w": "2025-03-09"}])
 
     def test_nested_parts_that_had_no_value_keep_later_ones_as_text(self):
-        self.arrive(
+        self.feed(
             '{"v":1,"o":{"a":1,"b":null},"l":[],"e":{}}\n',
             '{"v":2,"o":{"a":2,"b":5},"l":[7],"e":{"k":1}}\n',
-            extension="jsonl",
+            ending="jsonl",
         )
         rows = self.cat()
         self.assertEqual((rows[0]["o"], rows[0]["l"]), ({"a": 1, "b": None}, []))
         self.assertEqual([rows[1]["o"]["b"], rows[1]["l"]], ["5", ["7"]])
 
     def test_names_keep_their_spaces_and_signs(self):
-        self.arrive('first name,"a,b (c)=d",größe\nAda,1,2\n')
+        self.feed('first name,"a,b (c)=d",größe\nAda,1,2\n')
         self.assertEqual(self.cat(), [{"first name": "Ada", "a,b (c)=d": 1, "größe": 2}])
         self.assertEqual(self.actions("protocol"), [{"minReaderVersion": 1, "minWriterVersion": 2}])
 
     def test_a_given_schema_is_the_table_s(self):
-        self.arrive("1,x\n", flags="--schema 'v BIGINT, w STRING'")
+        self.feed("1,x\n", flags="--schema 'v BIGINT, w STRING'")
         self.assertEqual((self.ddl("schema t"), self.cat()), ("v BIGINT, w STRING", [{"v": 1, "w": "x"}]))
 
     def test_the_schema_location_and_the_checkpoint_are_reset_separately(self):
-        self.arrive("v\n3000000000\n")
+        self.feed("v\n3000000000\n")
         shutil.rmtree(self.folder / "t/_widen/schema")
-        self.arrive("v\n2\n")
+        self.feed("v\n2\n")
         self.assertEqual((self.values(), self.ddl("schema t/_widen/schema")), ([3000000000, 2], "v BIGINT"))
         shutil.rmtree(self.folder / "t/_widen/checkpoint")
         self.load()
@@ -159,10 +154,10 @@ class Schemas(TableTest):
         self.assertEqual(len({info["operationParameters"]["queryId"] for info in self.actions("commitInfo")}), 2)
 
     def test_a_checkpoint_is_refused_for_another_table(self):
-        self.arrive("v\n1\n", flags="--auto -o checkpointLocation=c")
+        self.feed("v\n1\n", flags="--auto -o checkpointLocation=c")
         self.assertEqual(self.lines("state c"), self.lines("state t -o checkpointLocation=c"))
         self.refuses("load in other --auto -o checkpointLocation=c", 1, "CHECKPOINT_MISMATCH")
 
     def test_files_without_rows_or_columns_are_loaded_once(self):
-        self.arrive("\n", "v\n", "v\n1\n")
+        self.feed("\n", "v\n", "v\n1\n")
         self.assertEqual((self.values(), set(self.states().values())), ([1], {"INGESTED"}))

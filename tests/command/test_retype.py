@@ -1,17 +1,16 @@
 """The way back: `widen retype`, the advice that leads to it, and a loader that follows its table."""
 
-import json
 import random
 import re
 from collections import Counter
 
 from statements import SqlTest
+from tables import rescued
 
 
 class Retype(SqlTest):
     def rescued(self):
-        found = [json.loads(row["_rescued_data"]) for row in self.cat() if "_rescued_data" in row]
-        return [{name: value for name, value in one.items() if name != "_file_path"} for one in found]
+        return [rescued(row) for row in self.cat() if "_rescued_data" in row]
 
     def follow_advice(self):
         self.widen(re.search(r"(?m)widen (retype .*?)(`\.)?$", self.said)[1])

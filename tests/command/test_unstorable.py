@@ -5,6 +5,7 @@ import json
 
 from statements import SqlTest
 from support import HAS_ARROW
+from tables import rescued
 
 if HAS_ARROW:
     import pyarrow.parquet
@@ -66,8 +67,7 @@ class Columns(SqlTest):
 
 class Values(SqlTest):
     def rescued(self):
-        found = {row["v"]: json.loads(row.get("_rescued_data", "{}")) for row in self.cat()}
-        return {v: {name: value for name, value in row.items() if name != "_file_path"} for v, row in found.items()}
+        return {row["v"]: rescued(row) if "_rescued_data" in row else {} for row in self.cat()}
 
     def test_text_that_cannot_be_a_partition_is_rescued(self):
         long = "é" * 43
@@ -87,8 +87,6 @@ class Values(SqlTest):
         self.assertEqual(self.cat(), [{"v": 1}])
 
     def test_blank_text_in_a_column_without_a_type_is_rescued_and_leaves_the_type_open(self):
-        for text in 'v,w\n1,""\n', "v,w\n2,  \n", "v,w\n3,2025-03-09\n":
-            self.land(f"{next(self.clock)}.csv", text)
-            self.load()
+        self.feed('v,w\n1,""\n', "v,w\n2,  \n", "v,w\n3,2025-03-09\n")
         self.assertEqual(self.columns(), "v INT, w DATE, _rescued_data STRING")
         self.assertEqual(self.rescued(), {1: {"w": ""}, 2: {"w": "  "}, 3: {}})

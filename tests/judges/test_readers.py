@@ -75,9 +75,7 @@ class Readers(SparkTest):
         home = self.folder
         for number, (name, (flags, change, statement)) in enumerate(TABLES.items()):
             self.folder = home / str(number)
-            for row in ROW | {"a=b": "b"}, ROW | change:
-                self.land(f"{next(self.clock)}.json", json.dumps(row))
-                self.load(f"--auto {flags}")
+            self.feed(json.dumps(ROW | {"a=b": "b"}), json.dumps(ROW | change), flags=f"--auto {flags}", ending="json")
             self.sql(statement or "SELECT 1")
             lines.append([name, *map(self.verdict, readers.values())])
         table = "".join(f"| {' | '.join(line)} |\n" for line in lines).replace(" --- ", "---")
