@@ -36,11 +36,15 @@ def run_widen(arguments: Sequence[str | Path], memory_cap: int = resource.RLIM_I
         return Cost(seconds, usage.ru_maxrss / 1024, child.returncode, said.read().decode())
 
 
-def run_job(job: str, paths: Sequence[Path], threads: int, *more: str) -> Cost:
-    cost = run_widen([*JOBS.get(job, [job]), *paths, "--threads", str(threads), "-o", "rowTag=row", *more])
+def run_checked(*arguments: str | Path) -> Cost:
+    cost = run_widen(arguments)
     if cost.code != 0:
         raise SystemExit(cost.said)
     return cost
+
+
+def run_job(job: str, paths: Sequence[Path], threads: int, *more: str) -> Cost:
+    return run_checked(*JOBS.get(job, [job]), *paths, "--threads", str(threads), "-o", "rowTag=row", *more)
 
 
 def best_seconds(rounds: int, *runs: Callable[[], Cost]) -> list[float]:

@@ -6,23 +6,16 @@ import tempfile
 from pathlib import Path
 
 from loading import land, load
-from measure import Cost, generated, print_head, print_row, run_job, run_widen
-
-
-def checked(*words: str | Path) -> Cost:
-    cost = run_widen(list(words))
-    if cost.code != 0:
-        raise SystemExit(cost.said)
-    return cost
+from measure import generated, print_head, print_row, run_checked, run_job
 
 
 def retype(path: Path, folder: Path, copies: int) -> None:
     """The first column goes to STRING and back, which writes every file again each time."""
     table = folder / "table"
     load(land(path, folder, copies), table)
-    checked("schema", table, "--to", "spark", "--output", folder / "schema")
+    run_checked("schema", table, "--to", "spark", "--output", folder / "schema")
     column = json.loads((folder / "schema").read_text())["fields"][0]
-    costs = [checked("retype", table, f"{column['name']} {kind}") for kind in ("STRING", column["type"])]
+    costs = [run_checked("retype", table, f"{column['name']} {kind}") for kind in ("STRING", column["type"])]
     size = copies * path.stat().st_size / 1e6
     print_row(path.name, f"{size:.0f}", *(f"{size / cost.seconds:.0f} / {cost.megabytes:.0f}" for cost in costs))
 
@@ -31,10 +24,11 @@ def log(folder: Path, batches: int, retention: str) -> None:
     source, table = land(Path(), folder, 0), folder / "table"
     for number in range(batches):
         (source / f"{number}.csv").write_text(f"v\n{number}\n")
-    checked("sql", f"CREATE TABLE delta.`{table}` (v INT) TBLPROPERTIES (delta.logRetentionDuration = '{retention}')")
+    create = f"CREATE TABLE delta.`{table}` (v INT) TBLPROPERTIES (delta.logRetentionDuration = '{retention}')"
+    run_checked("sql", create)
     run_job("load", [source, table], 1, "--auto", "-o", "maxFilesPerTrigger=1")
     size = sum(file.stat().st_size for file in (table / "_delta_log").iterdir())
-    opening = min(checked("schema", table).seconds for _ in range(5))
+    opening = min(run_checked("schema", table).seconds for _ in range(5))
     print_row(str(batches), retention, f"{size / 1e6:.1f}", f"{opening * 1000:.0f}")
 
 
