@@ -22,33 +22,39 @@ namespace widen::tools {
 namespace {
 
 /// Schema JSON has the ending of data, so only its content tells it.
-bool is_schema_file(const std::string& path) {
+bool may_be_schema_json(const std::string& path) {
   constexpr std::uintmax_t largest = 64 << 20;
   std::error_code failure;
-  if (path.ends_with(".ddl")) return true;
-  return path.ends_with(".json") && std::filesystem::file_size(path, failure) < largest && read_schema_file(path);
+  return path.ends_with(".json") && std::filesystem::file_size(path, failure) < largest;
 }
 
-Result<Schema> schema_at(const std::string& place, ReadRequest request, bool& is_inferred) {
-  is_inferred = false;
-  if (place.starts_with('@')) return read_schema_file(place.substr(1));
-  if (is_schema_file(place)) return read_schema_file(place);
+struct FoundSchema {
+  Schema schema;
+  bool is_inferred = false;
+};
+
+Result<FoundSchema> schema_at(const std::string& place, ReadRequest request) {
+  const bool is_schema_file = place.starts_with('@') || place.ends_with(".ddl");
+  if (is_schema_file || may_be_schema_json(place)) {
+    const Result<Schema> written = read_schema_file(place.starts_with('@') ? place.substr(1) : place);
+    if (written) return FoundSchema{*written};
+    if (is_schema_file) return written.error();
+  }
   std::error_code failure;
   const bool is_folder = std::filesystem::is_directory(place, failure);
   if (is_folder || place.starts_with("s3://")) {
     const Result<DeltaTable> table = DeltaTable::open(place, request.options, request.libraries);
     WIDEN_TRY(table);
-    if (table->version() >= 0) return table->schema();
+    if (table->version() >= 0) return FoundSchema{table->schema()};
   }
   const Result<std::optional<SchemaVersion>> stored =
       is_folder ? SchemaStore(place).latest() : std::optional<SchemaVersion>();
   WIDEN_TRY(stored);
-  if (*stored) return (*stored)->schema;
-  is_inferred = true;
+  if (*stored) return FoundSchema{(*stored)->schema};
   request.paths = {place};
   const Result<FileInference> found = infer_files(std::move(request));
   WIDEN_TRY(found);
-  return found->schema;
+  return FoundSchema{found->schema, true};
 }
 
 }  // namespace
@@ -75,14 +81,14 @@ Status run_check(const Arguments& arguments, Report& report) {
 Status run_diff(const Arguments& arguments, Report& report) {
   const Result<ReadRequest> request = make_request(arguments, Options::automatic(), {"Reading", "Files", "S3"}, report);
   WIDEN_TRY(request);
-  bool is_inferred = false;
-  const Result<Schema> before = schema_at(arguments.compared[0], *request, is_inferred);
+  const Result<FoundSchema> before = schema_at(arguments.compared[0], *request);
   WIDEN_TRY(before);
-  const Result<Schema> after = schema_at(arguments.compared[1], *request, is_inferred);
+  const Result<FoundSchema> after = schema_at(arguments.compared[1], *request);
   report.bar.stop();
   WIDEN_TRY(after);
   std::uint64_t breaking = 0;
-  for (const SchemaDifference& difference : compare_schemas(*before, *after, request->options, is_inferred)) {
+  for (const SchemaDifference& difference :
+       compare_schemas(before->schema, after->schema, request->options, after->is_inferred)) {
     WIDEN_TRY(print(difference.text + (difference.is_compatible ? "\n" : " (breaks)\n")));
     breaking += difference.is_compatible ? 0U : 1U;
   }
