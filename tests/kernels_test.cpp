@@ -1,9 +1,14 @@
 // Every instruction set against the scalar twin. It needs no simdjson, so it also runs cross-compiled.
 #include <doctest/doctest.h>
 
+#include <charconv>
+#include <map>
+
 #include "random_data.hpp"
+#include "widen/columns/scalar_store.hpp"
 #include "widen/simd/instruction_sets.hpp"
-#include "widen/values/lanes.hpp"
+#include "widen/values/floating.hpp"
+#include "widen/values/long_number.hpp"
 
 namespace widen::test { namespace {
 
@@ -177,6 +182,138 @@ TEST_CASE("the number screen is that of the scalar twin") {
     const auto bits = [&] { return detail::narrow(random.below(1U << 16U) | random.below(1U << 16U)); };
     const detail::NumberScreen screen{bits(), bits(), bits() & ~1U};
     REQUIRE(screen_with(kernels, cells, screen) == screen_with(*detail::runnable_kernels()[0], cells, screen));
+  });
+}
+
+std::string printed_double(RandomData& random) {
+  const double fraction = static_cast<double>(random.below(1U << 27U) << 26U | random.below(1U << 26U)) * 0x1p-53;
+  // Beside a power of two the doubles are not evenly spaced.
+  const double digits = random.below(8) == 0 ? 1 + (static_cast<double>(random.below(9)) - 4) * 0x1p-52 : 1 + fraction;
+  const double value = std::ldexp(digits, static_cast<int>(random.below(70)) - 20);
+  std::array<char, 64> text{};
+  const std::size_t form = random.below(4);
+  if (form == 0) return {text.data(), std::to_chars(text.begin(), text.end(), value).ptr};
+  const auto precision = static_cast<int>(form == 1 ? 15 + random.below(4) : random.below(20));
+  const std::chars_format format = form == 1   ? std::chars_format::general
+                                   : form == 2 ? std::chars_format::scientific
+                                               : std::chars_format::fixed;
+  return {text.data(), std::to_chars(text.begin(), text.end(), value, format, precision).ptr};
+}
+
+std::string long_number(RandomData& random) {
+  std::string text = random.below(4) != 0 ? printed_double(random)
+                     : random.below(2) == 0
+                         ? random.value(random.below(8))
+                         : random.one_of({"9223372036854775807", "9223372036854775808", "9999999999999999999",
+                                          "10000000000000000000", "9007199254740992", "9007199254740993", "128", "0",
+                                          "0.000000000000000000", "0e+00", "1e+22", "1e+23", "1.5e-22", "32768", ""});
+  if (!text.empty() && random.below(6) == 0) text[random.below(text.size())] = "0159.-e "[random.below(8)];
+  return (random.below(3) == 0 ? "-" : "") + text;
+}
+
+/// What the general path stores, with a double that is found by parsing and printing.
+std::string stored_slowly(const detail::Number& number, Scalar type) {
+  std::string slot(detail::value_width(type.id), '\0');
+  const bool fits = type == float64 ? detail::store_if(detail::printed_double(number), slot.data())
+                                    : detail::store_exactly(number, type, slot.data());
+  return fits ? slot : "misfit";
+}
+
+TEST_CASE("the lane for long numbers agrees with the general path") {
+  std::map<std::uint32_t, detail::Shape> shapes;
+  for_each_table(200, [&](const Kernels& kernels, RandomData& random) {
+    std::vector<std::string> cells(1 + random.below(detail::strip_size));
+    detail::NumberScreen screen;
+    screen.quote = random.below(4) == 0 ? '"' : '\0';
+    for (std::string& cell : cells) {
+      cell = long_number(random);
+      if (screen.quote != '\0' && random.below(2) == 0) cell.insert(0, 1, '"') += '"';
+    }
+    const auto check = [&](std::size_t i, const detail::LongNumber& found) {
+      CAPTURE(cells[i]);
+      detail::Number number;
+      std::string scratch;
+      REQUIRE(detail::read_number(detail::unwrapped(cells[i], screen.quote), {}, number, scratch));
+      number.shape.double_holds = detail::double_holds(number);
+      if (found.tells_its_shape()) REQUIRE(shapes.emplace(found.form_bits, number.shape).first->second == number.shape);
+      for (const Scalar type : {float64, int8, int16, int32, int64, decimal(18, 16), decimal(38, 19), decimal(19, 0)}) {
+        std::string slot(detail::value_width(type.id), '\0');
+        if (found.store_as(type, slot.size(), slot.data())) REQUIRE(slot == stored_slowly(number, type));
+      }
+      return true;
+    };
+    std::uint64_t filled = 0;
+    for (std::size_t i = 0; i < cells.size(); ++i) filled |= std::uint64_t{!cells[i].empty()} << i;
+    detail::LongNumberLane().screen(kernels, Strip(cells).ranges(), screen, {filled}, true, check);
+  });
+  CHECK(shapes.size() > 500);
+}
+
+TEST_CASE("the lane for long numbers finds the doubles that programs print") {
+  for_each_table(1, [](const Kernels& kernels, RandomData& /*random*/) {
+    const std::vector<std::string> cells{"108.65348718559572", "-0.00012345678901234567", "6.022141e+23", "-0.0",
+                                         "1700000000123456"};
+    std::vector<double> values;
+    detail::LongNumberLane().screen(kernels, Strip(cells).ranges(), {}, {detail::low_bits(cells.size())}, true,
+                                    [&](std::size_t, const detail::LongNumber& found) {
+                                      return found.store_as(float64, 8,
+                                                            reinterpret_cast<char*>(&values.emplace_back()));
+                                    });
+    REQUIRE(values == std::vector{108.65348718559572, -0.00012345678901234567, 6.022141e+23, 0.0, 1700000000123456.0});
+    CHECK(std::signbit(values[3]));
+  });
+}
+
+TEST_CASE("numbers are stored as the general path stores them") {
+  for_each_table(100, [](const Kernels& kernels, RandomData& random) {
+    const Scalar type =
+        std::array{int8, int16, int32, int64, float64, decimal(18, 6), decimal(38, 20)}[random.below(7)];
+    const std::size_t width = detail::value_width(type.id);
+    const std::size_t count = 1 + random.below(detail::strip_size);
+    const std::size_t scales = is_integer(type) ? 1 : 1 + random.below(7);
+    detail::StripNumbers numbers{};
+    for (std::size_t i = 0; i < count; ++i) {
+      numbers.digits[i] =
+          (std::int64_t{1} << random.below(34)) * (random.below(2) == 0 ? 1 : -1) - std::int64_t{i % 2 == 0};
+      numbers.scales[i] = is_integer(type) ? 0 : static_cast<std::int64_t>(6 - random.below(scales));
+    }
+    std::string slots(count * width, '\0');
+    const std::uint64_t doubtful =
+        kernels.store_numbers(numbers, count, {width, type == float64, type.scale, type.precision <= 18}, slots.data());
+    for (std::size_t i = 0; i < count; ++i) {
+      const detail::Number number = detail::number_of(numbers.digits[i], static_cast<int>(numbers.scales[i]), false);
+      const bool is_misfit = (doubtful >> i & 1U) != 0 && type != float64;
+      REQUIRE((is_misfit ? "misfit" : slots.substr(i * width, width)) == stored_slowly(number, type));
+    }
+  });
+}
+
+TEST_CASE("texts are copied as the general path decodes them") {
+  for_each_table(100, [](const Kernels& kernels, RandomData& random) {
+    const bool is_json = random.below(2) == 0;
+    std::vector<std::string> cells(1 + random.below(detail::strip_size));
+    std::string expected = "kept";
+    std::vector<std::int32_t> expected_ends;
+    for (std::string& cell : cells) {
+      const bool is_quoted = random.below(3) != 0;
+      for (std::size_t left = random.below(6); left != 0; --left) {
+        cell += random.one_of({"a", "größe", std::string(random.below(70), 'x')});
+        if (is_quoted)
+          cell += is_json ? random.one_of({"", R"(\n)", R"(\\)", R"(\")", R"(\u00e9)", R"(\ud83d\ude00)"})
+                          : random.one_of({"", "\"\"", "\\"});
+      }
+      std::string scratch;
+      expected += !is_quoted ? cell
+                  : is_json  ? detail::unescape_json(cell, scratch)
+                             : detail::unquote_csv(cell, '"', '"', scratch);
+      expected_ends.push_back(static_cast<std::int32_t>(expected.size()));
+      if (is_quoted) cell.insert(0, 1, '"') += '"';
+    }
+    std::string texts = "kept" + std::string(expected.size() + detail::padding, '?');
+    std::vector<std::int32_t> ends(cells.size());
+    kernels.copy_texts(Strip(cells).ranges(), cells.size(), {UINT64_MAX, '"', is_json}, texts.data(), 4, ends.data());
+    REQUIRE(texts.substr(0, expected.size()) == expected);
+    REQUIRE(ends == expected_ends);
   });
 }
 

@@ -1,6 +1,7 @@
 // UTF-8, one code point at a time. The vector check in simd/ is compared with this.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -46,14 +47,21 @@ constexpr std::size_t valid_utf8_prefix(std::string_view text) {
   return at;
 }
 
-inline void append_utf8(std::string& out, std::uint32_t value) {
+/// Returns the end of what it wrote, which is up to four bytes.
+WIDEN_INLINE char* write_utf8(char* to, std::uint32_t value) {
   if (value < 0x80) {
-    out += static_cast<char>(value);
-    return;
+    *to = static_cast<char>(value);
+    return to + 1;
   }
   const unsigned followers = value < 0x800 ? 1 : value < 0x10000 ? 2 : 3;
-  out += static_cast<char>((0xFF80U >> followers) | (value >> (6 * followers)));
-  for (unsigned i = followers; i-- > 0;) out += static_cast<char>(0x80U | ((value >> (6 * i)) & 0x3FU));
+  *to++ = static_cast<char>((0xFF80U >> followers) | (value >> (6 * followers)));
+  for (unsigned i = followers; i-- > 0;) *to++ = static_cast<char>(0x80U | ((value >> (6 * i)) & 0x3FU));
+  return to;
+}
+
+inline void append_utf8(std::string& out, std::uint32_t value) {
+  std::array<char, 4> bytes{};
+  out.append(bytes.data(), static_cast<std::size_t>(write_utf8(bytes.data(), value) - bytes.data()));
 }
 
 /// At most `size` bytes, cut between code points.

@@ -47,6 +47,29 @@ struct CellSelection {
   }
 };
 
+/// The column whose cells the selection has all, in their order, and no others. Null if there is none.
+inline const Column* source_of_all(const CellSelection& selection) {
+  if (selection.whole != nullptr) return selection.whole;
+  const Column* column = nullptr;
+  std::size_t next = 0;
+  for (const Run& run : std::span(selection.runs, selection.size)) {
+    if (run.column == nullptr) continue;
+    if (column == nullptr) column = run.column;
+    if (run.column != column || run.index != next) return nullptr;
+    next += run.count;
+  }
+  return column != nullptr && next == column->size() ? column : nullptr;
+}
+
+/// The cells of a selection by slot, as lanes read them.
+struct SelectedCells {
+  const Column* column;
+  const Cell* list;  ///< Null for a column that is read straight from the index of regular CSV.
+  Ranges ranges;
+
+  WIDEN_INLINE Cell operator[](std::size_t slot) const { return list != nullptr ? list[slot] : (*column)[slot]; }
+};
+
 template <class Visit>
 WIDEN_INLINE void for_each_run(const Column& column, Visit visit) {
   const std::uint32_t size = narrow(column.size());

@@ -13,9 +13,10 @@
 
 #include "widen/columns/array.hpp"
 #include "widen/columns/scalar_store.hpp"
-#include "widen/convert/render.hpp"
+#include "widen/convert/text_builder.hpp"
 #include "widen/values/lanes.hpp"
 #include "widen/values/long_number.hpp"
+#include "widen/values/pattern_lane.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -35,12 +36,13 @@ inline NumberScreen screen_for(Scalar type) {
 struct ScalarLanes {
   NumberScreen numbers;
   DateTimeLane date_times;
+  LongNumberLane long_numbers;
   std::unique_ptr<Classifier> classifier;  ///< If options name the column.
 };
 
 class ScalarBuilder {
  public:
-  explicit ScalarBuilder(BatchValues& values) : values_(values) {}
+  explicit ScalarBuilder(BatchValues& values) : values_(values), texts_(values) {}
 
   /// Appends a value or a null for each slot from `first` up to `end`. Returns the slots of the misfits, which hold
   /// until the next call.
@@ -48,7 +50,7 @@ class ScalarBuilder {
                                          std::size_t first, std::size_t end, Array& out) {
     const Batch& batch = values_.batch();
     misfits_.clear();
-    Cells cells{selection.whole, nullptr, {}};
+    SelectedCells cells{selection.whole, nullptr, {}};
     if (selection.whole != nullptr) {
       cells.ranges = BatchInternals::ranges(batch, *selection.whole);
       cells.list = BatchInternals::listed_cells(*selection.whole);
@@ -63,7 +65,7 @@ class ScalarBuilder {
     for (std::size_t at = first; at < end; at += strip_size) {
       const std::size_t size = std::min(strip_size, end - at);
       if (has_offsets(out.id)) {
-        fill_texts(selection, cells, at, size, out);
+        texts_.fill(selection, cells, at, size, *classifier_, has_lanes_, out);
       } else {
         fill_values(field, lanes, cells, at, size, out);
       }
@@ -72,19 +74,13 @@ class ScalarBuilder {
   }
 
  private:
-  struct Cells {
-    const Column* column;
-    const Cell* list;
-    Ranges ranges;
-
-    WIDEN_INLINE Cell operator[](std::size_t slot) const { return list != nullptr ? list[slot] : (*column)[slot]; }
-  };
-
-  void fill_values(const Field& field, ScalarLanes& lanes, const Cells& cells, std::size_t first, std::size_t size,
-                   Array& out) {
+  void fill_values(const Field& field, ScalarLanes& lanes, const SelectedCells& cells, std::size_t first,
+                   std::size_t size, Array& out) {
     const bool is_boolean = out.id == TypeId::boolean;
     const std::size_t width = value_width(out.id);
     char* const slots = out.values.extend(size * width);
+    // A batch is larger than the nearer caches. Its memory is fetched while the lane reads the cells.
+    for (std::size_t at = 0; at < size * width; at += 64) __builtin_prefetch(slots + at, 1);
     std::uint64_t truths = 0;
     const StripVerdict verdict = run_lane(field.type.scalar, lanes, cells.ranges.from(first), size, slots, truths);
     std::uint64_t valid = low_bits(size) & ~(verdict.rejected | verdict.empty);
@@ -110,183 +106,52 @@ class ScalarBuilder {
     if (is_boolean) out.truths.append(truths, size);
   }
 
-  StripVerdict run_lane(Scalar type, ScalarLanes& lanes, Ranges cells, std::size_t size, char* slots,
+  StripVerdict run_lane(Scalar type, ScalarLanes& lanes, const Ranges& cells, std::size_t size, char* slots,
                         std::uint64_t& truths) {
     const Syntax syntax = values_.batch().syntax();
     const char quote = classifier_->quote(syntax);
-    if (has_lanes_ && is_number(type) && type != float32) {
-      StripVerdict verdict = read_numbers(type, lanes.numbers, cells, size, slots);
-      if (verdict.rejected != 0)
-        verdict.rejected = read_long_numbers(type, lanes.numbers, cells, verdict.rejected, slots);
-      return verdict;
-    }
-    if (has_lanes_ && type == boolean)
-      return screen_booleans(cells, size, syntax == Syntax::csv ? quote : '\0', truths);
-    if (!has_lanes_ || !is_temporal(type) || !classifier_->reads_only_iso()) return {low_bits(size)};
+    const Kernels& kernels = *values_.batch().window.kernels;
+    if (!has_lanes_) return {low_bits(size)};
+    if (is_number(type) && type != float32) return read_numbers(type, lanes, cells, size, slots);
+    if (type == boolean) return screen_booleans(cells, size, syntax == Syntax::csv ? quote : '\0', truths);
+    if (!is_temporal(type) || !(classifier_->reads_only_iso() || classifier_->has_plain_patterns()))
+      return {low_bits(size)};
     const Kinds held = type == date        ? bits_of(Kind::date)
-                       : type == timestamp ? bits_of(Kind::zoned_time)
+                       : type == timestamp ? bits_of(Kind::zoned_time, Kind::placed_time)
                                            : bits_of(Kind::date, Kind::local_time);
-    const StripVerdict verdict =
-        lanes.date_times.screen(*values_.batch().window.kernels, cells, size, quote, held, numbers_.digits.data());
-    for (std::uint64_t left = verdict.empty; left != 0; left &= left - 1) numbers_.digits[lowest_bit(left)] = 0;
-    if (type == date) {
-      store_integers<std::int32_t>(size, slots);
-    } else {
-      std::memcpy(slots, numbers_.digits.data(), size * sizeof(std::int64_t));
-    }
+    std::int64_t* const values = numbers_.digits.data();
+    const StripVerdict verdict = classifier_->reads_only_iso()
+                                     ? lanes.date_times.screen(kernels, cells, size, quote, held, values)
+                                     : screen_patterns(*classifier_, cells, size, quote, held, values);
+    for (std::uint64_t left = verdict.empty; left != 0; left &= left - 1) values[lowest_bit(left)] = 0;
+    kernels.store_numbers(numbers_, size, {value_width(type.id)}, slots);
     return verdict;
   }
 
-  StripVerdict read_numbers(Scalar type, NumberScreen& screen, Ranges cells, std::size_t size, char* slots) {
-    StripVerdict verdict = values_.batch().window.kernels->screen_numbers(cells, size, screen, &numbers_);
-    switch (type.id) {
-      case TypeId::int8:
-        verdict.rejected |= store_integers<std::int8_t>(size, slots);
-        break;
-      case TypeId::int16:
-        verdict.rejected |= store_integers<std::int16_t>(size, slots);
-        break;
-      case TypeId::int32:
-        verdict.rejected |= store_integers<std::int32_t>(size, slots);
-        break;
-      case TypeId::int64:
-        std::memcpy(slots, numbers_.digits.data(), size * sizeof(std::int64_t));
-        break;
-      case TypeId::float64:
-        store_doubles(cells, size, slots);
-        break;
-      default:
-        store_decimals(type.scale, size, slots);
-    }
-    return verdict;
-  }
-
-  /// Reads the numbers among the `rejected` cells that were only too long for the kernel. Returns the mask of the
-  /// others, which the general path must judge.
-  WIDEN_NOINLINE static std::uint64_t read_long_numbers(Scalar type, const NumberScreen& screen, Ranges cells,
-                                                        std::uint64_t rejected, char* slots) {
+  StripVerdict read_numbers(Scalar type, ScalarLanes& lanes, const Ranges& cells, std::size_t size, char* slots) {
     const std::size_t width = value_width(type.id);
-    for (std::uint64_t left = rejected; left != 0; left &= left - 1) {
-      const std::size_t i = lowest_bit(left);
-      Number number;
-      const bool is_read = read_long_number(unwrapped(cells[i], screen.quote), screen.point, number);
-      if (is_read && store_exactly(number, type, slots + i * width)) rejected ^= std::uint64_t{1} << i;
-    }
-    return rejected;
+    if (lanes.long_numbers.takes_all()) std::memset(slots, 0, size * width);
+    const StripVerdict verdict = lanes.long_numbers.takes_all()
+                                     ? StripVerdict{low_bits(size)}
+                                     : read_short_numbers(type, lanes.numbers, cells, size, slots);
+    if (verdict.rejected == 0) return verdict;
+    return lanes.long_numbers.screen(
+        *values_.batch().window.kernels, cells, lanes.numbers, verdict, type == float64,
+        [=](std::size_t i, const LongNumber& number) { return number.store_as(type, width, slots + i * width); });
   }
 
-  /// Stores the numbers of a strip, and returns the mask of those that the type cannot hold. For 8 bits, adding 128
-  /// moves -128 to 127 into 0 to 255, so any bit from the ninth on shows a number outside.
-  template <class Integer>
-  std::uint64_t store_integers(std::size_t size, char* __restrict slots) const {
-    constexpr unsigned bits = 8 * sizeof(Integer);
-    const auto excess = [this](std::size_t i) {
-      return (static_cast<std::uint64_t>(numbers_.digits[i]) + (std::uint64_t{1} << (bits - 1))) >> bits;
-    };
-    std::uint64_t any = 0;
-    for (std::size_t i = 0; i < size; ++i) {
-      store(slots + i * sizeof(Integer), static_cast<Integer>(numbers_.digits[i]));
-      any |= excess(i);
+  StripVerdict read_short_numbers(Scalar type, NumberScreen& screen, const Ranges& cells, std::size_t size,
+                                  char* slots) {
+    const Kernels& kernels = *values_.batch().window.kernels;
+    StripVerdict verdict = kernels.screen_numbers(cells, size, screen, &numbers_);
+    const NumberSlots layout{value_width(type.id), type == float64, type.scale, type.precision <= 18};
+    const std::uint64_t doubtful = kernels.store_numbers(numbers_, size, layout, slots) & ~verdict.empty;
+    if (!layout.are_doubles) return {verdict.rejected | doubtful, verdict.empty};
+    for (std::uint64_t zeros = doubtful; zeros != 0; zeros &= zeros - 1) {
+      const std::size_t i = lowest_bit(zeros);
+      if (unwrapped(cells[i], screen.quote)[0] == '-') store(slots + i * sizeof(double), -0.0);
     }
-    std::uint64_t rejected = 0;
-    for (std::size_t i = 0; any != 0 && i < size; ++i) rejected |= std::uint64_t{excess(i) != 0} << i;
-    return rejected;
-  }
-
-  /// Fifteen digits and a power of ten are both exact doubles, so their quotient is correctly rounded.
-  void store_doubles(Ranges cells, std::size_t size, char* __restrict slots) const {
-    for (std::size_t i = 0; i < size; ++i) {
-      double value = static_cast<double>(numbers_.digits[i]) /
-                     exact_powers[static_cast<std::size_t>(numbers_.scales[i]) % longest_screened_number];
-      if (numbers_.digits[i] == 0 && cells[i].find('-') != std::string_view::npos) value = -0.0;
-      store(slots + i * sizeof value, value);
-    }
-  }
-
-  void store_decimals(int scale, std::size_t size, char* __restrict slots) const {
-    std::int64_t other_scales = 0;
-    for (std::size_t i = 0; i < size; ++i) {
-      store(slots + i * sizeof(Int128), numbers_.digits[i]);
-      store(slots + i * sizeof(Int128) + 8, numbers_.digits[i] >> 63);
-      other_scales |= numbers_.scales[i] ^ scale;
-    }
-    for (std::size_t i = 0; other_scales != 0 && i < size; ++i) {
-      const UInt128 factor = power_of_ten(std::max<std::int64_t>(scale - numbers_.scales[i], 0));
-      store(slots + i * sizeof(Int128), static_cast<UInt128>(numbers_.digits[i]) * factor);
-    }
-  }
-
-  void fill_texts(const CellSelection& selection, const Cells& cells, std::size_t first, std::size_t size, Array& out) {
-    if (cells.list != nullptr) {
-      const auto cell_at = [list = cells.list + first](std::size_t i) { return list[i]; };
-      return fill_texts(selection, cell_at, first, size, out);
-    }
-    const auto cell_at = [grid = cells.ranges.from(first), quote = values_.options.quote](std::size_t i) {
-      const bool is_quoted = grid.text[grid.begin(i)] == quote && quote != '\0';
-      return Cell{grid.begin(i), grid.end(i), 0, is_quoted ? CellKind::csv_quoted : CellKind::text};
-    };
-    fill_texts(selection, cell_at, first, size, out);
-  }
-
-  template <class CellAt>
-  WIDEN_NOINLINE void fill_texts(const CellSelection& selection, CellAt cell_at, std::size_t first, std::size_t size,
-                                 Array& out) {
-    constexpr std::size_t short_text = 32;
-    const Options& options = values_.options;
-    const Window& window = values_.batch().window;
-    const char* const text = window.text.data();
-    const bool is_plain = has_lanes_ && !classifier_->has_null_values(values_.batch().syntax());
-    const std::uint32_t plain_kinds =
-        is_plain ? bits_of(CellKind::null, CellKind::text, CellKind::json_token, CellKind::json_string) : 0;
-    const bool doubles_quotes = is_plain && options.escape == options.quote;
-    std::size_t wanted = padding;
-    std::uint64_t valid = 0;
-    for (std::size_t i = size; i-- > 0;) {
-      const Cell cell = cell_at(i);
-      wanted += cell.end - cell.begin;
-      valid = 2 * valid + (cell.begin != cell.end ? 1 : 0);
-    }
-
-    std::int32_t* const offsets = out.offsets.extend(size);
-    char* to = out.values.room(wanted);
-    const char* base = out.values.data();
-    for (std::size_t i = 0; i < size; ++i) {
-      const Cell cell = cell_at(i);
-      if ((bits_of(cell.kind) & plain_kinds) != 0) {
-        const std::uint32_t quotes = cell.kind == CellKind::json_string ? 1 : 0;
-        const char* const from = text + cell.begin + quotes;
-        const std::size_t length = cell.end - cell.begin - 2 * quotes;
-        std::memcpy(to, from, short_text);
-        if (length > short_text) std::memcpy(to, from, length);
-        to += length;
-      } else if (cell.kind == CellKind::csv_quoted && doubles_quotes) {
-        to = window.kernels->copy_unquoted(text + cell.begin + 1, cell.end - cell.begin - 2, options.quote, to);
-      } else {
-        out.values.truncate(static_cast<std::size_t>(to - base));
-        if (!append_text(cell, selection[first + i], out.values)) valid &= ~(std::uint64_t{1} << i);
-        to = out.values.room(cell.is_nested() ? wanted : 0);
-        base = out.values.data();
-      }
-      offsets[i] = static_cast<std::int32_t>(to - base);
-    }
-    out.values.truncate(static_cast<std::size_t>(to - base));
-    out.validity.append(valid, size);
-  }
-
-  /// The general path for a STRING. Returns false for a null. Decoding never makes a scalar longer, so the room that
-  /// `fill_texts` took is still enough after one; only a nested value can use it up.
-  bool append_text(Cell cell, const Run& run, Buffer<char>& out) {
-    if (cell.is_nested()) {
-      nested_text_.clear();
-      values_.append_nested_text(nested_text_, run);
-    }
-    const std::string_view text = cell.is_nested() ? nested_text_ : values_.text(cell);
-    if (!cell.is_nested() && values_.token(text, cell.kind, *classifier_).is_null) {
-      values_.null_markers += cell.begin != cell.end ? 1U : 0U;
-      return false;
-    }
-    out.append(text.data(), text.size());
-    return true;
+    return verdict;
   }
 
   BatchValues& values_;
@@ -295,7 +160,7 @@ class ScalarBuilder {
   Buffer<Cell> gathered_;
   StripNumbers numbers_{};
   std::vector<std::uint32_t> misfits_;
-  std::string nested_text_;
+  TextBuilder texts_;
 };
 
 }}}  // namespace widen

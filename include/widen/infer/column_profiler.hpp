@@ -19,6 +19,7 @@
 #include "widen/values/classifier.hpp"
 #include "widen/values/lanes.hpp"
 #include "widen/values/long_number.hpp"
+#include "widen/values/pattern_lane.hpp"
 #include "widen/values/text_lane.hpp"
 #include "widen/values/text_study.hpp"
 
@@ -83,13 +84,16 @@ class ColumnProfiler {
           has_lanes && has_text_lane_ && !settled_ && has(bits_of(Kind::text)) && node_.clues.is_hopeless;
       for (std::uint64_t left = counts_texts ? count_plain_texts(strip, verdict.rejected) : verdict.rejected;
            left != 0;) {
-        const bool learned = learn(batch, column[at + lowest_bit(left)]);
+        const Cell cell = column[at + lowest_bit(left)];
         left &= left - 1;
+        if (!(has_lanes ? learn_or_count(batch, cell) : learn(batch, cell))) continue;
+        repeats_ = {};  // They may count otherwise from now on.
         // What was learned may let the lane pass the rest of the strip. That pays only if many cells are left.
-        if (!learned || !has_lanes || std::popcount(left) < 8) continue;
+        if (!has_lanes || std::popcount(left) < 8) continue;
         const StripVerdict again = screen(strip);
         left &= again.rejected | again.empty;
       }
+      known_forms_.take_noted();
     }
     if (has(bits_of(Kind::object))) {
       std::uint64_t objects = 0;
@@ -139,6 +143,11 @@ class ColumnProfiler {
     std::size_t size;
   };
 
+  struct Repeat {
+    std::uint64_t key = 0;  ///< The bytes, size and kind of a cell.
+    std::uint64_t* counter = nullptr;
+  };
+
   /// A count of digits that two integer types share: 127 is a TINYINT and 128 is not, though both have three.
   struct Border {
     int digits;
@@ -180,22 +189,30 @@ class ColumnProfiler {
     return learn(token, [&] { return context_.place(batch, cell, token.text); }) || first_quotes;
   }
 
-  WIDEN_INLINE static std::uint64_t ranked_key(const Shape& shape) {
-    return shape.key() | static_cast<std::uint64_t>(shape.rank()) << 1U;
-  }
-
-  /// Every long number asks whether its shape is known, so the shapes met last are kept by a hash.
-  WIDEN_INLINE std::uint64_t& recent_slot(const Shape& shape) {
-    return recent_[ranked_key(shape) * 0x9E3779B97F4A7C15U >> 57U];
+  /// As `learn`. A short cell that has shown nothing new, such as `N/A`, is only counted when it comes again.
+  WIDEN_INLINE bool learn_or_count(const Batch& batch, const Cell& cell) {
+    const std::uint64_t size = cell.end - cell.begin;
+    if (size == 0 || size >= 8) return learn(batch, cell);
+    const std::uint64_t key = load<std::uint64_t>(batch.raw(cell).data()) << (64 - 8 * size) | size << 4U |
+                              static_cast<std::uint64_t>(cell.kind);
+    Repeat& repeat = repeats_[key * 0x9E3779B97F4A7C15U >> 61U];
+    if (repeat.key == key) {
+      if (repeat.counter != nullptr) ++*repeat.counter;
+      return false;
+    }
+    const std::array before{node_.nulls, node_.blanks, node_.texts};
+    if (learn(batch, cell)) return true;
+    repeat = {key, node_.nulls != before[0]    ? &node_.nulls
+                   : node_.blanks != before[1] ? &node_.blanks
+                   : node_.texts != before[2]  ? &node_.texts
+                                               : nullptr};
+    return false;
   }
 
   template <class MakePlace>
   bool record(const Shape& shape, MakePlace place) {
     if (!shape.is(number_kinds) && has(bits_of(shape.kind))) return false;
-    if (shape.is(number_kinds)) recent_.resize(128);
-
     const std::uint64_t key = shape.key();
-    if (!recent_.empty() && std::exchange(recent_slot(shape), ranked_key(shape)) == ranked_key(shape)) return false;
     const auto known = node_.position_of(shape);
     const bool is_new = known == node_.facts.end() || known->shape.key() != key || known->shape.rank() < shape.rank();
     if (!is_new) return false;
@@ -230,14 +247,18 @@ class ColumnProfiler {
     const char quote = classifier_.quote(syntax);
     if (settled_) return screen_settled(strip);
     if (has(number_kinds)) {
-      StripVerdict verdict = screen_numbers(strip);
-      if (verdict.rejected != 0) verdict.rejected = screen_long_numbers(strip, verdict.rejected);
-      return verdict;
+      const StripVerdict verdict =
+          long_numbers_.takes_all() ? StripVerdict{low_bits(strip.size)} : screen_numbers(strip);
+      if (verdict.rejected == 0) return verdict;
+      return long_numbers_.screen(*strip.batch.window.kernels, strip.ranges, numbers_, verdict, true,
+                                  [this](std::size_t, const LongNumber& number) { return known_forms_.has(number); });
     }
     if (has(temporal_kinds) && classifier_.reads_only_iso()) {
       return date_times_.screen(*strip.batch.window.kernels, strip.ranges, strip.size, quote, kinds_ & temporal_kinds,
                                 nullptr);
     }
+    if (has(temporal_kinds) && classifier_.has_plain_patterns())
+      return screen_patterns(classifier_, strip.ranges, strip.size, quote, kinds_ & temporal_kinds, nullptr);
     if (has(bits_of(Kind::boolean))) {
       std::uint64_t truths = 0;
       return screen_booleans(strip.ranges, strip.size, syntax == Syntax::csv ? quote : '\0', truths);
@@ -264,17 +285,14 @@ class ColumnProfiler {
   /// For a settled column: passes every scalar, since only its nulls and its nested values are still counted.
   StripVerdict screen_settled(const Strip& strip) const {
     const Syntax syntax = strip.batch.syntax();
-    const std::string_view null_value = context_.options.null_value;
-    if (!classifier_.spellings().nulls.empty()) return screen_by_kind(strip, 0);
-    if (syntax == Syntax::json) {
-      return screen_by_kind(strip, bits_of(CellKind::json_string, CellKind::json_escaped, CellKind::json_token));
-    }
-    if (syntax == Syntax::xml) return screen_by_kind(strip, null_value.empty() ? bits_of(CellKind::text) : 0);
-    if (null_value.empty()) return find_empty(strip.ranges, strip.size);
-    return screen_each(strip.ranges, low_bits(strip.size),
-                       [null_value, quote = context_.options.quote](std::size_t, std::string_view raw) {
-                         return raw[0] != null_value[0] && raw[0] != quote && !is_space(raw[0]);
-                       });
+    const bool has_markers = classifier_.has_null_values(syntax);
+    StripVerdict verdict =
+        syntax == Syntax::csv ? find_empty(strip.ranges, strip.size)
+        : syntax == Syntax::xml
+            ? screen_by_kind(strip, bits_of(CellKind::text))
+            : screen_by_kind(strip, bits_of(CellKind::json_string, CellKind::json_escaped, CellKind::json_token));
+    if (has_markers) verdict.rejected |= classifier_.possible_nulls(strip.ranges, strip.size, syntax) & ~verdict.empty;
+    return verdict;
   }
 
   StripVerdict screen_by_kind(const Strip& strip, std::uint32_t passing) const {
@@ -310,22 +328,6 @@ class ColumnProfiler {
     return verdict;
   }
 
-  /// Passes the numbers among the `rejected` cells that were only too long for the kernel, and whose shape is known.
-  /// Returns the mask of the others, which the general path must judge.
-  WIDEN_NOINLINE std::uint64_t screen_long_numbers(const Strip& strip, std::uint64_t rejected) {
-    const Syntax syntax = strip.batch.syntax();
-    for (std::uint64_t left = rejected; left != 0; left &= left - 1) {
-      const std::size_t i = lowest_bit(left);
-      Number number;
-      if (!read_long_number(unwrapped(strip.ranges[i], numbers_.quote), numbers_.point, number)) continue;
-      number.shape.syntax = syntax;
-      number.shape.double_holds = double_holds(number);
-      const bool is_known = !number.shape.is_short_fraction() && recent_slot(number.shape) == ranked_key(number.shape);
-      rejected ^= std::uint64_t{is_known} << i;
-    }
-    return rejected;
-  }
-
   Node& node_;
   ProfilerContext& context_;
   std::unique_ptr<Classifier> own_classifier_;
@@ -336,8 +338,10 @@ class ColumnProfiler {
   Kinds kinds_ = 0;
   NumberScreen numbers_;
   DateTimeLane date_times_;
-  std::uint32_t open_borders_ = 0;     ///< Bit d: the integers of d digits so far fit the smaller of their two types.
-  std::vector<std::uint64_t> recent_;  ///< Made for the first number.
+  std::uint32_t open_borders_ = 0;  ///< Bit d: the integers of d digits so far fit the smaller of their two types.
+  LongNumberLane long_numbers_;
+  KnownForms known_forms_;
+  std::array<Repeat, 8> repeats_{};
 };
 
 }}}  // namespace widen

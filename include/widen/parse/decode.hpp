@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "widen/base/json_escape.hpp"
 #include "widen/base/text.hpp"
 #include "widen/base/utf8.hpp"
 
@@ -34,33 +35,6 @@ inline std::string_view unquote_csv(std::string_view inner, char quote, char esc
     while (mark < inner.size() && inner[mark] != quote && (inner[mark] != escape || escape == '\0')) ++mark;
   }
   return out.append(inner.substr(written));
-}
-
-/// Four hexadecimal digits, or a value past 0xFFFF. Stops at the first byte that is none.
-inline std::uint32_t hex_quad(const char* digits) {
-  std::uint32_t value = 0;
-  for (int i = 0; i < 4; ++i) {
-    const int digit = hex_value(digits[i]);
-    if (digit < 0) return UINT32_MAX;
-    value = value << 4U | static_cast<std::uint32_t>(digit);
-  }
-  return value;
-}
-
-/// The escape at a backslash; its size is 0 if JSON has no such escape, or if it is half a surrogate pair.
-inline CodePoint json_escape(const char* backslash) {
-  if (backslash[1] != 'u') {
-    const std::size_t which = std::string_view("\"\\/bfnrt").find(backslash[1]);
-    if (which == std::string_view::npos) return {};
-    return {static_cast<std::uint32_t>("\"\\/\b\f\n\r\t"[which]), 2};
-  }
-  const std::uint32_t high = hex_quad(backslash + 2);
-  if (high > 0xFFFF) return {};
-  if (!is_surrogate(high)) return {high, 6};
-  if (high >= 0xDC00 || backslash[6] != '\\' || backslash[7] != 'u') return {};
-  const std::uint32_t low = hex_quad(backslash + 8);
-  if (low < 0xDC00 || low > 0xDFFF) return {};
-  return {0x10000 + ((high - 0xD800) << 10U) + (low - 0xDC00), 12};
 }
 
 inline std::string_view unescape_json(std::string_view inner, std::string& out) {

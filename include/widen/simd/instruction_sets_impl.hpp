@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "widen/base/escape.hpp"
+#include "widen/base/json_escape.hpp"
+#include "widen/base/powers.hpp"
 #include "widen/base/text.hpp"
 #include "widen/simd/instruction_sets.hpp"
 #include "widen/simd/scalar.hpp"

@@ -73,6 +73,43 @@ struct StripNumbers {
   std::array<std::int64_t, strip_size> scales;
 };
 
+/// The slots of a column of numbers, in Arrow's layout.
+struct NumberSlots {
+  std::size_t width = 0;  ///< In bytes. 16 is a decimal.
+  bool are_doubles = false;
+  int scale = 0;
+  bool fit_one_word = false;  ///< The decimal has at most 18 digits.
+};
+
+/// All that a type asks of a long number, in 32 bits. Two numbers of one form have the same shape.
+struct LongNumberForm {
+  static constexpr std::uint8_t is_read = 1;
+  static constexpr std::uint8_t is_fraction = 2;  ///< It has a point or an exponent.
+  static constexpr std::uint8_t has_exponent = 4;
+  static constexpr std::uint8_t has_double = 8;  ///< The double that was found prints back as the number.
+  static constexpr unsigned range_shift = 4;     ///< From this bit on: how many of the integer types it overflows.
+
+  std::uint8_t flags;
+  std::uint8_t digits;  ///< Without leading zeros.
+  std::uint8_t trailing_zeros;
+  std::int8_t scale;  ///< The digits after the point, less the exponent.
+};
+
+/// The numbers of some cells of a strip, without gaps for the others. -12.50e+01 has the magnitude 1250 and the
+/// scale 1.
+struct LongNumbers {
+  std::array<std::uint64_t, strip_size> magnitudes;
+  std::array<std::uint64_t, strip_size> forms;    ///< A LongNumberForm, and in the top bit the sign.
+  std::array<std::uint64_t, strip_size> doubles;  ///< Their bits.
+};
+
+/// How the texts of some cells are written.
+struct TextQuoting {
+  std::uint64_t candidates = 0;  ///< Bit i: cell i is in quotes if it begins with one.
+  char quote = '"';
+  bool is_json = false;  ///< Otherwise a quote inside is doubled.
+};
+
 /// The one spelling of a date or time that a kernel lets through, as four overlapping words:
 /// `yyyy-MM-`, `ddTHH:mm`, `HH:mm:ss` and `.SSSSSSZ`.
 struct DateTimeScreen {
@@ -86,7 +123,8 @@ struct DateTimeScreen {
   bool has_time = false;
 };
 
-/// Every text that a kernel is given has `padding` readable bytes on both sides.
+/// Every text that a kernel is given has `padding` readable bytes on both sides. Structures go by reference: a copy
+/// would read in one piece what was just written in several, and so wait for every store before it.
 struct Kernels {
   std::string_view name;
   /// False in the reference table, which sends every record and value down the general path.
@@ -98,12 +136,22 @@ struct Kernels {
   void (*mark_bytes)(const char* text, std::size_t size, std::array<char, 4> bytes, bool controls, std::uint64_t* bits);
   /// Writes the offsets of the boundaries, and up to 64 more.
   CsvIndex (*index_csv)(const char* text, std::size_t size, CsvMarks marks, std::uint32_t* boundaries);
-  /// For the inside of a CSV cell, in which every quote is doubled. Returns the end, and writes up to 64 bytes more.
-  char* (*copy_unquoted)(const char* from, std::size_t size, char quote, char* to);
+  /// Appends the decoded texts of up to `strip_size` cells to the `size` bytes of `texts`, and writes where each ends.
+  /// It writes up to 64 bytes more.
+  void (*copy_texts)(const Ranges& cells, std::size_t count, TextQuoting quoting, char* texts, std::size_t size,
+                     std::int32_t* ends);
   /// Judges up to `strip_size` cells, and reads the numbers that pass if `numbers` is given.
-  StripVerdict (*screen_numbers)(Ranges cells, std::size_t count, NumberScreen& screen, StripNumbers* numbers);
+  StripVerdict (*screen_numbers)(const Ranges& cells, std::size_t count, NumberScreen& screen, StripNumbers* numbers);
+  /// Writes numbers that passed a screen for such slots. Returns those that are out of range or, of doubles, those that
+  /// are 0, whose sign it does not know.
+  std::uint64_t (*store_numbers)(const StripNumbers& numbers, std::size_t count, const NumberSlots& layout,
+                                 char* slots);
+  /// Reads the cells whose bits are set in `which`, with the screen's point and quote. It takes 19 digits in up to 24
+  /// bytes, with a sign and an exponent such as `e-05`.
+  void (*read_long_numbers)(const Ranges& cells, std::uint64_t which, const NumberScreen& screen, bool finds_doubles,
+                            LongNumbers& numbers);
   /// Returns the cells that fail. If given, `values` has room for a strip, and gets days or microseconds since 1970.
-  std::uint64_t (*screen_date_times)(Ranges cells, std::size_t count, const DateTimeScreen& screen,
+  std::uint64_t (*screen_date_times)(const Ranges& cells, std::size_t count, const DateTimeScreen& screen,
                                      std::int64_t* values);
 };
 

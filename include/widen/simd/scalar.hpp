@@ -73,6 +73,8 @@ std::uint64_t map_bytes(std::uint64_t word, Map map) {
   return mapped;
 }
 
+using WordTable = std::array<std::uint64_t, 32>;
+
 struct ScalarWords {
   using Type = std::uint64_t;
 
@@ -98,13 +100,22 @@ struct ScalarWords {
 
   static Type all_if_zero(Type word) { return word == 0 ? ~Type{0} : 0; }
 
-  /// For bytes of 0 and 1.
+  /// For a sum below 256.
   static Type sum_bytes(Type word) { return word * 0x0101010101010101U >> 56U; }
 
   /// Multiplies the low halves.
   static Type times(Type a, Type b) { return (a & UINT32_MAX) * (b & UINT32_MAX); }
 
   static Type number_of(Type digits) { return eight_digits(digits); }
+
+  static Type look_up(const WordTable& table, Type index) { return table[index]; }
+
+  /// The bits of a signed integer as a double, divided by the double `power` or, under ones, multiplied.
+  static Type scaled_double(Type integer, Type power, Type multiplies) {
+    const auto value = static_cast<double>(static_cast<std::int64_t>(integer));
+    const auto factor = std::bit_cast<double>(power);
+    return std::bit_cast<Type>(multiplies != 0 ? value * factor : value / factor);
+  }
 
   static bool are_zero(Type word) { return word == 0; }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -60,6 +62,9 @@ class Classifier {
                     spellings_.point == '\0';
     has_plain_words_ =
         patterns_.empty() && spellings_.currencies.empty() && spellings_.trues.empty() && spellings_.falses.empty();
+    has_plain_patterns_ = !patterns_.empty() && spellings_.trues.empty() && spellings_.falses.empty() &&
+                          std::all_of(patterns_.begin(), patterns_.end(), std::mem_fn(&DateTimePattern::is_plain));
+    note_null_starts();
     if (const std::optional<std::int32_t> offset = fixed_zone(options.time_zone)) {
       zone_ = [seconds = *offset](std::int64_t) { return seconds; };
     } else if (!options.time_zone.empty() && !zone_) {
@@ -87,10 +92,36 @@ class Classifier {
     return !spellings_.nulls.empty() || (syntax != Syntax::json && !options_.null_value.empty());
   }
 
+  /// The cells of a strip that may be such a text, by their first byte or by the one behind a quote.
+  std::uint64_t possible_nulls(Ranges cells, std::size_t size, Syntax syntax) const {
+    const char opening = quote(syntax);
+    std::uint64_t found = 0;
+    for (std::size_t i = size; i-- > 0;) {
+      const char* const text = cells.text + cells.begin(i);
+      const char first = text[text[0] == opening && !null_starts_with_quote_ ? 1 : 0];
+      found = 2 * found + (null_starts_[static_cast<unsigned char>(first)] ? 1 : 0);
+    }
+    return found;
+  }
+
   /// Whether a letter makes a cell text, unless it is one of a few known words.
   bool has_plain_words() const { return has_plain_words_; }
 
   bool reads_only_iso() const { return patterns_.empty() && !zone_; }
+
+  /// Whether there are patterns, and what one reads is surely no other kind of value.
+  bool has_plain_patterns() const { return has_plain_patterns_; }
+
+  /// As `read_date_time`, where the patterns are plain and one of them reads the text, which lies in a window.
+  WIDEN_INLINE DateTime read_by_plain_pattern(std::string_view text) const {
+    for (const DateTimePattern& pattern : patterns_) {
+      const DateTime date_time = pattern.read_plain(text);
+      if (date_time.kind != Kind::text)
+        return date_time.kind == Kind::local_time && zone_ ? placed(date_time) : date_time;
+    }
+    return {};
+  }
+
   char point(Syntax syntax) const { return syntax == Syntax::json ? '.' : spellings_.point; }
   /// What a fast lane may take off both ends of a cell.
   char quote(Syntax syntax) const {
@@ -183,6 +214,19 @@ class Classifier {
     return false;
   }
 
+  void note_null_starts() {
+    const auto note = [this](char c) { null_starts_[static_cast<unsigned char>(c)] = true; };
+    const auto note_marker = [&](const std::string& marker) {
+      if (marker.empty()) return;
+      note(marker[0]);
+      null_starts_with_quote_ = null_starts_with_quote_ || marker[0] == '"' || marker[0] == options_.quote;
+    };
+    std::for_each(spellings_.nulls.begin(), spellings_.nulls.end(), note_marker);
+    note_marker(options_.null_value);
+    // Decoding or trimming may take these away, and a quote also closes the empty text.
+    for (const char c : {' ', '\t', '\r', '\n', '\\', '"', options_.quote, options_.escape}) note(c);
+  }
+
   WIDEN_NOINLINE bool read_decorated(std::string_view text, NumberForm form, Number& out) {
     if (const std::optional<BareNumber> bare = undecorated(text, spellings_.currencies)) {
       if (bare->is_accounting && !spellings_.is_accounting) return false;
@@ -222,6 +266,9 @@ class Classifier {
   bool is_decorated_ = false;
   bool has_plain_words_ = true;
   bool shuts_lanes_ = false;
+  bool has_plain_patterns_ = false;
+  bool null_starts_with_quote_ = false;
+  std::array<bool, 256> null_starts_{};
   Status status_;
   std::string scratch_;
   std::string signed_digits_;

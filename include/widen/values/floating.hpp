@@ -43,11 +43,6 @@ std::optional<Float> rounded(const Number& number) {
   return number.negative ? -value : value;
 }
 
-/// Every power of ten that a double holds exactly.
-inline constexpr std::array<double, 23> exact_powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                     1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                     1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-
 /// The nearest double to a fraction of up to 17 digits, if it surely rounds back to those digits; otherwise 0.
 /// A division comes close, and integers then tell the error exactly, which is far quicker than parsing and printing.
 WIDEN_INLINE double nearest_that_prints_back(const Number& number) {
@@ -100,9 +95,8 @@ WIDEN_NOINLINE inline std::optional<double> printed_double(const Number& number)
 
 /// The double that prints back as the number: in shortest form or, for a fraction, with as many digits up to 17.
 WIDEN_INLINE std::optional<double> exact_double(const Number& number) {
-  constexpr int most_digits = 17;
   if (number.shape.kind == Kind::special) return printed_double(number);
-  if (number.significant_digits > most_digits) return std::nullopt;
+  if (number.significant_digits > most_double_digits) return std::nullopt;
   const double magnitude = nearest_that_prints_back(number);
   if (magnitude == 0) return printed_double(number);
   return std::bit_cast<double>(std::bit_cast<std::uint64_t>(magnitude) | std::uint64_t{number.negative} << 63U);

@@ -42,7 +42,7 @@ class DateTimeLane {
  public:
   /// Passes the kinds in `allowed`, which never shrinks. If given, `values` gets days where only dates are allowed,
   /// and otherwise microseconds.
-  StripVerdict screen(const Kernels& kernels, Ranges cells, std::size_t size, char quote, Kinds allowed,
+  StripVerdict screen(const Kernels& kernels, const Ranges& cells, std::size_t size, char quote, Kinds allowed,
                       std::int64_t* values) {
     const std::uint64_t left =
         screen_.size == 0 ? low_bits(size) : kernels.screen_date_times(cells, size, screen_, values);

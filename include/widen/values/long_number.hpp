@@ -1,66 +1,117 @@
-// The lane for plain numbers that are too long for the vector kernel: printed doubles, and identifiers of 19 digits.
+// The lane for numbers that the screen's slots do not take: long ones, and those with an exponent.
 #pragma once
 
-#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
-#include <string_view>
+#include <cstring>
+#include <vector>
 
-#include "widen/base/bytes.hpp"
+#include "widen/base/powers.hpp"
 #include "widen/simd/kernels.hpp"
-#include "widen/values/number.hpp"
+#include "widen/values/lanes.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-inline constexpr std::uint64_t zero_digits = 0x3030303030303030U;
+/// One of the numbers that the kernel has read.
+struct LongNumber {
+  std::uint32_t form_bits;
+  bool negative;
+  std::uint64_t magnitude;
+  const std::uint64_t* double_bits;  ///< Set if the form `has_double`.
 
-/// For bytes that were XORed with '0': sets the top bit of the first that is above 9, and perhaps of later ones. Adding
-/// 0x76 takes 9 to 0x7F, and a point, which is 0x1E by then, to 0x94.
-WIDEN_INLINE std::uint64_t non_digits(std::uint64_t values) {
-  return ((values + 0x7676767676767676U) | values) & 0x8080808080808080U;
-}
+  LongNumberForm form() const { return std::bit_cast<LongNumberForm>(form_bits); }
+  bool has(std::uint8_t flag) const { return (form().flags & flag) != 0; }
 
-/// The last `count` bytes before `end`, up to 24. False unless they are digits whose number is below 10^19.
-WIDEN_INLINE bool read_last_digits(const char* end, std::size_t count, std::uint64_t& value) {
-  static constexpr std::array<std::uint64_t, 6> window{0, 0, 0, UINT64_MAX, UINT64_MAX, UINT64_MAX};
-  // From `count` on, `window` has 24 - count bytes of zeros and then ones, which masks what stands before the digits.
-  const char* const kept = reinterpret_cast<const char*>(window.data()) + count;
-  const auto word = [=](std::size_t at) {
-    return (load<std::uint64_t>(end - 24 + at) ^ zero_digits) & load<std::uint64_t>(kept + at);
-  };
-  const std::uint64_t highest = eight_digits(word(0));
-  value = (highest * 100'000'000 + eight_digits(word(8))) * 100'000'000 + eight_digits(word(16));
-  return (non_digits(word(0)) | non_digits(word(8)) | non_digits(word(16))) == 0 && highest < 1000;
-}
-
-/// `cell` lies in a window, since the bytes around it are read too. Its lengths vary at random, so nothing loops.
-WIDEN_INLINE bool read_long_number(std::string_view cell, char point, Number& out) {
-  if (cell.size() < longest_screened_number || cell.size() > 25) return false;
-  std::size_t sign_size = cell[0] == '-' ? 1 : 0;
-  asm("" : "+r"(sign_size));  // Or the compiler branches on it.
-  out.negative = sign_size != 0;
-  cell.remove_prefix(sign_size);
-  const std::uint64_t first = load<std::uint64_t>(cell.data()) ^ zero_digits;
-  const bool is_whole = non_digits(first) == 0;
-  const std::size_t whole = is_whole ? cell.size() : lowest_bit(non_digits(first)) / 8;
-  const std::size_t scale = is_whole ? 0 : cell.size() - whole - 1;
-  const bool starts_with_zero = cell[0] == '0';
-  if (whole == 0 || (starts_with_zero ? whole != 1 : whole + scale > 19) || (!is_whole && cell[whole] != point))
-    return false;
-  std::uint64_t digits = 0;
-  if (!read_last_digits(cell.data() + cell.size(), is_whole ? whole : scale, digits)) return false;
-  if (!is_whole) {
-    digits += eight_digits(first << (64 - 8 * whole)) *
-              static_cast<std::uint64_t>(power_of_ten(static_cast<std::int64_t>(scale)));
+  /// Whether its form tells if a DOUBLE holds it.
+  bool tells_its_shape() const {
+    return has(LongNumberForm::has_double) || form().digits - form().trailing_zeros > most_double_digits;
   }
-  out.magnitude = cell;
-  out.point = point;
-  out.shape = {is_whole ? Kind::integer : Kind::fraction};
-  out.shape.scale = static_cast<std::uint8_t>(scale);
-  out.exponent = -static_cast<std::int64_t>(scale);
-  out.set_significand(digits);
-  out.measure(false);
-  return true;
-}
+
+  /// For any number type but FLOAT. False means only that the general path must judge it.
+  WIDEN_INLINE bool store_as(Scalar type, std::size_t width, char* slot) const {
+    if (type == float64) {
+      if (has(LongNumberForm::has_double)) store(slot, *double_bits);
+      return has(LongNumberForm::has_double);
+    }
+    const UInt128 sign = 0 - UInt128{negative};  // A branch on it would mispredict.
+    if (type.id == TypeId::decimal) {
+      const int shift = type.scale - form().scale;
+      if (shift < 0 || form().digits + shift > type.precision) return false;
+      store(slot, (magnitude * power_of_ten(shift) ^ sign) - sign);
+      return true;
+    }
+    const auto range = static_cast<Range>(form().flags >> LongNumberForm::range_shift);
+    if (has(LongNumberForm::is_fraction) || !fits({.kind = Kind::integer, .range = range}, type)) return false;
+    const auto units = static_cast<std::uint64_t>((magnitude ^ sign) - sign);
+    width == sizeof units ? store(slot, units) : static_cast<void>(std::memcpy(slot, &units, width));
+    return true;
+  }
+};
+
+class LongNumberLane {
+ public:
+  /// Whether the last strip had so many such numbers that the screen is not worth its time. It is then given a verdict
+  /// that rejects all.
+  bool takes_all() const { return takes_all_; }
+
+  /// Reads the cells that a verdict rejects, and passes each for which `takes(index, number)` is true.
+  template <class Takes>
+  WIDEN_NOINLINE StripVerdict screen(const Kernels& kernels, const Ranges& cells, const NumberScreen& screen,
+                                     StripVerdict verdict, bool finds_doubles, Takes takes) {
+    std::uint64_t which = verdict.rejected;
+    // Most that a screen rejects are words.
+    for (std::uint64_t left = takes_all_ ? 0 : which; left != 0; left &= left - 1) {
+      const std::size_t i = lowest_bit(left);
+      which ^= std::uint64_t{!is_digit(unwrapped(cells[i], screen.quote).back())} << i;
+    }
+    LongNumbers numbers;
+    if (which != 0) kernels.read_long_numbers(cells, which, screen, finds_doubles, numbers);
+    std::size_t long_ones = 0;
+    for (std::size_t at = 0; which != 0; which &= which - 1, ++at) {
+      const LongNumber number{static_cast<std::uint32_t>(numbers.forms[at]), numbers.forms[at] >> 63U != 0,
+                              numbers.magnitudes[at], &numbers.doubles[at]};
+      if (number.form_bits == 0 || !takes(lowest_bit(which), number)) {
+        verdict.empty |= cells[lowest_bit(which)].empty() ? which & (0 - which) : 0;
+        continue;
+      }
+      verdict.rejected ^= which & (0 - which);
+      long_ones +=
+          std::size_t{number.form().digits >= double_digits} | std::size_t{number.has(LongNumberForm::has_exponent)};
+    }
+    takes_all_ = long_ones > strip_size / 3;
+    return {verdict.rejected & ~verdict.empty, verdict.empty};
+  }
+
+ private:
+  bool takes_all_ = false;
+};
+
+/// The forms whose shape a profile has. Of two with the same hash it keeps the later.
+class KnownForms {
+ public:
+  /// One that is not known is noted, since the general path is about to judge it.
+  WIDEN_INLINE bool has(const LongNumber& number) {
+    if (!table_.empty() && table_[slot_of(number.form_bits)] == number.form_bits) return true;
+    if (number.tells_its_shape()) noted_.push_back(number.form_bits);
+    return false;
+  }
+
+  /// Once the general path has judged all that the lane rejected.
+  void take_noted() {
+    if (noted_.empty()) return;
+    table_.resize(std::size_t{1} << slot_bits);
+    for (const std::uint32_t form : noted_) table_[slot_of(form)] = form;
+    noted_.clear();
+  }
+
+ private:
+  static constexpr unsigned slot_bits = 10;
+
+  static std::size_t slot_of(std::uint64_t form) { return form * 0x9E3779B97F4A7C15U >> (64 - slot_bits); }
+
+  std::vector<std::uint32_t> table_;
+  std::vector<std::uint32_t> noted_;
+};
 
 }}}  // namespace widen

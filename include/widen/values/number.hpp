@@ -10,21 +10,11 @@
 #include <string_view>
 
 #include "widen/base/bytes.hpp"
+#include "widen/base/powers.hpp"
 #include "widen/base/text.hpp"
 #include "widen/values/shape.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
-
-inline constexpr std::array<UInt128, too_many_digits> powers_of_ten = [] {
-  std::array<UInt128, too_many_digits> powers{1};
-  for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = powers[i - 1] * 10;
-  return powers;
-}();
-
-constexpr UInt128 power_of_ten(std::int64_t exponent) {
-  WIDEN_ASSERT(exponent >= 0 && exponent < too_many_digits);
-  return powers_of_ten[static_cast<std::size_t>(exponent)];
-}
 
 struct NumberForm {
   char point = '.';

@@ -38,6 +38,8 @@ enum class Range : std::uint8_t { int8, int16, int32, int64, beyond };
 inline constexpr int too_many_digits = max_decimal_precision + 1;
 /// Every number with at most this many digits survives a double.
 inline constexpr int double_digits = 15;
+/// No double needs more to be told from its neighbours.
+inline constexpr int most_double_digits = 17;
 
 struct Shape {
   Kind kind = Kind::null;

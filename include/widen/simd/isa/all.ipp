@@ -14,8 +14,11 @@
 #include "widen/simd/isa/block.ipp"
 #include "widen/simd/isa/words.ipp"
 #include "widen/simd/isa/text.ipp"
+#include "widen/simd/isa/copy_texts.ipp"
 #include "widen/simd/isa/csv.ipp"
 #include "widen/simd/isa/numbers.ipp"
+#include "widen/simd/isa/number_slots.ipp"
+#include "widen/simd/isa/long_numbers.ipp"
 #include "widen/simd/isa/date_times.ipp"
 // clang-format on
 
@@ -29,8 +32,10 @@ constexpr Kernels kernels_on(std::string_view name, bool fast_lanes) {
           count_byte<Block>,
           mark_bytes<Block>,
           index_csv<Block>,
-          copy_unquoted<Block>,
+          copy_texts<Block>,
           screen_numbers<Block>,
+          store_numbers,
+          read_long_numbers<Block>,
           screen_date_times<Block>};
 }
 

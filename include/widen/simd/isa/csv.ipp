@@ -38,10 +38,43 @@ WIDEN_INLINE std::uint32_t* write_few_positions(std::uint32_t* out, std::uint32_
   return end;
 }
 
+#if WIDEN_VECTOR_BYTES == 64
+/// One instruction packs the positions of a whole block. The first processors with AVX-512 lack it.
+__attribute__((target("avx512vbmi2"))) inline std::uint32_t* pack_positions(std::uint32_t* out, std::uint32_t base,
+                                                                            const std::uint64_t* stops,
+                                                                            std::size_t blocks, bool are_dense) {
+  using Offsets [[gnu::vector_size(block_bytes)]] = std::uint32_t;
+  static constexpr std::array<std::uint8_t, block_bytes> every_position = [] {
+    std::array<std::uint8_t, block_bytes> bytes{};
+    for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = static_cast<std::uint8_t>(i);
+    return bytes;
+  }();
+  const auto all = load<__m512i>(every_position.data());
+  for (std::size_t i = 0; i < blocks; ++i, base += block_bytes) {
+    const std::size_t count = count_bits(stops[i]);
+    __m512i packed = _mm512_mask_compress_epi8(all, stops[i], all);
+    for (std::size_t at = 0; at == 0 || at < (are_dense ? std::max<std::size_t>(count, 32) : count); at += 16) {
+      store(out + at, reinterpret_cast<Offsets>(_mm512_maskz_cvtepu8_epi32(0xFFFF, load<__m128i>(&packed))) + base);
+      packed = _mm512_maskz_alignr_epi32(0xFFFF, packed, packed, 4);
+    }
+    out += count;
+  }
+  return out;
+}
+#endif
+
 /// `stops` has a word for each of up to 64 blocks.
 template <class Block>
 WIDEN_NOINLINE std::uint32_t* write_positions(std::uint32_t* out, std::uint32_t base, const std::uint64_t* stops,
                                               std::size_t blocks) {
+#if WIDEN_VECTOR_BYTES == 64
+  if (std::is_same_v<Block, VectorBlock> && __builtin_cpu_supports("avx512vbmi2")) {
+    // Where blocks have about 16 cells, asking each whether it has more would be mispredicted often.
+    std::size_t cells = 0;
+    for (std::size_t i = 0; i < std::min<std::size_t>(blocks, 8); ++i) cells += count_bits(stops[i]);
+    return pack_positions(out, base, stops, blocks, cells > std::size_t{8} * 12);
+  }
+#endif
   std::uint64_t occupied = 0;
   for (std::size_t i = blocks; i-- > 0;) occupied = 2 * occupied + (stops[i] != 0 ? 1 : 0);
 #if WIDEN_VECTOR_BYTES >= 32

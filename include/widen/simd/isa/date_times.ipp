@@ -99,7 +99,8 @@ class DateTimeStrip {
 };
 
 template <class Block>
-std::uint64_t screen_date_times(Ranges cells, std::size_t count, const DateTimeScreen& screen, std::int64_t* values) {
+std::uint64_t screen_date_times(const Ranges& cells, std::size_t count, const DateTimeScreen& screen,
+                                std::int64_t* values) {
   WIDEN_ASSERT(count <= strip_size && screen.size != 0);
   const auto run = [&](auto&& strip) WIDEN_INLINE_LAMBDA {
     if (screen.quote == '\0') {

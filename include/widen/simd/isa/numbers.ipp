@@ -294,7 +294,7 @@ WIDEN_INLINE bool screen_in_slots(Ranges cells, std::size_t count, NumberScreen&
 }
 
 template <class Block>
-StripVerdict screen_numbers(Ranges cells, std::size_t count, NumberScreen& screen, StripNumbers* numbers) {
+StripVerdict screen_numbers(const Ranges& cells, std::size_t count, NumberScreen& screen, StripNumbers* numbers) {
   WIDEN_ASSERT(count <= strip_size);
   StripVerdict verdict;
   screen.wide = screen.wide || !screen_in_slots<Block, 8>(cells, count, screen, numbers, verdict);

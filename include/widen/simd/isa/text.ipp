@@ -49,27 +49,6 @@ std::size_t find_valid_utf8_prefix(const char* text, std::size_t size) {
   }
 }
 
-/// Copies what stands between the quotes of a CSV cell, with each doubled quote as one. Writes up to a block more.
-template <class Block>
-char* copy_unquoted(const char* from, std::size_t size, char quote, char* to) {
-  // While there is no quote, no address waits for a load, and so the copies of several cells overlap.
-  for (std::size_t at = 0; at < size;) {
-    const std::uint64_t quotes = Block(from + at).equal(quote) & low_bits(size - at);
-    std::memcpy(to + at, from + at, block_bytes);
-    if (quotes == 0) [[likely]] {
-      at += block_bytes;
-      continue;
-    }
-    const std::size_t kept = at + lowest_bit(quotes) + 1;
-    const std::size_t passed = std::min(kept + 1, size);
-    to += kept;
-    from += passed;
-    size -= passed;
-    at = 0;
-  }
-  return to + size;
-}
-
 template <class Block>
 std::size_t count_byte(const char* text, std::size_t size, char byte) {
   std::size_t count = 0;

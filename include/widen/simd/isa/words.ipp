@@ -10,6 +10,8 @@ class VectorWords {
   static constexpr std::size_t size = WIDEN_VECTOR_BYTES;
   using Bytes [[gnu::vector_size(size)]] = std::int8_t;
   using Pairs [[gnu::vector_size(size)]] = std::uint16_t;
+  using Signed [[gnu::vector_size(size)]] = std::int64_t;
+  using Doubles [[gnu::vector_size(size)]] = double;
 
  public:
   using Type [[gnu::vector_size(size)]] = std::uint64_t;
@@ -63,6 +65,27 @@ class VectorWords {
     const auto fours = as<Type>(vshrq_n_u32(vmulq_n_u32(as<uint32x4_t>(twos), 0x00640001), 16));
 #endif
     return times(fours, Type{} + 10'000) + (fours >> 32U);
+  }
+
+  WIDEN_INLINE static Type look_up(const WordTable& table, Type indexes) {
+#if WIDEN_VECTOR_BYTES == 64
+    const auto among_16 = [&](std::size_t first) WIDEN_INLINE_LAMBDA {
+      return as<Type>(
+          _mm512_permutex2var_epi64(load<Native>(&table[first]), native(indexes), load<Native>(&table[first + 8])));
+    };
+    return indexes < 16 ? among_16(0) : among_16(16);
+#else
+    Type entries{};
+#pragma GCC unroll 4
+    for (std::size_t lane = 0; lane < size / 8; ++lane) entries[lane] = table[indexes[lane]];
+    return entries;
+#endif
+  }
+
+  WIDEN_INLINE static Type scaled_double(Type integers, Type powers, Type multiplies) {
+    const auto values = __builtin_convertvector(as<Signed>(integers), Doubles);
+    const auto factors = as<Doubles>(powers);
+    return (as<Type>(values * factors) & multiplies) | (as<Type>(values / factors) & ~multiplies);
   }
 
   WIDEN_INLINE static bool are_zero(Type words) {
