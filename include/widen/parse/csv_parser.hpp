@@ -1,4 +1,4 @@
-// The CSV format. A window of regular rows is read from a vector index; any other goes to the careful scanner.
+// The CSV format. A window whose quotes are regular is read from a vector index; any other goes to the careful scanner.
 #pragma once
 
 #include <cstddef>
@@ -13,6 +13,7 @@
 #include "widen/parse/csv_footer.hpp"
 #include "widen/parse/csv_head.hpp"
 #include "widen/parse/csv_scanner.hpp"
+#include "widen/parse/csv_uneven_rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -32,8 +33,13 @@ class CsvParser {
     list_columns(batch);
     if (layout_->rows_to_skip != 0) return skip_rows(batch);
     if (batch.window.stop == 0) return Parsed{0, true};
-    if (const std::size_t used = index_rows(batch); used != 0) return Parsed{used, used >= batch.window.stop};
-    return scan_rows(batch);
+    const std::optional<CsvIndex> index = make_index(batch.window);
+    uneven_.clear();
+    if (!index) return read_rows(batch, false);
+    if (const std::size_t used = take_even_rows(batch, *index); used != 0)
+      return Parsed{used, used >= batch.window.stop};
+    uneven_.open(batch.window.text, {index_.data(), index->boundaries + 1}, options_.quote);
+    return read_rows(batch, index->line_ends != 0 && options_.skip_footer == 0);
   }
 
   const State& state() const { return layout_; }
@@ -94,31 +100,39 @@ class CsvParser {
     return CsvMarks{dialect.separator[0], options_.quote, escape != '\0' ? escape : options_.comment};
   }
 
-  /// Returns the bytes used: none unless every whole row has the header's width and line end.
-  std::size_t index_rows(Batch& batch) {
-    const Window& window = batch.window;
+  /// None if only the careful scanner can read the window.
+  std::optional<CsvIndex> make_index(const Window& window) {
     const std::optional<CsvMarks> marks = index_marks();
     // The index takes four bytes per byte of text, so a window that has grown for one huge record does without.
-    if (!marks || !window.kernels->fast_lanes || window.text.size() > Window::usual_limit) return 0;
-    const char* const text = window.text.data();
+    if (!marks || !window.kernels->fast_lanes || window.text.size() > Window::usual_limit) return std::nullopt;
     const std::size_t size = window.text.size() - (window.text.ends_with('\r') ? 1 : 0);
     std::uint32_t* const bounds = index_.room(size + 1 + 2 * padding);
     bounds[0] = UINT32_MAX;  // The boundary before the first cell.
-    const CsvIndex index = window.kernels->index_csv(text, size, *marks, bounds + 1);
+    const CsvIndex index = window.kernels->index_csv(window.text.data(), size, *marks, bounds + 1);
+    // In a TSV file such quotes are often stray ones, which the careful scanner looks into.
+    const bool is_doubtful =
+        index.quoted_line_ends && (!options_.multi_line.value_or(true) || marks->separator == '\t');
+    return index.regular && !is_doubtful ? std::optional(index) : std::nullopt;
+  }
 
+  /// Returns the bytes used: none unless every whole row has the header's width and line end.
+  std::size_t take_even_rows(Batch& batch, const CsvIndex& index) {
+    const Window& window = batch.window;
+    const char* const text = window.text.data();
+    const std::uint32_t* const bounds = index_.data();
     // CRLF is two boundaries around a cell that no column reads.
     const std::size_t end_size = layout_->line_end.size();
-    const std::size_t width = columns_.size() + (layout_->rows_trail ? 1 : 0);
-    const std::size_t stride = width + end_size - 1;
+    const std::size_t stride = row_width() + end_size - 1;
     std::size_t rows = index.boundaries / stride;
-    if (!index.regular || index.line_ends != rows * end_size) return 0;
-    // In a TSV file such quotes are often stray ones, which the careful scanner looks into.
-    if (index.quoted_line_ends && (!options_.multi_line.value_or(true) || marks->separator == '\t')) return 0;
+    if (index.line_ends != rows * end_size) return 0;
     const char line_end = layout_->line_end.back();
     for (const std::uint32_t* last = bounds + stride; last <= bounds + rows * stride; last += stride) {
       if (text[*last] != line_end || (end_size == 2 && (last[-1] + 1 != *last || text[last[-1]] != '\r'))) return 0;
     }
-    if (!are_plain_rows(batch, {text, bounds, stride, 1}, width, rows)) return 0;
+    const CsvRows judge(options_, batch, *layout_);
+    for (std::size_t row = 0; row < rows && looks_at_rows(); ++row) {
+      if (!is_plain_row(judge, text, bounds + row * stride)) return 0;
+    }
     rows -= std::min<std::uint64_t>(rows, options_.skip_footer);
     while (rows > 1 && bounds[(rows - 1) * stride] + 1 >= window.stop) --rows;
     if (rows == 0) return 0;
@@ -131,18 +145,17 @@ class CsvParser {
     return used;
   }
 
-  /// Whether none of the indexed rows, which have `width` cells, is one that an option passes over.
-  bool are_plain_rows(const Batch& batch, Ranges first_cells, std::size_t width, std::size_t count) const {
-    const bool skips_filler = skips_filler_rows(options_);
-    const bool finds_footer = finds_lines_below(options_);
-    const CsvRows rows(options_, batch, *layout_);
-    for (std::size_t row = 0; row < count && (skips_filler || finds_footer || layout_->rows_trail); ++row) {
-      const std::uint32_t* const bounds = first_cells.bounds + row * first_cells.stride;
-      const std::string_view line(first_cells.text + first_cells.begin(row), bounds[width] - first_cells.begin(row));
-      if (rows.filler(line) != nullptr || (finds_footer && rows.is_padded_note(line))) return false;
-      if (layout_->rows_trail && bounds[width - 1] + 1 != bounds[width]) return false;
-    }
-    return true;
+  std::size_t row_width() const { return columns_.size() + (layout_->rows_trail ? 1 : 0); }
+  bool looks_at_rows() const {
+    return skips_filler_rows(options_) || finds_lines_below(options_) || layout_->rows_trail;
+  }
+
+  /// Whether an indexed row of the usual width is none that an option passes over, or that the layout refuses.
+  WIDEN_INLINE bool is_plain_row(const CsvRows& rows, const char* text, const std::uint32_t* bounds) const {
+    const std::size_t width = row_width();
+    const std::string_view line(text + (bounds[0] + 1), bounds[width] - (bounds[0] + 1));
+    return rows.filler(line) == nullptr && !(finds_lines_below(options_) && rows.is_padded_note(line)) &&
+           (!layout_->rows_trail || bounds[width - 1] + 1 == bounds[width]);
   }
 
   bool is_blank_or_comment() const {
@@ -169,22 +182,33 @@ class CsvParser {
     return {at};
   }
 
-  Result<Parsed> scan_rows(Batch& batch) {
+  /// A row at a time: from `uneven_` if `is_indexed`, and else from the scanner.
+  Result<Parsed> read_rows(Batch& batch, bool is_indexed) {
     const Window& window = batch.window;
     scanner_.open(*window.kernels, window.text, window.last, layout_->dialect);
     const CsvRows rows(options_, batch, *layout_);
     CsvFooterFinder finder(options_, batch, scanner_, rows, columns_.size() == 1);
     CsvFooter footer = options_.skip_footer == 0 ? CsvFooter() : finder.counted();
     const bool finds_footer = finds_lines_below(options_) && columns_.size() > 1;
+    const bool takes_any_row = !looks_at_rows();
     std::uint32_t at = 0;
     // A footer is judged as a whole, so the split that sees its start takes all of it.
-    for (; at < window.text.size() && (at < window.stop || footer.ends_file) && scanner_.scan(at, record_);
-         at = record_.next) {
+    for (; at < window.text.size() && (at < window.stop || footer.ends_file); at = record_.next) {
+      is_indexed = is_indexed && !(footer.ends_file && at >= footer.begin);  // Its last line may have no line end.
+      if (!(is_indexed ? uneven_.next(record_) : scanner_.scan(at, record_))) break;
+      if (is_indexed && uneven_.width() == row_width() && at < footer.begin &&
+          (takes_any_row || is_plain_row(rows, window.text.data(), uneven_.bounds()))) {
+        uneven_.keep();
+        batch.add(batch.root(), {record_.begin, record_.end, 0, CellKind::object});
+        continue;
+      }
+      if (is_indexed) uneven_.read_cells(record_, options_.max_columns + 1);
       if (finds_footer && at >= footer.checked && finder.may_be_in_footer(record_)) footer = finder.found_from(at);
       if (at >= footer.begin && !footer.ends_file) break;
       if (is_blank_or_comment() || passes_over_filler(batch, rows) || at >= footer.begin) continue;
-      WIDEN_TRY(add_row(batch, rows));
+      WIDEN_TRY(add_row(batch, rows, is_indexed));
     }
+    uneven_.fill(batch, columns_);
     if (footer.ends_file && footer.lines != 0) {
       add_passed_over(batch.passed_over, "lines below the table", footer.lines);
       if (finds_footer) BatchInternals::clues(batch).footer_lines = footer.lines;
@@ -209,13 +233,16 @@ class CsvParser {
     if (!whole && !clues.has(Sign::loose_lines) && !rows.looks_like_a_row(record_, false)) clues.add(Sign::loose_lines);
   }
 
-  Status add_row(Batch& batch, const CsvRows& rows) {
+  /// An indexed row gives the header's columns their cells later.
+  Status add_row(Batch& batch, const CsvRows& rows, bool is_indexed) {
     const std::size_t width = record_.cells.size();
     if (width > options_.max_columns) return batch.window.at(record_.begin, too_many_fields(options_));
     const bool whole = rows.is_whole(record_);
     if (options_.tuning.clues != Clues::ignored) note_clues(batch, rows, whole);
     const std::uint32_t row = narrow(batch.rows());
-    for (std::size_t i = 0; i < width && (whole || options_.mode == ParseMode::permissive); ++i) {
+    const bool is_kept = whole || options_.mode == ParseMode::permissive;
+    if (is_kept && is_indexed) uneven_.keep();
+    for (std::size_t i = is_indexed ? columns_.size() : 0; i < width && is_kept; ++i) {
       const Cell& cell = record_.cells[i];
       if (i >= columns_.size() && whole && CsvLooks(batch).ends_empty(record_)) break;
       Column& column = i < columns_.size() ? *columns_[i]
@@ -227,11 +254,16 @@ class CsvParser {
       batch.add(batch.root(), {record_.begin, record_.end, 0, CellKind::object});
       return {};
     }
-    return batch.add_malformed(
-        record_.begin, record_.end,
-        record_.unclosed_quote ? "a quote is never closed"
-                               : "it has " + std::to_string(width) + (width == 1 ? " cell" : " cells") +
-                                     " instead of " + std::to_string(columns_.size() + (layout_->rows_trail ? 1 : 0)));
+    if (record_.unclosed_quote) return batch.add_malformed(record_.begin, record_.end, "a quote is never closed");
+    return batch.add_malformed(record_.begin, record_.end, wrong_width(width));
+  }
+
+  std::string wrong_width(std::size_t width) const {
+    std::string reason;
+    reason.reserve(40);  // Ragged files need one for many of their rows.
+    reason.append("it has ").append(std::to_string(width)).append(width == 1 ? " cell" : " cells");
+    reason.append(" instead of ").append(std::to_string(row_width()));
+    return reason;
   }
 
   const Options& options_;
@@ -241,6 +273,7 @@ class CsvParser {
   std::uint64_t generation_ = 0;
   Buffer<std::uint32_t> index_;
   CsvScanner scanner_;
+  UnevenRows uneven_;
   CsvRecord record_;
 };
 
