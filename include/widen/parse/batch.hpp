@@ -259,6 +259,12 @@ class BatchInternals {
     if (!std::is_sorted(column.cells_.begin(), column.cells_.end(), by_parent))
       std::stable_sort(column.cells_.begin(), column.cells_.end(), by_parent);
   }
+
+  WIDEN_INLINE static bool ends_with_child_of(Column& column, std::uint32_t parent) {
+    return !column.cells_.empty() && column.cells_.back().parent == parent;
+  }
+  static void drop_last_cell(Column& column) { column.cells_.truncate(column.cells_.size() - 1); }
+
   /// The columns that are part of the batch, at all levels.
   static std::size_t width(const Batch& batch) { return batch.listed_.size(); }
 

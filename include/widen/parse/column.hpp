@@ -65,6 +65,7 @@ struct Lookahead {
   std::array<std::uint64_t, 2> words{1, 1};  ///< Matches nothing until `learn`.
   std::array<std::uint64_t, 2> masks{};
   std::uint32_t size = 0;
+  bool is_about_nil = false;  ///< An XML attribute that may be xsi:nil, or bind its namespace.
   std::string tail;
 
   void learn(std::string_view spelling) {

@@ -24,6 +24,7 @@ class XmlRow {
     batch_ = &batch;
     text_ = batch.window.text.data();
     excluded_ = 0;
+    has_lane_ = batch.window.kernels->fast_lanes && !options_.exclude_attribute;
     const std::size_t known_nil_names = nil_names_.size();
     if (lookahead_of(batch.root()).size == 0) lookahead_of(batch.root()).learn(scanner_.view(at + 1, name_end));
     const std::uint32_t end = read_element(batch.root(), at, name_end, 0, 1);
@@ -49,7 +50,8 @@ class XmlRow {
     Content content{.attributes = depth == 1};  // A row is an object even if it has only text.
     std::uint32_t at = name_end;
     if (text_[at] != '>') {
-      at = read_attributes(column, at, content);
+      const std::uint32_t tag_end = has_lane_ ? read_plain_attributes(column, at, content) : 0;
+      at = tag_end != 0 ? tag_end : read_attributes(column, at, content);
       if (at == 0) return 0;
     }
     Cell leaf{begin, begin, parent, CellKind::null};
@@ -154,10 +156,57 @@ class XmlRow {
       name = scratch_;
     }
     Column& child = batch_->child(column, name, role);
-    if (lookahead_of(child).size == 0) lookahead_of(child).learn(spelling);
+    if (lookahead_of(child).size == 0) {
+      lookahead_of(child).learn(spelling);
+      lookahead_of(child).is_about_nil = NilNames::concerns(spelling);
+    }
     if (!batch_->has_too_many_paths()) return &child;
     scanner_.refuse(narrow(static_cast<std::size_t>(spelling.data() - text_)), too_many_fields(options_));
     return nullptr;
+  }
+
+  /// The lane for a start tag, which expects the names that came last time. It gives up with 0, and nothing added, at a
+  /// fault or at a name about xsi:nil. A name that is given twice shows in its column, so none need be compared.
+  WIDEN_NOINLINE std::uint32_t read_plain_attributes(Column& column, std::uint32_t at, Content& content) {
+    const char* const text = text_;
+    const std::uint32_t index = narrow(column.size());
+    Column** expected = &lookahead_of(column).first_attribute;
+    filled_.clear();
+    while (true) {
+      const std::uint32_t name = scanner_.skip_space(at + (text[at] == ' ' ? 1 : 0));
+      if (scanner_.ends_tag(name)) {
+        content.attributes = content.attributes || !filled_.empty();
+        return name;
+      }
+      if (name == at) break;
+      Column* child = *expected;
+      const Lookahead* const known = child == nullptr ? nullptr : &lookahead_of(*child);
+      if (known != nullptr && known->matches(text + name) && text[name + known->size] == '=' && !known->is_about_nil) {
+        at = name + known->size;
+      } else {
+        at = scanner_.name_end(name);
+        if (at == 0 || text[at] != '=' || NilNames::concerns(scanner_.view(name, at))) break;
+        child = *expected = find(column, scanner_.view(name, at), Role::attribute);
+        if (child == nullptr) break;
+      }
+      Cell value;
+      at = scanner_.value_end(at + 1, value);
+      if (at == 0 || BatchInternals::ends_with_child_of(*child, index)) break;
+      add_attribute(*child, value, index);
+      filled_.push_back(child);
+      expected = &lookahead_of(*child).next_sibling;
+    }
+    for (Column* const child : filled_) BatchInternals::drop_last_cell(*child);
+    return 0;
+  }
+
+  WIDEN_INLINE void add_attribute(Column& column, Cell value, std::uint32_t parent) {
+    if (options_.ignore_surrounding_spaces) {
+      value.begin = scanner_.skip_space(value.begin);
+      set_extent(value, value.begin, value.end);
+    }
+    value.parent = parent;
+    batch_->add(column, value);
   }
 
   std::uint32_t read_attributes(Column& column, std::uint32_t at, Content& content) {
@@ -165,8 +214,7 @@ class XmlRow {
     if (at == 0) return 0;
     nil_names_.learn(attributes_, *batch_);
     Column** expected = &lookahead_of(column).first_attribute;
-    for (XmlAttribute& attribute : attributes_) {
-      Cell& value = attribute.value;
+    for (const XmlAttribute& attribute : attributes_) {
       if (nil_names_.contains(attribute.name)) continue;
       if (options_.exclude_attribute) {
         ++excluded_;
@@ -179,12 +227,7 @@ class XmlRow {
         if (child == nullptr) return 0;
       }
       expected = &lookahead_of(*child).next_sibling;
-      if (options_.ignore_surrounding_spaces) {
-        value.begin = scanner_.skip_space(value.begin);
-        set_extent(value, value.begin, value.end);
-      }
-      value.parent = narrow(column.size());
-      batch_->add(*child, value);
+      add_attribute(*child, attribute.value, narrow(column.size()));
       content.attributes = true;
     }
     return at;
@@ -196,6 +239,8 @@ class XmlRow {
   Batch* batch_ = nullptr;
   const char* text_ = nullptr;
   std::vector<XmlAttribute> attributes_;
+  Buffer<Column*> filled_;  ///< By the lane, from the tag that it is reading.
+  bool has_lane_ = false;
   std::string scratch_;
   std::uint64_t excluded_ = 0;
 };

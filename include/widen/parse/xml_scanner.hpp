@@ -88,12 +88,14 @@ class XmlScanner {
     return rich_text_end(at, kind);
   }
 
+  bool ends_tag(std::uint32_t at) const { return text_[at] == '>' || (text_[at] == '/' && text_[at + 1] == '>'); }
+
   /// From after an element's name to its `>` or `/>`.
   std::uint32_t attributes_end(std::uint32_t at, std::vector<XmlAttribute>& attributes) {
     attributes.clear();
     while (true) {
       const std::uint32_t name = skip_space(at);
-      if (text_[name] == '>' || (text_[name] == '/' && text_[name + 1] == '>')) {
+      if (ends_tag(name)) {
         return attributes.size() > 1 && has_twice(attributes) ? fail(name, "an attribute is given twice") : name;
       }
       if (name == at) return fail(at, "a space or the end of the tag is expected here");
@@ -107,6 +109,25 @@ class XmlScanner {
       at = value_end(skip_space(at + 1), attribute.value);
       if (at == 0) return 0;
     }
+  }
+
+  /// Of an attribute.
+  WIDEN_INLINE std::uint32_t value_end(std::uint32_t at, Cell& value) {
+    const char quote = text_[at];
+    if (quote != '"' && quote != '\'') return fail(at, "an attribute's value has no quotes");
+    value = {++at, 0, 0, CellKind::text};
+    while (true) {
+      if (quote == '"') at = marks_.next(at);  // The rarer single quote is not marked, and is found byte by byte.
+      const char c = text_[at];
+      if (c == quote) break;
+      if (c == '<') return fail(at, "an attribute's value holds a <");
+      if (is_forbidden(c)) return forbidden(at);
+      if (c == '&' || (c != ' ' && is_space(c))) value.kind = CellKind::xml_attribute;
+      at = c == '&' ? reference_end(at) : at + 1;
+      if (at == 0) return 0;
+    }
+    value.end = at;
+    return at + 1;
   }
 
   /// `at` is at the `</`.
@@ -209,24 +230,6 @@ class XmlScanner {
       if (at == 0) return 0;
       at = marks_.next(at);
     }
-  }
-
-  WIDEN_INLINE std::uint32_t value_end(std::uint32_t at, Cell& value) {
-    const char quote = text_[at];
-    if (quote != '"' && quote != '\'') return fail(at, "an attribute's value has no quotes");
-    value = {++at, 0, 0, CellKind::text};
-    while (true) {
-      if (quote == '"') at = marks_.next(at);  // The rarer single quote is not marked, and is found byte by byte.
-      const char c = text_[at];
-      if (c == quote) break;
-      if (c == '<') return fail(at, "an attribute's value holds a <");
-      if (is_forbidden(c)) return forbidden(at);
-      if (c == '&' || (c != ' ' && is_space(c))) value.kind = CellKind::xml_attribute;
-      at = c == '&' ? reference_end(at) : at + 1;
-      if (at == 0) return 0;
-    }
-    value.end = at;
-    return at + 1;
   }
 
   const Options& options_;

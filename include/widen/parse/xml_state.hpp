@@ -34,6 +34,9 @@ class NilNames {
     }
   }
 
+  /// Whether an attribute of this name could be one of them, or add one.
+  static bool concerns(std::string_view name) { return name.ends_with(":nil") || name.starts_with("xmlns:"); }
+
   bool contains(std::string_view name) const {
     return name.ends_with(":nil") &&
            (name == "xsi:nil" || std::find(names_.begin(), names_.end(), name) != names_.end());
