@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -72,7 +73,8 @@ class ColumnBuilder {
     for (std::size_t first = 0; first < selection.size; first += strip_size) {
       const std::size_t size = std::min(strip_size, selection.size - first);
       std::uint64_t valid = are_rows ? low_bits(size) : 0;
-      for (std::size_t i = 0; i < size && !are_rows; ++i) {
+      if (!are_rows && are_plain_objects(selection, first, size)) valid = low_bits(size);
+      for (std::size_t i = 0; i < size && valid != low_bits(size); ++i) {
         valid |= std::uint64_t{take_object(target, selection, first + i, text_field != FieldIndex::none, objects)} << i;
       }
       out.validity.append(valid, size);
@@ -109,6 +111,12 @@ class ColumnBuilder {
                      std::min(first + tile_size, selection.size), out.children[supply->field]);
       }
     }
+  }
+
+  static bool are_plain_objects(const CellSelection& selection, std::size_t first, std::size_t size) {
+    const Cell* const cells = selection.whole == nullptr ? nullptr : BatchInternals::listed_cells(*selection.whole);
+    return cells != nullptr && std::all_of(cells + first, cells + first + size,
+                                           [](const Cell& cell) { return cell.kind == CellKind::object; });
   }
 
   WIDEN_INLINE bool take_object(FieldTarget& target, const CellSelection& selection, std::size_t slot, bool takes_text,
@@ -263,6 +271,10 @@ class ColumnBuilder {
   /// Writes the lists and their items. The misfits that it logs up to the returned position are of whole lists; those
   /// from there on are of items, and their slots count items.
   std::size_t write_list(FieldTarget& target, const CellSelection& selection, Array& out) {
+    const std::size_t first_misfit = log_.misfits.size();
+    if (out.id == TypeId::array && values_.batch().window.kernels->fast_lanes &&
+        write_plain_lists(target, selection, out))
+      return first_misfit;
     std::vector<Run> items;
     items.reserve(2 * selection.size);
     const std::size_t before = out.children.back().size();
@@ -282,6 +294,46 @@ class ColumnBuilder {
         std::all_of(items.begin(), items.end(), [&](const Run& item) { return item.column == column; });
     fill(target.parts.back(), is_whole ? CellSelection(*column) : CellSelection(items), out.children.back());
     return first_inner;
+  }
+
+  /// The lane for lists that take all the items of one column in their order, which then need no selection. False, with
+  /// nothing written, for others.
+  bool write_plain_lists(FieldTarget& target, const CellSelection& selection, Array& out) {
+    const Column* const lists = source_of_all(selection);
+    if (lists == nullptr) return false;
+    const Column* const items = values_.is_xml() ? lists : items_of_arrays(*lists);
+    if (items == nullptr) return false;
+    // Entry i + 1 is the count of the items up to cell i. A repeated XML element is an item itself.
+    item_ends_.assign(lists->size() + 1, 0);
+    for (std::uint32_t i = 0; i < items->size(); ++i) item_ends_[(items == lists ? i : (*items)[i].parent) + 1] = i + 1;
+    std::partial_sum(item_ends_.begin(), item_ends_.end(), item_ends_.begin(),
+                     [](std::uint32_t a, std::uint32_t b) { return std::max(a, b); });
+
+    const std::size_t before = out.children.back().size();
+    std::int32_t* const ends = out.offsets.extend(selection.size);
+    std::size_t cells = 0;
+    for (std::size_t first = 0; first < selection.size; first += strip_size) {
+      const std::size_t size = std::min(strip_size, selection.size - first);
+      std::uint64_t valid = 0;
+      for (std::size_t i = 0; i < size; ++i) {
+        const Run run = selection[first + i];
+        cells += run.count;
+        ends[first + i] = static_cast<std::int32_t>(before + item_ends_[cells]);
+        valid |= std::uint64_t{run.column != nullptr && (items == lists || run.first().is_nested())} << i;
+      }
+      out.validity.append(valid, size);
+    }
+    fill(target.parts.back(), CellSelection(*items), out.children.back());
+    return true;
+  }
+
+  /// Null unless each cell is an array or a null, and some array has an item.
+  static const Column* items_of_arrays(const Column& lists) {
+    const Cell* const cells = BatchInternals::listed_cells(lists);
+    if (cells == nullptr || lists.children().size() != 1) return nullptr;
+    std::uint32_t kinds = 0;
+    for (std::size_t i = 0; i < lists.size(); ++i) kinds |= bits_of(cells[i].kind);
+    return (kinds & ~bits_of(CellKind::array, CellKind::null)) == 0 ? lists.children()[0] : nullptr;
   }
 
   WIDEN_INLINE bool take_items(FieldTarget& target, Run run, std::size_t slot, std::vector<Run>& items) {
@@ -331,6 +383,7 @@ class ColumnBuilder {
   BatchValues& values_;
   MisfitLog& log_;
   ScalarBuilder scalars_;
+  std::vector<std::uint32_t> item_ends_;
   bool rescues_;
 };
 
