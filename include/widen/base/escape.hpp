@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "widen/base/config.hpp"
+#include "widen/base/bytes.hpp"
 #include "widen/base/utf8.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -33,23 +33,35 @@ inline void append_control(std::string& out, std::uint32_t byte) {
 
 WIDEN_INLINE bool is_escaped_in_json(char c) { return static_cast<unsigned char>(c) < 0x20 || c == '"' || c == '\\'; }
 
+/// The first such byte from `at` on, or the size of the text. Subtracting n from each byte of a word borrows, and so
+/// sets the top bit, first at a byte below n.
+WIDEN_INLINE std::size_t next_escaped_in_json(std::string_view text, std::size_t at) {
+  constexpr std::uint64_t each = 0x0101010101010101U;
+  for (; at + 8 <= text.size(); at += 8) {
+    const auto word = load<std::uint64_t>(text.data() + at);
+    const std::uint64_t found =
+        ((word - 0x20 * each) | ((word ^ '"' * each) - each) | ((word ^ '\\' * each) - each)) & ~word & 0x80 * each;
+    if (found != 0) return at + lowest_bit(found) / 8;
+  }
+  while (at < text.size() && !is_escaped_in_json(text[at])) ++at;
+  return at;
+}
+
 /// `text` must be UTF-8.
 inline void append_json_string(std::string& out, std::string_view text) {
   out += '"';
-  std::size_t written = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    if (!is_escaped_in_json(text[at])) continue;
+  for (std::size_t written = 0; written < text.size();) {
+    const std::size_t at = next_escaped_in_json(text, written);
     out.append(text.data() + written, at - written);
     written = at + 1;
-    if (byte < 0x20) {
+    if (at == text.size()) break;
+    if (const auto byte = static_cast<unsigned char>(text[at]); byte < 0x20) {
       append_control(out, byte);
     } else {
       out += '\\';
       out += text[at];
     }
   }
-  out.append(text.substr(written));
   out += '"';
 }
 

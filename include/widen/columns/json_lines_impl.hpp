@@ -12,12 +12,12 @@ namespace detail {
 
 /// Appends each row to `out`, and then calls `after_row`, which may empty it.
 template <class AfterRow>
-Status append_json_lines(const RecordBatch& batch, std::string& out, AfterRow after_row) {
+Status append_json_lines(const RecordBatch& batch, Buffer<char>& out, AfterRow after_row) {
   if (batch.rows() == 0) return {};
   const JsonPrinter printer(Scalar{TypeId::structure}, batch.schema->fields, columns_of(batch));
   for (std::size_t row = 0; row < batch.rows(); ++row) {
     printer.append(out, row);
-    out += '\n';
+    out.push_back('\n');
     WIDEN_TRY(after_row());
   }
   return {};
@@ -26,16 +26,16 @@ Status append_json_lines(const RecordBatch& batch, std::string& out, AfterRow af
 }  // namespace detail
 
 WIDEN_API std::string to_json_lines(const RecordBatch& batch) {
-  std::string out;
+  detail::Buffer<char> out;
   static_cast<void>(detail::append_json_lines(batch, out, [] { return Status(); }));
-  return out;
+  return {out.begin(), out.end()};
 }
 
 WIDEN_API Status write_json_lines(const Rows& rows, const ByteSink& sink) {
   constexpr std::size_t chunk = std::size_t{64} << 10U;
-  std::string text;
+  detail::Buffer<char> text;
   const auto flush = [&] {
-    Status written = sink(text);
+    Status written = sink({text.data(), text.size()});
     text.clear();
     return written;
   };

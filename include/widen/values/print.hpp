@@ -16,67 +16,143 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// With zeros in front up to `width`.
-inline void append_digits(std::string& out, std::uint64_t value, std::size_t width = 0) {
-  std::array<char, 20> digits{};
-  const auto size = static_cast<std::size_t>(std::to_chars(digits.begin(), digits.end(), value).ptr - digits.data());
-  if (size < width) out.append(width - size, '0');
-  out.append(digits.data(), size);
+// Each `write_` function returns the end of its text. It needs `longest_printed` bytes of room, and may write past that
+// end.
+inline constexpr std::size_t longest_printed = 64;
+
+template <class Write>
+void append_written(std::string& out, Write write) {
+  std::array<char, longest_printed> text;
+  out.append(text.data(), static_cast<std::size_t>(write(text.data()) - text.data()));
+}
+
+/// The reverse of `eight_digits`. Each step splits every part in two, with a multiplication in place of a division:
+/// 12345678 becomes 1234 5678, then 12 34 56 78, and then 1 2 3 4 5 6 7 8.
+WIDEN_INLINE std::uint64_t digits_of(std::uint64_t below_10_to_the_8) {
+  const std::uint64_t fours = below_10_to_the_8 / 10'000 | below_10_to_the_8 % 10'000 << 32U;
+  const std::uint64_t hundreds = fours * 10'486 >> 20U & 0x0000007F0000007FU;
+  const std::uint64_t twos = hundreds | (fours - 100 * hundreds) << 16U;
+  const std::uint64_t tens = twos * 103 >> 10U & 0x000F000F000F000FU;
+  return tens | (twos - 10 * tens) << 8U;
+}
+
+/// For a width of 1 to 8 and a value of up to eight digits.
+WIDEN_INLINE char* write_few_digits(char* to, std::uint64_t value, std::size_t width) {
+  const std::uint64_t digits = digits_of(value);
+  const std::size_t zeros = lowest_bit(digits | std::uint64_t{1} << (64 - 8 * width)) / 8;
+  store(to, (digits | 0x3030303030303030U) >> (8 * zeros));
+  return to + 8 - zeros;
+}
+
+WIDEN_NOINLINE inline char* write_many_digits(char* to, std::uint64_t value, std::size_t width) {
+  constexpr std::uint64_t part = 100'000'000;
+  if (value < part && width <= 8) return write_few_digits(to, value, std::max<std::size_t>(width, 1));
+  return write_few_digits(write_many_digits(to, value / part, std::max<std::size_t>(width, 8) - 8), value % part, 8);
+}
+
+/// With zeros in front up to `width`, which is at least 1.
+WIDEN_INLINE char* write_digits(char* to, std::uint64_t value, std::size_t width = 1) {
+  return value < 100'000'000 && width <= 8 ? write_few_digits(to, value, width) : write_many_digits(to, value, width);
+}
+
+WIDEN_NOINLINE inline char* write_wide_digits(char* to, UInt128 value, std::size_t width) {
+  constexpr std::size_t part = 19;
+  if (value <= UINT64_MAX) return write_digits(to, static_cast<std::uint64_t>(value), width);
+  to = write_many_digits(to, static_cast<std::uint64_t>(value / power_of_ten(part)), std::max(width, part) - part);
+  return write_digits(to, static_cast<std::uint64_t>(value % power_of_ten(part)), part);
+}
+
+WIDEN_INLINE char* write_decimal(char* to, Int128 units, std::size_t scale) {
+  *to = '-';
+  to += units < 0 ? 1 : 0;
+  const auto sign = static_cast<UInt128>(units >> 127U);  // A branch on it would mispredict.
+  const UInt128 magnitude = (static_cast<UInt128>(units) ^ sign) - sign;
+  const UInt128 unit = power_of_ten(static_cast<std::int64_t>(scale));
+  if ((magnitude | unit) > UINT64_MAX) {
+    to = write_wide_digits(to, magnitude / unit, 1);
+    *to = '.';
+    return scale == 0 ? to : write_wide_digits(to + 1, magnitude % unit, scale);
+  }
+  const auto low = static_cast<std::uint64_t>(magnitude);
+  if (scale == 0) return write_digits(to, low);
+  to = write_digits(to, low / static_cast<std::uint64_t>(unit));
+  *to = '.';
+  return write_digits(to + 1, low % static_cast<std::uint64_t>(unit), scale);
+}
+
+inline void append_digits(std::string& out, std::uint64_t value, std::size_t width = 1) {
+  append_written(out, [=](char* to) { return write_many_digits(to, value, width); });
 }
 
 inline void append_decimal(std::string& out, Int128 units, std::size_t scale) {
-  constexpr std::size_t part = 19;
-  if (units < 0) out += '-';
-  const auto magnitude = static_cast<UInt128>(units < 0 ? -units : units);
-  if (magnitude <= UINT64_MAX) {
-    append_digits(out, static_cast<std::uint64_t>(magnitude), scale + 1);
-  } else {
-    append_digits(out, static_cast<std::uint64_t>(magnitude / power_of_ten(part)), std::max(scale + 1, part) - part);
-    append_digits(out, static_cast<std::uint64_t>(magnitude % power_of_ten(part)), part);
+  append_written(out, [=](char* to) { return write_decimal(to, units, scale); });
+}
+
+template <class Float>
+char* write_floating(char* to, Float value) {
+  if (!std::isfinite(value)) {
+    const std::string_view name = std::isnan(value) ? R"("NaN")" : value < 0 ? R"("-Infinity")" : R"("Infinity")";
+    return std::copy(name.begin(), name.end(), to);
   }
-  if (scale != 0) out.insert(out.end() - static_cast<std::ptrdiff_t>(scale), '.');
+  // Written out in full, a large value would get the digits of its binary form instead of the shortest ones.
+  const bool is_large = std::abs(value) >= static_cast<Float>(sizeof value == sizeof(float) ? 1e7 : 1e15);
+  char* const end = is_large ? std::to_chars(to, to + 32, value, std::chars_format::scientific).ptr
+                             : std::to_chars(to, to + 32, value).ptr;
+  return std::any_of(to, end, [](char c) { return c == '.' || c == 'e'; }) ? end : std::copy_n(".0", 2, end);
 }
 
 template <class Float>
 void append_floating(std::string& out, Float value) {
-  if (!std::isfinite(value)) {
-    out += std::isnan(value) ? R"("NaN")" : value < 0 ? R"("-Infinity")" : R"("Infinity")";
-    return;
-  }
-  // Written out in full, a large value would get the digits of its binary form instead of the shortest ones.
-  const bool is_large = std::abs(value) >= static_cast<Float>(sizeof value == sizeof(float) ? 1e7 : 1e15);
-  std::array<char, 32> digits{};
-  const char* const end = is_large
-                              ? std::to_chars(digits.begin(), digits.end(), value, std::chars_format::scientific).ptr
-                              : std::to_chars(digits.begin(), digits.end(), value).ptr;
-  const std::string_view text(digits.data(), static_cast<std::size_t>(end - digits.data()));
-  out += text;
-  if (text.find_first_of(".e") == std::string_view::npos) out += ".0";
+  append_written(out, [=](char* to) { return write_floating(to, value); });
+}
+
+/// Three numbers below 100, as in `23:59:07`.
+WIDEN_INLINE char* write_three_pairs(char* to, std::uint64_t first, std::uint64_t second, std::uint64_t third,
+                                     char mark) {
+  const std::uint64_t pairs = first | second << 24U | third << 48U;
+  const std::uint64_t tens = pairs * 103 >> 10U & 0x000F00000F00000FU;
+  const std::uint64_t picture = 0x3030003030003030U | std::uint64_t{static_cast<std::uint8_t>(mark)} * 0x010000010000U;
+  store(to, tens | (pairs - 10 * tens) << 8U | picture);
+  return to + 8;
+}
+
+inline char* write_date(char* to, std::int64_t days) {
+  // The calendar repeats every 400 years, and binary formats hold years that std::chrono::year does not.
+  constexpr std::int64_t era = 146'097;
+  const std::int64_t eras = days > -era && days < era ? 0 : days / era;
+  const std::chrono::year_month_day civil{std::chrono::sys_days(std::chrono::days(days - eras * era))};
+  const std::int64_t year = static_cast<int>(civil.year()) + eras * 400;
+  if (year < 0 || year > 9999) *to++ = year < 0 ? '-' : '+';
+  const auto digits = static_cast<std::uint64_t>(std::abs(year));
+  return write_three_pairs(write_digits(to, digits / 100, 2), digits % 100, static_cast<unsigned>(civil.month()),
+                           static_cast<unsigned>(civil.day()), '-');
+}
+
+inline char* write_clock(char* to, std::uint64_t micros) {
+  const std::uint64_t seconds = micros / micros_per_second;
+  if (seconds >= 100 * 3600) to = write_many_digits(to, seconds / 3600 / 100, 1);
+  to = write_three_pairs(to, seconds / 3600 % 100, seconds / 60 % 60, seconds % 60, ':');
+  *to = '.';
+  return micros % micros_per_second == 0 ? to : write_few_digits(to + 1, micros % micros_per_second, 6);
+}
+
+inline char* write_timestamp(char* to, std::int64_t micros) {
+  const std::int64_t rest = micros % micros_per_day;
+  to = write_date(to, micros / micros_per_day - (rest < 0 ? 1 : 0));
+  *to = 'T';
+  return write_clock(to + 1, static_cast<std::uint64_t>(rest < 0 ? rest + micros_per_day : rest));
 }
 
 inline void append_date(std::string& out, std::int64_t days) {
-  // The calendar repeats every 400 years, and binary formats hold years that std::chrono::year does not.
-  constexpr std::int64_t era = 146'097;
-  const std::chrono::year_month_day civil{std::chrono::sys_days(std::chrono::days(days % era))};
-  const std::int64_t year = static_cast<int>(civil.year()) + days / era * 400;
-  if (year < 0 || year > 9999) out += year < 0 ? '-' : '+';
-  append_digits(out, static_cast<std::uint64_t>(std::abs(year)), 4);
-  append_digits(out += '-', static_cast<unsigned>(civil.month()), 2);
-  append_digits(out += '-', static_cast<unsigned>(civil.day()), 2);
+  append_written(out, [=](char* to) { return write_date(to, days); });
 }
 
 inline void append_clock(std::string& out, std::uint64_t micros) {
-  const std::uint64_t seconds = micros / micros_per_second;
-  append_digits(out, seconds / 3600, 2);
-  append_digits(out += ':', seconds / 60 % 60, 2);
-  append_digits(out += ':', seconds % 60, 2);
-  if (micros % micros_per_second != 0) append_digits(out += '.', micros % micros_per_second, 6);
+  append_written(out, [=](char* to) { return write_clock(to, micros); });
 }
 
 inline void append_timestamp(std::string& out, std::int64_t micros) {
-  const std::int64_t rest = micros % micros_per_day;
-  append_date(out, micros / micros_per_day - (rest < 0 ? 1 : 0));
-  append_clock(out += 'T', static_cast<std::uint64_t>(rest < 0 ? rest + micros_per_day : rest));
+  append_written(out, [=](char* to) { return write_timestamp(to, micros); });
 }
 
 /// A timestamp, or without `has_day` a time of day, with all nine digits where it needs them.
