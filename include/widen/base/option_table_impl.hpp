@@ -79,6 +79,7 @@ inline constexpr std::array option_table{
   OptionInfo{"JSON", "primitivesAsString", "", "false", "Infers STRING for every scalar, and keeps the nesting.", set_field<&Options::primitives_as_string>},
   OptionInfo{"JSON", "dropFieldIfAllNull", "", "false", "Leaves out fields that hold only null, [] or {}, until they have a value.", set_field<&Options::drop_field_if_all_null>},
   OptionInfo{"JSON", "rowPath", "", "", "The array whose items are the rows, such as data.items; $ is the whole file. Items that are arrays have a header.", set_field<&Options::row_path>},
+  OptionInfo{"JSON", "jsonEngine", "", "lane", "lane reads the records that it can finish, and leaves the others to simdjson's On-Demand API; simdjson reads all. The rows are the same.", set_field<&Options::json_engine>},
 
   OptionInfo{"XML", "rowTag", "", "required; found under sniff", "The element that is a row.", set_field<&Options::row_tag>},
   OptionInfo{"XML", "includeAncestors", "", "false", "Adds the attributes of the elements around a row, as columns named tag_attribute.", set_field<&Options::include_ancestors>},

@@ -55,6 +55,9 @@ inline Expectation read_value(std::string_view text, CleanSource& field) {
 inline Expectation read_value(std::string_view text, WidenBy& field) {
   return read_choice(text, std::array<std::string_view, 2>{"metadata", "rewrite"}, field);
 }
+inline Expectation read_value(std::string_view text, JsonEngine& field) {
+  return read_choice(text, std::array<std::string_view, 2>{"lane", "simdjson"}, field);
+}
 
 /// `10 seconds`, `1 day`, `500ms`, `2h`.
 inline Expectation read_value(std::string_view text, std::chrono::milliseconds& field) {

@@ -19,6 +19,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 enum class FileFormat : std::uint8_t { csv, json, xml, parquet, avro, orc, text, binary_file };
 enum class CleanSource : std::uint8_t { off, move, remove };
 enum class WidenBy : std::uint8_t { metadata, rewrite };
+enum class JsonEngine : std::uint8_t { lane, simdjson };
 enum class ParseMode : std::uint8_t { permissive, drop_malformed, fail_fast };
 enum class EvolutionMode : std::uint8_t {
   add_new_columns,
@@ -194,6 +195,7 @@ struct Options {
   /// The options that `set_option` has set. Sniffing leaves them alone, even where they have their default.
   std::set<std::string, std::less<>> named{};
   bool rounds_to_declared_type = true;  ///< False: a declared FLOAT or DOUBLE takes only a number that it holds.
+  JsonEngine json_engine = JsonEngine::lane;
 
   /// The recommended preset, `--auto` on the command line.
   static Options automatic();

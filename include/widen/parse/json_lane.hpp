@@ -51,6 +51,7 @@ class JsonLane {
 
   WIDEN_INLINE std::uint32_t skip_space(std::uint32_t at) const {
     if (__builtin_expect(text_[at] > ' ', 1)) return at;
+    if (text_[at] == ' ' && text_[at + 1] > ' ') return at + 1;
     while (is_blank(text_[at]) || (spans_lines_ && is_line_end(text_[at]))) ++at;
     return at;
   }
@@ -71,6 +72,9 @@ class JsonLane {
     Column*& recent = BatchInternals::recent_child(batch_, column, ends << (8 * lacking));
     if (recent != nullptr && recent->parent() == &column && lookahead_of(*recent).matches(text_ + at)) {
       member = recent;
+      // Usually the colon follows at once. The next value is then read while the column is still being looked up.
+      if (text_[key.end] == ':') [[likely]]
+        return key.end + 1;
       return at + lookahead_of(*recent).size;
     }
     return learn_key(column, key, member, recent);

@@ -46,7 +46,9 @@ class JsonParser {
         if (at >= window.stop || batch.has_enough_rows()) return Parsed{at, at >= window.stop};
         const bool has_lane = byte(at) == '{' && state_.rows == Rows::objects && window.kernels->fast_lanes &&
                               (!window.is_grown() || scanner_.extent(at).balanced);
-        const std::uint32_t reached = has_lane ? run_lane(batch, at) : at;
+        const std::uint32_t reached = !has_lane                                  ? at
+                                      : options_.json_engine == JsonEngine::lane ? run_lane(batch, at)
+                                                                                 : run_simdjson(batch, at);
         if (std::exchange(at, reached) != reached) continue;
       }
       const Step next = step(batch, at);
@@ -113,6 +115,20 @@ class JsonParser {
       }
       if (byte(at) != '{' || at >= batch.window.stop || batch.has_enough_rows()) return at;
     }
+  }
+
+  /// The same with simdjson, for lines that each hold one whole object. `step` gives it all other records.
+  std::uint32_t run_simdjson(Batch& batch, std::uint32_t at) {
+    while (!state_.spans_lines && state_.place == Place::top && byte(at) == '{' && at < batch.window.stop &&
+           !batch.has_enough_rows()) {
+      const std::size_t end = text_.find('\n', at);
+      if (end == std::string_view::npos || text_.substr(at, end - at - 1).find('\r') != std::string_view::npos) break;
+      const Result<std::string> reason = on_demand_.read(batch, at, narrow(end));
+      if (!reason) batch.roll_back(at);
+      if (!reason || !reason->empty()) break;
+      at = scanner_.skip_space(narrow(end));
+    }
+    return at;
   }
 
   std::uint32_t finish_item(std::uint32_t at) {
