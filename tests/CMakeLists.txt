@@ -1,6 +1,6 @@
 find_package(doctest REQUIRED)
 
-set(topics arrow calendar cast columns csv evolution json kernels loader options plans properties reconcile released_adapters released_core rescue
+set(topics arrow calendar cast columns csv evolution json kernels lanes loader options plans properties reconcile released_adapters released_core rescue
            retype sniff_layout sniff_properties sniff_values stored threads types values xml)
 list(TRANSFORM topics APPEND _test.cpp)
 add_executable(widen_tests main.cpp released_headers.cpp support.cpp ${topics})

@@ -1,7 +1,9 @@
 // Drawing advice from a profile, and taking what it proves.
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -40,8 +42,22 @@ Result<Sniffed> sniff(std::string_view bytes, Options options = Options::sniffin
   return sniff(survey, std::move(options), known);
 }
 
+namespace detail {
+
+inline void put_misreadings_first(std::vector<Advice>& advice) {
+  std::stable_partition(advice.begin(), advice.end(),
+                        [](const Advice& one) { return one.may_be_misread && !one.is_taken; });
+}
+
+/// What `sniff` gives for a new feed, found from its first rows and one pass over all. None where that is not certain.
+WIDEN_API std::optional<Sniffed> sniff_by_head(const Survey& head, const Survey& all, const Options& options,
+                                               ProfileDepth depth);
+
+}  // namespace detail
+
 }}  // namespace widen
 
 #ifdef WIDEN_HAS_DEFINITIONS
+#include "widen/infer/sniff_head.hpp"
 #include "widen/infer/sniff_impl.hpp"
 #endif

@@ -47,11 +47,6 @@ inline Result<std::vector<Advice>> advice_for(const ProfileData& data, const Opt
   return advice;
 }
 
-inline void put_misreadings_first(std::vector<Advice>& advice) {
-  std::stable_partition(advice.begin(), advice.end(),
-                        [](const Advice& one) { return one.may_be_misread && !one.is_taken; });
-}
-
 inline Result<Schema> with_hints(const Schema& known, const Options& options) {
   if (known.fields.empty()) return known;
   Result<Evolution> hinted = evolve(known, Profile(), options);

@@ -62,6 +62,12 @@ inline std::vector<Source> sources_of(std::span<const InputFile> files) {
   return sources;
 }
 
+inline std::uint64_t total_size(std::span<const InputFile> files) {
+  std::uint64_t size = 0;
+  for (const InputFile& file : files) size += file.source.size;
+  return size;
+}
+
 inline void read_extensions(fs::path name, InputFile& file) {
   const auto extension = [&] { return fold_case(name.extension().string()); };
   const auto* const packed = std::find(compression_extensions.begin() + 1, compression_extensions.end(), extension());

@@ -30,8 +30,9 @@ inline Result<Profile> profile_all(FileSet& set, ProfileDepth depth) {
   std::vector<Advice> advice;
   const bool advises = request.options.sniff || request.on_advice;
   if (!advises && depth == ProfileDepth::types) request.options.tuning.clues = Clues::ignored;
-  Result<Profile> profile = advises ? sniff_files(request, set.inputs.files, {}, depth, survey, advice)
-                                    : survey(set.inputs.files, request.options, {depth});
+  Result<Profile> profile =
+      advises ? sniff_files(request, set.inputs.files, {}, depth, survey, advice, head_survey(set, set.inputs.files))
+              : survey(set.inputs.files, request.options, {depth});
   set.notify(notices);
   WIDEN_TRY(profile);
   WIDEN_TRY(set.check_unchanged());

@@ -164,12 +164,6 @@ class FileSet {
       return call_library(request.libraries, Library::archive, &LibraryCalls::unpack, std::move(packed), compression);
     };
   }
-
-  static std::uint64_t total_size(std::span<const InputFile> files) {
-    std::uint64_t size = 0;
-    for (const InputFile& file : files) size += file.source.size;
-    return size;
-  }
 };
 
 }  // namespace detail

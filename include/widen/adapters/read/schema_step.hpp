@@ -133,7 +133,8 @@ class SchemaStep {
     };
     const FileSurvey& survey = elsewhere_ ? elsewhere_ : here;
     if (options_.sniff || set_.request.on_advice)
-      return sniff_files(set_.request, files, known, ProfileDepth::advice, survey, advice_);
+      return sniff_files(set_.request, files, known, ProfileDepth::advice, survey, advice_,
+                         elsewhere_ ? Survey() : head_survey(set_, files));
     options_.tuning.clues = Clues::ignored;
     return survey(files, options_, {ProfileDepth::types, hinted.fields.empty() ? nullptr : &hinted});
   }

@@ -1,0 +1,193 @@
+// The shortcuts for real files, each on input that is made to reach it, against the way that takes none.
+#include <charconv>
+
+#include "harness/harness.hpp"
+#include "oracles/oracles.hpp"
+#include "random_data.hpp"
+#include "random_export.hpp"
+#include "support.hpp"
+#include "widen/infer/profile_codec.hpp"
+#include "widen/values/date_time_pattern.hpp"
+
+namespace widen::test { namespace {
+
+template <class Check>
+void for_each_seed(unsigned count, Check check) {
+  for (unsigned seed = 0; seed < seeds(count); ++seed) {
+    CAPTURE(seed);
+    RandomData random(seed);
+    check(random);
+  }
+}
+
+void check_every_way(FileFormat format, const fuzz::Trial& trial) {
+  CAPTURE(trial.data);
+  REQUIRE(fuzz::check_tokens(fuzz::parser_of(format), trial) == "");
+  const auto outcome = [&](const detail::Way& way) -> std::string {
+    const Result<Profile> profile = detail::profile_with(fuzz::parser_of(format), way, trial.data);
+    const Result<Profile> quick =
+        detail::profile_with(fuzz::parser_of(format), way, trial.data, {}, {ProfileDepth::advice});
+    if (!profile) return profile.error().to_string();
+    const RecordBatch rows =
+        must(detail::convert_with(fuzz::parser_of(format), way, trial.data, must(infer(*profile, way.options)).schema));
+    return serialize(*profile) + serialize(*quick) + to_json_lines(rows) + std::to_string(rows.summary.null_markers);
+  };
+  const std::vector<detail::Way> ways = detail::ways_for(trial);
+  const std::string expected = outcome(ways[0]);
+  for (const detail::Way& way : std::span(ways).last(4)) {
+    const std::string actual = outcome(way);
+    REQUIRE_MESSAGE((actual == expected), way.name(), detail::first_difference(expected, actual));
+  }
+}
+
+TEST_CASE("rows of uneven width and line end are read from the index as the scanner reads them") {
+  for_each_seed(120, [](RandomData& random) {
+    const std::string end = random.one_of({"", "", ","});
+    std::string text = "a,b,c" + random.one_of({"", end}) + "\n";
+    for (std::size_t rows = random.below(60); rows != 0; --rows) {
+      text += random.below(5) != 0 ? "1," + random.one_of({"x", "", "\"y,\"\"z\"\"\"", "\"two\nlines\""}) + ",2.5" + end
+                                   : random.one_of({"", " ", "7", "7,\"x\"", "7,x,1,more,\"and more\"", ",,", "a,b,c",
+                                                    "--,--,--", "Total,,"});
+      text += random.below(4) != 0 ? "\n" : random.one_of({"\r\n", "\r"});
+    }
+    text += random.one_of({"", "9,x,1" + end, "9,x", "\nSource: a note\nand another", "9,\"open"});
+    check_every_way(FileFormat::csv, {text, options_of({"sep=,", random.one_of({"sniff=true", "sniff=false"}),
+                                                        random.one_of({"mode=PERMISSIVE", "mode=DROPMALFORMED"})})});
+  });
+}
+
+TEST_CASE("null markers, repeated words and local spellings count and convert as on the general path") {
+  for_each_seed(40, [](RandomData& random) {
+    const auto or_marker = [&](const std::string& value) {
+      const std::string text = random.below(4) != 0 ? value : random.one_of({"NA", "N/A", " NA ", "", "-", "NAN"});
+      return random.below(8) == 0 ? "\"" + text + "\"" : text;
+    };
+    const auto upto = [&](std::size_t most) { return std::to_string(1 + random.below(most)); };
+    std::string text = "n;t;d;ts\n";
+    for (int row = 0; row < 150; ++row) {
+      const std::string day = upto(28) + "." + upto(12) + ".2024";
+      text += or_marker(upto(999) + "," + upto(99)) + ";" + or_marker(random.one_of({"Namibia", "x"})) + ";";
+      text += or_marker(day) + ";" + or_marker(day + " " + upto(23) + ":30") + "\n";
+    }
+    Strings settings{"sep=;",
+                     "decimalSeparator=,",
+                     "dateFormat=d.M.yyyy",
+                     "timestampFormat=d.M.yyyy H:mm",
+                     random.one_of({"timeZone=", "timeZone=+02:00"}),
+                     random.one_of({"nullValue=NA", "nullValue="})};
+    for (const std::string column : {"n", "t", "d", "ts"}) {
+      if (random.below(4) == 0) continue;
+      for (const char* marker : {"NA", "N/A", "-", "NAN"}) settings.push_back("nullValue[" + column + "]=" + marker);
+    }
+    check_every_way(FileFormat::csv, {text, options_of(settings)});
+  });
+}
+
+TEST_CASE("a column that is mostly long numbers has the profile and the values of the general path") {
+  for_each_seed(20, [](RandomData& random) {
+    std::string text = "v,w\n";
+    for (int row = 0; row < 400; ++row) {
+      std::array<char, 32> digits{};
+      const double value = static_cast<double>(random.below(1'000'000)) / 7;
+      const std::string printed(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+      text += (random.below(5) != 0 ? printed : random.one_of({"", "127", "128", "-0", "2.50"})) + ",";
+      text += printed.substr(0, 1) + random.one_of({"e+05", ".250e-03", ".5E+11"}) + "\n";
+    }
+    check_every_way(FileFormat::csv,
+                    {text, options_of({random.one_of({"prefersDecimal=true", "prefersDecimal=false"})})});
+  });
+}
+
+TEST_CASE("the lane for attributes leaves to the general path what is doubled, nil or broken") {
+  for_each_seed(150, [](RandomData& random) {
+    std::string text = "<d>";
+    for (std::size_t rows = 1 + random.below(8); rows != 0; --rows) {
+      text += "<r";
+      for (const char* usual : {" a=\"1\"", " ab=\" x &amp; y \"", " a_name_of_more_than_16_bytes='2'"}) {
+        if (random.below(6) != 0) text += usual;
+        if (random.below(12) != 0) continue;
+        text +=
+            random.one_of({" a=\"2\"", " p:a=\"3\"", "\n  c = \"4\"", " p:nil=\"true\"", " xsi:nil=\"true\"", "e=\"5\"",
+                           " xmlns:p=\"http://www.w3.org/2001/XMLSchema-instance\"", " f=6", " g=\"<\""});
+      }
+      text += random.one_of({"/>", " />", "></r>"});
+    }
+    check_every_way(
+        FileFormat::xml,
+        {text + "</d>", options_of({"rowTag=r", random.one_of({"ignoreNamespace=true", "ignoreNamespace=false"})})});
+  });
+}
+
+TEST_CASE("an attribute that is given twice is refused in any row") {
+  CHECK(xml(R"(<r a="1" b="2"/><r a="1" b="2" a="3"/>)").schema == "[MALFORMED_XML]");
+}
+
+TEST_CASE("a plain pattern reads in its lane what it reads otherwise") {
+  for_each_seed(2000, [](RandomData& random) {
+    const std::string spelling = random.one_of({"d.M.yyyy", "MM/dd/yyyy H:mm", "yyyy-M-d'T'HH:mm:ss"});
+    const detail::DateTimePattern pattern = must(detail::DateTimePattern::compile(spelling, spelling.size() > 8));
+    REQUIRE(pattern.is_plain());
+    std::string text;
+    REQUIRE(pattern.print(static_cast<std::int64_t>(random.below(4'000'000'000)) * 1'000'000, text));
+    if (random.below(2) == 0)
+      text.replace(random.below(text.size()), random.below(3), random.one_of({"", "0", "9", "."}));
+    const std::string window = text + std::string(detail::padding, "1./"[random.below(3)]);
+    const detail::DateTime quick = pattern.read_plain({window.data(), text.size()});
+    const detail::DateTime slow = pattern.read(text);
+    REQUIRE_MESSAGE((quick.kind == slow.kind && quick.utc_micros() == slow.utc_micros()), text);
+  });
+}
+
+TEST_CASE("numbers and times print as the standard library prints them") {
+  for_each_seed(2000, [](RandomData& random) {
+    const std::uint64_t units = (random.below(1U << 31U) << 32U | random.below(1U << 31U)) >> random.below(63);
+    const std::size_t scale = random.below(25);
+    std::string expected = std::to_string(units);
+    expected.insert(0, std::max(scale + 1, expected.size()) - expected.size(), '0');
+    if (scale != 0) expected.insert(expected.size() - scale, ".");
+    std::string actual;
+    detail::append_decimal(actual, units, scale);
+    REQUIRE(actual == expected);
+
+    const std::string time =
+        random.day() + "T23:0" + std::to_string(random.below(10)) + random.one_of({":59", ":00.000120"});
+    const detail::DateTime read = detail::read_iso(time);
+    actual.clear();
+    detail::append_timestamp(actual, read.utc_micros());
+    if (read.kind != detail::Kind::text) REQUIRE(actual == time);
+  });
+}
+
+std::string described(const Sniffed& found) {
+  std::string text = to_json(recipe_of(found.options)) + serialize(found.profile);
+  for (const Advice& advice : found.advice) text += advice.to_string();
+  return text;
+}
+
+std::optional<Sniffed> by_head(const std::string& text, std::size_t head_size) {
+  const auto survey_of = [](std::string part) -> Survey {
+    return [part = std::move(part)](const Options& options, const ProfileScope& scope) {
+      return profile<Csv>(part, options, {}, scope);
+    };
+  };
+  return detail::sniff_by_head(survey_of(text.substr(0, head_size)), survey_of(text), Options::sniffing(),
+                               ProfileDepth::advice);
+}
+
+TEST_CASE("what the first rows prove is kept only where all rows would prove the same") {
+  const std::string head = "d;n;m\n13.1.2024;1,5;1,250\n2.2.2024;2,25;2,500\n";
+  const std::optional<Sniffed> quick = by_head(head + "3.3.2024;3;4,5\n", head.size());
+  CHECK((quick ? described(*quick) : "none") == described(must(sniff<Csv>(head + "3.3.2024;3;4,5\n"))));
+  for (const char* later : {"soon;3;4\n", "3.3.2024;3.5;4\n", "3.3.2024;NA;4\n", "3.3.2024;1.000,5;4\n"})
+    CHECK_MESSAGE(!by_head(head + later, head.size()), later);
+
+  for (unsigned seed = 0; seed < seeds(600); ++seed) {
+    const std::string text = RandomExport(seed).text;
+    CAPTURE(text);
+    if (const std::optional<Sniffed> found = by_head(text, text.find('\n', text.size() * (1 + seed % 3) / 4)))
+      REQUIRE(described(*found) == described(must(sniff<Csv>(text))));
+  }
+}
+
+}  // namespace
+}  // namespace widen::test
