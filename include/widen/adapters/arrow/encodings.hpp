@@ -11,6 +11,7 @@
 #include <string_view>
 #include <unordered_set>
 
+#include "widen/adapters/io/libraries.hpp"
 #include "widen/columns/array.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -31,12 +32,14 @@ inline bool repeats_values(const Array& column, bool if_few) {
 }
 
 inline void choose_encodings(const Type& type, const Array& column, const std::string& path, bool is_wide,
-                             parquet::WriterProperties::Builder& settings) {
+                             TextBounds bounds, parquet::WriterProperties::Builder& settings) {
   const char* const between = type.id() == TypeId::array ? ".list." : type.id() == TypeId::map ? ".key_value." : ".";
   for (std::size_t i = 0; i < type.fields.size(); ++i)
-    choose_encodings(type.fields[i].type, column.children[i], path + between + type.fields[i].name, is_wide, settings);
+    choose_encodings(type.fields[i].type, column.children[i], path + between + type.fields[i].name, is_wide, bounds,
+                     settings);
   // Parquet's bounds leave NaN out, and readers that skip by them then miss it. A table's own bounds are not affected.
-  if (is_floating(type.scalar)) settings.disable_statistics(path)->disable_write_page_index(path);
+  if (is_floating(type.scalar) || (bounds == TextBounds::elsewhere && (type == string || type == binary)))
+    settings.disable_statistics(path)->disable_write_page_index(path);
   // Even an empty dictionary takes tens of kilobytes, which adds up over thousands of sparse columns.
   if (type.is_nested() || type == boolean || type == void_type || repeats_values(column, !is_wide)) return;
   settings.disable_dictionary(path);
@@ -59,7 +62,8 @@ inline std::size_t bytes_without_nulls(const Array& column) {
   return bytes;
 }
 
-inline std::shared_ptr<parquet::WriterProperties> parquet_settings(const Schema& schema, const Array& first_rows) {
+inline std::shared_ptr<parquet::WriterProperties> parquet_settings(const Schema& schema, const Array& first_rows,
+                                                                   TextBounds bounds) {
   parquet::WriterProperties::Builder settings;
   settings.memory_pool(arrow::system_memory_pool())
       ->compression(arrow::Compression::SNAPPY)
@@ -70,7 +74,8 @@ inline std::shared_ptr<parquet::WriterProperties> parquet_settings(const Schema&
   const auto fields = static_cast<std::int64_t>(count_fields(schema.fields));
   settings.max_rows_per_page(std::clamp<std::int64_t>((16 << 20) / (fields + 1), 256, parquet::kDefaultMaxRowsPerPage));
   for (std::size_t i = 0; i < schema.fields.size(); ++i)
-    choose_encodings(schema.fields[i].type, first_rows.children[i], schema.fields[i].name, fields > 1000, settings);
+    choose_encodings(schema.fields[i].type, first_rows.children[i], schema.fields[i].name, fields > 1000, bounds,
+                     settings);
   return settings.build();
 }
 

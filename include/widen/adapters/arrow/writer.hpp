@@ -69,8 +69,11 @@ inline arrow::FieldVector with_names_and_ids(arrow::FieldVector exported, const 
 
 class ArrowWriter final : public RowWriter {
  public:
-  ArrowWriter(Schema schema, ArrowFormat format, ByteSink sink)
-      : own_schema_(std::move(schema)), format_(format), sink_(std::make_shared<ArrowOutput>(std::move(sink))) {}
+  ArrowWriter(Schema schema, ArrowFormat format, ByteSink sink, TextBounds bounds)
+      : own_schema_(std::move(schema)),
+        format_(format),
+        bounds_(bounds),
+        sink_(std::make_shared<ArrowOutput>(std::move(sink))) {}
   // Arrow's destructors would finish the file.
   ~ArrowWriter() override { static_cast<void>(sink_->Close()); }
 
@@ -112,8 +115,9 @@ class ArrowWriter final : public RowWriter {
       options.max_recursion_depth = 4096;
       return arrow::ipc::MakeStreamWriter(output_, schema_, options).Value(&stream_);
     }
-    ARROW_ASSIGN_OR_RAISE(parquet_, parquet::arrow::FileWriter::Open(*schema_, arrow::system_memory_pool(), output_,
-                                                                     parquet_settings(own_schema_, first_rows)));
+    ARROW_ASSIGN_OR_RAISE(parquet_,
+                          parquet::arrow::FileWriter::Open(*schema_, arrow::system_memory_pool(), output_,
+                                                           parquet_settings(own_schema_, first_rows, bounds_)));
     ARROW_RETURN_NOT_OK(
         parquet_->AddKeyValueMetadata(arrow::key_value_metadata({spark_version_key}, {gregorian_spark_version})));
     // The file has its types now, and a column's writer takes an array of its physical type as it is.
@@ -154,6 +158,7 @@ class ArrowWriter final : public RowWriter {
 
   Schema own_schema_;
   ArrowFormat format_;
+  TextBounds bounds_;
   std::shared_ptr<ArrowOutput> sink_;
   std::shared_ptr<arrow::Schema> schema_;
   std::shared_ptr<arrow::io::OutputStream> output_;

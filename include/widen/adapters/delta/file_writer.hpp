@@ -141,9 +141,9 @@ class DataFileWriter {
       std::uint64_t leaves = indexed_columns_;
       open_.emplace(
           OpenFile{std::move(file), *std::move(draft), {"", {TypeId::structure}, layout_.in_files.fields, leaves}});
-      Result<std::shared_ptr<RowWriter>> writer =
-          open_writer(log_.libraries, layout_.in_files, ArrowFormat::parquet,
-                      [this](std::string_view bytes) { return open_->write(bytes); });
+      Result<std::shared_ptr<RowWriter>> writer = open_writer(
+          log_.libraries, layout_.in_files, ArrowFormat::parquet,
+          [this](std::string_view bytes) { return open_->write(bytes); }, TextBounds::elsewhere);
       WIDEN_TRY(writer);
       open_->writer = *std::move(writer);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -104,40 +106,35 @@ class ColumnStats {
     while (!column.validity[row]) ++row;
     std::string_view least = column.text(row);
     std::string_view most = least;
-    std::uint64_t least_head = head_of(least, column);
-    std::uint64_t most_head = least_head;
+    UInt128 least_head = head_of(least, column);
+    UInt128 most_head = least_head;
     for (; row < column.size(); ++row) {
-      if (!column.validity[row]) continue;
       const std::string_view text = column.text(row);
-      const std::uint64_t head = head_of(text, column);
-      if (head < least_head || (head == least_head && comes_before(text, least))) {
-        least = text;
-        least_head = head;
-      }
-      if (head > most_head || (head == most_head && comes_before(most, text))) {
-        most = text;
-        most_head = head;
-      }
+      const UInt128 head = head_of(text, column);
+      // A text that is equal to a bound, as many are in a column of few values, must not cost a wrong guess.
+      const bool is_long = text.size() >= sizeof head;
+      const bool is_inside = (head >= least_head + is_long) & (head + is_long <= most_head);
+      if (is_inside | !column.validity[row]) continue;
+      if (head < least_head || (head == least_head && text < least)) std::tie(least, least_head) = std::tie(text, head);
+      if (head > most_head || (head == most_head && text > most)) std::tie(most, most_head) = std::tie(text, head);
     }
     // Some bytes more than are ever shown, so that a cut is still seen.
     widen_bounds(std::string(least.substr(0, longest_text + 8)), std::string(most.substr(0, longest_text + 8)));
   }
 
-  /// The first eight bytes as a number, which orders most texts without a call of memcmp.
-  WIDEN_INLINE static std::uint64_t head_of(std::string_view text, const Array& column) {
-    const std::size_t size = std::min<std::size_t>(text.size(), 8);
-    std::uint64_t bytes = 0;
-    if (column.values.data() + column.values.size() - text.data() >= 8) {
-      bytes = load<std::uint64_t>(text.data()) & low_bits(8 * size);
+  /// The first 15 bytes and then the size, up to 16, as a number. That orders most texts without a call of memcmp.
+  WIDEN_INLINE static UInt128 head_of(std::string_view text, const Array& column) {
+    static constexpr std::array<std::uint64_t, 4> ones_then_zeros{UINT64_MAX, UINT64_MAX, 0, 0};
+    const std::size_t size = std::min(text.size(), sizeof(UInt128));
+    UInt128 bytes = 0;
+    if (column.values.end() - text.data() >= 16) {
+      bytes = load<UInt128>(text.data()) & load<UInt128>(reinterpret_cast<const char*>(&ones_then_zeros[2]) - size);
     } else if (size != 0) {
-      std::memcpy(&bytes, text.data(), size);
+      std::array<char, sizeof bytes> last{};
+      bytes = load<UInt128>(std::memcpy(last.data(), text.data(), size));
     }
-    return __builtin_bswap64(bytes);
-  }
-
-  /// For texts with the same head.
-  WIDEN_INLINE static bool comes_before(std::string_view a, std::string_view b) {
-    return std::min(a.size(), b.size()) <= 8 ? a.size() < b.size() : a < b;
+    return UInt128{__builtin_bswap64(static_cast<std::uint64_t>(bytes))} << 64U |
+           (__builtin_bswap64(static_cast<std::uint64_t>(bytes >> 64U)) & ~std::uint64_t{0xFF}) | size;
   }
 
   template <class Print>
