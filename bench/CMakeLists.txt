@@ -6,5 +6,5 @@ target_link_libraries(widen_bench PRIVATE widen::json widen_own benchmark::bench
 target_compile_options(widen_bench PRIVATE $<$<BOOL:${WIDEN_SANITIZE}>:-O0>)
 set_target_properties(widen_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(WIDEN_BUILD_TESTS)
-  add_test(NAME benchmark_results COMMAND widen_bench --once --mb 0.3)
+  add_test(NAME benchmark_results COMMAND widen_bench --once --mb 0.15)
 endif()

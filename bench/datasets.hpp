@@ -9,9 +9,10 @@
 namespace widen::bench {
 
 struct Dataset {
-  const char* name;
+  const char* name;  ///< One with a hyphen is a variant of the file that its first word names.
   FileFormat format;
   const char* ddl;  ///< How the schema that `--auto` infers must begin.
+  Recipe recipe{};  ///< What it needs beside `--auto`, and `--sniff` would find.
 };
 
 const std::vector<Dataset>& datasets();

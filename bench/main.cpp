@@ -11,6 +11,7 @@
 #include "heap.hpp"
 #include "suite.hpp"
 #include "widen/base/option_table.hpp"
+#include "widen/base/recipe.hpp"
 
 namespace widen::bench { namespace {
 
@@ -43,17 +44,19 @@ Status add_file(const std::filesystem::path& path, const Arguments& arguments) {
   return {};
 }
 
-void add_datasets(const Arguments& arguments) {
+Status add_datasets(const Arguments& arguments) {
   for (const Dataset& dataset : datasets()) {
     Options options = Options::automatic();
     options.format = dataset.format;
     options.row_tag = "row";
+    WIDEN_TRY(apply_recipe(options, dataset.recipe));
     const auto make = [&dataset, bytes = arguments.bytes()](double misfits) {
       return generate(dataset, bytes, misfits);
     };
     register_stages({dataset.name, options, make, dataset.ddl}, arguments.settings);
   }
   register_join(arguments.settings);
+  return {};
 }
 
 bool write_datasets(const Arguments& arguments) {
@@ -80,12 +83,13 @@ int run(int count, char** words) {
   CLI11_PARSE(app, count, words);
 
   if (!arguments.folder.empty()) return write_datasets(arguments) ? 0 : 1;
-  if (arguments.files.empty()) add_datasets(arguments);
+  Status status = arguments.files.empty() ? add_datasets(arguments) : Status();
   for (const std::string& file : arguments.files) {
-    if (const Status status = add_file(file, arguments); !status) {
-      std::cerr << status.error().to_string() << '\n';
-      return 2;
-    }
+    if (status) status = add_file(file, arguments);
+  }
+  if (!status) {
+    std::cerr << status.error().to_string() << '\n';
+    return 2;
   }
   return benchmark::RunSpecifiedBenchmarks() != 0 && all_were_right() ? 0 : 1;
 }

@@ -54,6 +54,27 @@ Result<Digest> convert_under(const Schema& schema, const Input& input, bool time
          std::to_string(hash);
 }
 
+Result<RecordBatch> convert_whole(const Input& input) {
+  const FileFormat format = input.options.format.value_or(FileFormat::csv);
+  return (format == FileFormat::csv    ? convert<Csv>
+          : format == FileFormat::json ? convert<Json>
+                                       : convert<Xml>)(input.text, input.schema, input.options, {});
+}
+
+Result<Digest> digest_of(const Result<RecordBatch>& rows, const Input& input) {
+  WIDEN_TRY(rows);
+  return std::to_string(rows->rows()) + " rows, " +
+         std::to_string(std::hash<std::string>{}(input.is_checked ? to_json_lines(*rows) : ""));
+}
+
+/// So that a cast has to write every number and date again.
+void make_wider(Type& type) {
+  for (Field& part : type.fields) make_wider(part.type);
+  if (type == date) type = timestamp_ntz;
+  if (type == int32 || type == int64 || type.id() == TypeId::decimal)
+    type = type == int32 ? int64 : decimal(max_decimal_precision, type.scalar.scale + 1);
+}
+
 }  // namespace
 
 Result<Schema> schema_of(const Input& input) {
@@ -102,6 +123,21 @@ Result<Digest> merge_stage(const Input& input) {
 }
 
 Result<Digest> convert_stage(const Input& input) { return convert_under(input.schema, input, true); }
+
+Result<Digest> whole_stage(const Input& input) {
+  Result<RecordBatch> rows = RecordBatch();
+  widen_bench_timed([&] { rows = convert_whole(input); });
+  return digest_of(rows, input);
+}
+
+Result<Digest> cast_stage(const Input& input) {
+  Result<RecordBatch> rows = convert_whole(input);
+  WIDEN_TRY(rows);
+  Schema wider = input.schema;
+  for (Field& field : wider.fields) make_wider(field.type);
+  widen_bench_timed([&] { rows = cast(*std::move(rows), wider, input.options); });
+  return digest_of(rows, input);
+}
 
 Result<Digest> end_to_end_stage(const Input& input) {
   Result<Digest> digest = Digest();

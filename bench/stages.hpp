@@ -35,6 +35,10 @@ Result<Digest> profile_stage(const Input& input);
 /// Merges the profiles of the input's windows, as threads do with their splits.
 Result<Digest> merge_stage(const Input& input);
 Result<Digest> convert_stage(const Input& input);
+/// `convert<F>`, which gives one batch.
+Result<Digest> whole_stage(const Input& input);
+/// `cast` of that batch to wider types.
+Result<Digest> cast_stage(const Input& input);
 /// Both passes, and the inference between them.
 Result<Digest> end_to_end_stage(const Input& input);
 

@@ -98,6 +98,7 @@ struct NamedStage {
   const char* name;
   Stage run;
   double misfits = 0;
+  JsonEngine engine = JsonEngine::lane;
 };
 
 }  // namespace
@@ -111,14 +112,21 @@ void register_stages(const Subject& subject, const SuiteSettings& settings) {
                                  {"merge", merge_stage},
                                  {"convert", convert_stage},
                                  {"rescue", convert_stage, 0.1},
-                                 {"end_to_end", end_to_end_stage}}) {
+                                 {"convert_whole", whole_stage},
+                                 {"cast", cast_stage},
+                                 {"end_to_end", end_to_end_stage},
+                                 {"tokenize_simdjson", tokenize_stage, 0, JsonEngine::simdjson},
+                                 {"end_to_end_simdjson", end_to_end_stage, 0, JsonEngine::simdjson}}) {
     if (stage.misfits != 0 && subject.ddl.empty()) continue;
-    const bool has_one_set = settings.best_only || stage.run == merge_stage;
+    if (stage.engine == JsonEngine::simdjson && subject.options.format != FileFormat::json) continue;
+    const bool has_one_set = settings.best_only || stage.run == merge_stage || stage.run == whole_stage ||
+                             stage.run == cast_stage || stage.engine == JsonEngine::simdjson;
     for (const std::string_view set : std::span(sets).last(has_one_set ? 1 : sets.size())) {
       add(stage.name + ("/" + subject.name) + "/" + std::string(set), settings, [=]() -> Result<Iteration> {
         Result<Input> input = prepared->input(stage.misfits);
         WIDEN_TRY(input);
         WIDEN_TRY(use_instruction_set(input->options, set));
+        input->options.json_engine = stage.engine;
         if (settings.checks) WIDEN_TRY(prepared->check(stage.name, stage.run, *input));
         return Iteration([stage, ready = *input]() -> Result<std::size_t> {
           WIDEN_TRY(stage.run(ready));
