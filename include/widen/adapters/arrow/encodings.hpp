@@ -2,6 +2,7 @@
 #pragma once
 
 #include <arrow/memory_pool.h>
+#include <arrow/util/compression.h>
 #include <parquet/properties.h>
 
 #include <algorithm>
@@ -10,47 +11,14 @@
 #include <string>
 #include <string_view>
 #include <unordered_set>
+#include <vector>
 
 #include "widen/adapters/io/libraries.hpp"
 #include "widen/columns/array.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Arrow would hash every value of every column until a dictionary is full, and that is most of its time.
-/// `if_few` is the answer where too few values were seen to tell.
-inline bool repeats_values(const Array& column, bool if_few) {
-  constexpr std::size_t sample = 4096;
-  std::unordered_set<std::string_view> distinct;
-
-  std::size_t seen = 0;
-  for (std::size_t row = 0; row < column.size() && seen < sample; ++row) {
-    if (!column.validity[row]) continue;
-    distinct.insert(column.bytes_at(row));
-    ++seen;
-  }
-  return seen < 64 ? if_few : 4 * distinct.size() < 3 * seen;
-}
-
-inline void choose_encodings(const Type& type, const Array& column, const std::string& path, bool is_wide,
-                             TextBounds bounds, parquet::WriterProperties::Builder& settings) {
-  const char* const between = type.id() == TypeId::array ? ".list." : type.id() == TypeId::map ? ".key_value." : ".";
-  for (std::size_t i = 0; i < type.fields.size(); ++i)
-    choose_encodings(type.fields[i].type, column.children[i], path + between + type.fields[i].name, is_wide, bounds,
-                     settings);
-  // Parquet's bounds leave NaN out, and readers that skip by them then miss it. A table's own bounds are not affected.
-  if (is_floating(type.scalar) || (bounds == TextBounds::elsewhere && (type == string || type == binary)))
-    settings.disable_statistics(path)->disable_write_page_index(path);
-  // Even an empty dictionary takes tens of kilobytes, which adds up over thousands of sparse columns.
-  if (type.is_nested() || type == boolean || type == void_type || repeats_values(column, !is_wide)) return;
-  settings.disable_dictionary(path);
-}
-
-/// Parquet keeps a decimal of up to 18 digits as an integer. Arrow takes far longer to narrow one than this loop.
-template <class Narrow>
-void narrow_decimals(Array& column) {
-  for (std::size_t row = 0; row < column.size(); ++row)
-    store(column.values.data() + row * sizeof(Narrow), static_cast<Narrow>(column.at<Int128>(row)));
-}
+inline constexpr std::size_t most_row_group_bytes = std::size_t{48} << 20U;
 
 /// In Parquet a null takes a bit at most. Counted as a value, it would cut sparse rows into hundreds of row groups,
 /// each with an entry for each column in the footer.
@@ -60,6 +28,80 @@ inline std::size_t bytes_without_nulls(const Array& column) {
                                                                   : values * value_width(column.id));
   for (const Array& child : column.children) bytes += bytes_without_nulls(child);
   return bytes;
+}
+
+/// Chooses for each column. Arrow would hash every value until a dictionary is full, and compress every page, and that
+/// is most of its time.
+class EncodingChooser {
+ public:
+  EncodingChooser(const Schema& schema, const Array& first_rows, TextBounds bounds,
+                  parquet::WriterProperties::Builder& settings)
+      : settings_(settings),
+        bounds_(bounds),
+        is_wide_(count_fields(schema.fields) > 1000),
+        batches_per_group_(most_row_group_bytes / (bytes_without_nulls(first_rows) + 1)) {}
+
+  void choose(const Type& type, const Array& column, const std::string& path) {
+    const char* const between = type.id() == TypeId::array ? ".list." : type.id() == TypeId::map ? ".key_value." : ".";
+    for (std::size_t i = 0; i < type.fields.size(); ++i)
+      choose(type.fields[i].type, column.children[i], path + between + type.fields[i].name);
+    // Parquet's bounds leave NaN out, and readers that skip by them then miss it. A table's own bounds are not
+    // affected.
+    if (is_floating(type.scalar) || (bounds_ == TextBounds::elsewhere && (type == string || type == binary)))
+      settings_.disable_statistics(path)->disable_write_page_index(path);
+    if (type.is_nested() || type == boolean || type == void_type || wants_dictionary(column)) return;
+    settings_.disable_dictionary(path);
+    if (type.id() != TypeId::decimal && hardly_compresses(column))
+      settings_.compression(path, arrow::Compression::UNCOMPRESSED);
+  }
+
+ private:
+  static constexpr std::size_t sample = 4096;
+
+  bool wants_dictionary(const Array& column) const {
+    std::unordered_set<std::string_view> distinct;
+    std::size_t seen = 0;
+    for (std::size_t row = 0; row < column.size() && seen < sample; ++row) {
+      if (!column.validity[row]) continue;
+      distinct.insert(column.bytes_at(row));
+      ++seen;
+    }
+    // Even an empty dictionary takes tens of kilobytes, which adds up over thousands of sparse columns.
+    if (seen < 64) return !is_wide_;
+    if (4 * distinct.size() < 3 * seen) return true;
+    // Long texts fill a dictionary so soon that trying one costs little, and the first rows are too few to tell.
+    if (column.values.size() > 100 * seen && seen < sample) return true;
+    // Among n values that are drawn from N, about n * n / 2N are repeats. A dictionary of N pays if a row group has
+    // many times as many values, and is quick while it stays in the cache.
+    const std::size_t estimate = seen * seen / (2 * (seen - distinct.size()) + 1);
+    return estimate < 40'000 && 8 * estimate < batches_per_group_ * column.size();
+  }
+
+  /// Snappy is slowest where it finds little, as in the times of a year in no order.
+  static bool hardly_compresses(const Array& column) {
+    constexpr std::size_t least = 16 << 10;
+    if (column.values.size() < least) return false;
+    const auto size = static_cast<std::int64_t>(std::min(column.values.size(), 4 * least));
+    const auto* const bytes = reinterpret_cast<const std::uint8_t*>(column.values.data());
+    const arrow::Result<std::unique_ptr<arrow::util::Codec>> snappy =
+        arrow::util::Codec::Create(arrow::Compression::SNAPPY);
+    // After a failure the column keeps snappy, and the writer reports it.
+    if (!snappy.ok()) return false;
+    std::vector<std::uint8_t> packed(static_cast<std::size_t>((*snappy)->MaxCompressedLen(size, bytes)));
+    return 10 * (*snappy)->Compress(size, bytes, std::ssize(packed), packed.data()).ValueOr(0) > 9 * size;
+  }
+
+  parquet::WriterProperties::Builder& settings_;
+  TextBounds bounds_;
+  bool is_wide_;
+  std::size_t batches_per_group_;
+};
+
+/// Parquet keeps a decimal of up to 18 digits as an integer. Arrow takes far longer to narrow one than this loop.
+template <class Narrow>
+void narrow_decimals(Array& column) {
+  for (std::size_t row = 0; row < column.size(); ++row)
+    store(column.values.data() + row * sizeof(Narrow), static_cast<Narrow>(column.at<Int128>(row)));
 }
 
 inline std::shared_ptr<parquet::WriterProperties> parquet_settings(const Schema& schema, const Array& first_rows,
@@ -73,9 +115,9 @@ inline std::shared_ptr<parquet::WriterProperties> parquet_settings(const Schema&
   // Until a page is full, each of its rows takes some bytes in each column, null or not.
   const auto fields = static_cast<std::int64_t>(count_fields(schema.fields));
   settings.max_rows_per_page(std::clamp<std::int64_t>((16 << 20) / (fields + 1), 256, parquet::kDefaultMaxRowsPerPage));
+  EncodingChooser chooser(schema, first_rows, bounds, settings);
   for (std::size_t i = 0; i < schema.fields.size(); ++i)
-    choose_encodings(schema.fields[i].type, first_rows.children[i], schema.fields[i].name, fields > 1000, bounds,
-                     settings);
+    chooser.choose(schema.fields[i].type, first_rows.children[i], schema.fields[i].name);
   return settings.build();
 }
 

@@ -87,8 +87,6 @@ class ArrowWriter final : public RowWriter {
   }
 
  private:
-  static constexpr std::size_t most_row_group_bytes = std::size_t{48} << 20U;
-
   Status outcome(const arrow::Status& status) const {
     WIDEN_TRY(sink_->status);
     if (status.ok()) return {};
