@@ -7,7 +7,9 @@ conda_packages=(
   pyarrow=25.0.0 deltalake=1.5.0 polars=1.44.2 fastavro cramjam zstandard minio-server
   python-duckdb=1.5.1 nanobind=2.12.0 scikit-build-core=1.1.1 pip jsonschema postgresql=17
 )
-peer_packages=(python=3.11 pyarrow=25.0.0 polars=1.44.2 python-duckdb=1.5.1 pyspark=4.1.2 openjdk=17 pip matplotlib-base)
+peer_packages=(python=3.11 pyspark=4.1.2 openjdk=17 pip matplotlib-base)
+# From PyPI, which has newer ones than conda-forge. chdb is ClickHouse, from its makers.
+peer_wheels=(pyarrow==27.0.0 duckdb==2.0.1 polars{,-runtime-32}==2.2.0 chdb==4.6.0 chdb-core==26.11.1)
 # The newest readers of Delta tables, from PyPI. DuckDB is the newest whose Delta extension is a package there; DuckDB
 # checks its makers' signature when it loads the extension.
 delta_version=4.4.1
