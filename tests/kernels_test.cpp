@@ -9,6 +9,7 @@
 #include "widen/simd/instruction_sets.hpp"
 #include "widen/values/floating.hpp"
 #include "widen/values/long_number.hpp"
+#include "widen/values/pattern_lane.hpp"
 
 namespace widen::test { namespace {
 
@@ -128,6 +129,41 @@ TEST_CASE("the lane for dates and times agrees with the general path") {
                                          : std::to_string(time.empty() ? date_time.days : date_time.utc_micros());
         REQUIRE_MESSAGE(((rejected >> i & 1U) != 0 ? "none" : std::to_string(values[i])) == expected, cells[i]);
       }
+    }
+  });
+}
+
+TEST_CASE("the lane for patterns agrees with the general path, and takes what is well spelled") {
+  for_each_table(100, [](const Kernels& kernels, RandomData& random) {
+    Options options;
+    options.date_format = random.one_of({"d.M.yyyy", "yyyy/MM/dd"});
+    options.timestamp_format = random.one_of({"MM/dd/yyyy H:mm", "yyyy-M-d'T'HH:mm:ss", "H:m d.M.yyyy"});
+    const detail::Classifier classifier(options);
+    const bool has_times = random.below(2) == 0;
+    std::vector<std::string> cells(1 + random.below(detail::strip_size));
+    std::uint64_t spoiled = 0;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const bool is_time = has_times && random.below(2) == 0;
+      const auto pattern =
+          detail::DateTimePattern::compile(is_time ? options.timestamp_format : options.date_format, is_time);
+      // From March 2001 to the end of 2003, which has no leap day.
+      REQUIRE(pattern->print(static_cast<std::int64_t>(984'000'000 + random.below(88'000'000)) * 1'000'000, cells[i]));
+      if (random.below(3) == 0) {
+        cells[i].replace(random.below(cells[i].size()), random.below(3), random.one_of({"", "0", "9", ".", "x"}));
+        spoiled |= std::uint64_t{1} << i;
+      }
+      if (random.below(5) == 0) cells[i].insert(0, 1, '"') += '"';
+    }
+    std::array<std::int64_t, detail::strip_size> values{};
+    const detail::Kinds allowed = has_times ? detail::temporal_kinds : detail::bits_of(detail::Kind::date);
+    const detail::StripVerdict verdict =
+        detail::screen_patterns(kernels, classifier, Strip(cells).ranges(), cells.size(), '"', allowed, values.data());
+    REQUIRE((verdict.rejected & ~spoiled) == 0);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if ((verdict.rejected >> i & 1U) != 0) continue;
+      const detail::DateTime read = classifier.read_date_time(detail::unwrapped(cells[i], '"'));
+      REQUIRE_MESSAGE((detail::bits_of(read.kind) & allowed) != 0, cells[i]);
+      REQUIRE_MESSAGE(values[i] == (has_times ? read.utc_micros() : read.days), cells[i]);
     }
   });
 }

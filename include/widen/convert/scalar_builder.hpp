@@ -114,15 +114,15 @@ class ScalarBuilder {
     if (!has_lanes_) return {low_bits(size)};
     if (is_number(type) && type != float32) return read_numbers(type, lanes, cells, size, slots);
     if (type == boolean) return screen_booleans(cells, size, syntax == Syntax::csv ? quote : '\0', truths);
-    if (!is_temporal(type) || !(classifier_->reads_only_iso() || classifier_->has_plain_patterns()))
+    if (!is_temporal(type) || (!classifier_->reads_only_iso() && classifier_->plain_patterns().empty()))
       return {low_bits(size)};
     const Kinds held = type == date        ? bits_of(Kind::date)
-                       : type == timestamp ? bits_of(Kind::zoned_time, Kind::placed_time)
+                       : type == timestamp ? bits_of(Kind::zoned_time)
                                            : bits_of(Kind::date, Kind::local_time);
     std::int64_t* const values = numbers_.digits.data();
     const StripVerdict verdict = classifier_->reads_only_iso()
                                      ? lanes.date_times.screen(kernels, cells, size, quote, held, values)
-                                     : screen_patterns(*classifier_, cells, size, quote, held, values);
+                                     : screen_patterns(kernels, *classifier_, cells, size, quote, held, values);
     for (std::uint64_t left = verdict.empty; left != 0; left &= left - 1) values[lowest_bit(left)] = 0;
     kernels.store_numbers(numbers_, size, {value_width(type.id)}, slots);
     return verdict;

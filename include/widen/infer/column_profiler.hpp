@@ -257,8 +257,9 @@ class ColumnProfiler {
       return date_times_.screen(*strip.batch.window.kernels, strip.ranges, strip.size, quote, kinds_ & temporal_kinds,
                                 nullptr);
     }
-    if (has(temporal_kinds) && classifier_.has_plain_patterns())
-      return screen_patterns(classifier_, strip.ranges, strip.size, quote, kinds_ & temporal_kinds, nullptr);
+    if (has(temporal_kinds) && !classifier_.plain_patterns().empty())
+      return screen_patterns(*strip.batch.window.kernels, classifier_, strip.ranges, strip.size, quote,
+                             kinds_ & temporal_kinds, nullptr);
     if (has(bits_of(Kind::boolean))) {
       std::uint64_t truths = 0;
       return screen_booleans(strip.ranges, strip.size, syntax == Syntax::csv ? quote : '\0', truths);

@@ -123,6 +123,19 @@ struct DateTimeScreen {
   bool has_time = false;
 };
 
+/// A spelling of a date or time that has only numbers, with four digits for the year, and one mark between each two.
+struct PlainPattern {
+  static constexpr std::string_view letters = "yMdHms";
+
+  struct Part {
+    std::size_t letter = 0;  ///< Its position in `letters`.
+    bool needs_two_digits = false;
+    char mark = '\0';  ///< Behind it; NUL after the last.
+  };
+  std::array<Part, letters.size()> parts{};
+  std::size_t size = 0;
+};
+
 /// Every text that a kernel is given has `padding` readable bytes on both sides. Structures go by reference: a copy
 /// would read in one piece what was just written in several, and so wait for every store before it.
 struct Kernels {
@@ -153,6 +166,10 @@ struct Kernels {
   /// Returns the cells that fail. If given, `values` has room for a strip, and gets days or microseconds since 1970.
   std::uint64_t (*screen_date_times)(const Ranges& cells, std::size_t count, const DateTimeScreen& screen,
                                      std::int64_t* values);
+  /// The same for cells in a pattern, which may stand in quotes. It spells them as the screen has it, which is
+  /// `yyyy-MM-dd` or `yyyy-MM-ddTHH:mm:ss`.
+  std::uint64_t (*screen_pattern)(const Ranges& cells, std::size_t count, const PlainPattern& pattern, char quote,
+                                  const DateTimeScreen& screen, std::int64_t* values);
 };
 
 }}}  // namespace widen

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -62,8 +61,6 @@ class Classifier {
                     spellings_.point == '\0';
     has_plain_words_ =
         patterns_.empty() && spellings_.currencies.empty() && spellings_.trues.empty() && spellings_.falses.empty();
-    has_plain_patterns_ = !patterns_.empty() && spellings_.trues.empty() && spellings_.falses.empty() &&
-                          std::all_of(patterns_.begin(), patterns_.end(), std::mem_fn(&DateTimePattern::is_plain));
     note_null_starts();
     if (const std::optional<std::int32_t> offset = fixed_zone(options.time_zone)) {
       zone_ = [seconds = *offset](std::int64_t) { return seconds; };
@@ -72,6 +69,7 @@ class Classifier {
           usage_error(errors::invalid_time_zone, "The zone " + cited(options.time_zone) + " needs a time zone database",
                       "Set Options::zone_offset, as widen::named_zone does, or give an offset such as +02:00");
     }
+    if (spellings_.trues.empty() && spellings_.falses.empty()) find_plain_patterns();
     const auto looks_typed = [this](const std::string& text) {
       return !text.empty() && classify({text}).kind != Kind::text;
     };
@@ -109,18 +107,9 @@ class Classifier {
 
   bool reads_only_iso() const { return patterns_.empty() && !zone_; }
 
-  /// Whether there are patterns, and what one reads is surely no other kind of value.
-  bool has_plain_patterns() const { return has_plain_patterns_; }
-
-  /// As `read_date_time`, where the patterns are plain and one of them reads the text, which lies in a window.
-  WIDEN_INLINE DateTime read_by_plain_pattern(std::string_view text) const {
-    for (const DateTimePattern& pattern : patterns_) {
-      const DateTime date_time = pattern.read_plain(text);
-      if (date_time.kind != Kind::text)
-        return date_time.kind == Kind::local_time && zone_ ? placed(date_time) : date_time;
-    }
-    return {};
-  }
+  /// With the kind of value that each gives. There are none unless all patterns are plain, and no text fits two of them
+  /// or is another kind of value too.
+  const std::vector<std::pair<PlainPattern, Kind>>& plain_patterns() const { return plain_patterns_; }
 
   char point(Syntax syntax) const { return syntax == Syntax::json ? '.' : spellings_.point; }
   /// What a fast lane may take off both ends of a cell.
@@ -214,6 +203,21 @@ class Classifier {
     return false;
   }
 
+  void find_plain_patterns() {
+    for (const DateTimePattern& pattern : patterns_) {
+      const PlainPattern plain = pattern.plain();
+      const auto has_its_marks = [&](const auto& other) {
+        return std::equal(plain.parts.begin(), plain.parts.end(), other.first.parts.begin(),
+                          [](const auto& a, const auto& b) { return a.mark == b.mark; });
+      };
+      if (plain.size == 0 || std::any_of(plain_patterns_.begin(), plain_patterns_.end(), has_its_marks))
+        return plain_patterns_.clear();
+      plain_patterns_.emplace_back(plain, !pattern.has_time() ? Kind::date
+                                          : zone_             ? Kind::placed_time
+                                                              : Kind::local_time);
+    }
+  }
+
   void note_null_starts() {
     const auto note = [this](char c) { null_starts_[static_cast<unsigned char>(c)] = true; };
     const auto note_marker = [&](const std::string& marker) {
@@ -266,7 +270,7 @@ class Classifier {
   bool is_decorated_ = false;
   bool has_plain_words_ = true;
   bool shuts_lanes_ = false;
-  bool has_plain_patterns_ = false;
+  std::vector<std::pair<PlainPattern, Kind>> plain_patterns_;
   bool null_starts_with_quote_ = false;
   std::array<bool, 256> null_starts_{};
   Status status_;

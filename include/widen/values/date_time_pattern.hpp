@@ -15,6 +15,7 @@
 #include "widen/base/escape.hpp"
 #include "widen/base/options.hpp"
 #include "widen/base/result.hpp"
+#include "widen/simd/kernels.hpp"
 #include "widen/values/date_time.hpp"
 #include "widen/values/number.hpp"
 #include "widen/values/print.hpp"
@@ -68,7 +69,6 @@ class DateTimePattern {
     if (may_be_partial) return compiled;
     if (!has('y') || !has('M') || !has('d')) return refuse("lacks the year (y), month (M) or day (d)");
     if (has('h') != has('a')) return refuse("needs h and a together, or H for 24 hours");
-    compiled.plain_ = compiled.plain_parts();
     return compiled;
   }
 
@@ -106,36 +106,24 @@ class DateTimePattern {
     return second < seconds_per_day && weekday_agrees && date_time.is_in_range() ? date_time : DateTime{};
   }
 
-  /// Whether it has only numbers, with four digits for the year, and one mark between each two.
-  bool is_plain() const { return !plain_.empty(); }
+  bool has_time() const { return with_time_; }
 
-  /// As `read`, for a plain pattern and a text that lies in a window. It does not branch on how many digits a day has.
-  WIDEN_INLINE DateTime read_plain(std::string_view text) const {
-    std::array<unsigned, plain_letters.size()> values{};
-    const char* at = text.data();
-    bool is_wrong = false;
-    for (const PlainPart& part : plain_) {
-      const auto tens = static_cast<unsigned>(at[0] - '0');
-      const auto ones = static_cast<unsigned>(at[1] - '0');
-      const unsigned has_two = unsigned{ones < 10} & unsigned{at + 1 < text.data() + text.size()};
-      values[part.position] = tens + ((9 * tens + ones) & (0 - has_two));
-      is_wrong |= tens > 9;
-      is_wrong |= has_two < part.needs_two;
-      at += 1 + has_two;
-      if (part.position == 0) {
-        const unsigned rest = two_digits(at);
-        values[0] = 100 * values[0] + rest;
-        is_wrong |= rest > 99;
-        at += 2;
-      }
-      if (part.mark != '\0') is_wrong |= *at++ != part.mark;
+  /// As a kernel reads it; of the size 0 if none does.
+  PlainPattern plain() const {
+    PlainPattern plain;
+    if (steps_.size() % 2 == 0 || is_partial_) return {};
+    for (std::size_t i = 0, seen = 0; i < steps_.size(); i += 2) {
+      const Step step = steps_[i];
+      const bool is_last = i + 1 == steps_.size();
+      const Step mark = is_last ? Step{'\0', 0} : steps_[i + 1];
+      const std::size_t letter = PlainPattern::letters.find(step.letter);
+      const bool is_number = letter == 0 ? step.count == 4 : letter != std::string_view::npos && step.count - 1 < 2;
+      const bool is_mark = is_last || std::string_view("./-: T").find(mark.letter) != std::string_view::npos;
+      if (!is_number || mark.count != 0 || !is_mark || (seen >> letter & 1U) != 0) return {};
+      seen |= std::size_t{1} << letter;
+      plain.parts[plain.size++] = {letter, step.count > 1, mark.letter};
     }
-    const auto [year, month, day, hour, minute, second] = values;
-    if (is_wrong || at != text.data() + text.size() || !is_calendar_day(year, month, day) || hour > 23 || minute > 59 ||
-        second > 59)
-      return {};
-    return {with_time_ ? Kind::local_time : Kind::date, days_since_1970(year, month, day),
-            static_cast<std::int32_t>(hour * 3600 + minute * 60 + second)};
+    return plain;
   }
 
   /// Spells an instant in UTC. False, with nothing written, outside the years 1 to 9999.
@@ -163,32 +151,6 @@ class DateTimePattern {
 
     bool is(char wanted) const { return count != 0 && letter == wanted; }
   };
-
-  static constexpr std::string_view plain_letters = "yMdHms";
-
-  struct PlainPart {
-    std::size_t position;  ///< Of its letter in `plain_letters`.
-    unsigned needs_two;
-    char mark;  ///< Behind it; NUL after the last.
-  };
-
-  /// None unless the pattern is plain.
-  std::vector<PlainPart> plain_parts() const {
-    std::vector<PlainPart> parts;
-    if (steps_.size() % 2 == 0) return {};
-    for (std::size_t i = 0; i < steps_.size(); i += 2) {
-      const Step step = steps_[i];
-      const Step mark = i + 1 < steps_.size() ? steps_[i + 1] : Step{'\0', 0};
-      const std::size_t position = plain_letters.find(step.letter);
-      const bool is_number = position == 0 ? step.count == 4 : position < plain_letters.size() && step.count - 1 < 2;
-      const bool is_mark =
-          i + 1 == steps_.size() || std::string_view("./-: T").find(mark.letter) != std::string_view::npos;
-      const auto is_same = [position](const PlainPart& part) { return part.position == position; };
-      if (!is_number || mark.count != 0 || !is_mark || std::any_of(parts.begin(), parts.end(), is_same)) return {};
-      parts.push_back({position, step.count > 1 ? 1U : 0U, mark.letter});
-    }
-    return parts;
-  }
 
   struct Parts {
     std::string_view rest;
@@ -338,7 +300,6 @@ class DateTimePattern {
   }
 
   std::vector<Step> steps_;
-  std::vector<PlainPart> plain_;
   bool with_time_ = false;
   bool is_partial_ = false;
   int epoch_digits_ = -1;  ///< For a count since 1970: the digits that its unit has in microseconds.

@@ -37,6 +37,34 @@ WIDEN_INLINE StripVerdict screen_each(Ranges cells, std::uint64_t which, Passes 
   return verdict;
 }
 
+/// For the spelling of an ISO date or time. Its size is 0 if the kernel does not take that.
+inline DateTimeScreen screen_like(std::string_view text, char quote) {
+  constexpr std::string_view widest = "9999-19-39_29:59:59_999999_";
+  constexpr std::size_t fraction = DateTimeScreen::offsets[3] + 1;
+  const bool has_offset = text.size() > 10 && text.find_first_of("+-", 10) != std::string_view::npos;
+  DateTimeScreen screen;
+  if (has_offset || (text.size() != 10 && text.size() < 19) ||
+      text.size() > widest.size() - (text.ends_with('Z') ? 0 : 1))
+    return screen;
+  std::array<char, widest.size()> picture{};
+  std::array<char, widest.size()> room{};
+  room.fill('\xFF');
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    picture[at] = is_digit(text[at]) ? '0' : text[at];
+    room[at] = static_cast<char>(is_digit(text[at]) ? widest[at] - '0' : 0);
+    if (at >= fraction && is_digit(text[at]))
+      screen.fraction_digits |= std::uint64_t{0xFF} << (8 * (at - fraction + 1));
+  }
+  for (std::size_t part = 0; part < screen.picture.size(); ++part) {
+    screen.picture[part] = load<std::uint64_t>(&picture[DateTimeScreen::offsets[part]]);
+    screen.room[part] = load<std::uint64_t>(&room[DateTimeScreen::offsets[part]]);
+  }
+  screen.size = narrow(text.size() + (quote == '\0' ? 0 : 2));
+  screen.quote = quote;
+  screen.has_time = text.size() != 10;
+  return screen;
+}
+
 /// ISO dates and times. The kernel takes those that are spelled as an earlier one was.
 class DateTimeLane {
  public:
@@ -55,38 +83,12 @@ class DateTimeLane {
       if ((bits_of(date_time.kind) & allowed) == 0) return false;
       if (values != nullptr) values[i] = counts_days ? date_time.days : date_time.utc_micros();
       if (std::exchange(wants_spelling, false) && (counts_days || date_time.kind != Kind::date))
-        learn(text, text.size() == raw.size() ? '\0' : quote);
+        screen_ = screen_like(text, text.size() == raw.size() ? '\0' : quote);
       return true;
     });
   }
 
  private:
-  void learn(std::string_view text, char quote) {
-    constexpr std::string_view widest = "9999-19-39_29:59:59_999999_";
-    constexpr std::size_t fraction = DateTimeScreen::offsets[3] + 1;
-    const bool has_offset = text.size() > 10 && text.find_first_of("+-", 10) != std::string_view::npos;
-    screen_ = {};
-    if (has_offset || (text.size() != 10 && text.size() < 19) ||
-        text.size() > widest.size() - (text.ends_with('Z') ? 0 : 1))
-      return;
-    std::array<char, widest.size()> picture{};
-    std::array<char, widest.size()> room{};
-    room.fill('\xFF');
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      picture[at] = is_digit(text[at]) ? '0' : text[at];
-      room[at] = static_cast<char>(is_digit(text[at]) ? widest[at] - '0' : 0);
-      if (at >= fraction && is_digit(text[at]))
-        screen_.fraction_digits |= std::uint64_t{0xFF} << (8 * (at - fraction + 1));
-    }
-    for (std::size_t part = 0; part < screen_.picture.size(); ++part) {
-      screen_.picture[part] = load<std::uint64_t>(&picture[DateTimeScreen::offsets[part]]);
-      screen_.room[part] = load<std::uint64_t>(&room[DateTimeScreen::offsets[part]]);
-    }
-    screen_.size = narrow(text.size() + (quote == '\0' ? 0 : 2));
-    screen_.quote = quote;
-    screen_.has_time = text.size() != 10;
-  }
-
   DateTimeScreen screen_;
 };
 

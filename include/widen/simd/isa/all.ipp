@@ -36,7 +36,8 @@ constexpr Kernels kernels_on(std::string_view name, bool fast_lanes) {
           screen_numbers<Block>,
           store_numbers,
           read_long_numbers<Block>,
-          screen_date_times<Block>};
+          screen_date_times<Block>,
+          screen_pattern<Block>};
 }
 
 inline constexpr Kernels vector_kernels = kernels_on<VectorBlock>(WIDEN_NAME_OF(WIDEN_ISA), true);

@@ -1,4 +1,4 @@
-// Judges and reads ISO dates and times that are all spelled alike, several cells to a vector.
+// Judges and reads dates and times that are all spelled alike, several cells to a vector.
 //
 // It leaves years before 1000 and leap days to the general path, which keeps the calendar free of tables.
 
@@ -29,6 +29,48 @@ class DateTimeStrip {
     for (std::size_t i = count; i % (sizeof(Vector) / 8) != 0; ++i) {
       faults_[i] = 0;
       for (auto& words : words_) words[i] = 0;
+    }
+  }
+
+  /// As `gather`, for cells in a pattern. A day may have one digit or two, so each part is taken off the front in turn.
+  WIDEN_INLINE void respell(Ranges cells, std::size_t count, const PlainPattern& pattern, char quote) {
+    alignas(block_bytes) std::array<std::array<std::uint64_t, strip_size>, 3> texts;
+    const std::size_t filled = (count + sizeof(Vector) / 8 - 1) & ~(sizeof(Vector) / 8 - 1);
+    for (std::size_t i = 0; i < filled; ++i) {
+      const std::string_view cell = cells[std::min(i, count - 1)];
+      const std::size_t quotes = *cell.data() == quote && quote != '\0' && cell.size() > 2 && cell.back() == quote;
+      faults_[i] = cell.size() - 2 * quotes;
+      for (std::size_t word = 0; word < texts.size(); ++word)
+        texts[word][i] = load<std::uint64_t>(cell.data() + quotes + 8 * word);
+    }
+    for (std::size_t i = 0; i < count; i += sizeof(Vector) / 8) {
+      std::array rest{load<Vector>(&texts[0][i]), load<Vector>(&texts[1][i]), load<Vector>(&texts[2][i])};
+      auto size = load<Vector>(&faults_[i]);
+      Vector faults{};
+      std::array<Vector, PlainPattern::letters.size()> digits;
+      for (Vector& missing : digits) missing = Vector{} + 0x3030U;
+      for (std::size_t at = 0; at < pattern.size; ++at) {
+        const PlainPattern::Part part = pattern.parts[at];
+        const Vector has_two = Words::all_if_zero(Words::excess((rest[0] >> 8U & 0xFFU) ^ '0', Vector{} + 9));
+        Vector length = part.letter == 0 ? Vector{} + 4 : 1 - has_two;
+        digits[part.letter] = part.letter == 0 ? rest[0] & UINT32_MAX
+                                               : ((rest[0] & has_two) | ((rest[0] << 8U | '0') & ~has_two)) & 0xFFFFU;
+        if (part.needs_two_digits) faults |= ~has_two;
+        if (part.mark != '\0') {
+          faults |= (rest[0] >> (length << 3U) & 0xFFU) ^ static_cast<std::uint8_t>(part.mark);
+          length += 1;
+        }
+        size -= length;
+        const Vector bits = length << 3U;
+        rest = {rest[0] >> bits | rest[1] << (64 - bits), rest[1] >> bits | rest[2] << (64 - bits), rest[2] >> bits};
+      }
+      store(&faults_[i], faults | size);
+      store(&words_[0][i], digits[0] | digits[1] << 40U | load<std::uint64_t>("\0\0\0\0-\0\0-"));
+      store(&words_[1][i], digits[2] | digits[3] << 24U | digits[4] << 48U | load<std::uint64_t>("\0\0T\0\0:\0\0"));
+      if constexpr (Timed) {
+        store(&words_[2][i], digits[3] | digits[4] << 24U | digits[5] << 48U | load<std::uint64_t>("\0\0:\0\0:\0\0"));
+        store(&words_[3][i], Vector{});
+      }
     }
   }
 
@@ -98,16 +140,12 @@ class DateTimeStrip {
   alignas(block_bytes) std::array<std::uint64_t, strip_size> faults_;
 };
 
-template <class Block>
-std::uint64_t screen_date_times(const Ranges& cells, std::size_t count, const DateTimeScreen& screen,
-                                std::int64_t* values) {
+template <class Block, class Gather>
+WIDEN_INLINE std::uint64_t screen_gathered(std::size_t count, const DateTimeScreen& screen, std::int64_t* values,
+                                           Gather gather) {
   WIDEN_ASSERT(count <= strip_size && screen.size != 0);
   const auto run = [&](auto&& strip) WIDEN_INLINE_LAMBDA {
-    if (screen.quote == '\0') {
-      strip.template gather<false>(cells, count, screen);
-    } else {
-      strip.template gather<true>(cells, count, screen);
-    }
+    gather(strip);
     return values == nullptr ? strip.template judge<false>(count, screen, values)
                              : strip.template judge<true>(count, screen, values);
   };
@@ -117,6 +155,25 @@ std::uint64_t screen_date_times(const Ranges& cells, std::size_t count, const Da
   }
   DateTimeStrip<WordsOf<Block>, false> dates;
   return run(dates);
+}
+
+template <class Block>
+std::uint64_t screen_date_times(const Ranges& cells, std::size_t count, const DateTimeScreen& screen,
+                                std::int64_t* values) {
+  return screen_gathered<Block>(count, screen, values, [&](auto& strip) WIDEN_INLINE_LAMBDA {
+    if (screen.quote == '\0') {
+      strip.template gather<false>(cells, count, screen);
+    } else {
+      strip.template gather<true>(cells, count, screen);
+    }
+  });
+}
+
+template <class Block>
+std::uint64_t screen_pattern(const Ranges& cells, std::size_t count, const PlainPattern& pattern, char quote,
+                             const DateTimeScreen& screen, std::int64_t* values) {
+  return screen_gathered<Block>(count, screen, values,
+                                [&](auto& strip) WIDEN_INLINE_LAMBDA { strip.respell(cells, count, pattern, quote); });
 }
 
 }}}}  // namespace widen
