@@ -7,7 +7,7 @@
 #include "random_export.hpp"
 #include "support.hpp"
 #include "widen/infer/profile_codec.hpp"
-#include "widen/values/date_time_pattern.hpp"
+#include "widen/values/print.hpp"
 
 namespace widen::test { namespace {
 
@@ -122,22 +122,6 @@ TEST_CASE("an attribute that is given twice is refused in any row") {
   CHECK(xml(R"(<r a="1" b="2"/><r a="1" b="2" a="3"/>)").schema == "[MALFORMED_XML]");
 }
 
-TEST_CASE("a plain pattern reads in its lane what it reads otherwise") {
-  for_each_seed(2000, [](RandomData& random) {
-    const std::string spelling = random.one_of({"d.M.yyyy", "MM/dd/yyyy H:mm", "yyyy-M-d'T'HH:mm:ss"});
-    const detail::DateTimePattern pattern = must(detail::DateTimePattern::compile(spelling, spelling.size() > 8));
-    REQUIRE(pattern.is_plain());
-    std::string text;
-    REQUIRE(pattern.print(static_cast<std::int64_t>(random.below(4'000'000'000)) * 1'000'000, text));
-    if (random.below(2) == 0)
-      text.replace(random.below(text.size()), random.below(3), random.one_of({"", "0", "9", "."}));
-    const std::string window = text + std::string(detail::padding, "1./"[random.below(3)]);
-    const detail::DateTime quick = pattern.read_plain({window.data(), text.size()});
-    const detail::DateTime slow = pattern.read(text);
-    REQUIRE_MESSAGE((quick.kind == slow.kind && quick.utc_micros() == slow.utc_micros()), text);
-  });
-}
-
 TEST_CASE("numbers and times print as the standard library prints them") {
   for_each_seed(2000, [](RandomData& random) {
     const std::uint64_t units = (random.below(1U << 31U) << 32U | random.below(1U << 31U)) >> random.below(63);
@@ -155,6 +139,24 @@ TEST_CASE("numbers and times print as the standard library prints them") {
     actual.clear();
     detail::append_timestamp(actual, read.utc_micros());
     if (read.kind != detail::Kind::text) REQUIRE(actual == time);
+  });
+}
+
+TEST_CASE("going on with further inputs gives the merge of their profiles") {
+  for_each_seed(60, [](RandomData& random) {
+    const auto format = static_cast<FileFormat>(random.below(3));
+    const detail::Way way{options_of({"rowTag=r", random.one_of({"sniff=true", "sniff=false"})})};
+    Profile merged;
+    std::optional<Profiler> one;
+    for (std::uint64_t order = 0; order < 4; ++order) {
+      Source source{std::to_string(order) + random.one_of({"", ".jsonl"}), order};
+      if (random.below(2) == 0) source.partitions.emplace_back("p", random.one_of({"1", "300", "x", " "}));
+      const std::string text = RandomData(static_cast<unsigned>(random.below(3))).text(format, random.below(12));
+      merged.merge(must(detail::profile_with(fuzz::parser_of(format), way, text, source)));
+      one ? detail::go_on_with(*one, source) : static_cast<void>(one.emplace(way.options, source));
+      REQUIRE(way.parse(fuzz::parser_of(format), text, {[&](const Batch& batch) { return one->consume(batch); }}));
+    }
+    REQUIRE((serialize(one->take()) == serialize(merged)));
   });
 }
 

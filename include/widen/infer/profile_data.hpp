@@ -87,6 +87,11 @@ struct Node {
     }
   }
 
+  /// Of several it keeps the least, so that their order does not matter.
+  void add_heading(const std::string& text) {
+    if (!heading || text < *heading) heading = text;
+  }
+
   /// An object with more members than `most_members` is collapsed.
   void merge(const Node& other, std::uint64_t most_members) {
     if (other.first < first) first = other.first;
@@ -98,7 +103,7 @@ struct Node {
     objects += other.objects;
     clues.merge(other.clues);
     last_order = std::max(last_order, other.last_order);
-    if (other.heading && (!heading || *other.heading < *heading)) heading = other.heading;
+    if (other.heading) add_heading(*other.heading);
     has_twin = has_twin || other.has_twin;
     is_named_by_header = is_named_by_header || other.is_named_by_header;
     repeated = repeated || other.repeated;

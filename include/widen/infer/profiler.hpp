@@ -27,9 +27,14 @@ struct ProfileScope {
   const Schema* known = nullptr;
 };
 
+class Profiler;
+
 namespace detail {
 
 class TreeProfiler;
+
+/// The batches from now on are of another input, of a later `order`. That is quicker than merging their profiles.
+WIDEN_API void go_on_with(Profiler& profiler, Source source);
 
 /// The evidence of one row that has only the source's key=value folders.
 WIDEN_API Profile profile_of_partitions(const Source& source, const Options& options);
@@ -50,6 +55,8 @@ class Profiler {
   Profile take();
 
  private:
+  friend void detail::go_on_with(Profiler& profiler, Source source);
+
   std::unique_ptr<detail::TreeProfiler> tree_;
 };
 

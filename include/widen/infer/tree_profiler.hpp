@@ -22,7 +22,7 @@
 namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
-/// Profiles one input, whose batches come in order.
+/// Profiles one input, whose batches come in order, and perhaps then the next.
 class TreeProfiler {
  public:
   TreeProfiler(Options options, Source source, const ProfileScope& scope)
@@ -58,13 +58,23 @@ class TreeProfiler {
   /// Counts rows, each of which has the source's key=value folders.
   void add_rows(std::size_t rows) {
     Node& root = data_of(profile_).root;
-    if (root.cells == 0 && rows != 0) observe_partitions();
     root.objects = root.cells += rows;
-    for (const auto& partition : context_.source.partitions) count_partition(partition, rows);
+    source_rows_ += rows;
+  }
+
+  /// Goes on with an input of a later `order`. Its lanes pass what the earlier ones have shown, which for small files
+  /// is most of the work.
+  void go_on_with(Source source) {
+    observe_partitions();
+    context_.source = std::move(source);
+    has_seen_header_ = false;
   }
 
   /// Ends the work.
-  Profile take() { return std::move(profile_); }
+  Profile take() {
+    observe_partitions();
+    return std::move(profile_);
+  }
 
  private:
   struct Branch {
@@ -85,11 +95,12 @@ class TreeProfiler {
 
   void observe_layout(const Batch& batch) {
     ProfileData& data = data_of(profile_);
-    data.layout.merge(BatchInternals::clues(batch));
+    LayoutClues clues = BatchInternals::clues(batch);
     // By its name such a file has records, even while it has only one.
     if (const std::string& name = context_.source.name;
         name.find(".jsonl") != std::string::npos || name.find(".ndjson") != std::string::npos)
-      data.layout.row_paths = data.layout.possible_row_paths = {};
+      clues.row_paths = clues.possible_row_paths = {};
+    data.layout.merge(clues);
     for (const auto& [what, count] : batch.passed_over) add_passed_over(data.passed_over, what, count);
     if (context_.studies_texts && batch.syntax() == Syntax::csv && batch.rows() != 0)
       data.last_row = last_row_of(batch, context_.source.order);
@@ -101,32 +112,32 @@ class TreeProfiler {
       const auto node = data.root.children.find({Role::member, columns[i]->name()});
       if (node == data.root.children.end() || (i + 1 == headings->size() && headings->back().empty())) continue;
       node->second.is_named_by_header = true;
-      if ((*headings)[i] != columns[i]->name()) node->second.heading = (*headings)[i];
+      if ((*headings)[i] != columns[i]->name()) node->second.add_heading((*headings)[i]);
       if (!cleans_names(options_)) continue;
       const auto [first, is_new] = by_key.emplace(name_key(columns[i]->name()), &node->second);
       if (!is_new) first->second->has_twin = node->second.has_twin = true;
     }
   }
 
+  /// At the end of an input.
   void observe_partitions() {
+    const std::uint64_t rows = std::exchange(source_rows_, 0);
+    if (rows == 0) return;
     std::uint64_t position = 0;
     for (const auto& [name, value] : context_.source.partitions) {
-      Node& node = data_of(profile_).root.children[{Role::partition, name}];
+      Node node;
       node.first = {context_.source.order, context_.source.name, position++, 0, {}};
-      if (!value) continue;
-      const Token token = context_.classifier.token(*value, CellKind::csv_quoted, Syntax::csv);
-      ColumnProfiler(node, Need::type, context_).learn(token, [&] {
-        return Place{node.first.order, node.first.file, 0, 0, std::string(token.text)};
-      });
-      node.nulls = node.blanks = node.texts = 0;
+      if (value) {
+        const Token token = context_.classifier.token(*value, CellKind::csv_quoted, Syntax::csv);
+        ColumnProfiler(node, Need::type, context_).learn(token, [&] {
+          return Place{node.first.order, node.first.file, 0, 0, std::string(token.text)};
+        });
+      }
+      node.cells = rows;
+      node.nulls = node.facts.empty() ? rows : 0;
+      node.blanks = node.texts = 0;
+      data_of(profile_).root.children[{Role::partition, name}].merge(node, options_.max_columns);
     }
-  }
-
-  void count_partition(const std::pair<std::string, std::optional<std::string>>& partition, std::size_t rows) {
-    if (rows == 0) return;
-    Node& node = data_of(profile_).root.children[{Role::partition, partition.first}];
-    node.cells += rows;
-    node.nulls += node.facts.empty() ? rows : 0;
   }
 
   void observe_children(const Batch& batch, const Column& parent, Branch& branch) {
@@ -140,8 +151,8 @@ class TreeProfiler {
         const Source& source = context_.source;
         child.node.first = is_named_by_header ? Place{source.order, source.name, position, batch.header_line, {}}
                                               : context_.place(batch, (*column)[0], {});
-        child.node.last_order = source.order;
       }
+      child.node.last_order = context_.source.order;
       ++position;
       child.profiler.observe(batch, *column, 0, std::min(column->size(), tile_size));
       if (column->size() > tile_size) unfinished.emplace_back(column, &child);
@@ -218,6 +229,7 @@ class TreeProfiler {
   Profile profile_;
   Branch root_;
   std::size_t paths_ = 0;
+  std::uint64_t source_rows_ = 0;
   bool has_seen_header_ = false;
   Status status_ = check_spellings(options_);
 };
@@ -227,6 +239,8 @@ WIDEN_API Profile profile_of_partitions(const Source& source, const Options& opt
   profiler.add_rows(1);
   return profiler.take();
 }
+
+WIDEN_API void go_on_with(Profiler& profiler, Source source) { profiler.tree_->go_on_with(std::move(source)); }
 
 }  // namespace detail
 

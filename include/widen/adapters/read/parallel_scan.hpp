@@ -23,7 +23,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Runs a pass of passes.hpp. A split is a file, or a range of bytes of a large one. `Pass::start` makes a sink for
 /// each, which is emptied with `take` whenever it `is_full`. Each output tells its `weight` in memory, and can
-/// `shift_lines`, since a split that began at a guess counted its lines from 1.
+/// `shift_lines`, since a split that began at a guess counted its lines from 1. If the pass `joins_files`, a split may
+/// also be several small files, and its sink is told to `go_on_with` each.
 template <class Pass>
 class ParallelScan {
  public:
@@ -72,6 +73,7 @@ class ParallelScan {
  private:
   struct Split {
     const InputFile* file = nullptr;
+    std::size_t further_files = 0;  ///< Those that follow it in this split.
     std::uint64_t begin = 0;
     std::uint64_t end = UINT64_MAX;
     std::shared_ptr<const RecordGuesser> guesser;
@@ -96,6 +98,10 @@ class ParallelScan {
     split.outputs.clear();
     split.scan.reset();
     split.sink = pass_.start(*split.file, split.end - split.begin);
+    open(split, from);
+  }
+
+  void open(Split& split, const Bookmark* from) {
     split.scan = std::make_unique<FileScan>(
         *split.file, settings_, [sink = split.sink.get()](const Batch& batch) { return sink->consume(batch); });
     split.status = split.scan->open(from, split.end);
@@ -107,6 +113,14 @@ class ParallelScan {
     for (std::size_t weight = 0; weight <= weight_limit && split.scan && split.scan->offset() < offset_limit;) {
       if (split.status) split.status = split.scan->step();
       if (!split.status) return;
+      if constexpr (Pass::joins_files) {
+        if (split.scan->is_done() && split.further_files != 0) {
+          --split.further_files;
+          split.sink->go_on_with(*++split.file);
+          open(split, nullptr);
+          continue;
+        }
+      }
       if (!split.scan->is_done() && !split.sink->is_full()) continue;
       weight += split.outputs.emplace_back(split.sink->take()).weight() + 1;
       if (!split.scan->is_done()) continue;
@@ -163,8 +177,25 @@ class ParallelScan {
         guesser_ && guesser_->can_guess() && file.source.size - next_offset_ > file_split_size_ + file_split_size_ / 2;
     next_offset_ = has_more ? next_offset_ + file_split_size_ : 0;
     if (has_more) split->end = next_offset_;
-    next_file_ += has_more ? 0 : 1;
+    if (Pass::joins_files && !guesser_) split->further_files = small_files_after(next_file_);
+    next_file_ += has_more ? 0 : 1 + split->further_files;
     return split;
+  }
+
+  /// How many files join this one. It does not depend on the threads.
+  std::size_t small_files_after(std::size_t first) const {
+    constexpr std::uint64_t most_bytes = std::uint64_t{1} << 20U;
+    constexpr std::uint64_t cost_of_opening = std::uint64_t{16} << 10U;
+    const auto weight = [](const InputFile& file) {
+      return file.is_stream ? most_bytes
+                            : cost_of_opening + file.source.size * (file.compression == Compression::none ? 1 : 8);
+    };
+    std::size_t last = first;
+    for (std::uint64_t bytes = weight(files_[first]); last + 1 < files_.size(); ++last) {
+      bytes += weight(files_[last + 1]);
+      if (bytes > most_bytes || files_[last + 1].source.order <= files_[last].source.order) break;
+    }
+    return last - first;
   }
 
   /// Makes the next split current, begun at the right place. The calling thread works too while it waits.

@@ -17,6 +17,8 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct ProfilePass {
+  static constexpr bool joins_files = true;
+
   struct Output {
     Profile profile;
     std::vector<std::string> notices;
@@ -28,10 +30,12 @@ struct ProfilePass {
   class Sink {
    public:
     Sink(const ProfilePass& pass, const InputFile& file)
-        : profiler_(pass.options, file.source, pass.scope), file_(file) {}
+        : profiler_(pass.options, file.source, pass.scope), file_(&file) {}
+
+    void go_on_with(const InputFile& file) { detail::go_on_with(profiler_, (file_ = &file)->source); }
 
     Status consume(const Batch& batch) {
-      for (const std::string& notice : batch.notices) notices_.push_back(notice_about(file_.source.name, notice));
+      for (const std::string& notice : batch.notices) notices_.push_back(notice_about(file_->source.name, notice));
       return profiler_.consume(batch);
     }
     static bool is_full() { return false; }
@@ -39,7 +43,7 @@ struct ProfilePass {
 
    private:
     Profiler profiler_;
-    const InputFile& file_;
+    const InputFile* file_;
     std::vector<std::string> notices_;
   };
 
@@ -52,6 +56,8 @@ struct ProfilePass {
 };
 
 struct ConvertPass {
+  static constexpr bool joins_files = false;
+
   struct Output {
     RecordBatch batch;
 
