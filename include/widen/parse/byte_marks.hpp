@@ -13,12 +13,12 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class ByteMarks {
  public:
-  /// Marks the four bytes, every control character, and the end of the text.
-  void mark(const Kernels& kernels, std::string_view text, std::array<char, 4> bytes) {
+  /// Marks the four bytes, the end of the text and, unless told otherwise, every control character.
+  void mark(const Kernels& kernels, std::string_view text, std::array<char, 4> bytes, bool controls = true) {
     const std::size_t last = text.size() / 64;
     std::uint64_t* const words = words_.room(last + 3);
     words[last] = 0;
-    kernels.mark_bytes(text.data(), text.size(), bytes, true, words);
+    kernels.mark_bytes(text.data(), text.size(), bytes, controls, words);
     words[last] |= ~low_bits(text.size() % 64);
     words[last + 1] = words[last + 2] = ~std::uint64_t{0};
     bits_ = reinterpret_cast<const char*>(words);

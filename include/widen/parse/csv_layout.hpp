@@ -60,7 +60,7 @@ class CsvLayoutFinder {
 
   CsvReading read_with(const std::string& separator) {
     // Tried first because `"a", "b"` has its quotes at the start of a cell only if the space belongs to the separator.
-    if (has_header() && separator.back() != ' ' && sample_.find(separator + " ") != std::string_view::npos) {
+    if (has_header() && separator.back() != ' ' && has_space_after(separator)) {
       CsvReading spaced = read_with(CsvDialect{separator, true});
       if (spaced.width() > 1 && header_is_spaced(spaced)) return spaced;
     }
@@ -68,6 +68,15 @@ class CsvLayoutFinder {
   }
 
   bool has_header() const { return options_.header.value_or(true); }
+
+  /// `find` would stop at every separator, which for small files takes longer than reading them.
+  bool has_space_after(const std::string& separator) const {
+    const char last = separator.back();
+    std::uint8_t found = 0;
+    for (std::size_t at = 1; at < sample_.size(); ++at)
+      found |= static_cast<std::uint8_t>(int{sample_[at - 1] == last} & int{sample_[at] == ' '});
+    return found != 0 && sample_.find(separator + " ") != std::string_view::npos;
+  }
 
   bool header_is_spaced(const CsvReading& reading) const {
     const std::vector<Cell>& cells = reading.records[reading.header].cells;

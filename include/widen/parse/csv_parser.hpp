@@ -38,7 +38,7 @@ class CsvParser {
     if (!index) return read_rows(batch, false);
     if (const std::size_t used = take_even_rows(batch, *index); used != 0)
       return Parsed{used, used >= batch.window.stop};
-    uneven_.open(batch.window.text, {index_.data(), index->boundaries + 1}, options_.quote);
+    uneven_.open(batch.window, {index_.data(), index->boundaries + 1}, options_.quote, row_width());
     return read_rows(batch, index->line_ends != 0 && options_.skip_footer == 0);
   }
 
@@ -158,8 +158,8 @@ class CsvParser {
            (!layout_->rows_trail || bounds[width - 1] + 1 == bounds[width]);
   }
 
-  bool is_blank_or_comment() const {
-    return record_.comment || (columns_.size() > 1 && scanner_.is_blank_line(record_));
+  bool is_blank_or_comment(const Window& window) const {
+    return record_.comment || (columns_.size() > 1 && record_.is_blank_in(window.text));
   }
 
   /// Counts the record if it is one that `skipFillerRows` passes over.
@@ -175,7 +175,7 @@ class CsvParser {
     scanner_.open(*window.kernels, window.text, window.last, layout_->dialect);
     std::uint32_t at = 0;
     for (; layout_->rows_to_skip != 0 && at < window.text.size() && scanner_.scan(at, record_); at = record_.next) {
-      if (is_blank_or_comment() || passes_over_filler(batch, rows)) continue;
+      if (is_blank_or_comment(window) || passes_over_filler(batch, rows)) continue;
       add_passed_over(batch.passed_over, "rows below the header", 1);
       --layout_->rows_to_skip;
     }
@@ -185,11 +185,11 @@ class CsvParser {
   /// A row at a time: from `uneven_` if `is_indexed`, and else from the scanner.
   Result<Parsed> read_rows(Batch& batch, bool is_indexed) {
     const Window& window = batch.window;
-    scanner_.open(*window.kernels, window.text, window.last, layout_->dialect);
+    const bool finds_footer = finds_lines_below(options_) && columns_.size() > 1;
+    if (!is_indexed || finds_footer) scanner_.open(*window.kernels, window.text, window.last, layout_->dialect);
     const CsvRows rows(options_, batch, *layout_);
     CsvFooterFinder finder(options_, batch, scanner_, rows, columns_.size() == 1);
     CsvFooter footer = options_.skip_footer == 0 ? CsvFooter() : finder.counted();
-    const bool finds_footer = finds_lines_below(options_) && columns_.size() > 1;
     const bool takes_any_row = !looks_at_rows();
     std::uint32_t at = 0;
     // A footer is judged as a whole, so the split that sees its start takes all of it.
@@ -205,7 +205,7 @@ class CsvParser {
       if (is_indexed) uneven_.read_cells(record_, options_.max_columns + 1);
       if (finds_footer && at >= footer.checked && finder.may_be_in_footer(record_)) footer = finder.found_from(at);
       if (at >= footer.begin && !footer.ends_file) break;
-      if (is_blank_or_comment() || passes_over_filler(batch, rows) || at >= footer.begin) continue;
+      if (is_blank_or_comment(window) || passes_over_filler(batch, rows) || at >= footer.begin) continue;
       WIDEN_TRY(add_row(batch, rows, is_indexed));
     }
     uneven_.fill(batch, columns_);

@@ -25,6 +25,10 @@ struct CsvRecord {
   bool comment = false;
   bool unclosed_quote = false;
   bool stray_quote = false;  ///< Text follows a closing quote, so the quotes were taken as text.
+
+  bool is_blank_in(std::string_view text) const {
+    return cells.size() == 1 && !unclosed_quote && trim(text.substr(begin, end - begin)).empty();
+  }
 };
 
 class CsvScanner {
@@ -65,10 +69,7 @@ class CsvScanner {
     return end_at(next_line_end(at), record);
   }
 
-  bool is_blank_line(const CsvRecord& record) const {
-    return record.cells.size() == 1 && !record.unclosed_quote &&
-           trim(text_.substr(record.begin, record.end - record.begin)).empty();
-  }
+  bool is_blank_line(const CsvRecord& record) const { return record.is_blank_in(text_); }
 
  private:
   bool end_at(std::uint32_t at, CsvRecord& record) const {

@@ -15,8 +15,10 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 class UnevenRows {
  public:
   /// `index` has the boundary before the first cell, and then those of the text.
-  void open(std::string_view text, std::span<const std::uint32_t> index, char quote) {
-    text_ = text.data();
+  void open(const Window& window, std::span<const std::uint32_t> index, char quote, std::size_t usual_width) {
+    line_ends_.mark(*window.kernels, window.text, {'\r', '\n', '\n', '\n'}, false);
+    usual_width_ = usual_width;
+    text_ = window.text.data();
     quote_ = quote;
     next_ = index.data();
     last_ = &index.back();
@@ -28,7 +30,9 @@ class UnevenRows {
   /// Goes on to the next row, and gives `record` its extent. False if no row with a line end is left.
   WIDEN_INLINE bool next(CsvRecord& record) {
     if (next_ >= last_) return false;
-    const std::uint32_t* end = next_ + 1;
+    const bool is_usual =
+        usual_width_ <= static_cast<std::size_t>(last_ - next_) && next_[usual_width_] == line_ends_.next(*next_ + 1);
+    const std::uint32_t* end = next_ + (is_usual ? usual_width_ : 1);
     while (!is_line_end(text_[*end])) ++end;
     row_ = {next_, static_cast<std::size_t>(end - next_)};
     next_ = end + (text_[*end] == '\r' && text_[*end + 1] == '\n' ? 1 : 0);
@@ -83,6 +87,8 @@ class UnevenRows {
 
   const char* text_ = nullptr;
   char quote_ = '\0';
+  ByteMarks line_ends_;
+  std::size_t usual_width_ = 0;
   const std::uint32_t* next_ = nullptr;  ///< The boundary before the next row.
   const std::uint32_t* last_ = nullptr;  ///< The last line end.
   Row row_{};

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "widen/base/escape.hpp"
 #include "widen/base/json_escape.hpp"
 #include "widen/base/text.hpp"
 #include "widen/base/utf8.hpp"
@@ -54,7 +55,8 @@ inline void append_compact_json(std::string& out, std::string_view json) {
   for (std::size_t at = 0; at < json.size(); ++at) {
     const std::size_t start = at;
     if (json[at] == '"') {
-      for (++at; json[at] != '"'; ++at) at += json[at] == '\\' ? 1U : 0U;
+      for (at = next_escaped_in_json(json, at + 1); json[at] != '"';)
+        at = next_escaped_in_json(json, at + (json[at] == '\\' ? 2 : 1));
     } else if (json[at] == 'N' || json[at] == 'I' || (json[at] == '-' && json[at + 1] == 'I')) {
       while (at + 1 < json.size() && is_letter(json[at + 1])) ++at;
       out.append(json.substr(written, start - written))
