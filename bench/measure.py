@@ -5,13 +5,14 @@ import resource
 import subprocess
 import tempfile
 import time
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 WIDEN = Path(os.environ.get("WIDEN", ROOT / "build/widen")).resolve()
-JOBS = {"infer": ["infer"], "read": ["read", "--auto", "--to", "arrow"]}
+JOBS = {"infer": ["infer"], "read": ["read", "--auto", "--to", "arrow"], "lines": ["read", "--auto"]}
 
 
 @dataclass
@@ -53,9 +54,10 @@ def best_seconds(rounds: int, *runs: Callable[[], Cost]) -> list[float]:
     return [min(column) for column in zip(*times, strict=True)]
 
 
-def generated(megabytes: float, misfits: float = 0) -> list[Path]:
-    """The benchmark's own files, which stay in build-data/ for the next run."""
-    folder = ROOT / f"build-data/{megabytes:g}-{misfits:g}"
+def generated(megabytes: float, misfits: float = 0, variants: bool = False) -> list[Path]:
+    """The benchmark's own files, which stay in build-data/ for the next run. Those with a hyphen are variants."""
+    generator = zlib.crc32((ROOT / "bench/datasets.cpp").read_bytes())
+    folder = ROOT / f"build-data/{generator:08x}/{megabytes:g}-{misfits:g}"
     subprocess.run([ROOT / "tools/build", "widen", "widen_bench"], check=True, stdout=subprocess.DEVNULL)
     if not folder.exists():
         draft = f"{folder}-draft"
@@ -63,7 +65,19 @@ def generated(megabytes: float, misfits: float = 0) -> list[Path]:
             [ROOT / "build/widen_bench", f"--write={draft}", f"--mb={megabytes}", f"--misfits={misfits}"], check=True
         )
         Path(draft).rename(folder)
-    return sorted(folder.iterdir(), key=lambda path: (path.suffix, path.name))
+    files = (path for path in folder.iterdir() if variants or "-" not in path.name)
+    return sorted(files, key=lambda path: (path.suffix, path.name))
+
+
+def repeated(path: Path, folder: Path, times: int) -> Path:
+    """The file's rows so many times over, in one file. In XML the first line and the last tag must be the root's."""
+    text = path.read_bytes()
+    head = 0 if path.suffix == ".jsonl" else text.index(b"\n") + 1
+    end = text.rindex(b"</") if path.suffix == ".xml" else len(text)
+    rows = text[head:end] if text[:end].endswith(b"\n") else text[head:end] + b"\n"
+    with (folder / path.name).open("wb") as large:
+        large.writelines([text[:head], *[rows] * times, text[end:]])
+    return folder / path.name
 
 
 def print_row(*cells: object) -> None:

@@ -1,18 +1,20 @@
-"""Times widen beside Arrow, DuckDB, Polars and, for XML, Spark, on one core: tools/peer-python bench/peers.py
+"""Times widen beside Arrow, DuckDB, Polars, ClickHouse and, for XML, Spark: tools/peer-python bench/peers.py
 
-Every program reads every record. A peer is timed inside this process, once loaded. widen is timed from start to exit,
-on several copies at once. The programs take turns, and each keeps its best round.
+Every program reads every record, on one core. A peer is timed inside this process, once loaded. widen is timed from
+start to exit, on several copies at once. The programs take turns, and each keeps its best round.
 """
 
 import argparse
 import os
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from measure import generated, print_head, print_row, run_job
+from measure import generated, print_head, print_row, repeated, run_job
 
 COPIES = 5
 Rates = dict[str, float]
@@ -47,6 +49,20 @@ def polars(job: str, path: Path) -> Callable[[], object]:
     return lambda: getattr(scan(path, infer_schema_length=None), "collect" if job == "read" else "collect_schema")()
 
 
+def clickhouse(job: str, path: Path) -> Callable[[], object]:
+    from chdb import query
+
+    table = f"file({{path:String}}, '{'CSVWithNames' if path.suffix == '.csv' else 'JSONEachRow'}')"
+    settings = (
+        "SETTINGS max_threads = 1, input_format_parallel_parsing = 0, schema_inference_use_cache_for_file = 0, "
+        "input_format_max_rows_to_read_for_schema_inference = 1000000000000, "
+        "input_format_max_bytes_to_read_for_schema_inference = 1000000000000, "
+        "output_format_arrow_compression_method = 'none'"
+    )
+    statement = f"{'SELECT * FROM' if job == 'read' else 'DESCRIBE'} {table} {settings}"
+    return lambda: query(statement, "ArrowStream", params={"path": str(path)})
+
+
 @cache
 def spark_session() -> Any:
     from pyspark.sql import SparkSession
@@ -61,25 +77,38 @@ def spark(job: str, path: Path) -> Callable[[], object]:
     return lambda: reader.xml(str(path)).write.save(format="noop", mode="append")
 
 
-def rates_of(job: str, path: Path, rounds: int) -> Rates:
-    """In MB/s."""
-    peers = {"Spark": spark} if path.suffix == ".xml" else {"Arrow": arrow, "DuckDB": duckdb, "Polars": polars}
-    steps = {name: prepare(job, path) for name, prepare in peers.items()}
+def rates_of(job: str, path: Path, rounds: int, scratch: Path) -> Rates:
+    """In MB/s. A peer that refuses the file has none."""
+    for_tables = {"Arrow": arrow, "DuckDB": duckdb, "Polars": polars, "ClickHouse": clickhouse}
+    steps = {
+        name: make(job, path) for name, make in ({"Spark": spark} if path.suffix == ".xml" else for_tables).items()
+    }
     if job == "read" and "Polars" in steps:
         steps["Polars, told"] = polars("told", path)
     steps["widen"] = lambda: run_job(job, [path] * COPIES, 1)
+    if job == "read":
+        steps["widen, next"] = lambda: run_job(job, [path] * COPIES, 1, "-o", f"schemaLocation={scratch / path.name}")
+        steps["widen, next"]()
     rates: Rates = {}
-    for _ in range(rounds):
-        for name, step in steps.items():
+    for turn in range(rounds):
+        for name, step in list(steps.items()):
             start = time.perf_counter()
-            step()
-            megabytes = path.stat().st_size / 1e6 * (COPIES if name == "widen" else 1)
+            # Only the fastest peer counts, and those that are far behind it would take most of the time.
+            if turn > 0 and rates[name] < fastest_peer(rates) / 2:
+                continue
+            try:
+                step()
+            except Exception as refusal:
+                print(f"{name} cannot {job} {path.name}: {str(refusal)[:200]}", file=sys.stderr)
+                del steps[name]
+                continue
+            megabytes = path.stat().st_size / 1e6 * (COPIES if name.startswith("widen") else 1)
             rates[name] = max(rates.get(name, 0), megabytes / (time.perf_counter() - start))
     return rates
 
 
 def fastest_peer(rates: Rates) -> float:
-    return max(rate for name, rate in rates.items() if name not in ("widen", "Polars, told"))
+    return max(rate for name, rate in rates.items() if name not in ("widen", "widen, next", "Polars, told"))
 
 
 def draw(results: dict[str, dict[str, Rates]], file: Path) -> None:
@@ -87,7 +116,7 @@ def draw(results: dict[str, dict[str, Rates]], file: Path) -> None:
     from matplotlib.figure import Figure
 
     rcParams["svg.fonttype"] = "none"
-    figure = Figure(figsize=(9, 3.8), layout="constrained")
+    figure = Figure(figsize=(9, 1 + 0.36 * len(results["read"])), layout="constrained")
     for axes, (job, by_file) in zip(figure.subplots(1, 2, sharey=True), results.items(), strict=True):
         series = (("widen", "#1f6fb4", lambda rates: rates["widen"]), ("fastest peer", "#a0a0a0", fastest_peer))
         for offset, (label, color, rate_of) in enumerate(series):
@@ -101,25 +130,35 @@ def draw(results: dict[str, dict[str, Rates]], file: Path) -> None:
     figure.savefig(file, metadata={"Date": None})
 
 
+def print_table(job: str, files: list[Path], rounds: int, scratch: Path) -> dict[str, Rates]:
+    names = ["widen", "Arrow", "DuckDB", "Polars", "ClickHouse", "Spark"]
+    if job == "read":
+        names = ["widen", "widen, next", *names[1:], "Polars, told"]
+    print_head(f"`{job}`", *names, "Ratio")
+    by_file = {}
+    for path in files:
+        rates = by_file[path.name] = rates_of(job, path, rounds, scratch)
+        cells = (f"{rates[name]:.{0 if rates[name] > 10 else 1}f}" if name in rates else "" for name in names)
+        print_row(path.name, *cells, f"{rates['widen'] / fastest_peer(rates):.1f}")
+    return by_file
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="your own; an XML file's rows must be <row>")
-    parser.add_argument("--mb", type=float, default=100, help="the size of each generated file")
+    parser.add_argument("--mb", type=float, default=100, help="of each generated file; smaller ones of yours repeat")
+    parser.add_argument("--generated", action="store_true", help="time the generated files as well as yours")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--chart", type=Path, help="an SVG or PNG file to draw")
     args = parser.parse_args()
-    files = args.files or generated(args.mb)
+    ours = generated(args.mb) if args.generated or not args.files else []
     os.environ["POLARS_MAX_THREADS"] = "1"
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
-    names = ("widen", "Arrow", "DuckDB", "Polars", "Spark", "Polars, told")
-    results: dict[str, dict[str, Rates]] = {"infer": {}, "read": {}}
-    print_head("Job", "File", *names, "Ratio")
-    for job, by_file in results.items():
-        for path in files:
-            rates = by_file[path.name] = rates_of(job, path, args.rounds)
-            cells = (f"{rates[name]:.{0 if rates[name] > 10 else 1}f}" if name in rates else "" for name in names)
-            print_row(job, path.name, *cells, f"{rates['widen'] / fastest_peer(rates):.1f}")
+    with tempfile.TemporaryDirectory() as inputs, tempfile.TemporaryDirectory() as schemas:
+        times = {path: int(args.mb * 1e6 / path.stat().st_size) for path in args.files}
+        yours = [repeated(path, Path(inputs), count) if count > 1 else path for path, count in times.items()]
+        results = {job: print_table(job, yours + ours, args.rounds, Path(schemas)) for job in ("infer", "read")}
     if args.chart:
         draw(results, args.chart)
 

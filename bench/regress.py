@@ -12,11 +12,15 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 WORK = ROOT / "build-revisions"
+Timer = Callable[[], float]  # Runs a benchmark once, and gives its microseconds.
 
 
 def output_of(*command: str | Path) -> str:
@@ -51,7 +55,7 @@ def build(revision: str) -> Path:
     source, folder = check_out(revision)
     cmake = cache["CMAKE_COMMAND"]
     output_of(cmake, "-S", source, "-B", folder, "-G", "Ninja", "-DWIDEN_BUILD_TESTS=OFF", *shared)
-    subprocess.run([cmake, "--build", folder, "--target", "widen_bench"], check=True, stdout=sys.stderr)
+    subprocess.run([cmake, "--build", folder, "--target", "widen_bench", "widen"], check=True, stdout=sys.stderr)
     return folder / "widen_bench"
 
 
@@ -91,15 +95,38 @@ class Comparison:
         return self.change() > threshold and self.changes()[lower_bound] > 0
 
 
-def compare_times(old: list[str], new: list[str], name: str, rounds: int, threshold: float) -> Comparison:
+def compare_times(old: Timer, new: Timer, rounds: int, threshold: float) -> Comparison:
     comparison = Comparison()
     sides = [(old, comparison.old), (new, comparison.new)]
     # What looks slower gets four times the rounds before it is believed.
     while len(comparison.old) < rounds or (len(comparison.old) < 4 * rounds and comparison.change() > threshold / 2):
-        for command, times in sides:
-            times.append(run(command, f"^{re.escape(name)}/", "--unchecked", "--benchmark_min_time=0.01")[name])
+        for timer, times in sides:
+            times.append(timer())
         sides.reverse()
     return comparison
+
+
+def time_stage(command: list[str], name: str) -> float:
+    return run(command, f"^{re.escape(name)}/", "--unchecked", "--benchmark_min_time=0.01")[name]
+
+
+def time_parquet(bench: Path, file: Path) -> float:
+    start = time.perf_counter()
+    arguments = ["read", *[file] * 10, "--auto", "--quiet", "--threads", "1", "--to", "arrow"]
+    subprocess.run([bench.with_name("widen"), *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+    return 1e6 * (time.perf_counter() - start)
+
+
+def parquet_timers(old: Path, new: Path, folder: Path, pattern: str) -> dict[str, tuple[Timer, Timer]]:
+    """Arrow is a module of the command, so Parquet input is timed there. It has the rows of the generated files."""
+    timers: dict[str, tuple[Timer, Timer]] = {}
+    output_of(new, f"--write={folder}", "--mb=8")
+    for name in ("shipments.csv", "sightings.csv", "baskets.jsonl"):
+        if re.search(pattern, f"parquet/{name}/command"):
+            file = (folder / name).with_suffix(".parquet")
+            output_of(new.with_name("widen"), "read", folder / name, "--auto", "--to", "parquet", "--output", file)
+            timers[f"parquet/{name}/command"] = (partial(time_parquet, old, file), partial(time_parquet, new, file))
+    return timers
 
 
 def main() -> int:
@@ -111,7 +138,9 @@ def main() -> int:
         "--instructions", action="store_true", help="count instructions with valgrind, instead of timing"
     )
     parser.add_argument(
-        "--filter", default="^(tokenize|classify|profile|convert|rescue|end_to_end)/", help="a pattern of names"
+        "--filter",
+        default="^(tokenize|classify|profile|convert|convert_whole|cast|rescue|end_to_end|parquet)/",
+        help="a pattern of names",
     )
     parser.add_argument("--rounds", type=int, default=21)
     cut = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
@@ -127,13 +156,18 @@ def main() -> int:
         before, after = (count_instructions(command, args.filter) for command in (old, new))
         comparisons = {name: Comparison([before[name]], [after[name]]) for name in before if name in after}
     else:
-        comparisons = {name: compare_times(old, new, name, args.rounds, args.threshold) for name in names}
+        timers: dict[str, tuple[Timer, Timer]] = {
+            name: (partial(time_stage, old, name), partial(time_stage, new, name)) for name in names
+        }
+        with tempfile.TemporaryDirectory() as folder:
+            timers |= parquet_timers(Path(old[0]), Path(new[0]), Path(folder), args.filter)
+            comparisons = {name: compare_times(*pair, args.rounds, args.threshold) for name, pair in timers.items()}
 
-    print(f"{'instructions' if args.instructions else 'microseconds':36}{'old':>12}{'new':>12}{'change':>9}")
+    print(f"{'instructions' if args.instructions else 'microseconds':48}{'old':>12}{'new':>12}{'change':>9}")
     regressions = [name for name, found in comparisons.items() if found.is_regression(args.threshold)]
     for name, found in comparisons.items():
         medians = f"{statistics.median(found.old):12.0f}{statistics.median(found.new):12.0f}"
-        print(f"{name:36}{medians}{found.change():+8.1f}%{'  REGRESSION' if name in regressions else ''}")
+        print(f"{name:48}{medians}{found.change():+8.1f}%{'  REGRESSION' if name in regressions else ''}")
     print(f"{len(regressions)} of {len(comparisons)} benchmarks are over {args.threshold:g}% slower")
     return 1 if regressions or not comparisons else 0
 
