@@ -134,7 +134,7 @@ Libraries files_in_memory() {
   const auto kept = std::make_shared<std::deque<std::shared_ptr<Kept>>>();
   Libraries libraries;
   detail::calls_of(libraries).open_writer = [kept](const Schema& schema, ArrowFormat, const ByteSink& sink,
-                                                   detail::TextBounds) -> Result<std::shared_ptr<detail::RowWriter>> {
+                                                   detail::SlowBounds) -> Result<std::shared_ptr<detail::RowWriter>> {
     if (sink) WIDEN_TRY(sink(std::to_string(kept->size())));
     Kept& file = *kept->emplace_back(std::make_shared<Kept>());
     file.schema = schema;

@@ -10,7 +10,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "widen/adapters/io/libraries.hpp"
@@ -34,7 +34,7 @@ inline std::size_t bytes_without_nulls(const Array& column) {
 /// is most of its time.
 class EncodingChooser {
  public:
-  EncodingChooser(const Schema& schema, const Array& first_rows, TextBounds bounds,
+  EncodingChooser(const Schema& schema, const Array& first_rows, SlowBounds bounds,
                   parquet::WriterProperties::Builder& settings)
       : settings_(settings),
         bounds_(bounds),
@@ -47,7 +47,7 @@ class EncodingChooser {
       choose(type.fields[i].type, column.children[i], path + between + type.fields[i].name);
     // Parquet's bounds leave NaN out, and readers that skip by them then miss it. A table's own bounds are not
     // affected.
-    if (is_floating(type.scalar) || (bounds_ == TextBounds::elsewhere && (type == string || type == binary)))
+    if (is_floating(type.scalar) || (bounds_ == SlowBounds::elsewhere && is_compared_by_bytes(type.scalar)))
       settings_.disable_statistics(path)->disable_write_page_index(path);
     if (type.is_nested() || type == boolean || type == void_type || wants_dictionary(column)) return;
     settings_.disable_dictionary(path);
@@ -58,23 +58,30 @@ class EncodingChooser {
  private:
   static constexpr std::size_t sample = 4096;
 
+  static bool is_compared_by_bytes(Scalar type) {
+    return type == string || type == binary || (type.id == TypeId::decimal && type.precision > 18);
+  }
+
   bool wants_dictionary(const Array& column) const {
-    std::unordered_set<std::string_view> distinct;
+    std::unordered_map<std::string_view, std::size_t> counts;
     std::size_t seen = 0;
     for (std::size_t row = 0; row < column.size() && seen < sample; ++row) {
       if (!column.validity[row]) continue;
-      distinct.insert(column.bytes_at(row));
+      ++counts[column.bytes_at(row)];
       ++seen;
     }
     // Even an empty dictionary takes tens of kilobytes, which adds up over thousands of sparse columns.
     if (seen < 64) return !is_wide_;
-    if (4 * distinct.size() < 3 * seen) return true;
     // Long texts fill a dictionary so soon that trying one costs little, and the first rows are too few to tell.
     if (column.values.size() > 100 * seen && seen < sample) return true;
-    // Among n values that are drawn from N, about n * n / 2N are repeats. A dictionary of N pays if a row group has
-    // many times as many values, and is quick while it stays in the cache.
-    const std::size_t estimate = seen * seen / (2 * (seen - distinct.size()) + 1);
-    return estimate < 40'000 && 8 * estimate < batches_per_group_ * column.size();
+    // Chao's estimate of all distinct values, from those seen once and twice. One frequent value does not mislead it.
+    const auto seen_times = [&](std::size_t times) {
+      return static_cast<std::size_t>(
+          std::count_if(counts.begin(), counts.end(), [times](const auto& entry) { return entry.second == times; }));
+    };
+    const std::size_t distinct = counts.size() + seen_times(1) * seen_times(1) / (2 * seen_times(2) + 1);
+    // A dictionary pays if a row group has many times as many values, and is quick while it stays in the cache.
+    return distinct < 40'000 && 6 * distinct < std::max<std::size_t>(batches_per_group_, 1) * column.size();
   }
 
   /// Snappy is slowest where it finds little, as in the times of a year in no order.
@@ -92,7 +99,7 @@ class EncodingChooser {
   }
 
   parquet::WriterProperties::Builder& settings_;
-  TextBounds bounds_;
+  SlowBounds bounds_;
   bool is_wide_;
   std::size_t batches_per_group_;
 };
@@ -105,7 +112,7 @@ void narrow_decimals(Array& column) {
 }
 
 inline std::shared_ptr<parquet::WriterProperties> parquet_settings(const Schema& schema, const Array& first_rows,
-                                                                   TextBounds bounds) {
+                                                                   SlowBounds bounds) {
   parquet::WriterProperties::Builder settings;
   settings.memory_pool(arrow::system_memory_pool())
       ->compression(arrow::Compression::SNAPPY)

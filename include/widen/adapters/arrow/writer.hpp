@@ -69,7 +69,7 @@ inline arrow::FieldVector with_names_and_ids(arrow::FieldVector exported, const 
 
 class ArrowWriter final : public RowWriter {
  public:
-  ArrowWriter(Schema schema, ArrowFormat format, ByteSink sink, TextBounds bounds)
+  ArrowWriter(Schema schema, ArrowFormat format, ByteSink sink, SlowBounds bounds)
       : own_schema_(std::move(schema)),
         format_(format),
         bounds_(bounds),
@@ -156,7 +156,7 @@ class ArrowWriter final : public RowWriter {
 
   Schema own_schema_;
   ArrowFormat format_;
-  TextBounds bounds_;
+  SlowBounds bounds_;
   std::shared_ptr<ArrowOutput> sink_;
   std::shared_ptr<arrow::Schema> schema_;
   std::shared_ptr<arrow::io::OutputStream> output_;

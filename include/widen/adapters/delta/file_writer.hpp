@@ -143,7 +143,7 @@ class DataFileWriter {
           OpenFile{std::move(file), *std::move(draft), {"", {TypeId::structure}, layout_.in_files.fields, leaves}});
       Result<std::shared_ptr<RowWriter>> writer = open_writer(
           log_.libraries, layout_.in_files, ArrowFormat::parquet,
-          [this](std::string_view bytes) { return open_->write(bytes); }, TextBounds::elsewhere);
+          [this](std::string_view bytes) { return open_->write(bytes); }, SlowBounds::elsewhere);
       WIDEN_TRY(writer);
       open_->writer = *std::move(writer);
     }

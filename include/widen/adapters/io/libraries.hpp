@@ -32,8 +32,9 @@ namespace detail {
 /// Field metadata: the number that a Parquet file gives the field.
 inline constexpr const char* field_id_key = "parquet.field.id";
 
-/// A table's log has bounds for the texts of each file. Parquet's own take Arrow about as long as writing the texts.
-enum class TextBounds : std::uint8_t { in_the_file, elsewhere };
+/// A table's log has bounds for each file. Parquet's own take Arrow about as long as writing the values, where it
+/// compares them byte by byte: texts, and decimals of over 18 digits.
+enum class SlowBounds : std::uint8_t { in_the_file, elsewhere };
 
 /// One that is dropped before `close` writes no more, so that a part of the rows cannot pass for all of them.
 class RowWriter {
@@ -79,7 +80,7 @@ inline Error corrupt_file(const std::string& problem) {
 
 /// A function that is not set stands for a library that was not added.
 struct LibraryCalls {
-  std::function<Result<std::shared_ptr<RowWriter>>(const Schema&, ArrowFormat, ByteSink, TextBounds)> open_writer;
+  std::function<Result<std::shared_ptr<RowWriter>>(const Schema&, ArrowFormat, ByteSink, SlowBounds)> open_writer;
   /// Parquet or ORC. A batch may carry a column in another type than the schema's, where a value needs that. The filter
   /// is for Parquet.
   std::function<Result<Rows>(const std::string& path, FileFormat, const ColumnFilter&)> open_columnar;
@@ -162,7 +163,7 @@ Output call_library(const Libraries& libraries, Library library,
 
 inline Result<std::shared_ptr<RowWriter>> open_writer(const Libraries& libraries, const Schema& schema,
                                                       ArrowFormat format, ByteSink sink,
-                                                      TextBounds bounds = TextBounds::in_the_file) {
+                                                      SlowBounds bounds = SlowBounds::in_the_file) {
   return call_library(libraries, Library::arrow, &LibraryCalls::open_writer, schema, format, std::move(sink), bounds);
 }
 
