@@ -66,7 +66,7 @@ struct Lookahead {
   std::array<std::uint64_t, 2> masks{};
   std::uint32_t size = 0;
   bool is_about_nil = false;  ///< An XML attribute that may be xsi:nil, or bind its namespace.
-  std::string tail;
+  std::string whole;          ///< If it is longer than the words.
 
   void learn(std::string_view spelling) {
     const std::size_t head = std::min(spelling.size(), sizeof words);
@@ -74,7 +74,7 @@ struct Lookahead {
     std::memcpy(words.data(), spelling.data(), head);
     std::memset(masks.data(), 0xFF, head);
     size = narrow(spelling.size());
-    tail = spelling.substr(head);
+    whole = spelling.size() > head ? spelling : "";
   }
 
   /// For `"id":` the first mask has five bytes of ones, so the text matches if it starts with those five, whatever
@@ -83,8 +83,18 @@ struct Lookahead {
   WIDEN_INLINE bool matches(const char* text) const {
     const std::uint64_t first = (load<std::uint64_t>(text) & masks[0]) ^ words[0];
     const std::uint64_t second = (load<std::uint64_t>(text + 8) & masks[1]) ^ words[1];
-    return (first | second) == 0 &&
-           (size <= sizeof words || std::strncmp(text + sizeof words, tail.c_str(), tail.size()) == 0);
+    return (first | second) == 0 && (size <= sizeof words || matches_rest(text));
+  }
+
+  /// The last word overlaps the one before it.
+  WIDEN_INLINE bool matches_rest(const char* text) const {
+    const auto is_same = [&](std::size_t at) {
+      return load<std::uint64_t>(text + at) == load<std::uint64_t>(&whole[at]);
+    };
+    for (std::size_t at = sizeof words; at + 8 < size; at += 8) {
+      if (!is_same(at)) return false;
+    }
+    return is_same(size - 8);
   }
 };
 

@@ -239,7 +239,7 @@ class XmlRow {
   Batch* batch_ = nullptr;
   const char* text_ = nullptr;
   std::vector<XmlAttribute> attributes_;
-  Buffer<Column*> filled_;  ///< By the lane, from the tag that it is reading.
+  std::vector<Column*> filled_;  ///< By the lane, from the tag that it is reading.
   bool has_lane_ = false;
   std::string scratch_;
   std::uint64_t excluded_ = 0;
