@@ -136,8 +136,10 @@ TEST_CASE("the lane for dates and times agrees with the general path") {
 TEST_CASE("the lane for patterns agrees with the general path, and takes what is well spelled") {
   for_each_table(100, [](const Kernels& kernels, RandomData& random) {
     Options options;
-    options.date_format = random.one_of({"d.M.yyyy", "yyyy/MM/dd"});
-    options.timestamp_format = random.one_of({"MM/dd/yyyy H:mm", "yyyy-M-d'T'HH:mm:ss", "H:m d.M.yyyy"});
+    options.date_format = random.one_of({"d.M.yyyy", "yyyy/MM/dd", "M/d/yy"});
+    options.two_digit_years = random.below(2) == 0 ? YearRange{1950, 2049} : YearRange{2000, 2005};
+    options.timestamp_format =
+        random.one_of({"MM/dd/yyyy H:mm", "yyyy-M-d'T'HH:mm:ss", "H:m d.M.yyyy", "M/d/yyyy h:mm:ss a"});
     const detail::Classifier classifier(options);
     const bool has_times = random.below(2) == 0;
     std::vector<std::string> cells(1 + random.below(detail::strip_size));

@@ -3,31 +3,23 @@
 
 #include "harness/harness.hpp"
 #include "oracles/oracles.hpp"
-#include "random_data.hpp"
 #include "random_export.hpp"
-#include "support.hpp"
+#include "seeded.hpp"
 #include "widen/infer/profile_codec.hpp"
+#include "widen/infer/profile_data.hpp"
 #include "widen/values/print.hpp"
 
 namespace widen::test { namespace {
-
-template <class Check>
-void for_each_seed(unsigned count, Check check) {
-  for (unsigned seed = 0; seed < seeds(count); ++seed) {
-    CAPTURE(seed);
-    RandomData random(seed);
-    check(random);
-  }
-}
 
 void check_every_way(FileFormat format, const fuzz::Trial& trial) {
   CAPTURE(trial.data);
   REQUIRE(fuzz::check_tokens(fuzz::parser_of(format), trial) == "");
   const auto outcome = [&](const detail::Way& way) -> std::string {
     const Result<Profile> profile = detail::profile_with(fuzz::parser_of(format), way, trial.data);
-    const Result<Profile> quick =
-        detail::profile_with(fuzz::parser_of(format), way, trial.data, {}, {ProfileDepth::advice});
+    Result<Profile> quick = detail::profile_with(fuzz::parser_of(format), way, trial.data, {}, {ProfileDepth::advice});
     if (!profile) return profile.error().to_string();
+    // At this depth a settled column stops counting its texts, a little sooner or later.
+    for (auto& column : detail::data_of(*quick).root.children) column.second.texts = 0;
     const RecordBatch rows =
         must(detail::convert_with(fuzz::parser_of(format), way, trial.data, must(infer(*profile, way.options)).schema));
     return serialize(*profile) + serialize(*quick) + to_json_lines(rows) + std::to_string(rows.summary.null_markers);
@@ -80,6 +72,28 @@ TEST_CASE("null markers, repeated words and local spellings count and convert as
       for (const char* marker : {"NA", "N/A", "-", "NAN"}) settings.push_back("nullValue[" + column + "]=" + marker);
     }
     check_every_way(FileFormat::csv, {text, options_of(settings)});
+  });
+}
+
+TEST_CASE("the lanes for texts that an option could type leave the clues of the general path") {
+  for_each_seed(60, [](RandomData& random) {
+    const auto upto = [&](std::size_t most) { return std::to_string(random.below(most + 1)); };
+    const auto pair = [&](std::size_t most) { return std::to_string(101 + random.below(most)).substr(1); };
+    const std::string gap = random.one_of({"/", "-", "."});
+    const std::string century = random.one_of({"", "20"});
+    const std::string time = random.one_of({"", " 9:30", " 12:30:00 PM"});
+    const std::string sign = random.one_of({"$", "", "€ "});
+    std::string text = "d;n\n";
+    // The later rows bring what the first ones lack: a day past 12, a year past 49, a leading 0.
+    const std::array<std::size_t, 3> late{random.below(2) * 17, random.below(2) * 17, random.below(2) * 60};
+    for (std::size_t row = 0; row < 260; ++row) {
+      const std::size_t is_late = row > 130 && random.below(40) == 0 ? 1 : 0;
+      text.append(pair(12 + is_late * late[0])).append(gap).append(pair(12 + is_late * late[1])).append(gap);
+      text.append(century).append(pair(12 + is_late * late[2])).append(time).append(";").append(sign);
+      text += is_late != 0 ? random.one_of({"0", "", "1."}) : "";
+      text += std::to_string(1 + random.below(999)) + "," + pair(99) + (is_late != 0 ? upto(9) : "") + "\n";
+    }
+    check_every_way(FileFormat::csv, {text, options_of({"sep=;"})});
   });
 }
 
@@ -160,9 +174,11 @@ TEST_CASE("going on with further inputs gives the merge of their profiles") {
   });
 }
 
+/// The reason that is given for a reading may name another value.
 std::string described(const Sniffed& found) {
-  std::string text = to_json(recipe_of(found.options)) + serialize(found.profile);
-  for (const Advice& advice : found.advice) text += advice.to_string();
+  std::string text =
+      to_json(recipe_of(found.options)) + std::to_string(std::hash<std::string>{}(serialize(found.profile)));
+  for (const Advice& advice : found.advice) text += advice.is_taken ? path_text(advice.path) : advice.to_string();
   return text;
 }
 

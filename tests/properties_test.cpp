@@ -1,20 +1,10 @@
 #include "../fuzz/example/logfmt.hpp"
 #include "harness/harness.hpp"
 #include "oracles/oracles.hpp"
-#include "random_data.hpp"
-#include "support.hpp"
+#include "seeded.hpp"
 #include "widen/infer/profile_codec.hpp"
 
 namespace widen::test { namespace {
-
-template <class Check>
-void for_each_seed(unsigned count, Check check) {
-  for (unsigned seed = 0; seed < seeds(count); ++seed) {
-    CAPTURE(seed);
-    RandomData random(seed);
-    check(random, static_cast<FileFormat>(seed % 3));
-  }
-}
 
 Options random_options(RandomData& random) {
   return options_of({"rowTag=r", random.one_of({"readerCaseSensitive=true", "readerCaseSensitive=false"}),

@@ -20,6 +20,7 @@
 #include "widen/values/lanes.hpp"
 #include "widen/values/long_number.hpp"
 #include "widen/values/pattern_lane.hpp"
+#include "widen/values/study_lanes.hpp"
 #include "widen/values/text_lane.hpp"
 #include "widen/values/text_study.hpp"
 
@@ -80,13 +81,13 @@ class ColumnProfiler {
       const Strip strip{batch, column, ranges.from(at), at, std::min(strip_size, size - at)};
       const StripVerdict verdict = has_lanes ? screen(strip) : StripVerdict{low_bits(strip.size)};
       if (verdict.empty != 0) node_.nulls += static_cast<std::uint64_t>(std::popcount(verdict.empty));
-      const bool counts_texts =
-          has_lanes && has_text_lane_ && !settled_ && has(bits_of(Kind::text)) && node_.clues.is_hopeless;
-      for (std::uint64_t left = counts_texts ? count_plain_texts(strip, verdict.rejected) : verdict.rejected;
-           left != 0;) {
+      for (std::uint64_t left = has_lanes ? count_known_texts(strip, verdict.rejected) : verdict.rejected; left != 0;) {
         const Cell cell = column[at + lowest_bit(left)];
         left &= left - 1;
-        if (!(has_lanes ? learn_or_count(batch, cell) : learn(batch, cell))) continue;
+        context_.study.found = {};
+        const bool learned = has_lanes ? learn_or_count(batch, cell) : learn(batch, cell);
+        if (has_lanes) teach_study_lanes(batch, cell);
+        if (!learned) continue;
         repeats_ = {};  // They may count otherwise from now on.
         // What was learned may let the lane pass the rest of the strip. That pays only if many cells are left.
         if (!has_lanes || std::popcount(left) < 8) continue;
@@ -112,6 +113,7 @@ class ColumnProfiler {
     if (settled_) return false;
     if (need_ == Need::widening && has(bits_of(Kind::text)) && classifier_.is_word(token.text)) {
       if (context_.studies_texts) context_.study.add(token, node_.clues);
+      context_.study.found = {};  // Such a word is not counted, as the lanes would.
       return false;
     }
     const Shape shape = classifier_.classify(token);
@@ -141,6 +143,11 @@ class ColumnProfiler {
     Ranges ranges;
     std::size_t first;
     std::size_t size;
+  };
+
+  struct StudyLanes {
+    DateStudyLane dates;
+    NumberPictures numbers;
   };
 
   struct Repeat {
@@ -264,9 +271,33 @@ class ColumnProfiler {
       std::uint64_t truths = 0;
       return screen_booleans(strip.ranges, strip.size, syntax == Syntax::csv ? quote : '\0', truths);
     }
-    if (kinds_ != bits_of(Kind::text)) return screen_by_kind(strip, 0);
+    if (kinds_ != bits_of(Kind::text) && syntax != Syntax::csv) return screen_by_kind(strip, 0);
     const std::uint64_t empty = find_empty(strip.ranges, strip.size).empty;
     return {low_bits(strip.size) & ~empty, empty};
+  }
+
+  /// Counts the texts among `cells` that show nothing new, and returns the others.
+  std::uint64_t count_known_texts(const Strip& strip, std::uint64_t cells) {
+    if (cells == 0 || settled_ || !has(bits_of(Kind::text))) return cells;
+    if (node_.clues.is_hopeless) return has_text_lane_ ? count_plain_texts(strip, cells) : cells;
+    if (!study_lanes_) return cells;
+    const Syntax syntax = strip.batch.syntax();
+    std::uint64_t known = cells & study_lanes_->dates.find(*strip.batch.window.kernels, strip.ranges, strip.size,
+                                                           classifier_.quote(syntax), node_.clues);
+    known |= study_lanes_->numbers.find(strip.ranges, cells & ~known);
+    if (known != 0 && classifier_.has_null_values(syntax))
+      known &= ~classifier_.possible_nulls(strip.ranges, strip.size, syntax);
+    node_.texts += static_cast<std::uint64_t>(std::popcount(known));
+    return cells & ~known;
+  }
+
+  /// After the general path has judged the cell. An option could make one text of a spelling a value, and not the next.
+  WIDEN_INLINE void teach_study_lanes(const Batch& batch, const Cell& cell) {
+    const TextStudy::Found& found = context_.study.found;
+    if ((found.patterns == nullptr && !found.is_number) || !classifier_.has_plain_words()) return;
+    if (!study_lanes_) study_lanes_ = std::make_unique<StudyLanes>();
+    if (found.patterns != nullptr) study_lanes_->dates.follow(found.outline, *found.patterns);
+    if (found.is_number && cell.kind <= CellKind::csv_quoted) study_lanes_->numbers.add(batch.raw(cell));
   }
 
   /// Once the column has had a text that no option could type, a further one changes only the count. Returns those of
@@ -343,6 +374,7 @@ class ColumnProfiler {
   LongNumberLane long_numbers_;
   KnownForms known_forms_;
   std::array<Repeat, 8> repeats_{};
+  std::unique_ptr<StudyLanes> study_lanes_;
 };
 
 }}}  // namespace widen

@@ -123,17 +123,20 @@ struct DateTimeScreen {
   bool has_time = false;
 };
 
-/// A spelling of a date or time that has only numbers, with four digits for the year, and one mark between each two.
+/// A spelling of a date or time that has only numbers, with one mark between each two, and perhaps ` AM` or ` PM`.
 struct PlainPattern {
   static constexpr std::string_view letters = "yMdHms";
 
   struct Part {
-    std::size_t letter = 0;  ///< Its position in `letters`.
-    bool needs_two_digits = false;
-    char mark = '\0';  ///< Behind it; NUL after the last.
+    std::size_t letter = 0;        ///< Its position in `letters`.
+    std::size_t least_digits = 1;  ///< 4 for a whole year. Other parts have up to 2.
+    char mark = '\0';              ///< Behind it; NUL after the last.
   };
   std::array<Part, letters.size()> parts{};
   std::size_t size = 0;
+  bool has_half_day = false;
+  unsigned first_year = 0;  ///< With the next, those that two digits can stand for.
+  unsigned last_year = 0;
 };
 
 /// Every text that a kernel is given has `padding` readable bytes on both sides. Structures go by reference: a copy

@@ -205,7 +205,7 @@ class Classifier {
 
   void find_plain_patterns() {
     for (const DateTimePattern& pattern : patterns_) {
-      const PlainPattern plain = pattern.plain();
+      const PlainPattern plain = pattern.plain(spellings_.years);
       const auto has_its_marks = [&](const auto& other) {
         return std::equal(plain.parts.begin(), plain.parts.end(), other.first.parts.begin(),
                           [](const auto& a, const auto& b) { return a.mark == b.mark; });

@@ -109,19 +109,22 @@ class DateTimePattern {
   bool has_time() const { return with_time_; }
 
   /// As a kernel reads it; of the size 0 if none does.
-  PlainPattern plain() const {
-    PlainPattern plain;
-    if (steps_.size() % 2 == 0 || is_partial_) return {};
-    for (std::size_t i = 0, seen = 0; i < steps_.size(); i += 2) {
+  PlainPattern plain(YearRange years) const {
+    PlainPattern plain{
+        .has_half_day = !steps_.empty() && steps_.back().is('a'), .first_year = years.first, .last_year = years.last};
+    if (steps_.size() % 2 == 0 || is_partial_ || years.last > 9999) return {};
+    for (std::size_t i = 0, seen = 0; i < steps_.size() - (plain.has_half_day ? 1 : 0); i += 2) {
       const Step step = steps_[i];
       const bool is_last = i + 1 == steps_.size();
       const Step mark = is_last ? Step{'\0', 0} : steps_[i + 1];
-      const std::size_t letter = PlainPattern::letters.find(step.letter);
-      const bool is_number = letter == 0 ? step.count == 4 : letter != std::string_view::npos && step.count - 1 < 2;
+      const std::size_t letter =
+          (plain.has_half_day ? std::string_view("yMdhms") : PlainPattern::letters).find(step.letter);
+      const bool is_number =
+          letter == 0 ? step.count == 2 || step.count == 4 : letter != std::string_view::npos && step.count - 1 < 2;
       const bool is_mark = is_last || std::string_view("./-: T").find(mark.letter) != std::string_view::npos;
       if (!is_number || mark.count != 0 || !is_mark || (seen >> letter & 1U) != 0) return {};
       seen |= std::size_t{1} << letter;
-      plain.parts[plain.size++] = {letter, step.count > 1, mark.letter};
+      plain.parts[plain.size++] = {letter, step.count, mark.letter};
     }
     return plain;
   }

@@ -11,13 +11,17 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+/// With a time the kernel gives microseconds, and else days.
+inline const DateTimeScreen& screen_for_patterns(bool has_time) {
+  static const std::array screens{screen_like("2000-01-01", '\0'), screen_like("2000-01-01T00:00:00", '\0')};
+  return screens[has_time ? 1 : 0];
+}
+
 /// As `DateTimeLane::screen`, for the classifier's plain patterns. It places no time in a zone.
 WIDEN_NOINLINE inline StripVerdict screen_patterns(const Kernels& kernels, const Classifier& classifier,
                                                    const Ranges& cells, std::size_t size, char quote, Kinds allowed,
                                                    std::int64_t* values) {
-  static const DateTimeScreen of_days = screen_like("2000-01-01", '\0');
-  static const DateTimeScreen of_times = screen_like("2000-01-01T00:00:00", '\0');
-  const DateTimeScreen& screen = allowed == bits_of(Kind::date) ? of_days : of_times;
+  const DateTimeScreen& screen = screen_for_patterns(allowed != bits_of(Kind::date));
   const std::uint64_t all = low_bits(size);
   std::uint64_t left = all;
   for (const auto& [pattern, kind] : classifier.plain_patterns()) {

@@ -130,7 +130,7 @@ inline char* write_date(char* to, std::int64_t days) {
 
 inline char* write_clock(char* to, std::uint64_t micros) {
   const std::uint64_t seconds = micros / micros_per_second;
-  if (seconds >= 100 * 3600) to = write_many_digits(to, seconds / 3600 / 100, 1);
+  if (seconds / 3600 >= 100) to = write_many_digits(to, seconds / 3600 / 100, 1);
   to = write_three_pairs(to, seconds / 3600 % 100, seconds / 60 % 60, seconds % 60, ':');
   *to = '.';
   return micros % micros_per_second == 0 ? to : write_few_digits(to + 1, micros % micros_per_second, 6);

@@ -18,11 +18,24 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+/// From this day on, a year of two digits may as well be of the last century.
+inline std::int32_t first_old_day() { return days_since_1970(2050, 1, 1); }
+
 class TextStudy {
  public:
+  using Patterns = std::vector<std::pair<DateOrder, DateTimePattern>>;
+
+  /// What the text of the last call had, until the next.
+  struct Found {
+    std::string_view outline{};          ///< Of a date, or of what only looks like one.
+    const Patterns* patterns = nullptr;  ///< Set if it is a date.
+    bool is_number = false;  ///< So is each text that differs only in its digits, and has a leading 0 if it has.
+  } found;
+
   /// False if no option would give the text a type. `clues` is then as it was.
   bool add(const Token& token, ValueClues& clues) {
     const std::string_view text = token.text;
+    found = {};
     if (last_marker_ != 0 && text == null_markers[lowest_bit(last_marker_)]) {
       clues.markers |= last_marker_;
       return true;
@@ -36,7 +49,6 @@ class TextStudy {
  private:
   static constexpr std::size_t longest = 64;
   static constexpr std::array<DateOrder, 3> orders{day_first, month_first, year_first};
-  using Patterns = std::vector<std::pair<DateOrder, DateTimePattern>>;
 
   bool add_word(const Token& token, ValueClues& clues) {
     if (const std::uint64_t marker = bit_among(null_markers, token.text); marker != 0) {
@@ -57,9 +69,13 @@ class TextStudy {
     return read_number(digits, {point, thousands}, number, scratch_);
   }
 
-  static bool is_address(std::string_view text) {
+  static bool may_be_address(std::string_view text) {
     constexpr std::size_t shortest = std::string_view("1.000.000.000").size();
-    if (text.size() < shortest || text.size() > shortest + 2 || text.find(',') != std::string_view::npos) return false;
+    return text.size() >= shortest && text.size() <= shortest + 2 && text.find(',') == std::string_view::npos;
+  }
+
+  static bool is_address(std::string_view text) {
+    if (!may_be_address(text)) return false;
     const std::vector<std::string> parts = split_text(text, '.');
     return std::all_of(parts.begin(), parts.end(),
                        [](const std::string& part) { return part.size() < 3 || part <= "255"; });
@@ -76,20 +92,21 @@ class TextStudy {
     const bool with_comma = reads(digits, ',', mark == "," || thousands == 0 ? "" : mark);
     if (!with_point && !with_comma) return false;
 
-    std::uint32_t found = bits_of(NumberClue::any);
+    std::uint32_t seen = bits_of(NumberClue::any);
     if (mark == "." && !with_point && digits.size() == text.size() && is_address(digits)) {
-      found |= bits_of(NumberClue::address);
+      seen |= bits_of(NumberClue::address);
       thousands = 0;
     } else if (with_point != with_comma) {
-      found |= bits_of(with_point ? NumberClue::point : NumberClue::comma);
+      seen |= bits_of(with_point ? NumberClue::point : NumberClue::comma);
       if (mark == (with_point ? "." : ",")) thousands = 0;
     } else if (mark == "." || mark == ",") {
-      found |= bits_of(mark == "." ? NumberClue::either_point : NumberClue::either_comma);
+      seen |= bits_of(mark == "." ? NumberClue::either_point : NumberClue::either_comma);
       thousands = 0;
     }
-    if (bare->is_accounting) found |= bits_of(NumberClue::accounting);
-    if (!mark.empty() || !bare->currency.empty() || is_digit(text.back())) found |= bits_of(NumberClue::not_a_note);
-    clues.numbers |= found;
+    if (bare->is_accounting) seen |= bits_of(NumberClue::accounting);
+    if (!mark.empty() || !bare->currency.empty() || is_digit(text.back())) seen |= bits_of(NumberClue::not_a_note);
+    clues.numbers |= seen;
+    found.is_number = found.outline.empty() && !may_be_address(text);
     clues.thousands |= thousands;
     if (!bare->currency.empty()) clues.currencies |= narrow(bit_among(currency_symbols, bare->currency));
     return true;
@@ -108,27 +125,29 @@ class TextStudy {
   }
 
   bool add_date(const Token& token, ValueClues& clues) {
-    const std::int32_t first_old_day = days_since_1970(2050, 1, 1);
     Kind kind = token.is_string ? read_iso(token.text).kind : Kind::text;
-    DateClue found{0, kind == Kind::text ? std::uint8_t{0} : std::uint8_t{any_order}};
+    DateClue seen{0, kind == Kind::text ? std::uint8_t{0} : std::uint8_t{any_order}};
     const std::string_view outline = kind != Kind::text ? iso_outline : outliner_.outline(token.text);
+    found.outline = outline;
     if (outline.empty()) return false;
-    if (kind == Kind::text) {
-      for (const auto& [order, pattern] : patterns_of(outline)) {
+    const Patterns* const patterns = kind == Kind::text ? &patterns_of(outline) : nullptr;
+    if (patterns != nullptr) {
+      for (const auto& [order, pattern] : *patterns) {
         const DateTime read = pattern.read(token.text);
         if (read.kind == Kind::text) continue;
         kind = read.kind;
-        found.some |= order;
-        if (read.days >= first_old_day && has_short_year(outline)) found.old |= order;
+        seen.some |= order;
+        if (read.days >= first_old_day() && has_short_year(outline)) seen.old |= order;
       }
     }
     if (kind == Kind::text) return false;
-    found.all = found.some;
+    seen.all = seen.some;
     auto known = clues.dates.find(outline);
     if (known == clues.dates.end() && clues.dates.size() == ValueClues::most_outlines) return false;
     if (known == clues.dates.end()) known = clues.dates.emplace(outline, DateClue{}).first;
-    ValueClues::add(known->second, found);
+    ValueClues::add(known->second, seen);
     clues.date_kinds |= bits_of(kind);
+    found.patterns = patterns;
     return true;
   }
 

@@ -52,10 +52,12 @@ class DateTimeStrip {
       for (std::size_t at = 0; at < pattern.size; ++at) {
         const PlainPattern::Part part = pattern.parts[at];
         const Vector has_two = Words::all_if_zero(Words::excess((rest[0] >> 8U & 0xFFU) ^ '0', Vector{} + 9));
-        Vector length = part.letter == 0 ? Vector{} + 4 : 1 - has_two;
-        digits[part.letter] = part.letter == 0 ? rest[0] & UINT32_MAX
-                                               : ((rest[0] & has_two) | ((rest[0] << 8U | '0') & ~has_two)) & 0xFFFFU;
-        if (part.needs_two_digits) faults |= ~has_two;
+        const bool has_four = part.least_digits == 4;
+        Vector length = has_four ? Vector{} + 4 : 1 - has_two;
+        digits[part.letter] =
+            has_four ? rest[0] & UINT32_MAX : ((rest[0] & has_two) | ((rest[0] << 8U | '0') & ~has_two)) & 0xFFFFU;
+        if (part.least_digits != 1) faults |= ~has_two;
+        if (part.letter == 0 && !has_four) digits[0] = whole_year(digits[0], pattern, faults);
         if (part.mark != '\0') {
           faults |= (rest[0] >> (length << 3U) & 0xFFU) ^ static_cast<std::uint8_t>(part.mark);
           length += 1;
@@ -63,6 +65,10 @@ class DateTimeStrip {
         size -= length;
         const Vector bits = length << 3U;
         rest = {rest[0] >> bits | rest[1] << (64 - bits), rest[1] >> bits | rest[2] << (64 - bits), rest[2] >> bits};
+      }
+      if (pattern.has_half_day) {
+        digits[3] = hour_of_day(digits[3], rest[0] & 0xFFFFU, faults);
+        size -= 2;
       }
       store(&faults_[i], faults | size);
       store(&words_[0][i], digits[0] | digits[1] << 40U | load<std::uint64_t>("\0\0\0\0-\0\0-"));
@@ -120,6 +126,32 @@ class DateTimeStrip {
  private:
   WIDEN_INLINE static Vector times(Vector value, std::uint64_t factor) {
     return Words::times(value, Vector{} + factor);
+  }
+
+  // These take and give characters, with the first in the lowest byte.
+
+  WIDEN_INLINE static Vector value_of_two(Vector digits, Vector& faults) {
+    faults |= Words::excess(digits ^ 0x3030U, Vector{} + 0x0909U);
+    return Words::pairs(digits ^ 0x3030U) & 0xFFU;
+  }
+
+  WIDEN_INLINE static Vector two_digits_of(Vector below_100) {
+    const Vector tens = times(below_100, 103) >> 10U;
+    return tens | (below_100 - times(tens, 10)) << 8U | 0x3030U;
+  }
+
+  WIDEN_INLINE static Vector whole_year(Vector digits, const PlainPattern& pattern, Vector& faults) {
+    const Vector within = value_of_two(digits, faults);
+    const Vector century = pattern.first_year / 100 + ((within - pattern.first_year % 100) >> 63U);
+    faults |= (pattern.last_year - times(century, 100) - within) >> 63U;
+    return two_digits_of(century) | digits << 16U;
+  }
+
+  WIDEN_INLINE static Vector hour_of_day(Vector digits, Vector half, Vector& faults) {
+    const Vector hour = value_of_two(digits, faults);
+    const Vector is_late = Words::all_if_zero(half ^ load<std::uint16_t>("PM"));
+    faults |= (~is_late & (half ^ load<std::uint16_t>("AM"))) | ((hour - 1) | (12 - hour)) >> 63U;
+    return two_digits_of((hour & ~Words::all_if_zero(hour ^ 12U)) + (is_late & 12U));
   }
 
   /// The days since 1970, or their microseconds. Years count from March, so that a leap day is the last of its year.
