@@ -281,7 +281,7 @@ const std::vector<Dataset>& datasets() {
       {"events.jsonl", FileFormat::json, events},
       {"events-shuffled.jsonl", FileFormat::json, events},
       {"essays.jsonl", FileFormat::json, "id DECIMAL(20,0), question STRING, is_right BOOLEAN, answer STRING"},
-      {"glyphs.xml", FileFormat::xml, "_id BIGINT, _name STRING, _class INT, _p0 STRING"},
+      {"glyphs.xml", FileFormat::xml, "_id BIGINT, _name STRING, _class BIGINT, _p0 STRING"},
       {"baskets.jsonl", FileFormat::json,
        "id DECIMAL(20,0), buyer STRUCT<name: STRING, since: DATE>, lines ARRAY<STRUCT<item: STRING, n: BIGINT"},
       {"vessels.xml", FileFormat::xml,

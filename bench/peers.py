@@ -93,8 +93,8 @@ def rates_of(job: str, path: Path, rounds: int, scratch: Path) -> Rates:
     for turn in range(rounds):
         for name, step in list(steps.items()):
             start = time.perf_counter()
-            # Only the fastest peer counts, and those that are far behind it would take most of the time.
-            if turn > 0 and rates[name] < fastest_peer(rates) / 2:
+            # Peers that are far behind would take most of the time. Spark is warm only in its second round.
+            if turn > 1 if name == "Spark" else turn > 0 and rates[name] < fastest_peer(rates) / 2:
                 continue
             try:
                 step()
