@@ -139,7 +139,7 @@ TEST_CASE("an attribute that is given twice is refused in any row") {
 TEST_CASE("numbers and times print as the standard library prints them") {
   for_each_seed(2000, [](RandomData& random) {
     const std::uint64_t units = (random.below(1U << 31U) << 32U | random.below(1U << 31U)) >> random.below(63);
-    const std::size_t scale = random.below(25);
+    const std::size_t scale = random.below(60);
     std::string expected = std::to_string(units);
     expected.insert(0, std::max(scale + 1, expected.size()) - expected.size(), '0');
     if (scale != 0) expected.insert(expected.size() - scale, ".");

@@ -85,7 +85,11 @@ inline void append_digits(std::string& out, std::uint64_t value, std::size_t wid
 }
 
 inline void append_decimal(std::string& out, Int128 units, std::size_t scale) {
-  append_written(out, [=](char* to) { return write_decimal(to, units, scale); });
+  // No column has a larger scale, but a Decimal of the user's may.
+  const std::size_t surplus = scale - std::min<std::size_t>(scale, max_decimal_precision);
+  const std::size_t start = out.size();
+  append_written(out, [=](char* to) { return write_decimal(to, units, scale - surplus); });
+  if (surplus != 0) out.insert(out.find('.', start) + 1, surplus, '0');
 }
 
 template <class Float>
