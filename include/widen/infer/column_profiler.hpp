@@ -113,7 +113,7 @@ class ColumnProfiler {
     if (settled_) return false;
     if (need_ == Need::widening && has(bits_of(Kind::text)) && classifier_.is_word(token.text)) {
       if (context_.studies_texts) context_.study.add(token, node_.clues);
-      context_.study.found = {};  // Such a word is not counted, as the lanes would.
+      context_.study.found = {};  // The lanes would count such a word.
       return false;
     }
     const Shape shape = classifier_.classify(token);
@@ -143,11 +143,6 @@ class ColumnProfiler {
     Ranges ranges;
     std::size_t first;
     std::size_t size;
-  };
-
-  struct StudyLanes {
-    DateStudyLane dates;
-    NumberPictures numbers;
   };
 
   struct Repeat {
@@ -281,12 +276,8 @@ class ColumnProfiler {
     if (cells == 0 || settled_ || !has(bits_of(Kind::text))) return cells;
     if (node_.clues.is_hopeless) return has_text_lane_ ? count_plain_texts(strip, cells) : cells;
     if (!study_lanes_) return cells;
-    const Syntax syntax = strip.batch.syntax();
-    std::uint64_t known = cells & study_lanes_->dates.find(*strip.batch.window.kernels, strip.ranges, strip.size,
-                                                           classifier_.quote(syntax), node_.clues);
-    known |= study_lanes_->numbers.find(strip.ranges, cells & ~known);
-    if (known != 0 && classifier_.has_null_values(syntax))
-      known &= ~classifier_.possible_nulls(strip.ranges, strip.size, syntax);
+    const std::uint64_t known =
+        study_lanes_->find(strip.batch, classifier_, strip.ranges, strip.size, cells, node_.clues);
     node_.texts += static_cast<std::uint64_t>(std::popcount(known));
     return cells & ~known;
   }
@@ -296,8 +287,7 @@ class ColumnProfiler {
     const TextStudy::Found& found = context_.study.found;
     if ((found.patterns == nullptr && !found.is_number) || !classifier_.has_plain_words()) return;
     if (!study_lanes_) study_lanes_ = std::make_unique<StudyLanes>();
-    if (found.patterns != nullptr) study_lanes_->dates.follow(found.outline, *found.patterns);
-    if (found.is_number && cell.kind <= CellKind::csv_quoted) study_lanes_->numbers.add(batch.raw(cell));
+    study_lanes_->learn(found, batch, cell);
   }
 
   /// Once the column has had a text that no option could type, a further one changes only the count. Returns those of

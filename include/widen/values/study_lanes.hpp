@@ -116,4 +116,27 @@ class DateStudyLane {
   bool is_of_use_ = false;
 };
 
+class StudyLanes {
+ public:
+  /// After the general path has studied a cell.
+  void learn(const TextStudy::Found& found, const Batch& batch, const Cell& cell) {
+    if (found.patterns != nullptr) dates_.follow(found.outline, *found.patterns);
+    if (found.is_number && cell.kind <= CellKind::csv_quoted) numbers_.add(batch.raw(cell));
+  }
+
+  /// Returns those of the cells in `which` that are texts and bring no clue.
+  std::uint64_t find(const Batch& batch, const Classifier& classifier, const Ranges& cells, std::size_t size,
+                     std::uint64_t which, const ValueClues& clues) {
+    const Syntax syntax = batch.syntax();
+    std::uint64_t known = which & dates_.find(*batch.window.kernels, cells, size, classifier.quote(syntax), clues);
+    known |= numbers_.find(cells, which & ~known);
+    if (known != 0 && classifier.has_null_values(syntax)) known &= ~classifier.possible_nulls(cells, size, syntax);
+    return known;
+  }
+
+ private:
+  DateStudyLane dates_;
+  NumberPictures numbers_;
+};
+
 }}}  // namespace widen
