@@ -39,10 +39,11 @@ WIDEN_INLINE std::uint32_t* write_few_positions(std::uint32_t* out, std::uint32_
 }
 
 #if WIDEN_VECTOR_BYTES == 64
-/// One instruction packs the positions of a whole block. The first processors with AVX-512 lack it.
-__attribute__((target("avx512vbmi2"))) inline std::uint32_t* pack_positions(std::uint32_t* out, std::uint32_t base,
-                                                                            const std::uint64_t* stops,
-                                                                            std::size_t blocks, bool are_dense) {
+/// One instruction packs the positions of a whole block. The first processors with AVX-512 lack it. In Clang this
+/// list takes the place of the pragma's, so it repeats that.
+__attribute__((target(
+    "avx2,bmi,bmi2,pclmul,popcnt,avx512f,avx512bw,avx512dq,avx512cd,avx512vl,avx512vbmi2"))) inline std::uint32_t*
+pack_positions(std::uint32_t* out, std::uint32_t base, const std::uint64_t* stops, std::size_t blocks, bool are_dense) {
   using Offsets [[gnu::vector_size(block_bytes)]] = std::uint32_t;
   static constexpr std::array<std::uint8_t, block_bytes> every_position = [] {
     std::array<std::uint8_t, block_bytes> bytes{};
