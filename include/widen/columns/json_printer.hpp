@@ -82,8 +82,14 @@ class JsonPrinter {
   }
 
   WIDEN_INLINE char* write(Buffer<char>& out, char* to, std::size_t row) const {
+    if (!array_->validity[row]) return std::copy_n("null", 4, to);
+    if (type_.id < TypeId::array) return write_scalar(out, to, row);
+    return type_.id == TypeId::structure ? write_object(out, to, row) : write_list(out, to, row);
+  }
+
+  /// Not inlined, so that its variables take no stack at each level of a deep value.
+  WIDEN_NOINLINE char* write_scalar(Buffer<char>& out, char* to, std::size_t row) const {
     const Array& array = *array_;
-    if (!array.validity[row]) return std::copy_n("null", 4, to);
     // The processor's own guesses fail where one instruction reads every column in turn.
     __builtin_prefetch(array.values.data() + std::min(row * width_ + 256, array.values.size()));
     switch (type_.id) {
@@ -103,8 +109,6 @@ class JsonPrinter {
       case TypeId::timestamp:
       case TypeId::timestamp_ntz:
         return in_quotes(to, [&](char* at) { return write_time(at, array.at<std::int64_t>(row)); });
-      case TypeId::structure:
-        return write_object(out, to, row);
       default:
         return write_rarer(out, to, row);
     }
@@ -113,7 +117,6 @@ class JsonPrinter {
   WIDEN_NOINLINE char* write_rarer(Buffer<char>& out, char* to, std::size_t row) const {
     if (type_ == float64) return write_floating(to, array_->at<double>(row));
     if (type_ == float32) return write_floating(to, array_->at<float>(row));
-    if (type_.id >= TypeId::array) return write_list(out, to, row);
     if (type_ != binary) return write_decimal(to, array_->units(row), 0);
     std::string text;
     append_base64(text, array_->text(row));
