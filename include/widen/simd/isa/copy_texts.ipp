@@ -27,7 +27,7 @@ WIDEN_INLINE char* copy_decoded(const char* from, std::size_t size, char mark, c
 }
 
 template <class Block, bool Quoted, bool Json>
-WIDEN_INLINE void copy_each(Ranges cells, std::size_t count, TextQuoting quoting, char* texts, char* to,
+WIDEN_INLINE void copy_each(Ranges cells, std::size_t count, TextQuoting quoting, const char* texts, char* to,
                             std::int32_t* ends) {
   constexpr std::size_t step = std::max<std::size_t>(32, WIDEN_VECTOR_BYTES);
   for (std::size_t i = 0; i < count; ++i) {
