@@ -5,6 +5,7 @@ start to exit, on several copies at once. The programs take turns, and each keep
 """
 
 import argparse
+import importlib
 import os
 import sys
 import tempfile
@@ -151,6 +152,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--chart", type=Path, help="an SVG or PNG file to draw")
     args = parser.parse_args()
+    if args.chart:
+        # Before the peers, which would load the system's older C++ library in place of the one that it needs.
+        importlib.import_module("matplotlib")
     ours = generated(args.mb) if args.generated or not args.files else []
     os.environ["POLARS_MAX_THREADS"] = "1"
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
