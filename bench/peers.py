@@ -93,10 +93,9 @@ def rates_of(job: str, path: Path, rounds: int, scratch: Path) -> Rates:
     rates: Rates = {}
     for turn in range(rounds):
         for name, step in list(steps.items()):
-            start = time.perf_counter()
-            # Peers that are far behind would take most of the time. Spark is warm only in its second round.
-            if turn > 1 if name == "Spark" else turn > 0 and rates[name] < fastest_peer(rates) / 2:
+            if sits_out(name, turn, rates):
                 continue
+            start = time.perf_counter()
             try:
                 step()
             except Exception as refusal:
@@ -106,6 +105,13 @@ def rates_of(job: str, path: Path, rounds: int, scratch: Path) -> Rates:
             megabytes = path.stat().st_size / 1e6 * (COPIES if name.startswith("widen") else 1)
             rates[name] = max(rates.get(name, 0), megabytes / (time.perf_counter() - start))
     return rates
+
+
+def sits_out(name: str, turn: int, rates: Rates) -> bool:
+    """Peers that are far behind would take most of the time."""
+    if name == "Spark":
+        return turn > 1  # It is warm only in its second round.
+    return turn > 0 and rates[name] < fastest_peer(rates) / 2
 
 
 def fastest_peer(rates: Rates) -> float:
