@@ -1,11 +1,12 @@
 # The packages that widen is built and checked with, and how scripts install them. Source it from the project's root.
 
+# Arrow is the newest that was to be had with the headers of Google's library, which commits to GCS need.
 conda_packages=(
   "gxx_linux-$(uname -m | sed s/x86_//)=14" cmake=4 ninja python=3.11 ruff=0.16.9 mypy=2.3.0
   simdjson=4.6.11 xsimd=14.2.0 fast_float=8.1.0 doctest=2.5.2 benchmark=1.9.5 cli11=2.7.2
-  expat=2.8 zlib=1.3 zstd=1.5 libarchive=3 libabseil libsqlite libarrow=25.0.0 libparquet=25.0.0 libduckdb=1.5.1
-  pyarrow=25.0.0 deltalake=1.5.0 polars=1.44.2 fastavro cramjam zstandard minio-server
-  python-duckdb=1.5.1 nanobind=2.12.0 scikit-build-core=1.1.1 pip jsonschema postgresql=17
+  expat=2.8 zlib=1.3 zstd=1.5 libarchive=3 libabseil libsqlite libarrow=23.0.1 libparquet=23.0.1 libduckdb=1.5.1
+  pyarrow=23.0.1 deltalake=1.5.0 polars=1.44.2 fastavro cramjam zstandard minio-server
+  python-duckdb=1.5.1 nanobind=2.12.0 scikit-build-core=1.1.1 pip jsonschema postgresql=17 libgoogle-cloud-storage-devel=3.3.0
 )
 peer_packages=(python=3.11 pyspark=4.1.2 openjdk=17 pip matplotlib-base)
 # From PyPI, which has newer ones than conda-forge. chdb is ClickHouse, from its makers.
@@ -21,6 +22,11 @@ judge_jars=(
   "io.delta:"{delta-spark_4.2_2.13,delta-storage,delta-kernel-{api,defaults,unitycatalog}}":$delta_version"
   io.unitycatalog:unitycatalog-{client,hadoop}:0.6.0 org.apache.spark:spark-avro_2.13:4.2.0
 )
+# What stands in for Azure, SQS and GCS in the tests. Azurite needs a newer Node.js than Debian has.
+emulator_packages=(nodejs=24)
+azurite=azurite@3.37.0
+moto_packages=("moto[s3,sns,sqs]==5.2.7" flask flask-cors)
+fake_gcs=github.com/fsouza/fake-gcs-server@v1.56.1
 debian_packages=(
   g++ cmake ninja-build python3 tzdata libsimdjson-dev libxsimd-dev libfast-float-dev doctest-dev libbenchmark-dev
   libcli11-dev libexpat1-dev zlib1g-dev libzstd-dev libabsl-dev libsqlite3-dev libavro-dev libarchive-dev
