@@ -75,6 +75,13 @@ if(Parquet_FOUND AND WIDEN_ORC)
   widen_library(widen_arrow arrow widen_core Parquet::parquet_shared ${WIDEN_ORC})
 endif()
 
+if(TARGET widen_arrow)
+  include(tools/cloud.cmake)
+  if(widen_cloud_libraries)
+    widen_library(widen_cloud cloud widen_arrow ${widen_cloud_libraries})
+  endif()
+endif()
+
 # The system's folders are named, and come last, since conda's compilers do not look there.
 find_path(WIDEN_AVRO_HEADERS avro/generic.h PATHS /usr/include)
 find_library(WIDEN_AVRO avro PATHS /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)

@@ -1,14 +1,13 @@
 find_package(doctest REQUIRED)
 
 set(topics arrow calendar cast columns csv evolution json kernels lanes loader options plans properties reconcile released_adapters released_core rescue
-           retype sniff_layout sniff_properties sniff_values stored threads types values xml)
+           retype sniff_layout sniff_properties sniff_values stored stores threads types values xml)
 list(TRANSFORM topics APPEND _test.cpp)
 add_executable(widen_tests main.cpp released_headers.cpp support.cpp ${topics})
 target_link_libraries(widen_tests PRIVATE widen::loader widen_oracles doctest::doctest)
-set_source_files_properties(stored_test.cpp PROPERTIES COMPILE_DEFINITIONS
-                            WIDEN_STORED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/stored")
+target_compile_definitions(widen_tests PRIVATE WIDEN_STORED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 # These use the readers, which take most of the time to compile.
-set_source_files_properties(loader_test.cpp released_adapters_test.cpp threads_test.cpp PROPERTIES UNITY_GROUP readers)
+set_source_files_properties(loader_test.cpp released_adapters_test.cpp stores_test.cpp threads_test.cpp PROPERTIES UNITY_GROUP readers)
 set_target_properties(widen_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 # The examples are small, and the code that they spend their time in is in the harness.
 target_compile_options(widen_tests PRIVATE -O0)
@@ -53,5 +52,6 @@ if(WIDEN_BUILD_COMMAND)
     endforeach()
   endforeach()
   # These spoil each step of a command in turn, and take as long as all the others together.
-  set_tests_properties(test_exactly_once.ExactlyOnce test_s3.FailingRequests PROPERTIES LABELS sweep COST 100)
+  set_tests_properties(test_exactly_once.ExactlyOnce test_s3.FailingRequests test_store_faults.FaultsInS3
+                       test_store_faults.FaultsInAzure test_store_faults.FaultsInGcs PROPERTIES LABELS sweep COST 100)
 endif()

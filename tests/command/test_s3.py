@@ -1,16 +1,14 @@
-"""Sources and tables in S3."""
+"""Sources and tables in S3 under s3.singleWriter, which asks for no conditional write."""
 
 import itertools
 import random
 import shlex
+import shutil
 import subprocess
+from unittest import mock
 
-from minio import KEY, SECRET, S3Test
-from relay import Relay
-from support import HAS_ARROW, WIDEN
-
-if HAS_ARROW:
-    import pyarrow.fs
+from stores import KEY, SECRET, S3Test
+from support import WIDEN
 
 WRITER = "--auto -o checkpointLocation=c -o s3.singleWriter=true"
 
@@ -34,47 +32,32 @@ class S3(S3Test):
         clean = "-o cleanSource=MOVE -o cleanSource.moveDestination=s3://lake/done"
         self.widen(f"{load} {clean} -o cleanSource.retentionDuration=0s")
         self.assertEqual([row.get("archive_mode") for row in self.lines("state c")], ["MOVE"] * 12)
-        self.assertTrue(self.s3.get_file_info("lake/done/day=2/wide.csv").is_file)
+        self.assertTrue(self.files.get_file_info("lake/done/day=2/wide.csv").is_file)
         self.widen(f"rewrite s3://lake/table {self.keys} -o s3.singleWriter=true")
         self.assertEqual(sorted(self.values(f"s3://lake/table {self.keys}")), [*range(11), 11.5])
-        self.agree_on(
-            "s3://lake/table",
-            self.keys,
-            aws_endpoint_url=self.endpoint,
-            aws_access_key_id=KEY,
-            aws_secret_access_key=SECRET,
-            aws_region="us-east-1",
-            aws_allow_http="true",
-        )
+        self.agree_on("s3://lake/table", self.keys, **self.storage)
+        self.assertTrue((self.folder / "c/schema/_schemas/0").exists())
 
-    def test_a_watch_outlasts_an_outage_but_not_a_wrong_key(self):
-        relay = self.enterContext(Relay(self.address))
-        watch = f"load s3://lake/in t --auto --interval 20ms {self.keys} -o s3.endpoint=http://127.0.0.1:{relay.server_port}"
-        self.put("in/a.csv", "v\n1\n")
-        loader = self.start(watch)
-        self.wait_for_batches(1)
-        relay.is_down = True
-        self.put("in/b.csv", "v\n2\n")
-        self.assertTrue(any("trying again" in line for line in loader.stderr))
-        relay.is_down = False
-        self.wait_for_batches(2)
-        self.stop(loader)
-        self.assertEqual(self.values(), [1, 2])
-        self.refuses(f"{watch} -o s3.secretKey=wrong-secret", 1, "Check the path and the s3 options")
-
-    def test_a_table_in_s3_needs_a_local_checkpoint_and_a_single_writer(self):
-        self.land("a.csv", "v\n1\n")
-        self.refuses(f"load in s3://lake/table {self.keys} -o s3.singleWriter=true", 2, "checkpointLocation")
-        self.refuses(f"load in s3://lake/table {self.keys} -o checkpointLocation=c", 2, "s3.singleWriter")
-        self.refuses(
-            f"load in s3://lake/table {WRITER} {self.keys} -o s3.secretKey=wrong-secret",
-            1,
-            "Check the path and the s3 options",
-        )
-        self.assertNotIn("wrong-secret", self.said)
+    def test_a_wrong_key_ends_a_watch(self):
         self.put("in/a.csv", "v\n2\n")
-        self.widen(f"load 's3://lake/in/*.csv' t --auto {self.keys}")
+        load = f"load 's3://lake/in/*.csv' t --auto {self.keys}"
+        self.refuses(f"{load} --watch {self.bad_keys}", 1, "Check the path and the s3 options")
+        self.widen(load)
         self.assertEqual(self.values(), [2])
+
+    def test_with_arrow_alone_a_table_needs_a_single_writer(self):
+        for name in "widen", "widen-arrow.so":
+            shutil.copy(WIDEN.parent / name, self.folder)
+        self.enterContext(mock.patch("support.WIDEN", self.folder / "widen"))
+        self.put("in/a.csv", "v\n1\n")
+        load = f"load s3://lake/in s3://lake/table --auto {self.keys}"
+        self.refuses(load, 2, "Set s3.singleWriter=true")
+        clean = "-o cleanSource=MOVE -o cleanSource.moveDestination=s3://lake/done -o cleanSource.retentionDuration=0s"
+        self.widen(f"{load} {clean} -o s3.singleWriter=true")
+        self.put("in/b.csv", "v\n2\n")
+        self.widen(f"{load} -o s3.singleWriter=true")
+        self.assertEqual((self.table(), self.stored("done")), ([1, 2], ["done/a.csv"]))
+        self.refuses("read gs://lake/in", 2, "MISSING_FEATURE")
 
     def test_copy_into_takes_keys_and_keeps_them_to_itself(self):
         self.put("in/a.csv", "1\n")
@@ -92,8 +75,7 @@ class S3(S3Test):
         sql = f"sql --warehouse s3://lake {self.keys} -o s3.singleWriter=true"
         self.widen(f"{sql} 'CREATE TABLE table AS SELECT 1 AS v; UPDATE table SET v = 2'")
         self.assertEqual(self.lines(f"{sql} 'SELECT * FROM table; DROP TABLE table'"), [{"v": 2}])
-        left = self.s3.get_file_info(pyarrow.fs.FileSelector("lake", recursive=True))
-        self.assertEqual([entry.path for entry in left if entry.is_file], [])
+        self.assertEqual(self.stored(), [])
 
 
 class FailingRequests(S3Test):
@@ -101,14 +83,14 @@ class FailingRequests(S3Test):
 
     def setUp(self):
         super().setUp()
-        self.relay = self.enterContext(Relay(self.address))
-        self.relayed = f"{self.keys} -o s3.endpoint=http://127.0.0.1:{self.relay.server_port} -o s3.singleWriter=true"
+        self.relay, keys = self.relayed()
+        self.through_relay = f"{keys} -o s3.singleWriter=true"
 
     def run_with_each_fault(self, prepare, wanted=lambda request: True):
         """`prepare(name)` gives a command that works on places of that name. Yields the name, and how it ended."""
 
         def run(name, *fault):
-            line = f"{prepare(name)} {self.relayed}"
+            line = f"{prepare(name)} {self.through_relay}"
             self.relay.spoil(*fault)
             return subprocess.run([WIDEN, *shlex.split(line)], cwd=self.folder, capture_output=True, text=True)
 
@@ -126,9 +108,6 @@ class FailingRequests(S3Test):
                 self.assertIn("IO_ERROR", done.stderr, request)
             yield name, done
 
-    def table(self, name):
-        return self.values(f"s3://lake/{name} {self.keys}")
-
     def test_a_load_that_moves_its_file_loses_and_doubles_nothing(self):
         def line(name):
             return (
@@ -145,7 +124,7 @@ class FailingRequests(S3Test):
                 self.assertEqual(self.table(name), [1])
             self.widen(f"{line(name)} {self.keys} -o s3.singleWriter=true")
             self.assertEqual(self.table(name), [1], name)
-            kept = [self.s3.get_file_info(f"lake/{folder}-{name}/a.csv").is_file for folder in ("in", "done")]
+            kept = [self.files.get_file_info(f"lake/{folder}-{name}/a.csv").is_file for folder in ("in", "done")]
             self.assertEqual(kept, [False, True])
 
     def test_a_statement_with_a_checkpoint_and_a_vacuum_says_what_became_of_it(self):

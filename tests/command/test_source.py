@@ -143,21 +143,20 @@ class Listing(TableTest):
 
     def test_a_url_never_becomes_a_local_folder(self):
         self.land("a.csv", "v\n1\n")
-        for url in "abfss://box@acme.example/x", "dbfs:/mnt/x", "file:///x":
+        for url in "hdfs://box/x", "dbfs:/mnt/x", "file:///x":
             move = f"-o cleanSource=MOVE -o cleanSource.moveDestination={url}"
             for line in f"read in -o schemaLocation={url}", f"load in t -o schemaLocation={url}", f"load in t {move}":
                 self.refuses(line, 2, "UNSUPPORTED_LOCATION")
             self.refuses(f"sql --warehouse {url} 'CREATE TABLE t (v INT)'", 2, "UNSUPPORTED_LOCATION")
-            self.refuses(f"load in t -o checkpointLocation={url}", 2, "must be local")
+            self.refuses(f"load in t -o checkpointLocation={url}", 2, "UNSUPPORTED_LOCATION")
             self.refuses(f"load in {url} -o checkpointLocation=c", 2, "UNSUPPORTED_LOCATION")
-        self.refuses("read in -o schemaLocation=s3://lake/x", 2, "UNSUPPORTED_LOCATION")
         self.assertEqual(os.listdir(self.folder), ["in"])
         self.assertEqual(self.rows("in --auto -o schemaLocation=./dbfs:/x"), [{"v": 1}])
 
     def test_wrong_requests_are_refused_before_anything_is_made(self):
         self.refuses("load nowhere t", 1, "PATH_NOT_FOUND")
         self.refuses("load in in", 2, "a folder of its own")
-        self.refuses("load gs://b/in t", 2, "UNSUPPORTED_LOCATION")
+        self.refuses("load hdfs://b/in t", 2, "UNSUPPORTED_LOCATION")
         for flags, cause in {
             "-o maxFilesPerTrigger=0": "maxFilesPerTrigger",
             "-o modifiedAfter=yesterday": "modifiedAfter",

@@ -120,12 +120,12 @@ class Query(SqlTest):
         copy = "COPY INTO t FROM 's3://b/p' WITH ({}) FILEFORMAT = CSV"
         for script, cause in (
             ("MSCK REPAIR TABLE t", "SYNC METADATA"),
-            (copy.format("CREDENTIAL some_name"), "named CREDENTIAL"),
+            (copy.format("CREDENTIAL some_name"), "There is no credential"),
             (copy.format("ENCRYPTION (TYPE = 'AWS_SSE_C')"), "ENCRYPTION"),
-            (copy.format("CREDENTIAL (AZURE_SAS_TOKEN = 'hush')"), "Azure"),
+            (copy.format("CREDENTIAL (AZURE_TOKEN = 'hush')"), "AZURE_SAS_TOKEN"),
             (copy.format("CREDENTIAL (AWS_SECRET_KEY = hush/hush hush)"), "PARSE_SYNTAX_ERROR"),
             ("SET s3.secretKey = hush+hush", "PARSE_SYNTAX_ERROR"),
-            ("SELECT * FROM read_files('abfss://c@a/p')", "abfss://"),
+            ("SELECT * FROM read_files('hdfs://c/p')", "hdfs://"),
             ("CREATE TABLE t (k BIGINT GENERATED ALWAYS AS IDENTITY)", "GENERATED"),
             ("SELECT array(1)[0]", "list_extract"),
             (f"SELECT 0.{'1' * 40}", "38 digits"),

@@ -165,6 +165,14 @@ class OwnTables(TableTest):
         self.assertIn("made with --auto", self.said)
         self.assertEqual(self.cat(), [{"v": 1}, {"v": 2.5, "due": "2026-05-24"}, {"v": 3, "due": "2026-05-25"}])
 
+    def test_a_stored_checkpoint_of_format_4_goes_on(self):
+        shutil.copytree(STORED / "table-3", self.folder / "t")
+        shutil.copytree(STORED / "checkpoint-4", self.folder / "t/_widen/checkpoint", dirs_exist_ok=True)
+        self.feed("v\n3\n")
+        self.assertEqual((self.values(), self.batches()), ([1, 2.5, 3], [0, 1, 2]))
+        with closing(sqlite3.connect(self.folder / "t/_widen/checkpoint/files.sqlite")) as state:
+            self.assertEqual(state.execute("SELECT listed FROM progress").fetchall(), [(1798571360000000,)])
+
     def test_a_batch_that_a_stored_checkpoint_left_open_is_known_in_its_table(self):
         for sample in "table-1", "table-2":
             shutil.rmtree(self.folder / "t", ignore_errors=True)
@@ -238,13 +246,13 @@ class OtherWriters(TableTest):
             "minReaderVersion": 3,
             "minWriterVersion": 7,
             "readerFeatures": [],
-            "writerFeatures": ["rowTracking"],
+            "writerFeatures": ["icebergCompatV2"],
         }
         self.write(f"t/_delta_log/{1:020}.json", json.dumps({"protocol": protocol}))
-        self.refuses("load in t --auto", 1, "rowTracking")
+        self.refuses("load in t --auto", 1, "icebergCompatV2")
         self.assertEqual(self.values(), [1])
         self.write(
-            f"t/_delta_log/{2:020}.json", json.dumps({"protocol": protocol | {"readerFeatures": ["deletionVectors"]}})
+            f"t/_delta_log/{2:020}.json", json.dumps({"protocol": protocol | {"readerFeatures": ["catalogManaged"]}})
         )
-        self.refuses("cat t", 1, "deletionVectors")
+        self.refuses("cat t", 1, "catalogManaged")
         self.assertFalse((self.folder / "t/_widen").exists())

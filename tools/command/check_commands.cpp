@@ -33,6 +33,17 @@ struct FoundSchema {
   bool is_inferred = false;
 };
 
+/// In an object store, whatever is no file may be.
+Result<bool> may_be_folder(const std::string& place, const ReadRequest& request) {
+  std::error_code failure;
+  if (place.find("://") == std::string::npos) return std::filesystem::is_directory(place, failure);
+  const Result<std::shared_ptr<FileSource>> source = open_source(place, request.options, request.libraries);
+  WIDEN_TRY(source);
+  const Result<std::optional<StoredFile>> file = (*source)->find(place);
+  WIDEN_TRY(file);
+  return !file->has_value();
+}
+
 Result<FoundSchema> schema_at(const std::string& place, ReadRequest request) {
   const bool is_schema_file = place.starts_with('@') || place.ends_with(".ddl");
   if (is_schema_file || may_be_schema_json(place)) {
@@ -40,15 +51,15 @@ Result<FoundSchema> schema_at(const std::string& place, ReadRequest request) {
     if (written) return FoundSchema{*written};
     if (is_schema_file) return written.error();
   }
-  std::error_code failure;
-  const bool is_folder = std::filesystem::is_directory(place, failure);
-  if (is_folder || place.starts_with("s3://")) {
+  const Result<bool> is_folder = may_be_folder(place, request);
+  WIDEN_TRY(is_folder);
+  if (*is_folder) {
     const Result<DeltaTable> table = DeltaTable::open(place, request.options, request.libraries);
     WIDEN_TRY(table);
     if (table->version() >= 0) return FoundSchema{table->schema()};
   }
   const Result<std::optional<SchemaVersion>> stored =
-      is_folder ? SchemaStore(place).latest() : std::optional<SchemaVersion>();
+      *is_folder ? SchemaStore(place, request.options, request.libraries).latest() : std::optional<SchemaVersion>();
   WIDEN_TRY(stored);
   if (*stored) return FoundSchema{(*stored)->schema};
   request.paths = {place};
@@ -63,7 +74,7 @@ Status run_check(const Arguments& arguments, Report& report) {
   constexpr std::size_t most_shown = 50;
   Options defaults;
   defaults.either_json_layout = true;
-  const Result<ReadRequest> request = make_request(arguments, defaults, {"Reading", "Files", "S3"}, report);
+  const Result<ReadRequest> request = make_request(arguments, defaults, {"Reading", "Files", "Stores"}, report);
   WIDEN_TRY(request);
   const Result<CheckOutcome> outcome = check_files(*request);
   report.bar.stop();
@@ -79,7 +90,8 @@ Status run_check(const Arguments& arguments, Report& report) {
 }
 
 Status run_diff(const Arguments& arguments, Report& report) {
-  const Result<ReadRequest> request = make_request(arguments, Options::automatic(), {"Reading", "Files", "S3"}, report);
+  const Result<ReadRequest> request =
+      make_request(arguments, Options::automatic(), {"Reading", "Files", "Stores"}, report);
   WIDEN_TRY(request);
   const Result<FoundSchema> before = schema_at(arguments.compared[0], *request);
   WIDEN_TRY(before);

@@ -110,7 +110,9 @@ class CommandLine {
   void add_load_commands() {
     CLI::App* const load = add("load", "Load the files not yet loaded into a Delta table, exactly once",
                                {"load landing orders --sniff --watch", run_load});
-    load->add_option("SOURCE", arguments_.source, "A folder, a glob or a file; local, or in s3://")->required();
+    load->add_option("SOURCE", arguments_.source,
+                     "A folder, a glob or a file; local, or in s3://, abfss://, az:// or gs://")
+        ->required();
     add_table(load, "The table's folder; the first load makes it");
     add_reading_flags(load);
     add_schema_flag(load);
@@ -200,7 +202,8 @@ class CommandLine {
 
   void add_paths(CLI::App* command) {
     command
-        ->add_option("PATH", arguments_.paths, "A file, a folder or a glob, local or in s3://; or - for standard input")
+        ->add_option("PATH", arguments_.paths,
+                     "A file, a folder or a glob, local or in an object store; - is standard input")
         ->required();
     add_reading_flags(command);
   }

@@ -21,8 +21,8 @@ const std::atomic<bool>& stop_on_signals() {
   return stop;
 }
 
-Status forget(const std::string& checkpoint, const std::string& pattern, Report& report) {
-  const Result<std::shared_ptr<FileState>> state = lock_checkpoint(checkpoint);
+Status forget(const std::string& checkpoint, const std::string& pattern, const ReadRequest& request, Report& report) {
+  const Result<std::shared_ptr<FileState>> state = lock_checkpoint(checkpoint, request);
   WIDEN_TRY(state);
   const Result<std::vector<std::string>> paths = forget_files(**state, pattern);
   WIDEN_TRY(paths);
@@ -40,7 +40,7 @@ Status run_load(const Arguments& arguments, Report& report) {
   if (!interval)
     return Error{ErrorKind::bad_usage, errors::invalid_option_value,
                  "--interval cannot be " + json_string(arguments.interval), interval.error().remedy};
-  Result<ReadRequest> read = make_request(arguments, {}, {"Reading", "Files", "Loader", "Table", "S3"}, report);
+  Result<ReadRequest> read = make_request(arguments, {}, {"Reading", "Files", "Loader", "Table", "Stores"}, report);
   WIDEN_TRY(read);
   read->stop = &stop_on_signals();
   Result<Loader> loader = Loader::open(arguments.source, arguments.table,
@@ -54,16 +54,17 @@ Status run_load(const Arguments& arguments, Report& report) {
 Status run_state(const Arguments& arguments, Report& report) {
   report.bar.stop();
   WIDEN_TRY(check_row_format(arguments.to));
-  const Result<ReadRequest> request = make_request(arguments, {}, {"Files", "Loader", "S3"}, report);
+  const Result<ReadRequest> request = make_request(arguments, {}, {"Files", "Loader", "Stores"}, report);
   WIDEN_TRY(request);
   const Result<std::string> location = checkpoint_location(arguments.table, request->options);
   WIDEN_TRY(location);
   // As cloud_files_state does, it also takes the checkpoint itself.
-  const bool is_checkpoint = request->options.checkpoint_location.empty() && inspect_checkpoint(arguments.table);
+  const bool is_checkpoint =
+      request->options.checkpoint_location.empty() && inspect_checkpoint(arguments.table, *request);
   const std::string& folder = is_checkpoint ? arguments.table : *location;
-  const Result<std::shared_ptr<FileState>> state = inspect_checkpoint(folder);
+  const Result<std::shared_ptr<FileState>> state = inspect_checkpoint(folder, *request);
   WIDEN_TRY(state);
-  if (arguments.forgotten) return forget(folder, *arguments.forgotten, report);
+  if (arguments.forgotten) return forget(folder, *arguments.forgotten, *request, report);
   const Result<Rows> rows = state_rows_with_reasons(*state);
   WIDEN_TRY(rows);
   return print_rows(*rows, arguments);

@@ -22,16 +22,21 @@ Status add_module(const char* name, Libraries& libraries) {
   return {};
 }
 
+Status add_module_with_arrow(const char* name, Libraries& libraries) {
+  Status added = add_module(name, libraries);
+  if (added) is_arrow_open = true;
+  return added;
+}
+
 }  // namespace
 
 const Libraries& libraries_in_modules() {
   static const Libraries all = [] {
     Libraries later;
-    later.add_on_demand(Library::arrow, [](Libraries& libraries) {
-      Status added = add_module("widen-arrow.so", libraries);
-      is_arrow_open = added.has_value();
-      return added;
-    });
+    later.add_on_demand(Library::arrow,
+                        [](Libraries& libraries) { return add_module_with_arrow("widen-arrow.so", libraries); });
+    later.add_on_demand(Library::cloud,
+                        [](Libraries& libraries) { return add_module_with_arrow("widen-cloud.so", libraries); });
     later.add_on_demand(Library::avro, [](Libraries& libraries) { return add_module("widen-avro.so", libraries); });
     later.add_on_demand(Library::duckdb, [](Libraries& libraries) { return add_module("widen-duckdb.so", libraries); });
     later.add_on_demand(Library::archive,

@@ -12,7 +12,7 @@ namespace widen::tools {
 Status run_infer(const Arguments& arguments, Report& report) {
   Options defaults;
   defaults.infer_column_types = defaults.either_json_layout = true;
-  Result<ReadRequest> request = make_request(arguments, defaults, {"Reading", "Files", "S3"}, report);
+  Result<ReadRequest> request = make_request(arguments, defaults, {"Reading", "Files", "Stores"}, report);
   WIDEN_TRY(request);
   const bool is_table = arguments.to == "table";
   if (arguments.explain && !is_table)
@@ -44,7 +44,8 @@ Status run_infer(const Arguments& arguments, Report& report) {
 }
 
 Status run_sniff(const Arguments& arguments, Report& report) {
-  const Result<ReadRequest> request = make_request(arguments, Options::sniffing(), {"Reading", "Files", "S3"}, report);
+  const Result<ReadRequest> request =
+      make_request(arguments, Options::sniffing(), {"Reading", "Files", "Stores"}, report);
   WIDEN_TRY(request);
   const Result<FileInference> found = infer_files(*request);
   report.bar.stop();
@@ -64,10 +65,10 @@ Status run_sniff(const Arguments& arguments, Report& report) {
 
 Status run_read(const Arguments& arguments, Report& report) {
   WIDEN_TRY(check_row_format(arguments.to));
-  Result<ReadRequest> request = make_request(arguments, {}, {"Reading", "Files", "S3"}, report);
+  Result<ReadRequest> request = make_request(arguments, {}, {"Reading", "Files", "Stores"}, report);
   WIDEN_TRY(request);
   if (arguments.to == "arrow" || arguments.to == "parquet") request->limits = arrow_limits();
-  const Result<std::string> warning = preset_warning(request->options);
+  const Result<std::string> warning = preset_warning(request->options, request->libraries);
   WIDEN_TRY(warning);
   if (!warning->empty()) report.add_warning(*warning);
   Result<Reader> reader = Reader::open(*std::move(request));

@@ -84,8 +84,10 @@ Result<ReadRequest> plain_request(const Arguments& arguments, Options options, R
 
 Result<ReadRequest> make_request(const Arguments& arguments, Options options,
                                  std::initializer_list<std::string_view> groups, Report& report) {
-  const Result<Recipe> settings = settings_of(arguments);
+  Result<Recipe> settings = settings_of(arguments);
   WIDEN_TRY(settings);
+  // They are for COPY INTO, and one file may serve all commands.
+  std::erase_if(*settings, [](const Setting& setting) { return setting.name.starts_with(credential_prefix); });
   const std::vector<OptionInfo> taken = options_in(groups);
   // The preset comes first, so that the options win over it. `sniff=true` stands for --sniff, as in a recipe.
   Options tried;

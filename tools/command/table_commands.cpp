@@ -9,7 +9,7 @@ namespace widen::tools {
 namespace {
 
 Result<DeltaTable> open_table(const Arguments& arguments, Report& report, const Options& defaults = {},
-                              std::initializer_list<std::string_view> groups = {"S3"}) {
+                              std::initializer_list<std::string_view> groups = {"Stores"}) {
   const Result<ReadRequest> request = make_request(arguments, defaults, groups, report);
   WIDEN_TRY(request);
   Result<DeltaTable> table = DeltaTable::open(arguments.table, request->options, request->libraries);
@@ -17,15 +17,17 @@ Result<DeltaTable> open_table(const Arguments& arguments, Report& report, const 
   return table;
 }
 
-Result<std::vector<SchemaVersion>> stored_versions(const std::string& location, bool wants_all) {
-  const SchemaStore store(location);
+Result<std::vector<SchemaVersion>> stored_versions(const Arguments& arguments, Report& report) {
+  const Result<ReadRequest> request = make_request(arguments, {}, {"Stores"}, report);
+  WIDEN_TRY(request);
+  const SchemaStore store(arguments.table, request->options, request->libraries);
   const Result<std::optional<SchemaVersion>> latest = store.latest();
   WIDEN_TRY(latest);
   if (!*latest)
     return Error{ErrorKind::bad_input, errors::path_not_found, "No schema is stored here",
-                 "Give a Delta table, or the folder that a read had as its schemaLocation", location};
+                 "Give a Delta table, or the folder that a read had as its schemaLocation", arguments.table};
   std::vector<SchemaVersion> versions;
-  for (std::uint64_t number = wants_all ? 0 : (*latest)->number; number <= (*latest)->number; ++number) {
+  for (std::uint64_t number = arguments.history ? 0 : (*latest)->number; number <= (*latest)->number; ++number) {
     Result<SchemaVersion> version = store.load(number);
     WIDEN_TRY(version);
     versions.push_back(*std::move(version));
@@ -40,7 +42,7 @@ Status run_schema(const Arguments& arguments, Report& report) {
   WIDEN_TRY(table);
   if (table->version() >= 0 && !arguments.history) return print_schema(table->schema(), arguments);
   const Result<std::vector<SchemaVersion>> versions =
-      table->version() >= 0 ? table->schema_history() : stored_versions(arguments.table, arguments.history);
+      table->version() >= 0 ? table->schema_history() : stored_versions(arguments, report);
   WIDEN_TRY(versions);
   for (const SchemaVersion& version : *versions) {
     const Result<std::string> whole = schema_text(version.schema, arguments);
@@ -69,7 +71,7 @@ Status run_cat(const Arguments& arguments, Report& report) {
 Status run_retype(const Arguments& arguments, Report& report) {
   report.bar.stop();
   Result<DeltaTable> table = open_table(arguments, report, Options::automatic(),
-                                        {"S3", "Values", "rename", "format", "schemaLocation", "rescuedDataColumn",
+                                        {"Stores", "Values", "rename", "format", "schemaLocation", "rescuedDataColumn",
                                          "columnNameOfCorruptRecord", "readerCaseSensitive", "cleanNames", "valueTag"});
   WIDEN_TRY(table);
   const Result<RetypeOutcome> done = table->retype(arguments.ddl);

@@ -31,10 +31,10 @@ inline Status transact(DeltaTable& table, const std::string& operation,
 
 }  // namespace detail
 
-/// A Delta table, local or in S3.
+/// A Delta table, local or in an object store.
 class DeltaTable final : public TableSink {
  public:
-  /// The table need not exist: the first append makes it. The options are those of the groups Table and S3.
+  /// The table need not exist: the first append makes it. The options are those of the group Table, and of its store.
   static Result<DeltaTable> open(const std::string& location, Options options, const Libraries& libraries) {
     const Result<std::shared_ptr<detail::Storage>> storage = detail::storage_for(location, options, libraries);
     WIDEN_TRY(storage);
@@ -93,7 +93,7 @@ class DeltaTable final : public TableSink {
   }
 
   Result<std::int64_t> last_batch(const std::string& loader) override {
-    WIDEN_TRY(log_->refresh());
+    if (!log_->knows_own_batches()) WIDEN_TRY(log_->refresh());
     return log_->snapshot().app_version(loader);
   }
 
@@ -207,14 +207,10 @@ class DeltaTable final : public TableSink {
     return {check_column, text_test_for, true, log_->root};
   }
 
-  /// Fails as any write would, if the table has a feature that widen lacks, or is in S3 without s3.singleWriter.
+  /// Fails as any write would, if the table has a feature that widen lacks. It writes nothing, and so cannot tell
+  /// whether a store has conditional writes.
   Status check_writable() const {
-    WIDEN_TRY(
-        detail::in_file(log_->root, detail::check_writable(log_->snapshot().protocol, log_->snapshot().metadata)));
-    if (!detail::is_s3(log_->root) || options_.s3_single_writer) return {};
-    return detail::usage_error(errors::delta_s3_single_writer,
-                               "A commit to S3 is not atomic here, so two writers could lose each other's rows",
-                               "Set s3.singleWriter=true if nothing else writes to this table");
+    return detail::in_file(log_->root, detail::check_writable(log_->snapshot().protocol, log_->snapshot().metadata));
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 #include <thread>
 #include <utility>
@@ -11,23 +12,31 @@
 
 #include "widen/adapters/delta.hpp"
 #include "widen/adapters/io/folder_source.hpp"
-#include "widen/adapters/loader/checkpoint.hpp"
 #include "widen/adapters/loader/cleaner.hpp"
 #include "widen/adapters/loader/forgetting.hpp"
+#include "widen/adapters/loader/journal.hpp"
 #include "widen/adapters/loader/micro_batch.hpp"
+#include "widen/adapters/loader/queue_feed.hpp"
 #include "widen/adapters/loader/state_rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// `checkpointLocation`, or else its place in the table.
 inline Result<std::string> checkpoint_location(const std::string& table, const Options& options) {
-  std::string location =
-      options.checkpoint_location.empty() ? table + "/_widen/checkpoint" : options.checkpoint_location;
-  if (detail::scheme_of(location).empty()) return location;
-  return detail::usage_error(errors::invalid_option_value,
-                             "A checkpoint needs a lock and atomic writes, so it must be local",
-                             "Give a local folder as checkpointLocation");
+  std::string location = options.checkpoint_location.empty() ? detail::without_last_slash(table) + "/_widen/checkpoint"
+                                                             : options.checkpoint_location;
+  WIDEN_TRY(detail::check_location(location));
+  return location;
 }
+
+namespace detail {
+
+/// Release 0.1.0 kept the schema of a table in a store with its local checkpoint, and there it stays.
+inline bool keeps_schema_in_table(const std::string& table, const Options& options) {
+  return !is_in_store(table) || options.checkpoint_location.empty() || is_in_store(options.checkpoint_location);
+}
+
+}  // namespace detail
 
 /// What `widen load` does.
 class Loader {
@@ -48,22 +57,35 @@ class Loader {
                                  "Give the table a folder of its own");
     const Result<std::string> checkpoint = checkpoint_location(table, options);
     WIDEN_TRY(checkpoint);
-    if (options.schema_location.empty())
-      options.schema_location = detail::is_s3(table) ? *checkpoint + "/schema" : detail::own_schema_location(table);
-    const Result<std::shared_ptr<FileSource>> files =
-        open_source(source, options, libraries, {table, *checkpoint, options.schema_location});
+    if (options.schema_location.empty()) {
+      options.schema_location = detail::keeps_schema_in_table(table, options)
+                                    ? detail::own_schema_location(detail::without_last_slash(table))
+                                    : *checkpoint + "/schema";
+    }
+    std::vector<std::string> own_folders{table, *checkpoint, options.schema_location};
+    std::transform(own_folders.begin(), own_folders.end(), own_folders.begin(), detail::canonical_location);
+    const auto files = detail::open_folder(source, options, libraries, own_folders, true);
     WIDEN_TRY(files);
     // Whatever can be refused is, before the first folder is made.
     Result<detail::FileFilter> filter = check_request(request.read, **files);
     WIDEN_TRY(filter);
     WIDEN_TRY(libraries.require(Library::arrow));
+    WIDEN_TRY(detail::check_location(table));
+    const Result<std::shared_ptr<detail::MessageQueue>> queue = detail::open_queue(source, request.read);
+    WIDEN_TRY(queue);
+    // A table in a store is read only once, and so under the lock, when nobody else can add to this loader's batches.
+    Result<std::shared_ptr<FileState>> state =
+        detail::is_in_store(table) ? lock_checkpoint(*checkpoint, request.read) : std::shared_ptr<FileState>();
+    WIDEN_TRY(state);
     Result<DeltaTable> delta = DeltaTable::open(table, options, libraries);
     WIDEN_TRY(delta);
     WIDEN_TRY(delta->check_writable());
     delta->on_notice = request.read.on_notice;
-    const Result<std::shared_ptr<FileState>> state = lock_checkpoint(*checkpoint);
-    WIDEN_TRY(state);
-    return Loader({*files, *state, sink_for(*std::move(delta))}, std::move(request), *std::move(filter));
+    detail::log_of(*delta).has_one_loader = *state != nullptr;
+    if (!*state) WIDEN_TRY(state = lock_checkpoint(*checkpoint, request.read));
+    Loader loader({*files, *state, sink_for(*std::move(delta))}, std::move(request), *std::move(filter));
+    if (*queue) loader.feed_.emplace(*queue, *files, std::move(own_folders));
+    return loader;
   }
 
   /// With parts of your own. Without a schemaLocation each batch starts from the sink's columns.
@@ -78,7 +100,7 @@ class Loader {
   Status run_once() {
     load_.held.clear();
     WIDEN_TRY(start());
-    WIDEN_TRY(take(load_.source->list()));
+    WIDEN_TRY(run_round(true, true));
     return detail::check_none_held(load_);
   }
 
@@ -92,7 +114,7 @@ class Loader {
       const bool is_retry = pause != milliseconds::zero();
       Status status = is_first || is_retry ? start() : Status();
       // The changes that a failed round was told of are lost.
-      if (status) status = take(is_retry ? load_.source->list() : load_.source->changes());
+      if (status) status = run_round(is_first || is_retry, is_retry);
       if (!status && status.error().may_pass) {
         pause = std::clamp<milliseconds>(is_retry ? 2 * pause : std::min<milliseconds>(interval, 1s), 100ms, 1min);
         next_round = steady_clock::now() + pause;
@@ -127,15 +149,30 @@ class Loader {
   }
 
   Status start() {
-    const Result<std::string> warning = preset_warning(load_.options());
+    const Result<std::string> warning = preset_warning(load_.options(), load_.request.read.libraries);
     WIDEN_TRY(warning);
     if (!warning->empty()) load_.warn(*warning);
     return detail::recover(load_);
   }
 
-  Status take(Result<std::vector<StoredFile>> files) {
-    WIDEN_TRY(files);
-    WIDEN_TRY(detail::discover(load_, *std::move(files), filter_));
+  Status run_round(bool is_start, bool wants_every_file) {
+    load_.round_micros = detail::now_micros();
+    if (!feed_) {
+      Result<std::vector<StoredFile>> files = wants_every_file ? load_.source->list() : load_.source->changes();
+      WIDEN_TRY(files);
+      WIDEN_TRY(detail::discover(load_, *std::move(files), filter_));
+      return load_pending();
+    }
+    feed_->begin_round();
+    for (Result<bool> has_more = true; *has_more;) {
+      WIDEN_TRY(feed_->catch_up(load_, filter_, std::exchange(is_start, false)));
+      WIDEN_TRY(has_more = feed_->take_messages(load_, filter_));
+      WIDEN_TRY(load_pending());
+    }
+    return {};
+  }
+
+  Status load_pending() {
     while (true) {
       WIDEN_TRY(detail::check_stop(load_.request.read.stop));
       const Result<bool> has_loaded = detail::load_next_batch(load_);
@@ -157,6 +194,7 @@ class Loader {
   detail::LoadContext load_;
   detail::FileFilter filter_;
   detail::SourceCleaner cleaner_;
+  std::optional<detail::QueueFeed> feed_;
 };
 
 }}  // namespace widen

@@ -28,10 +28,13 @@ class SqlSession {
 
   explicit SqlSession(SqlRequest request) : context_{std::move(request)} {}
 
-  /// The same as a SET statement.
+  /// The same as a SET statement. `credentials[NAME].KEY` gives an option or a key to a named credential.
   Status set(std::string_view key, std::string_view value) {
+    if (const std::size_t end = key.rfind("]."); key.starts_with(credential_prefix) && end != std::string_view::npos)
+      return set_credential(key.substr(0, end).substr(credential_prefix.size()), key.substr(end + 2), value);
     if (detail::equal_ignoring_case(key, "spark.databricks.delta.schema.autoMerge.enabled")) key = "mergeSchema";
-    return set_option(context_.request.read.options, key, value, options_in({"S3", "SQL", "mergeSchema", "widenBy"}));
+    return set_option(context_.request.read.options, key, value,
+                      options_in({"Stores", "SQL", "mergeSchema", "widenBy"}));
   }
 
   /// Runs the statements in order, up to the first that fails, which changes nothing. After a syntax error none runs.
@@ -53,6 +56,14 @@ class SqlSession {
  private:
   using Answer = detail::Answer;
   using Relations = std::vector<detail::Relation>;
+
+  Status set_credential(std::string_view name, std::string_view key, std::string_view value) {
+    const std::string option = detail::option_for_key(key).empty() ? std::string(key) : detail::option_for_key(key);
+    Options tried;
+    WIDEN_TRY(set_option(tried, option, value, options_in({"Stores"})));
+    context_.credentials[detail::fold_case(name)].emplace_back(option, value);
+    return {};
+  }
 
   Answer execute(const detail::SelectStatement& select, const Relations& relations) const {
     Result<Rows> rows = run_query(context_, select.query, relations);

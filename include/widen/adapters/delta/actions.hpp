@@ -46,6 +46,17 @@ struct Metadata {
   friend bool operator==(const Metadata&, const Metadata&) = default;
 };
 
+/// Says which rows of a file are deleted. widen only keeps it with the file.
+struct DeletionVector {
+  std::string storage_type;
+  std::string place;
+  std::optional<std::int64_t> offset;
+  std::int64_t size = 0;
+  std::int64_t rows = 0;
+
+  friend bool operator==(const DeletionVector&, const DeletionVector&) = default;
+};
+
 /// What an `add` or a `remove` says.
 struct DataFile {
   std::string path;  ///< Percent-encoded.
@@ -55,6 +66,16 @@ struct DataFile {
   bool changes_data = true;
   std::string stats{};
   Properties tags{};
+  std::optional<DeletionVector> deleted{};
+  // Under row tracking: the id of its first row, and the version that added it.
+  std::optional<std::int64_t> base_row_id{};
+  std::optional<std::int64_t> row_version{};
+  std::optional<std::string> clustered_by{};
+
+  /// With the path, it tells one entry of the log from another: a file with other deleted rows is another.
+  std::string vector_id() const {
+    return deleted ? deleted->storage_type + deleted->place + "@" + std::to_string(deleted->offset.value_or(0)) : "";
+  }
 };
 
 inline std::uint64_t size_of(const std::vector<DataFile>& files) {
@@ -63,11 +84,16 @@ inline std::uint64_t size_of(const std::vector<DataFile>& files) {
   return bytes;
 }
 
-/// None if its writer gave no statistics.
-inline std::optional<std::int64_t> rows_in(const DataFile& file) {
+/// With the deleted ones. None if its writer gave no statistics.
+inline std::optional<std::int64_t> stored_rows_in(const DataFile& file) {
   simdjson::dom::parser parser;
   std::int64_t rows = 0;
   return parser.parse(file.stats)["numRecords"].get(rows) == simdjson::SUCCESS ? std::optional(rows) : std::nullopt;
+}
+
+inline std::optional<std::int64_t> rows_in(const DataFile& file) {
+  const std::optional<std::int64_t> rows = stored_rows_in(file);
+  return rows && file.deleted ? *rows - file.deleted->rows : rows;
 }
 
 struct AppVersion {
@@ -82,6 +108,7 @@ struct CommitRecord {
   std::optional<std::string> engine;
   Properties parameters;
   Properties metrics;
+  std::optional<std::int64_t> in_commit_millis{};  ///< Under the feature inCommitTimestamp.
 };
 
 /// One commit, or all that a checkpoint holds.
@@ -92,6 +119,9 @@ struct Actions {
   std::vector<DataFile> removed;
   std::vector<DataFile> added;
   CommitRecord record{};  ///< Only read; `action_lines` leaves it out.
+  /// The configuration of each domain of metadata; none if the domain is removed.
+  std::map<std::string, std::optional<std::string>> domains{};
+  std::vector<std::string> sidecars{};  ///< Only read: the files that have the rest of a checkpoint.
 };
 
 /// What a commit says of itself, in Spark's words.
@@ -100,9 +130,16 @@ struct CommitInfo {
   Properties parameters{};
   std::map<std::string, std::uint64_t> metrics{};
   bool is_blind_append = false;  ///< It only adds files, and has read none, so other writers need not fail for it.
+  Properties tags{};
+  std::optional<std::int64_t> in_commit_millis{};
 };
 
 inline std::string json_or_null(const std::optional<std::string>& text) { return text ? json_string(*text) : "null"; }
+
+/// Nothing, so that `json_object` leaves the member out, if there is none.
+inline std::string json_if_any(const std::optional<std::int64_t>& number) {
+  return number ? std::to_string(*number) : "";
+}
 
 template <class Map>
 std::string json_of_texts(const Map& texts) {
@@ -110,6 +147,14 @@ std::string json_of_texts(const Map& texts) {
   members.reserve(texts.size());
   for (const auto& [key, value] : texts) members.emplace_back(key, json_or_null(value));
   return json_object(members);
+}
+
+inline std::string vector_json(const DeletionVector& vector) {
+  return json_object({{"storageType", json_string(vector.storage_type)},
+                      {"pathOrInlineDv", json_string(vector.place)},
+                      {"offset", json_if_any(vector.offset)},
+                      {"sizeInBytes", std::to_string(vector.size)},
+                      {"cardinality", std::to_string(vector.rows)}});
 }
 
 inline std::string file_json(const DataFile& file, bool is_added) {
@@ -120,7 +165,11 @@ inline std::string file_json(const DataFile& file, bool is_added) {
                       {"dataChange", file.changes_data ? "true" : "false"},
                       {"extendedFileMetadata", is_added ? "" : "true"},
                       {"stats", is_added && !file.stats.empty() ? json_string(file.stats) : ""},
-                      {"tags", file.tags.empty() ? "" : json_of_texts(file.tags)}});
+                      {"tags", file.tags.empty() ? "" : json_of_texts(file.tags)},
+                      {"deletionVector", file.deleted ? vector_json(*file.deleted) : ""},
+                      {"baseRowId", json_if_any(file.base_row_id)},
+                      {"defaultRowCommitVersion", json_if_any(file.row_version)},
+                      {"clusteringProvider", is_added && file.clustered_by ? json_string(*file.clustered_by) : ""}});
 }
 
 inline std::string action_lines(const Actions& actions) {
@@ -147,7 +196,12 @@ inline std::string action_lines(const Actions& actions) {
   for (const auto& [id, app] : actions.apps) {
     add("txn", json_object({{"appId", json_string(id)},
                             {"version", std::to_string(app.version)},
-                            {"lastUpdated", app.updated_millis ? std::to_string(*app.updated_millis) : ""}}));
+                            {"lastUpdated", json_if_any(app.updated_millis)}}));
+  }
+  for (const auto& [name, configuration] : actions.domains) {
+    add("domainMetadata", json_object({{"domain", json_string(name)},
+                                       {"configuration", json_string(configuration.value_or(""))},
+                                       {"removed", configuration ? "false" : "true"}}));
   }
   for (const DataFile& file : actions.removed) add("remove", file_json(file, false));
   for (const DataFile& file : actions.added) add("add", file_json(file, true));
@@ -225,6 +279,19 @@ class ActionParser {
     return texts;
   }
 
+  static std::optional<DeletionVector> deletion_vector(Member json) {
+    if (!get<simdjson::dom::object>(json)) return std::nullopt;
+    return DeletionVector{text(json["storageType"]).value_or(""), text(json["pathOrInlineDv"]).value_or(""),
+                          get<std::int64_t>(json["offset"]), get<std::int64_t>(json["sizeInBytes"]).value_or(0),
+                          get<std::int64_t>(json["cardinality"]).value_or(0)};
+  }
+
+  /// A checkpoint may have the statistics only as a struct. The count of rows is all that widen needs of them.
+  static std::string stats(Element json) {
+    const std::optional<std::int64_t> rows = get<std::int64_t>(json["stats_parsed"]["numRecords"]);
+    return text(json["stats"]).value_or(rows ? json_object({{"numRecords", std::to_string(*rows)}}) : "");
+  }
+
   Status take(std::string_view name, Element json) {
     const auto number = [json](const char* key) { return get<std::int64_t>(json[key]); };
     const auto lacking = [name] { return damaged_log("has an incomplete " + std::string(name)); };
@@ -234,11 +301,24 @@ class ActionParser {
       (name == "add" ? actions.added : actions.removed)
           .push_back({*path, map(json["partitionValues"]), number("size").value_or(0),
                       number(name == "add" ? "modificationTime" : "deletionTimestamp").value_or(0),
-                      get<bool>(json["dataChange"]).value_or(true), text(json["stats"]).value_or(""),
-                      properties(json["tags"])});
+                      get<bool>(json["dataChange"]).value_or(true), stats(json), properties(json["tags"]),
+                      deletion_vector(json["deletionVector"]), number("baseRowId"), number("defaultRowCommitVersion"),
+                      text(json["clusteringProvider"])});
+    } else if (name == "domainMetadata") {
+      if (!text(json["domain"])) return lacking();
+      actions.domains[*text(json["domain"])] = get<bool>(json["removed"]).value_or(false)
+                                                   ? std::nullopt
+                                                   : std::optional(text(json["configuration"]).value_or(""));
+    } else if (name == "sidecar") {
+      if (!text(json["path"])) return lacking();
+      actions.sidecars.push_back(*text(json["path"]));
     } else if (name == "commitInfo") {
-      actions.record = {number("timestamp"), text(json["operation"]), text(json["engineInfo"]),
-                        printed(json["operationParameters"]), printed(json["operationMetrics"])};
+      actions.record = {number("timestamp"),
+                        text(json["operation"]),
+                        text(json["engineInfo"]),
+                        printed(json["operationParameters"]),
+                        printed(json["operationMetrics"]),
+                        number("inCommitTimestamp")};
     } else if (name == "txn") {
       if (!text(json["appId"]) || !number("version")) return lacking();
       actions.apps[*text(json["appId"])] = {*number("version"), number("lastUpdated")};

@@ -17,13 +17,13 @@ inline std::string location_of(const DataFile& file, const std::string& root) {
   std::string path = percent_decoded(file.path);
   if (path.starts_with("file:")) path.erase(0, path.find_first_not_of('/', 5) - 1);
   if (path.starts_with("s3a://")) path.erase(2, 1);
-  return path.starts_with('/') || is_s3(path) ? path : root + "/" + path;
+  return path.starts_with('/') || is_in_store(path) ? path : root + "/" + path;
 }
 
 /// In the file's own schema. The columns that are not wanted may be left out.
 inline Result<Rows> open_data_file(const DeltaLog& log, const DataFile& file, const ColumnFilter& is_wanted = {}) {
   const std::string path = location_of(file, log.root);
-  if (is_s3(path) != is_s3(log.root))
+  if (!have_one_storage(path, log.root))
     return unsupported_feature("a data file in another storage (" + cited(path) + ")", true);
   const Result<LocalFile> local = log.storage->fetch(path);
   WIDEN_TRY(local);
@@ -46,6 +46,7 @@ class DataFileReader {
  public:
   /// The log must outlive the rows.
   static Result<Rows> open(const DeltaLog& log, const Metadata& metadata, std::vector<DataFile> files) {
+    for (const DataFile& file : files) WIDEN_TRY(in_file(log.root, check_no_deleted_rows(file)));
     Result<Layout> layout = Layout::of(metadata);
     WIDEN_TRY(layout);
     const auto reader = std::make_shared<DataFileReader>(log, metadata.schema, *std::move(layout), std::move(files));

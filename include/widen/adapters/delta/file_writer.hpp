@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/delta/feature_duties.hpp"
 #include "widen/adapters/delta/layout.hpp"
 #include "widen/adapters/delta/log.hpp"
 #include "widen/adapters/delta/stats.hpp"
@@ -29,6 +30,7 @@ class DataFileWriter {
     const std::string indexed = metadata.property(indexed_columns_key);
     if (indexed == "-1") indexed_columns_ = UINT64_MAX;
     static_cast<void>(read_value(indexed, indexed_columns_));
+    indexed_columns_ = std::max(indexed_columns_, leaves_for_clustering(log.snapshot(), layout_.in_files));
   }
 
   Status write(Array rows) {

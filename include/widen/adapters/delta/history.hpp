@@ -27,9 +27,8 @@ inline std::optional<std::int64_t> changed_rows(const std::vector<DataFile>& fil
   std::int64_t sum = 0;
   for (const DataFile& file : files) {
     if (!file.changes_data) continue;
-    const std::string path = percent_decoded(file.path);
-    const bool is_known = before != nullptr && before->files.contains(path);
-    const std::optional<std::int64_t> rows = rows_in(is_known ? before->files.at(path).second : file);
+    const DataFile* const known = before == nullptr ? nullptr : before->find(file);
+    const std::optional<std::int64_t> rows = rows_in(known != nullptr ? *known : file);
     if (!rows) return std::nullopt;
     sum += *rows;
   }
@@ -55,7 +54,9 @@ inline void append_history_row(std::int64_t version, std::int64_t file_millis, c
   };
   constexpr std::int64_t latest_millis = INT64_MAX / 1000;
   number(version);
-  number(std::clamp<std::int64_t>(commit.record.millis.value_or(file_millis), 0, latest_millis) * 1000);
+  number(std::clamp<std::int64_t>(commit.record.in_commit_millis.value_or(commit.record.millis.value_or(file_millis)),
+                                  0, latest_millis) *
+         1000);
   text(commit.record.operation);
   number(changed_rows(commit.added, nullptr));
   number(changed_rows(commit.removed, before));

@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/delta/feature_duties.hpp"
 #include "widen/adapters/delta/log_checkpoint.hpp"
 #include "widen/adapters/delta/log_files.hpp"
 #include "widen/adapters/delta/snapshot.hpp"
@@ -28,17 +29,17 @@ class DeltaLog {
   std::string root;
   std::shared_ptr<Storage> storage;
   Libraries libraries;
+  /// Only one loader uses this object, and its batches reach the table through nothing else. Requests to a store are
+  /// then spared wherever a commit would find out all the same.
+  bool has_one_loader = false;
 
   const Snapshot& snapshot() const { return snapshot_; }
 
   /// Reads what others have committed since. `on_commit` is told of each; of none if the log had to be read anew.
   Status refresh(const std::function<void(const Actions&)>& on_commit = {}) {
+    if (snapshot_.version >= 0) WIDEN_TRY(follow(snapshot_, on_commit));
     // Once our own version has been cleaned away, a missing next one no longer means that there is none.
-    Result<bool> has_own = has_commit(snapshot_.version);
-    if (has_own && *has_own) {
-      WIDEN_TRY(follow(snapshot_, on_commit));
-      has_own = has_commit(snapshot_.version);
-    }
+    const Result<bool> has_own = has_commit(snapshot_.version);
     WIDEN_TRY(has_own);
     if (!*has_own) {
       Result<std::optional<Snapshot>> pointed = from_last_checkpoint();
@@ -47,8 +48,31 @@ class DeltaLog {
       WIDEN_TRY(latest);
       snapshot_ = *std::move(latest);
     }
-    if (snapshot_.version >= 0 && snapshot_.metadata.id.empty()) return damaged_log("has no metaData", root);
-    return in_file(root, check_readable(snapshot_.protocol, snapshot_.metadata));
+    is_commit_unclear_ = false;
+    return check_snapshot();
+  }
+
+  /// Before a change. Where there was no table, one look for its first version is enough: the commit notices a log that
+  /// has been made and cleaned since.
+  Status catch_up() {
+    if (!knows_own_batches() || snapshot_.version >= 0) return refresh();
+    WIDEN_TRY(follow(snapshot_));
+    return check_snapshot();
+  }
+
+  /// Whether the snapshot is sure to have the last batch of the one loader.
+  bool knows_own_batches() const { return has_one_loader && !is_commit_unclear_; }
+
+  /// The time that the next commit must state; none if the table has no such times.
+  Result<std::optional<std::int64_t>> next_in_commit_millis() const {
+    if (!has_in_commit_timestamps(snapshot_)) return std::optional<std::int64_t>();
+    std::optional<std::int64_t> last = snapshot_.in_commit_millis;
+    if (!last) {
+      const Result<std::optional<Actions>> commit = read_commit(snapshot_.version);
+      WIDEN_TRY(commit);
+      if (*commit) last = (*commit)->record.in_commit_millis;
+    }
+    return std::optional(std::max(now_micros() / 1000, std::min(last.value_or(0), INT64_MAX - 1) + 1));
   }
 
   Result<LogFiles> files() const { return LogFiles::list(*storage, folder()); }
@@ -72,7 +96,7 @@ class DeltaLog {
   /// None if the log does not have that version.
   Result<std::optional<Actions>> read_commit(std::int64_t version) const {
     const std::string path = commit_path(version);
-    const Result<std::optional<std::string>> text = read_if_there(path);
+    const Result<std::optional<std::string>> text = storage->read(path);
     WIDEN_TRY(text);
     if (!*text) return std::optional<Actions>();
     ActionParser parser;
@@ -85,12 +109,14 @@ class DeltaLog {
     Properties metrics;
     for (const auto& [name, count] : info.metrics) metrics[name] = std::to_string(count);
     const std::string about =
-        json_object({{"timestamp", std::to_string(now_micros() / 1000)},
+        json_object({{"inCommitTimestamp", json_if_any(info.in_commit_millis)},
+                     {"timestamp", std::to_string(info.in_commit_millis.value_or(now_micros() / 1000))},
                      {"operation", json_string(info.operation)},
                      {"operationParameters", json_of_texts(info.parameters)},
                      {"readVersion", snapshot_.version < 0 ? "" : std::to_string(snapshot_.version)},
                      {"isBlindAppend", info.is_blind_append ? "true" : "false"},
                      {"operationMetrics", json_of_texts(metrics)},
+                     {"tags", info.tags.empty() ? "" : json_of_texts(info.tags)},
                      {"engineInfo", json_string("widen/" + std::string(library_version))},
                      {"txnId", json_string(random_uuid())}});
     return storage->draft_of(commit_path(0), json_object({{"commitInfo", about}}) + "\n" + action_lines(actions));
@@ -101,10 +127,11 @@ class DeltaLog {
     // A version that was cleaned away could be made again, and no reader would ever see it.
     const Result<bool> has_own = has_commit(snapshot_.version);
     WIDEN_TRY(has_own);
-    const Result<std::int64_t> checkpointed = *has_own ? -1 : last_checkpoint();
+    const Result<CheckpointHint> checkpointed = *has_own ? CheckpointHint() : last_checkpoint();
     WIDEN_TRY(checkpointed);
-    if (*checkpointed > snapshot_.version) return false;
+    if (checkpointed->version > snapshot_.version) return false;
     Result<bool> is_won = storage->create(draft, commit_path(snapshot_.version + 1));
+    is_commit_unclear_ = !is_won;
     if (!is_won || !*is_won) return is_won;
     snapshot_.apply(actions);
     ++snapshot_.version;
@@ -125,6 +152,7 @@ class DeltaLog {
         fold_case(metadata.property("delta.checkpoint.writeStatsAsJson")) == "false")
       return {};
     Actions all{snapshot_.protocol, metadata, snapshot_.apps, {}, snapshot_.live_files()};
+    all.domains.insert(snapshot_.domains.begin(), snapshot_.domains.end());
     const std::int64_t expired = now_micros() / 1000 - snapshot_.retention().count();
     for (const auto& entry : snapshot_.tombstones) {
       if (entry.second.millis > expired) all.removed.push_back(entry.second);
@@ -135,7 +163,9 @@ class DeltaLog {
     WIDEN_TRY(write_log_checkpoint(all, libraries, [&](std::string_view bytes) { return draft->file.write(bytes); }));
     const Result<bool> is_ours = storage->create(*draft, path);
     WIDEN_TRY(is_ours);
-    return *is_ours ? point_to_checkpoint(2 + all.apps.size() + all.added.size() + all.removed.size()) : Status();
+    return *is_ours
+               ? point_to_checkpoint(2 + all.apps.size() + all.domains.size() + all.added.size() + all.removed.size())
+               : Status();
   }
 
   /// Deletes the versions that `delta.logRetentionDuration` no longer keeps, oldest first.
@@ -144,19 +174,38 @@ class DeltaLog {
     const Result<LogFiles> listed = files();
     WIDEN_TRY(listed);
     const std::int64_t first = listed->first_needed(now_micros() / 1000 - snapshot_.log_retention().count());
-    const Result<std::int64_t> pointed = last_checkpoint();
+    const Result<CheckpointHint> pointed = last_checkpoint();
     WIDEN_TRY(pointed);
-    if (first < 0 || first > *pointed || listed->all.begin()->first == first) return {};
+    if (first < 0 || first > pointed->version || listed->all.begin()->first == first) return {};
+    // Under checkpointProtection, the versions from before a feature was dropped go all at once or not at all.
+    if (first < std::strtoll(snapshot_.metadata.property(protection_key).c_str(), nullptr, 10)) return {};
     // From now on that checkpoint is all that is left of the earlier versions, so it must be readable.
     Snapshot trial;
     WIDEN_TRY(load_checkpoint(listed->checkpoints.at(first), trial));
-    for (auto file = listed->all.begin(); file->first < first; ++file) WIDEN_TRY(storage->remove(file->second));
+    // The commits go first, so that no reader meets one that a checkpoint was made to hide.
+    for (const bool takes_checkpoints : {false, true}) {
+      for (auto file = listed->all.begin(); file->first < first; ++file) {
+        const bool is_checkpoint = base_name(file->second).find(".checkpoint.") != std::string_view::npos;
+        if (is_checkpoint == takes_checkpoints) WIDEN_TRY(storage->remove(file->second));
+      }
+    }
     return {};
   }
 
   std::string folder() const { return root + "/_delta_log"; }
 
  private:
+  /// What `_last_checkpoint` says.
+  struct CheckpointHint {
+    std::int64_t version = -1;
+    std::string path{};
+  };
+
+  Status check_snapshot() const {
+    if (snapshot_.version >= 0 && snapshot_.metadata.id.empty()) return damaged_log("has no metaData", root);
+    return in_file(root, check_readable(snapshot_.protocol, snapshot_.metadata));
+  }
+
   std::string version_path(std::int64_t version) const {
     std::string path = folder() + "/";
     append_digits(path, static_cast<std::uint64_t>(version), version_digits);
@@ -171,17 +220,24 @@ class DeltaLog {
         path, json_object({{"version", std::to_string(snapshot_.version)}, {"size", std::to_string(actions)}}) + "\n");
     WIDEN_TRY(draft);
     // On a file system Spark keeps a checksum beside the file, and reads again and again while the two disagree.
-    if (!is_s3(root)) WIDEN_TRY(storage->remove(folder() + "/._last_checkpoint.crc"));
+    if (!is_in_store(root)) WIDEN_TRY(storage->remove(folder() + "/._last_checkpoint.crc"));
     return storage->replace(*draft, path);
   }
 
-  /// -1 if `_last_checkpoint` is missing or damaged. It is only a hint, so a listing then takes its place.
-  Result<std::int64_t> last_checkpoint() const {
-    const Result<std::optional<std::string>> text = read_if_there(folder() + "/_last_checkpoint");
+  /// Version -1 if the file is missing or damaged. It is only a hint, so a listing then takes its place.
+  Result<CheckpointHint> last_checkpoint() const {
+    const Result<std::optional<std::string>> text = storage->read(folder() + "/_last_checkpoint");
     WIDEN_TRY(text);
     simdjson::dom::parser parser;
+    simdjson::dom::element json;
     std::int64_t version = -1;
-    return *text && parser.parse(**text)["version"].get(version) == simdjson::SUCCESS ? version : -1;
+    if (!*text || parser.parse(**text).get(json) != simdjson::SUCCESS ||
+        json["version"].get(version) != simdjson::SUCCESS)
+      return CheckpointHint();
+    std::string_view name;
+    const bool is_named = json["v2Checkpoint"]["path"].get(name) == simdjson::SUCCESS &&
+                          number_at(base_name(name), 0, version_digits) == version;
+    return CheckpointHint{version, is_named ? (folder() + "/").append(base_name(name)) : checkpoint_path(version)};
   }
 
   Result<bool> has_commit(std::int64_t version) const {
@@ -189,17 +245,6 @@ class DeltaLog {
         version < 0 ? std::optional<StoredFile>() : storage->find(commit_path(version));
     WIDEN_TRY(found);
     return found->has_value();
-  }
-
-  Result<std::optional<std::string>> read_if_there(const std::string& path) const {
-    const Result<std::optional<StoredFile>> found = storage->find(path);
-    WIDEN_TRY(found);
-    if (!*found) return std::optional<std::string>();
-    Result<std::string> text = storage->read(path);
-    // Another writer may have cleaned it away since.
-    if (!text && text.error().error_class == errors::path_not_found) return std::optional<std::string>();
-    WIDEN_TRY(text);
-    return std::optional(*std::move(text));
   }
 
   /// Applies the commits after the snapshot's version, up to the first that is missing.
@@ -216,11 +261,11 @@ class DeltaLog {
 
   /// The latest version by way of `_last_checkpoint`, with no listing. None if the log is not as that says.
   Result<std::optional<Snapshot>> from_last_checkpoint() const {
-    const Result<std::int64_t> version = last_checkpoint();
-    WIDEN_TRY(version);
+    const Result<CheckpointHint> hint = last_checkpoint();
+    WIDEN_TRY(hint);
     Snapshot found;
-    if (*version < 0 || !load_checkpoint({checkpoint_path(*version)}, found)) return std::optional<Snapshot>();
-    found.version = *version;
+    if (hint->version < 0 || !load_checkpoint({hint->path}, found)) return std::optional<Snapshot>();
+    found.version = hint->version;
     WIDEN_TRY(follow(found));
     // A log that was cleaned meanwhile lacks the last version, and one with a gap goes on behind it.
     const Result<bool> has_last = has_commit(found.version);
@@ -252,9 +297,7 @@ class DeltaLog {
       const Result<std::optional<Actions>> next = read_commit(++replayed.version);
       WIDEN_TRY(next);
       if (!*next && passed_over) return *passed_over;
-      if (!*next)
-        return damaged_log("lacks version " + std::to_string(replayed.version) + ", or has it only in a v2Checkpoint",
-                           root);
+      if (!*next) return damaged_log("lacks version " + std::to_string(replayed.version), root);
       replayed.apply(**next);
     }
     return replayed;
@@ -262,16 +305,21 @@ class DeltaLog {
 
   Status load_checkpoint(const std::vector<std::string>& parts, Snapshot& into) const {
     ActionParser parser;
-    for (const std::string& path : parts) {
+    const auto read_part = [&](const std::string& path) -> Status {
       const Result<LocalFile> local = storage->fetch(path);
       WIDEN_TRY(local);
-      WIDEN_TRY(in_file(path, read_log_checkpoint(**local, libraries, parser)));
-    }
+      return in_file(path, path.ends_with(".json") ? read_json_checkpoint(**local, parser)
+                                                   : read_log_checkpoint(**local, libraries, parser));
+    };
+    for (const std::string& path : parts) WIDEN_TRY(read_part(path));
+    for (const std::string& sidecar : std::exchange(parser.actions.sidecars, {}))
+      WIDEN_TRY(read_part(folder() + "/_sidecars/" + percent_decoded(base_name(sidecar))));
     into.apply(parser.actions);
     return {};
   }
 
   Snapshot snapshot_;
+  bool is_commit_unclear_ = false;
 };
 
 }}}  // namespace widen

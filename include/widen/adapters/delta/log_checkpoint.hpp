@@ -14,9 +14,16 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 inline constexpr std::string_view log_checkpoint_ddl = R"(
     txn STRUCT<appId: STRING, version: BIGINT, lastUpdated: BIGINT>,
     add STRUCT<path: STRING, partitionValues: MAP<STRING, STRING>, size: BIGINT, modificationTime: BIGINT,
-               dataChange: BOOLEAN, stats: STRING, tags: MAP<STRING, STRING>>,
+               dataChange: BOOLEAN, stats: STRING, tags: MAP<STRING, STRING>,
+               deletionVector: STRUCT<storageType: STRING, pathOrInlineDv: STRING, offset: INT, sizeInBytes: INT,
+                                      cardinality: BIGINT>,
+               baseRowId: BIGINT, defaultRowCommitVersion: BIGINT, clusteringProvider: STRING>,
     remove STRUCT<path: STRING, deletionTimestamp: BIGINT, dataChange: BOOLEAN, extendedFileMetadata: BOOLEAN,
-                  partitionValues: MAP<STRING, STRING>, size: BIGINT>,
+                  partitionValues: MAP<STRING, STRING>, size: BIGINT,
+                  deletionVector: STRUCT<storageType: STRING, pathOrInlineDv: STRING, offset: INT, sizeInBytes: INT,
+                                         cardinality: BIGINT>,
+                  baseRowId: BIGINT, defaultRowCommitVersion: BIGINT>,
+    domainMetadata STRUCT<domain: STRING, configuration: STRING, removed: BOOLEAN>,
     metaData STRUCT<id: STRING, name: STRING, description: STRING,
                     format: STRUCT<provider: STRING, options: MAP<STRING, STRING>>, schemaString: STRING,
                     partitionColumns: ARRAY<STRING>, configuration: MAP<STRING, STRING>, createdTime: BIGINT>,
@@ -59,6 +66,14 @@ inline Status read_log_checkpoint(const std::string& path, const Libraries& libr
   const Result<Rows> rows = open_typed_file(libraries, path, FileFormat::parquet);
   WIDEN_TRY(rows);
   return for_each_batch(rows->next, [&](const RecordBatch& batch) { return parser.parse(to_json_lines(batch)); });
+}
+
+inline Status read_json_checkpoint(const std::string& path, ActionParser& parser) {
+  const Result<std::string> text = read_whole_file(path);
+  WIDEN_TRY(text);
+  const Status parsed = parser.parse(*text);
+  if (!parsed) return corrupt_file(parsed.error().message);
+  return parser.actions.protocol && parser.actions.metadata ? Status() : corrupt_file("it is cut short");
 }
 
 }}}  // namespace widen

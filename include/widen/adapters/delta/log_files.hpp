@@ -23,6 +23,16 @@ inline std::int64_t number_at(std::string_view name, std::size_t at, std::size_t
   return is_whole ? number : -1;
 }
 
+/// Whether it is `VERSION.checkpoint.UUID.json` or `.parquet`, as under the feature v2Checkpoint.
+inline bool is_named_by_uuid(std::string_view name) {
+  constexpr std::string_view middle = ".checkpoint.";
+  constexpr std::size_t uuid_size = 36;
+  if (name.size() < version_digits + middle.size() + uuid_size || !name.substr(version_digits).starts_with(middle))
+    return false;
+  name.remove_prefix(version_digits + middle.size() + uuid_size);
+  return name == ".json" || name == ".parquet";
+}
+
 /// How many files the checkpoint has that this name belongs to; 0 if it is of none that widen reads.
 inline std::int64_t checkpoint_parts(std::string_view name) {
   name.remove_prefix(version_digits);
@@ -50,6 +60,7 @@ struct LogFiles {
       const std::int64_t version = number_at(own_name(name), 0, version_digits);
       found.all.emplace(version, entry.path);
       if (name.substr(version_digits) == ".json") found.commits[version] = entry.modified_micros / 1000;
+      if (is_named_by_uuid(name)) found.checkpoints.try_emplace(version, std::vector{entry.path});
       if (checkpoint_parts(name) != 0) parts[{version, checkpoint_parts(name)}].push_back(entry.path);
     }
     for (auto& [key, paths] : parts) {

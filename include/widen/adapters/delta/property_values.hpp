@@ -21,6 +21,7 @@ inline constexpr const char* indexed_columns_key = "delta.dataSkippingNumIndexed
 inline constexpr const char* file_retention_key = "delta.deletedFileRetentionDuration";
 inline constexpr const char* log_retention_key = "delta.logRetentionDuration";
 inline constexpr const char* log_cleanup_key = "delta.enableExpiredLogCleanup";
+inline constexpr const char* protection_key = "delta.requireCheckpointProtectionBeforeVersion";
 
 /// `7 days`, with or without `interval` before it.
 inline Expectation read_interval(std::string_view text, std::chrono::milliseconds& length) {

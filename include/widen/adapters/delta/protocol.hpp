@@ -24,8 +24,9 @@ struct Feature {
   std::int64_t since_writer;  ///< The writer version that implies it; 7 means that it must be listed.
 };
 
-/// Those that widen implements. Generated and identity columns are refused only where a table really has one.
-inline constexpr std::array<Feature, 11> known_features{{{"appendOnly", false, 2},
+/// Those that widen implements. Generated, identity and default columns are refused only where a table really has one,
+/// and deletion vectors where a file with one is read.
+inline constexpr std::array<Feature, 19> known_features{{{"appendOnly", false, 2},
                                                          {"invariants", false, 2},
                                                          {"checkConstraints", false, 3},
                                                          {"changeDataFeed", false, 4},
@@ -35,7 +36,15 @@ inline constexpr std::array<Feature, 11> known_features{{{"appendOnly", false, 2
                                                          {"timestampNtz", true, 7},
                                                          {"typeWidening", true, 7},
                                                          {"typeWidening-preview", true, 7},
-                                                         {"vacuumProtocolCheck", true, 7}}};
+                                                         {"vacuumProtocolCheck", true, 7},
+                                                         {"deletionVectors", true, 7},
+                                                         {"v2Checkpoint", true, 7},
+                                                         {"inCommitTimestamp", false, 7},
+                                                         {"domainMetadata", false, 7},
+                                                         {"rowTracking", false, 7},
+                                                         {"clustering", false, 7},
+                                                         {"checkpointProtection", false, 7},
+                                                         {"allowColumnDefaults", false, 7}}};
 
 inline const Feature* find_feature(std::string_view name) {
   const auto* const found = std::find_if(known_features.begin(), known_features.end(),
@@ -61,7 +70,7 @@ inline Protocol protocol_with(const std::set<std::string>& names) {
     if (feature.binds_readers) protocol.reader_features.insert(name);
   }
   if (protocol.writer < 7) return {protocol.writer >= 5 ? 2 : 1, protocol.writer};
-  return {3, 7, protocol.reader_features, names};
+  return {protocol.reader_features.empty() ? 1 : 3, 7, protocol.reader_features, names};
 }
 
 inline bool has_type_widening(const Protocol& protocol) {
@@ -74,19 +83,50 @@ bool any_field(const std::vector<Field>& fields, Test test) {
                      [&](const Field& field) { return test(field) || any_field(field.type.fields, test); });
 }
 
-inline Error unsupported_feature(const std::string& what, bool to_read) {
-  return input_error(
-      to_read ? errors::delta_unsupported_features_for_read : errors::delta_unsupported_features_for_write,
-      "The table has " + what + ", which widen does not implement",
-      std::string(to_read ? "Read" : "Write") + " it with an engine that does, or drop the feature there");
+inline std::string in_spark(const std::string& statement) {
+  return "Run this in Spark or Databricks, with the table's path: " + statement;
 }
 
-inline Status check_features(const std::set<std::string>& names, bool to_read) {
+/// A statement for each column that has a default.
+inline std::vector<std::string> dropping_defaults(const Schema& schema, const std::string& table) {
+  std::vector<std::string> statements;
+  for (const Field& column : schema.fields) {
+    if (column.metadata.contains("CURRENT_DEFAULT"))
+      statements.push_back("ALTER TABLE " + table + " ALTER COLUMN " + printable(path_text({column.name})) +
+                           " DROP DEFAULT");
+  }
+  return statements;
+}
+
+/// A table that is made from a query has none of the features of its source, but Spark takes the defaults along.
+inline std::string copy_remedy(const Schema& schema = {}) {
+  std::vector<std::string> statements = dropping_defaults(schema, "delta.`COPY`");
+  const std::string properties =
+      statements.empty() ? "" : "TBLPROPERTIES ('delta.feature.allowColumnDefaults' = 'supported') ";
+  statements.insert(statements.begin(),
+                    "CREATE TABLE delta.`COPY` USING DELTA " + properties + "AS SELECT * FROM delta.`PATH`");
+  return "Use a plain copy. " + in_spark(join_text(statements, "; "));
+}
+
+inline Error unsupported_feature(const std::string& what, bool to_read, const std::string& remedy = copy_remedy()) {
+  return input_error(
+      to_read ? errors::delta_unsupported_features_for_read : errors::delta_unsupported_features_for_write,
+      "The table has " + what + ", which widen does not implement", remedy);
+}
+
+inline Status check_features(const std::set<std::string>& names, bool to_read, const Schema& schema) {
   std::vector<std::string> unknown;
   std::copy_if(names.begin(), names.end(), std::back_inserter(unknown),
                [](const std::string& name) { return find_feature(name) == nullptr; });
-  return unknown.empty() ? Status()
-                         : unsupported_feature("the feature " + printable(join_text(unknown, ", ")), to_read);
+  return unknown.empty()
+             ? Status()
+             : unsupported_feature("the feature " + printable(join_text(unknown, ", ")), to_read, copy_remedy(schema));
+}
+
+inline Status check_no_deleted_rows(const DataFile& file) {
+  if (!file.deleted) return {};
+  return unsupported_feature("rows that are deleted by the feature deletionVectors", true,
+                             in_spark("REORG TABLE delta.`PATH` APPLY (PURGE)"));
 }
 
 inline bool lists_only_widenings(const Field& field) {
@@ -137,27 +177,36 @@ inline Protocol protocol_for(const Metadata& metadata, const Protocol& protocol)
 }
 
 inline Status check_readable(const Protocol& protocol, const Metadata& metadata) {
-  if (protocol.reader > 3) return unsupported_feature("reader version " + std::to_string(protocol.reader), true);
-  WIDEN_TRY(check_features(protocol.reader_features, true));
+  const auto refuse = [&](const std::string& what) {
+    return unsupported_feature(what, true, copy_remedy(metadata.schema));
+  };
+  if (protocol.reader > 3) return refuse("reader version " + std::to_string(protocol.reader));
+  WIDEN_TRY(check_features(protocol.reader_features, true, metadata.schema));
   if (const std::string mode = metadata.property(column_mapping_key); !mode.empty() && mode != "none" && mode != "name")
-    return unsupported_feature("columnMapping by " + cited(mode), true);
+    return refuse("columnMapping by " + cited(mode));
   if (any_field(metadata.schema.fields, [](const Field& field) { return !lists_only_widenings(field); }))
-    return unsupported_feature("a type change that is no widening", true);
+    return refuse("a type change that is no widening");
   return {};
 }
 
 inline Status check_writable(const Protocol& protocol, const Metadata& metadata) {
-  if (protocol.writer > 7) return unsupported_feature("writer version " + std::to_string(protocol.writer), false);
-  WIDEN_TRY(check_features(protocol.writer_features, false));
+  const auto refuse = [&](const std::string& what) {
+    return unsupported_feature(what, false, copy_remedy(metadata.schema));
+  };
+  if (protocol.writer > 7) return refuse("writer version " + std::to_string(protocol.writer));
+  WIDEN_TRY(check_features(protocol.writer_features, false, metadata.schema));
   constexpr std::array<std::pair<const char*, const char*>, 3> marks{
       {{"delta.invariants", "invariants"},
        {"delta.generationExpression", "generatedColumns"},
        {"delta.identity.start", "identityColumns"}}};
   for (const auto& mark : marks) {
     if (any_field(metadata.schema.fields, [&](const Field& field) { return field.metadata.contains(mark.first); }))
-      return unsupported_feature(std::string("a column with the feature ") + mark.second, false);
+      return refuse(std::string("a column with the feature ") + mark.second);
   }
-  return {};
+  const std::vector<std::string> statements = dropping_defaults(metadata.schema, "delta.`PATH`");
+  if (statements.empty() || !protocol.writer_features.contains("allowColumnDefaults")) return {};
+  return unsupported_feature("a column with the feature allowColumnDefaults", false,
+                             in_spark(join_text(statements, "; ")));
 }
 
 }}}  // namespace widen

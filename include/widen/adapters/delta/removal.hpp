@@ -46,8 +46,10 @@ inline Result<std::vector<StoredFile>> files_inside(const DeltaLog& log) {
 inline std::vector<std::string> unneeded_files(const DeltaLog& log, const std::vector<StoredFile>& files,
                                                std::int64_t before_millis) {
   std::map<std::string, std::int64_t> needed_until;
-  for (const auto& entry : log.snapshot().tombstones)
-    needed_until[canonical_location(location_of(entry.second, log.root))] = entry.second.millis;
+  for (const auto& entry : log.snapshot().tombstones) {
+    std::int64_t& until = needed_until[canonical_location(location_of(entry.second, log.root))];
+    until = std::max(until, entry.second.millis);
+  }
   for (const auto& entry : log.snapshot().files)
     needed_until[canonical_location(location_of(entry.second.second, log.root))] = INT64_MAX;
   std::vector<std::string> paths;
@@ -67,7 +69,7 @@ inline Status remove_files(const DeltaLog& log, const std::vector<std::string>& 
   for (const std::string& path : paths) {
     WIDEN_TRY(log.storage->remove(path));
     std::string folder = folder_of(path);
-    while (!is_s3(folder) && folder.size() >= log.root.size() && ::rmdir(folder.c_str()) == 0)
+    while (!is_in_store(folder) && folder.size() >= log.root.size() && ::rmdir(folder.c_str()) == 0)
       folder = folder_of(folder);
   }
   return {};
@@ -79,7 +81,7 @@ inline Status remove_table(const DeltaLog& log) {
   const std::vector<std::string> data = unneeded_files(log, *files, INT64_MAX);
   // The log goes first and, on a file system, in one step, so that no part of a table can pass for the whole.
   const std::string old_log =
-      is_s3(log.root) ? log.folder() : log.root + "/" + std::string(draft_prefix) + random_uuid();
+      is_in_store(log.root) ? log.folder() : log.root + "/" + std::string(draft_prefix) + random_uuid();
   if (old_log != log.folder()) WIDEN_TRY(log.storage->move(log.folder(), old_log));
   std::vector<std::string> paths;
   for (const StoredFile& file : *files) {

@@ -98,11 +98,9 @@ class Retyping {
     WIDEN_TRY(kept);
     WIDEN_TRY(apply_recipe(options_, *kept));
     const Recipe own = recipe_of(options_);
-    const std::string location = !given_.schema_location.empty() ? given_.schema_location
-                                 : is_s3(change.log.root)        ? ""
-                                                                 : own_schema_location(change.log.root);
-    const Result<std::optional<SchemaVersion>> feed =
-        location.empty() ? std::optional<SchemaVersion>() : SchemaStore(location).latest();
+    const std::string location =
+        given_.schema_location.empty() ? own_schema_location(change.log.root) : given_.schema_location;
+    const Result<std::optional<SchemaVersion>> feed = SchemaStore(location, given_, change.log.libraries).latest();
     WIDEN_TRY(feed);
     if (*feed) WIDEN_TRY(apply_recipe(options_, (*feed)->recipe));
 

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,21 +21,36 @@ struct Snapshot {
   std::map<std::string, AppVersion> apps;
   /// By decoded path, each with its place in the order of arrival.
   std::map<std::string, std::pair<std::uint64_t, DataFile>> files;
-  std::map<std::string, DataFile> tombstones;
+  /// By decoded path and deletion vector.
+  std::map<std::pair<std::string, std::string>, DataFile> tombstones;
+  std::map<std::string, std::string> domains;
+  std::optional<std::int64_t> in_commit_millis;  ///< None also if the version came from a checkpoint.
   std::uint64_t arrivals = 0;
 
   void apply(const Actions& actions) {
     if (actions.protocol) protocol = *actions.protocol;
     if (actions.metadata) metadata = *actions.metadata;
     for (const auto& [id, app] : actions.apps) apps[id] = app;
+    in_commit_millis = actions.record.in_commit_millis;
+    for (const auto& [name, configuration] : actions.domains) {
+      domains.erase(name);
+      if (configuration) domains[name] = *configuration;
+    }
     for (const DataFile& file : actions.removed) {
-      files.erase(percent_decoded(file.path));
-      tombstones[percent_decoded(file.path)] = file;
+      if (find(file) != nullptr) files.erase(percent_decoded(file.path));
+      tombstones[{percent_decoded(file.path), file.vector_id()}] = file;
     }
     for (const DataFile& file : actions.added) {
-      tombstones.erase(percent_decoded(file.path));
+      tombstones.erase({percent_decoded(file.path), file.vector_id()});
       files[percent_decoded(file.path)] = {arrivals++, file};
     }
+  }
+
+  /// The live file with that one's path and deleted rows, or null.
+  const DataFile* find(const DataFile& file) const {
+    const auto found = files.find(percent_decoded(file.path));
+    return found != files.end() && found->second.second.vector_id() == file.vector_id() ? &found->second.second
+                                                                                        : nullptr;
   }
 
   /// Oldest first.

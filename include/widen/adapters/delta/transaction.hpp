@@ -125,12 +125,22 @@ class Transaction {
   Result<bool> commit() {
     for (const Field& column : metadata.schema.fields) WIDEN_TRY(check_names(column, log.snapshot().metadata.schema));
     WIDEN_TRY(check_sized_types_stay(log.snapshot().metadata.schema, metadata.schema));
-    const Actions actions = collect();
-    if (!actions.protocol && !actions.metadata && apps.empty() && actions.added.empty() && actions.removed.empty())
+    WIDEN_TRY(in_file(log.root, check_clustering(log.snapshot(), metadata)));
+    const Actions collected = collect();
+    if (!collected.protocol && !collected.metadata && apps.empty() && collected.added.empty() &&
+        collected.removed.empty())
       return true;
-    const Result<Draft> draft = log.draft_commit(actions, described());
-    WIDEN_TRY(draft);
+    CommitInfo about = described();
+    note_row_tracking(about);
     while (true) {
+      // Row ids and the time depend on the commit before, so each attempt has its own.
+      Actions actions = collected;
+      WIDEN_TRY(in_file(log.root, assign_row_ids(log.snapshot(), actions)));
+      const Result<std::optional<std::int64_t>> millis = log.next_in_commit_millis();
+      WIDEN_TRY(millis);
+      actions.record.in_commit_millis = about.in_commit_millis = *millis;
+      const Result<Draft> draft = log.draft_commit(actions, about);
+      WIDEN_TRY(draft);
       may_be_committed_ = true;
       const Result<bool> is_won = log.commit(*draft, actions);
       if (!is_won) return unclear_commit(is_won.error());
@@ -167,6 +177,7 @@ class Transaction {
     if (is_new() && metadata.schema.fields.empty() && metadata.id.empty()) return {};
     if (metadata.id.empty()) metadata.id = random_uuid();
     if (is_new()) metadata.created_millis = now_micros() / 1000;
+    keep_log_properties(log.snapshot().metadata.properties, metadata.properties);
     mend_spellings(metadata.properties);
     protocol = protocol_for(metadata, protocol);
     Actions actions{{}, {}, apps, {}, written_};
@@ -191,9 +202,18 @@ class Transaction {
     return all;
   }
 
+  /// widen does not carry a row's id over into another file. The protocol allows that, if the commit says so.
+  void note_row_tracking(CommitInfo& about) {
+    if (!metadata.is_on("delta.enableRowTracking")) return;
+    const bool may_have_moved_rows = !removed_.empty() && !(written_.empty() && added_.empty());
+    about.tags["delta.rowTracking.preserved"] = may_have_moved_rows ? "false" : "true";
+    if (may_have_moved_rows)
+      notices.emplace_back("the table tracks its rows, and those of the files that were written anew have new ids");
+  }
+
   bool conflicts_with(const Actions& other) const {
     const auto is_removed_here = [this](const DataFile& file) { return removed_.contains(file.path); };
-    return other.protocol || other.metadata ||
+    return other.protocol || other.metadata || other.domains.contains(clustering_domain) ||
            std::any_of(other.removed.begin(), other.removed.end(), is_removed_here) ||
            std::any_of(other.added.begin(), other.added.end(), is_removed_here) ||
            (has_read_ && !(other.added.empty() && other.removed.empty())) ||
@@ -221,8 +241,9 @@ inline Status transact(DeltaLog& log, const std::string& operation, const Notify
                        const std::function<Status(Transaction&)>& change) {
   constexpr int most_attempts = 100;
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
-    WIDEN_TRY(log.refresh());
+    WIDEN_TRY(log.catch_up());
     WIDEN_TRY(in_file(log.root, check_writable(log.snapshot().protocol, log.snapshot().metadata)));
+    WIDEN_TRY(log.storage->check_creates(log.root + "/_widen"));
     const std::int64_t base = log.snapshot().version;
     Transaction transaction(log);
     transaction.info.operation = operation;

@@ -48,7 +48,9 @@ inline void restore_metadata(Transaction& change, const Snapshot& old) {
   if (!has_type_widening(old.protocol)) drop_type_widening(change);
   std::set<std::string> features = features_of(change.protocol);
   const std::size_t had = features.size();
-  features.merge(features_of(old.protocol));
+  for (const std::string& name : features_of(old.protocol)) {
+    if (!is_of_the_log(name)) features.insert(name);
+  }
   if (features.size() != had) change.protocol = protocol_with(features);
 }
 
@@ -61,14 +63,24 @@ inline Result<FileChanges> restore(Transaction& change, std::int64_t version) {
   change.info.parameters["version"] = std::to_string(version);
   FileChanges done;
   for (DataFile& file : change.old_files()) {
-    if (old->files.contains(percent_decoded(file.path))) continue;
+    if (old->find(file) != nullptr) continue;
     WIDEN_TRY(change.remove(std::move(file)));
     ++done.removed;
   }
   for (DataFile& file : old->live_files()) {
-    if (const auto kept = now.files.find(percent_decoded(file.path)); kept != now.files.end()) {
-      if (kept->second.second.partition_values != file.partition_values) change.restate(std::move(file));
+    if (const DataFile* const kept = now.find(file)) {
+      DataFile restated = *kept;
+      restated.partition_values = file.partition_values;
+      if (kept->partition_values != file.partition_values) change.restate(std::move(restated));
       continue;
+    }
+    // The file of a deletion vector may be gone, and widen cannot tell.
+    if (file.deleted) {
+      return in_file(change.log.root,
+                     Status(unsupported_feature(
+                         "rows that are deleted by the feature deletionVectors in that version", false,
+                         in_spark("RESTORE TABLE delta.`PATH` TO VERSION AS OF " + std::to_string(version)))))
+          .error();
     }
     const std::string path = location_of(file, change.log.root);
     const Result<std::optional<StoredFile>> found = change.log.storage->find(path);
@@ -97,11 +109,14 @@ inline Result<FileChanges> restore(Transaction& change, std::int64_t version) {
   return done;
 }
 
-/// Joins the small files of each partition. It does not mind what other writers append meanwhile.
+/// Joins the small files of each partition, but for those with deleted rows. It does not mind what other writers append
+/// meanwhile.
 inline Result<FileChanges> optimize(Transaction& change) {
   std::map<PartitionValues, std::vector<DataFile>> small;
   for (DataFile& file : change.log.snapshot().live_files()) {
-    if (file.size < DataFileWriter::most_file_bytes / 2) small[file.partition_values].push_back(std::move(file));
+    // Joining would undo the order of a clustered file.
+    if (file.size < DataFileWriter::most_file_bytes / 2 && !file.clustered_by && !file.deleted)
+      small[file.partition_values].push_back(std::move(file));
   }
   FileChanges done;
   for (const auto& [partition, files] : small) {

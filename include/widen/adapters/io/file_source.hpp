@@ -26,6 +26,8 @@ class FileSource {
   /// False while it is being written. `changes` must then give it again.
   virtual bool is_whole(const StoredFile& /*file*/) { return true; }
   virtual Result<LocalFile> fetch(const std::string& path) = 0;
+  /// If it is not empty, it takes the place of `fetch`, and a large text file is read without a local copy.
+  virtual RangeReader ranges(const StoredFile& /*file*/) { return {}; }
 
   // Only cleanSource calls these two.
   virtual Status move(const std::string& from, const std::string& /*to*/) { return read_only(from); }

@@ -1,4 +1,5 @@
-// A folder, a glob or one file, local or in S3, as a source of files. Every command lists its files through this.
+// A folder, a glob or one file, local or in an object store, as a source of files. Every command lists its files
+// through this.
 #pragma once
 
 #include <algorithm>
@@ -39,18 +40,23 @@ class FolderSource final : public FileSource {
     const std::size_t start =
         *file || is_glob_ ? location.rfind('/', *file ? location.size() : wildcard) + 1 : location.size();
     root_ = location.substr(0, start);
-    if (resolves_links || is_s3(location)) root_ = canonical_location(start == 0 ? "." : root_);
+    if (resolves_links || is_in_store(location)) root_ = canonical_location(start == 0 ? "." : root_);
     while (root_.size() > 1 && root_.ends_with('/')) root_.pop_back();
     prefix_ = root_.empty() || root_ == "/" ? root_ : root_ + "/";
     if (root_.empty() && start != location.size()) root_ = ".";
     if (*file) only_file_ = prefix_ + location.substr(start);
     if (is_glob_) WIDEN_TRY(pattern_ = Glob::parse(location.substr(start)));
     std::erase_if(left_out_, [this](const std::string& folder) { return !is_below(folder, root_); });
-    may_notify_ = may_notify_ && !is_s3(root_) && only_file_.empty();
-    return is_s3(root_) || *file || ::access(root_.c_str(), R_OK) == 0 ? Status() : io_error("open it", location);
+    may_notify_ = may_notify_ && !is_in_store(root_) && only_file_.empty();
+    return is_in_store(root_) || *file || ::access(root_.c_str(), R_OK) == 0 ? Status() : io_error("open it", location);
   }
 
   bool is_glob() const { return is_glob_; }
+
+  /// Whether a listing would give a file at this path.
+  bool takes(const std::string& path) const {
+    return is_below(path, root_) && (!only_file_.empty() || matches(path)) && covers(path);
+  }
 
   /// Of a path that the source gave.
   std::string_view below_root(const std::string& path) const {
@@ -91,9 +97,7 @@ class FolderSource final : public FileSource {
     const auto now = std::chrono::steady_clock::now();
     // Only a listing shows whether a link leads to a file that has another path here.
     const auto is_direct = [](const std::string& path) { return canonical_location(path) == path; };
-    const auto is_wanted = [this](const std::string& path) {
-      return pattern_->match(below_root(path), true).has_value();
-    };
+    const auto is_wanted = [this](const std::string& path) { return matches(path); };
     if (notifications_ && notifications_->drain(is_wanted, paths) && now < next_backfill_ &&
         std::all_of(paths.begin(), paths.end(), is_direct))
       return find_all(paths);
@@ -115,12 +119,13 @@ class FolderSource final : public FileSource {
   Result<std::optional<StoredFile>> find(const std::string& path) override { return storage_->find(path); }
 
   bool is_whole(const StoredFile& file) override {
-    if (is_s3(root_) || !is_being_written(file)) return true;
+    if (is_in_store(root_) || !is_being_written(file)) return true;
     unfinished_.insert(file.path);
     return false;
   }
 
   Result<LocalFile> fetch(const std::string& path) override { return storage_->fetch(path); }
+  RangeReader ranges(const StoredFile& file) override { return storage_->ranges(file); }
   Status move(const std::string& from, const std::string& to) override { return storage_->move(from, to); }
   Status remove(const std::string& path) override { return storage_->remove(path); }
 
@@ -129,7 +134,9 @@ class FolderSource final : public FileSource {
     return pattern_->match(below_root(path), true).value_or(Glob::Match{0, true});
   }
 
-  /// Whether the source takes a file at this path.
+  bool matches(const std::string& path) const { return pattern_->match(below_root(path), true).has_value(); }
+
+  /// Whether the source takes a file at this path, which matches.
   bool covers(const std::string& path) const {
     if (!only_file_.empty()) return path == only_file_;
     return !match(path).is_partial && std::none_of(left_out_.begin(), left_out_.end(),
@@ -184,8 +191,8 @@ inline Result<std::shared_ptr<FolderSource>> open_folder(const std::string& loca
 
 }  // namespace detail
 
-/// A folder, a glob or one file, local or in S3. `left_out` names folders inside it that hold no input, such as the
-/// table.
+/// A folder, a glob or one file, local or in an object store. `left_out` names folders inside it that hold no input,
+/// such as the table.
 inline Result<std::shared_ptr<FileSource>> open_source(const std::string& location, const Options& options,
                                                        const Libraries& libraries,
                                                        std::vector<std::string> left_out = {}) {

@@ -42,6 +42,8 @@ struct InputFile {
 
   /// For a compression that needs libarchive.
   std::function<Result<ByteStream>(ByteStream)> unpack{};
+  /// In the place of a local path, for a large file in an object store.
+  std::function<Result<std::size_t>(std::span<char> space, std::uint64_t offset)> read_at{};
 
   StoredFile stored() const { return {source.name, source.size, source.modified_micros}; }
 
@@ -131,8 +133,7 @@ inline InputFile input_of(const StoredFile& stored, const std::shared_ptr<FileSo
 inline Status check_unchanged(const InputFile& file) {
   const Result<std::optional<StoredFile>> now = file.origin->find(file.source.name);
   WIDEN_TRY(now);
-  if (*now == file.stored()) return {};
-  return input_error(errors::file_changed, "The file changed while it was read", "Run again", file.source.name);
+  return *now == file.stored() ? Status() : changed_while_read(file.source.name);
 }
 
 /// Copies a stream to a temporary file without a name, so that it can be read twice.

@@ -1,4 +1,4 @@
-// What the adapters ask of large libraries. `add_arrow`, `add_avro`, `add_duckdb` and `add_archive` supply it, and only
+// What the adapters ask of large libraries. `add_arrow`, `add_cloud` and their like supply it, and only
 // their headers include those libraries; until then each call fails and says how to get it.
 #pragma once
 
@@ -14,6 +14,7 @@
 
 #include "widen/adapters/io/compression.hpp"
 #include "widen/adapters/io/local_storage.hpp"
+#include "widen/adapters/io/message_queue.hpp"
 #include "widen/base/options.hpp"
 #include "widen/columns/arrow_layout.hpp"
 #include "widen/columns/json_lines.hpp"
@@ -23,7 +24,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 
 class Libraries;
 
-enum class Library : std::uint8_t { arrow, avro, duckdb, archive };
+enum class Library : std::uint8_t { arrow, avro, duckdb, archive, cloud };
 
 enum class ArrowFormat : std::uint8_t { ipc_stream, parquet };
 
@@ -45,7 +46,7 @@ class RowWriter {
 };
 
 inline Error missing_library(Library library, const std::string& why) {
-  constexpr std::array<std::pair<const char*, const char*>, 4> texts{
+  constexpr std::array<std::pair<const char*, const char*>, 5> texts{
       {{"Arrow, Parquet, ORC, Delta tables and S3 need Arrow C++",
         "Build with libarrow and libparquet, as tools/build does from conda-forge; a program calls widen::add_arrow"},
        {"Avro needs Apache Avro's C library",
@@ -53,7 +54,9 @@ inline Error missing_library(Library library, const std::string& why) {
        {"Queries, expressions and CHECK constraints need DuckDB",
         "Build with libduckdb 1.5, as tools/build does from conda-forge; a program calls widen::add_duckdb"},
        {"bzip2, xz and zip need libarchive",
-        "Unpack the file, or build with libarchive; a program calls widen::add_archive"}}};
+        "Unpack the file, or build with libarchive; a program calls widen::add_archive"},
+       {"Azure, GCS and queues need the clouds' own libraries",
+        "Build with them, as tools/build does from conda-forge; a program calls widen::add_cloud"}}};
   const auto& [message, remedy] = texts[static_cast<std::size_t>(library)];
   return usage_error(errors::missing_feature, message + why, remedy);
 }
@@ -86,6 +89,9 @@ struct LibraryCalls {
   std::function<Result<Rows>(const std::string& path, FileFormat, const ColumnFilter&)> open_columnar;
   std::function<Result<Rows>(const std::string& path)> open_avro;
   std::function<Result<std::shared_ptr<Storage>>(const Options&)> open_s3;
+  std::function<Result<std::shared_ptr<Storage>>(const std::string& location, const Options&)> open_store;
+  /// The one that the options name for a source.
+  std::function<Result<std::shared_ptr<MessageQueue>>(const std::string& source, const Options&)> open_queue;
   /// `unresolved` is the class of the error for a column that the query names and no input has.
   std::function<Result<Rows>(const std::string& sql, std::vector<QueryInput>, const char* unresolved)> run_query;
   std::function<Result<ByteStream>(ByteStream packed, Compression)> unpack;
@@ -126,7 +132,7 @@ class Libraries {
   };
 
   detail::LibraryCalls calls_;
-  std::array<std::shared_ptr<OnDemand>, 4> on_demand_;
+  std::array<std::shared_ptr<OnDemand>, 5> on_demand_;
 };
 
 namespace detail {
@@ -138,6 +144,7 @@ inline Result<const LibraryCalls*> calls_for(const Libraries& libraries, Library
     return library == Library::arrow    ? calls.open_writer != nullptr
            : library == Library::avro   ? calls.open_avro != nullptr
            : library == Library::duckdb ? calls.run_query != nullptr
+           : library == Library::cloud  ? calls.open_store != nullptr
                                         : calls.unpack != nullptr;
   };
   if (has_it(libraries.calls_)) return &libraries.calls_;
@@ -180,12 +187,11 @@ inline Result<Rows> run_query(const Libraries& libraries, const std::string& sql
 
 inline Result<std::shared_ptr<Storage>> storage_for(const std::string& location, const Options& options,
                                                     const Libraries& libraries) {
-  if (is_s3(location)) return call_library(libraries, Library::arrow, &LibraryCalls::open_s3, options);
-  if (!scheme_of(location).empty()) {
-    return usage_error(errors::unsupported_location, "widen cannot reach " + cited(scheme_of(location)),
-                       "Give a local path, or one in s3://");
-  }
-  return std::shared_ptr<Storage>(std::make_shared<LocalStorage>());
+  WIDEN_TRY(check_location(location));
+  if (!is_in_store(location)) return std::shared_ptr<Storage>(std::make_shared<LocalStorage>());
+  if (cloud_of(location) == Cloud::s3 && !libraries.require(Library::cloud))
+    return call_library(libraries, Library::arrow, &LibraryCalls::open_s3, options);
+  return call_library(libraries, Library::cloud, &LibraryCalls::open_store, location, options);
 }
 
 }  // namespace detail

@@ -58,6 +58,17 @@ class LocalStorage final : public Storage {
 
   Result<LocalFile> fetch(const std::string& path) override { return std::make_shared<const std::string>(path); }
 
+  Result<std::optional<std::string>> read(const std::string& path) override {
+    const Result<std::optional<StoredFile>> found = find(path);
+    WIDEN_TRY(found);
+    if (!*found) return std::optional<std::string>();
+    Result<std::string> text = read_whole_file(path);
+    // Another process may have deleted it since.
+    if (!text && text.error().error_class == errors::path_not_found) return std::optional<std::string>();
+    WIDEN_TRY(text);
+    return std::optional(*std::move(text));
+  }
+
   Result<Draft> draft(const std::string& path) override {
     WIDEN_TRY(make_folders(folder_of(path)));
     return Draft::make(folder_of(path));

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <string_view>
 #include <vector>
 
 #include "widen/adapters/io/compression.hpp"
+#include "widen/adapters/io/store_options.hpp"
 #include "widen/base/option_table.hpp"
 #include "widen/base/option_values.hpp"
 
@@ -18,6 +20,7 @@ namespace detail {
 inline constexpr const char* retention_check_option = "delta.retentionDurationCheck.enabled";
 inline constexpr const char* compression_option = "compression";
 inline constexpr const char* bad_file_option = "onBadFile";
+inline constexpr const char* lease_option = "checkpointLease";
 
 enum class OnBadFile : std::uint8_t { fail, hold };
 
@@ -48,8 +51,28 @@ inline constexpr std::array adapter_options{
     OptionInfo{"Loader", bad_file_option, "", "fail; hold under sniff",
                "hold marks a file that cannot be loaded as FAILED and goes on, until it or the options change.",
                set_extra<OnBadFile, bad_file_option>},
+    OptionInfo{"Loader", lease_option, "", "15 seconds",
+               "How long a checkpoint in an object store stays locked after its loader was killed; at least a second.",
+               set_extra<std::chrono::milliseconds, lease_option>},
+    OptionInfo{"Loader", queue_url_option, "", "", "An SQS queue that gets the events of a source in S3.", nullptr},
+    OptionInfo{"Loader", queue_name_option, "", "",
+               "A queue in the source's Azure account that gets its events from Event Grid.", nullptr},
     OptionInfo{"SQL", retention_check_option, "", "true", "Refuses a VACUUM that retains less than the table does.",
                set_extra<bool, retention_check_option>},
+    OptionInfo{"Azure", azure_account_option, "", "AZURE_STORAGE_ACCOUNT", "For a URL that names none, as az:// does.",
+               nullptr},
+    OptionInfo{"Azure", azure_key_option, "", "AZURE_STORAGE_KEY", "A key of the account.", nullptr},
+    OptionInfo{"Azure", azure_token_option, "", "AZURE_STORAGE_SAS_TOKEN", "A shared access signature.", nullptr},
+    OptionInfo{"Azure", azure_connection_option, "connectionString", "AZURE_STORAGE_CONNECTION_STRING",
+               "Account, key or token, and endpoints in one. The other options win over its parts.", nullptr},
+    OptionInfo{"Azure", azure_endpoint_option, "", "the account's",
+               "The URL of its blobs, such as http://127.0.0.1:10000/devstoreaccount1.", nullptr},
+    OptionInfo{"Azure", azure_queue_endpoint_option, "", "the account's", "The URL of its queues.", nullptr},
+    OptionInfo{"GCS", gcs_key_file_option, "", "Google's default credentials", "The JSON key of a service account.",
+               nullptr},
+    OptionInfo{"GCS", gcs_token_option, "", "", "An OAuth token, which is not renewed.", nullptr},
+    OptionInfo{"GCS", gcs_endpoint_option, "", "Google's",
+               "The URL of another GCS service. One in http:// gets no default credentials.", nullptr},
 };
 
 }  // namespace detail
@@ -66,7 +89,8 @@ inline std::vector<OptionInfo> all_options() {
 }
 
 /// For `set_option`: the options with one of these names, or in one of these groups. "Reading" stands for every group
-/// that tells how a file's bytes become rows, which are all but Files, Loader, Table, SQL and S3.
+/// that tells how a file's bytes become rows, which are all but Files, Loader, Table, SQL and the "Stores": S3, Azure
+/// and GCS.
 inline std::vector<OptionInfo> options_in(std::initializer_list<std::string_view> names,
                                           std::initializer_list<std::string_view> except = {}) {
   const auto has = [](std::initializer_list<std::string_view> list, std::string_view name) {
@@ -74,9 +98,11 @@ inline std::vector<OptionInfo> options_in(std::initializer_list<std::string_view
   };
   std::vector<OptionInfo> rows = all_options();
   std::erase_if(rows, [&](const OptionInfo& row) {
-    const bool is_of_reading = !has({"Files", "Loader", "Table", "SQL", "S3"}, row.group);
+    const bool is_of_store = has({"S3", "Azure", "GCS"}, row.group);
+    const bool is_of_reading = !is_of_store && !has({"Files", "Loader", "Table", "SQL"}, row.group);
     return has(except, row.name) ||
-           !(has(names, row.name) || has(names, row.group) || (is_of_reading && has(names, "Reading")));
+           !(has(names, row.name) || has(names, row.group) || (is_of_reading && has(names, "Reading")) ||
+             (is_of_store && has(names, "Stores")));
   });
   return rows;
 }

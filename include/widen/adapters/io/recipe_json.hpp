@@ -11,6 +11,9 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
+/// What the name of a setting begins with that belongs to a named credential: `credentials[NAME].s3.accessKey`.
+inline constexpr std::string_view credential_prefix = "credentials[";
+
 namespace detail {
 
 /// The text of a JSON string.
@@ -20,10 +23,30 @@ inline std::string json_text_value(const std::string& json) {
   return parser.parse(json).get(text) == simdjson::SUCCESS ? std::string(text) : json;
 }
 
+/// No message shows a value, since most are secret.
+inline Status add_credentials(simdjson::dom::element json, Recipe& recipe) {
+  const Error wrong = usage_error(errors::invalid_recipe, "The credentials are no objects of texts",
+                                  R"(Write them as "credentials": {"NAME": {"azure.sasToken": "..."}})");
+  simdjson::dom::object credentials;
+  if (json.get(credentials) != simdjson::SUCCESS) return wrong;
+  for (const auto credential : credentials) {
+    simdjson::dom::object options;
+    if (credential.value.get(options) != simdjson::SUCCESS) return wrong;
+    for (const auto option : options) {
+      std::string_view text;
+      if (option.value.get(text) != simdjson::SUCCESS) return wrong;
+      recipe.push_back(
+          {std::string(credential_prefix).append(credential.key).append("].").append(option.key), std::string(text)});
+    }
+  }
+  return {};
+}
+
 }  // namespace detail
 
 /// Reads what `to_json` makes of a recipe, and a file for `--config`: an object of options. A value is a string, a
-/// whole number, a boolean or an array of those. `formatVersion` may be left out.
+/// whole number, a boolean or an array of those. `formatVersion` may be left out. `credentials` is an object with
+/// an object of options for each name; only `SqlSession::set` takes the settings that it gives.
 inline Result<Recipe> parse_recipe(std::string_view json) {
   const auto refuse = [](const std::string& problem) {
     return detail::usage_error(
@@ -42,6 +65,10 @@ inline Result<Recipe> parse_recipe(std::string_view json) {
       return detail::input_error(errors::unsupported_format_version,
                                  "The recipe has format " + detail::cited(simdjson::minify(value)),
                                  "Open it with a later release of widen");
+    }
+    if (name == "credentials") {
+      WIDEN_TRY(detail::add_credentials(value, recipe));
+      continue;
     }
     std::vector<simdjson::dom::element> items;
     if (simdjson::dom::array array; value.get(array) == simdjson::SUCCESS) {

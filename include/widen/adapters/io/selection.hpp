@@ -29,7 +29,7 @@ inline bool is_archive(const InputFile& file) {
 /// A local zip archive that was asked for by name has the format of the file in it.
 inline Status look_into_archive(InputFile& file, const Options& options, const Libraries& libraries) {
   if (file.compression != Compression::zip || file.format || options.format || !file.is_named ||
-      is_s3(file.source.name))
+      is_in_store(file.source.name))
     return {};
   const Result<std::string> name =
       call_library(libraries, Library::archive, &LibraryCalls::zipped_name, file.source.name);
@@ -151,7 +151,7 @@ class FileSelection {
       InputFile& file = found_.files.emplace_back(input_of(stored, origin, options_));
       file.is_named = file.is_named || !query_.names.empty();
       WIDEN_TRY(look_into_archive(file, options_, libraries_));
-      if (!query_.is_for_table && !is_s3(stored.path)) WIDEN_TRY(read_in_place(file));
+      if (!query_.is_for_table && !is_in_store(stored.path)) WIDEN_TRY(read_in_place(file));
     }
     return {};
   }

@@ -8,12 +8,14 @@
 #include <memory>
 #include <optional>
 #include <random>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "widen/adapters/io/descriptor.hpp"
+#include "widen/adapters/io/locations.hpp"
 #include "widen/base/escape.hpp"
 #include "widen/base/hash.hpp"
 #include "widen/values/print.hpp"
@@ -31,44 +33,13 @@ struct StoredFile {
 /// A local path that can be read for as long as the pointer is held.
 using LocalFile = std::shared_ptr<const std::string>;
 
+/// Fills all of the space with a file's bytes from an offset on, or fails: with FILE_CHANGED once the file is another.
+/// Several threads may call it at once.
+using RangeReader = std::function<Status(std::uint64_t offset, std::span<char> space)>;
+
 namespace detail {
 
 inline constexpr std::string_view draft_prefix = ".draft-";
-
-inline bool is_s3(std::string_view location) { return location.starts_with("s3://"); }
-
-/// `abfss://` or `dbfs:/`, if the location begins like that; else nothing.
-inline std::string_view scheme_of(std::string_view location) {
-  const std::size_t colon = location.find(":/");
-  if (colon == 0 || colon == std::string_view::npos || location.find('/') < colon) return {};
-  return location.substr(0, colon + (location.substr(colon).starts_with("://") ? 3 : 2));
-}
-
-/// The system would take a URL for a relative path, and make a folder named after its scheme.
-inline Status check_local(std::string_view location, const std::string& option) {
-  if (scheme_of(location).empty()) return {};
-  return usage_error(errors::unsupported_location, option + " cannot be in " + cited(scheme_of(location)),
-                     "Give it a local folder");
-}
-
-inline std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-inline std::string folder_of(const std::string& path) { return std::filesystem::path(path).parent_path(); }
-
-inline bool is_below(std::string_view path, std::string_view folder) {
-  return path.size() > folder.size() && path.starts_with(folder) && (path[folder.size()] == '/' || folder == "/");
-}
-
-/// One spelling for each place, so that a file is known again from any working folder.
-inline std::string canonical_location(std::string location) {
-  std::error_code failure;
-  const std::string resolved =
-      is_s3(location)
-          ? location
-          : std::filesystem::weakly_canonical(std::filesystem::absolute(location, failure), failure).native();
-  if (!failure) location = resolved;
-  while (location.size() > 1 && location.back() == '/') location.pop_back();
-  return location;
-}
 
 /// Of a file's path, size and time. Tables and schema locations store sums of it.
 inline std::uint64_t file_hash(const StoredFile& file) {
@@ -113,6 +84,20 @@ struct Draft {
   }
 };
 
+/// For a file that is no one's but this process's.
+inline Result<Draft> temporary_draft() {
+  std::error_code ignored;
+  return Draft::make(std::filesystem::absolute(std::filesystem::temp_directory_path(ignored), ignored), 0600);
+}
+
+inline Error no_such_file(const std::string& path) {
+  return io_error("open it", path, std::make_error_code(std::errc::no_such_file_or_directory));
+}
+
+inline Error changed_while_read(const std::string& path) {
+  return input_error(errors::file_changed, "The file changed while it was read", "Run again", path);
+}
+
 class Storage {
  public:
   /// Is asked about the path of each file and folder, from below the folder that is listed.
@@ -129,11 +114,12 @@ class Storage {
   /// It is no error if the file is gone already.
   virtual Status remove(const std::string& path) = 0;
 
-  Result<std::string> read(const std::string& path) {
-    const Result<LocalFile> local = fetch(path);
-    WIDEN_TRY(local);
-    return read_whole_file(**local);
-  }
+  /// Empty where files are read in place.
+  virtual RangeReader ranges(const StoredFile& /*file*/) { return {}; }
+  /// Fails unless `create` can keep two writers apart here. To find that out, it may leave a file in the folder.
+  virtual Status check_creates(const std::string& /*folder*/) { return {}; }
+  /// None if there is no such file.
+  virtual Result<std::optional<std::string>> read(const std::string& path) = 0;
 
   /// A draft that holds these bytes.
   Result<Draft> draft_of(const std::string& path, std::string_view bytes) {
@@ -148,16 +134,32 @@ class Storage {
     return make_lasting(path);
   }
 
+  Status replace(std::string_view bytes, const std::string& path) {
+    const Result<Draft> made = draft_of(path, bytes);
+    WIDEN_TRY(made);
+    return replace(*made, path);
+  }
+
   /// The same, but false if another file has the path. A request can take effect and still fail, or be sent again and
   /// meet its own file, as link(2) does on NFS. So any answer but yes is checked against what is there.
   Result<bool> create(const Draft& draft, const std::string& path) {
     const Result<bool> is_placed = place(draft, path, false);
     if (!is_placed || !*is_placed) {
-      const Result<bool> is_ours = has_bytes_of(draft, path);
-      if (!is_ours || !*is_ours) return is_placed ? is_ours : is_placed;
+      const Result<std::optional<std::string>> there = read(path);
+      if (!is_placed && (!there || !*there)) return is_placed;
+      WIDEN_TRY(there);
+      const Result<std::string> ours = read_whole_file(*draft.name);
+      WIDEN_TRY(ours);
+      if (*there != *ours) return false;
     }
     WIDEN_TRY(make_lasting(path));
     return true;
+  }
+
+  Result<bool> create(std::string_view bytes, const std::string& path) {
+    const Result<Draft> made = draft_of(path, bytes);
+    WIDEN_TRY(made);
+    return create(*made, path);
   }
 
  protected:
@@ -165,15 +167,6 @@ class Storage {
   virtual Result<bool> place(const Draft& draft, const std::string& path, bool replaces) = 0;
   /// Lets a file that was placed outlast a loss of power.
   virtual Status make_lasting(const std::string& path) = 0;
-
- private:
-  Result<bool> has_bytes_of(const Draft& draft, const std::string& path) {
-    const Result<std::string> theirs = read(path);
-    WIDEN_TRY(theirs);
-    const Result<std::string> ours = read_whole_file(*draft.name);
-    WIDEN_TRY(ours);
-    return *theirs == *ours;
-  }
 };
 
 }  // namespace detail

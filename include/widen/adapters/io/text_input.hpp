@@ -27,7 +27,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// Gives the bytes that the file had when it was listed, or fails. So two passes see the same, and no value is cut.
 inline Result<ByteStream> file_bytes(const InputFile& file, std::uint64_t offset, std::atomic<std::uint64_t>* counter) {
   std::shared_ptr<const Descriptor> descriptor = file.opened;
-  if (!descriptor) {
+  if (!descriptor && !file.read_at) {
     Result<Descriptor> opened = Descriptor::open(file.local_path());
     WIDEN_TRY(opened);
     descriptor = std::make_shared<Descriptor>(*std::move(opened));
@@ -35,7 +35,9 @@ inline Result<ByteStream> file_bytes(const InputFile& file, std::uint64_t offset
   return ByteStream([descriptor, &file, offset, counter](std::span<char> space) mutable -> Result<std::size_t> {
     if (!file.is_stream) space = space.first(std::min<std::uint64_t>(space.size(), file.source.size - offset));
     if (space.empty()) return 0;
-    const Result<std::size_t> size = descriptor->read(space, file.is_stream ? std::nullopt : std::optional(offset));
+    const Result<std::size_t> size =
+        !descriptor ? file.read_at(space, offset)
+                    : descriptor->read(space, file.is_stream ? std::nullopt : std::optional(offset));
     WIDEN_TRY(size);
     if (file.listed) WIDEN_TRY(file.listed->check(*descriptor));
     if (*size == 0 && !file.is_stream)

@@ -21,6 +21,16 @@
 namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
+inline Error no_checkpoint(const std::string& folder) {
+  return input_error(errors::path_not_found, "There is no checkpoint here",
+                     "Give the table that was loaded, and its checkpointLocation if it had one", folder);
+}
+
+inline Error checkpoint_in_use(const std::string& folder) {
+  return input_error(errors::checkpoint_in_use, "Another loader is using this checkpoint",
+                     "Wait for it, or give each source its own checkpointLocation", folder);
+}
+
 class Checkpoint final : public FileState {
  public:
   Checkpoint(Database database, std::optional<Descriptor> lock)
@@ -29,25 +39,12 @@ class Checkpoint final : public FileState {
   static Result<std::shared_ptr<FileState>> open(const std::string& folder, std::optional<Descriptor> lock) {
     const std::string path = folder + "/files.sqlite";
     const bool may_write = lock.has_value();
-    const Error missing =
-        input_error(errors::path_not_found, "There is no checkpoint here",
-                    "Give the table that was loaded, and its checkpointLocation if it had one", folder);
-    if (!may_write && ::access(path.c_str(), F_OK) != 0) return missing;
-    Result<Database> database = Database::open(path, may_write);
-    WIDEN_TRY(database);
-    // With this journal a commit has reached the disk when it returns.
-    if (may_write) WIDEN_TRY(database->run("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL"));
-    std::int64_t version = 0;
-    WIDEN_TRY(database->query("PRAGMA user_version", [&](Database::Row row) { version = row.number(0); }));
-    if (version > format_version)
-      return input_error(errors::unsupported_format_version, "The checkpoint has format " + std::to_string(version),
-                         "Open it with a later release of widen", path);
-    if (version == 0 && !may_write) return missing;
-    // A checkpoint that is only inspected is not upgraded, since a loader of an older release may be using it.
-    for (; may_write && version < format_version; ++version)
-      WIDEN_TRY(database->transact([&] { return database->run(upgrades[static_cast<std::size_t>(version)]); }));
-    return std::shared_ptr<FileState>(std::make_shared<Checkpoint>(*std::move(database), std::move(lock)));
+    if (!may_write && ::access(path.c_str(), F_OK) != 0) return no_checkpoint(folder);
+    return open_database(path, may_write, std::move(lock));
   }
+
+  /// An empty one that ends with the process. SQLite moves it to a temporary file as it grows.
+  static Result<std::shared_ptr<FileState>> temporary() { return open_database("", true, std::nullopt); }
 
   Result<LoaderPosition> progress() override {
     LoaderPosition found;
@@ -55,6 +52,7 @@ class Checkpoint final : public FileState {
       found = {row.text(0), row.number(1), row.number(2) != 0};
       if (FileFormat format{}; read_value(row.text(3), format).empty()) found.format = format;
       if (row.has(4)) found.digest = row.number(4);
+      if (row.has(5)) found.listed_micros = row.number(5);
     }));
     return found;
   }
@@ -88,8 +86,9 @@ class Checkpoint final : public FileState {
                                   record.failed_under));
       }
       const std::string format(now.format ? format_names[static_cast<std::size_t>(*now.format)] : "");
-      return database_.query("UPDATE progress SET id = ?, committed = ?, has_listed = ?, format = ?, digest = ?",
-                             no_rows, now.id, now.committed, now.has_listed, format, now.digest);
+      return database_.query(
+          "UPDATE progress SET id = ?, committed = ?, has_listed = ?, format = ?, digest = ?, listed = ?", no_rows,
+          now.id, now.committed, now.has_listed, format, now.digest, now.listed_micros);
     });
   }
 
@@ -103,7 +102,7 @@ class Checkpoint final : public FileState {
   }
 
  private:
-  static constexpr std::int64_t format_version = 3;
+  static constexpr std::int64_t format_version = 4;
   /// The script at position N takes a checkpoint from format N to the next. The index holds only the files that are
   /// still to be loaded, and a query must repeat its condition to use it.
   static constexpr std::array<const char*, format_version> upgrades{
@@ -116,7 +115,26 @@ class Checkpoint final : public FileState {
     PRAGMA user_version = 1)",
       "ALTER TABLE progress ADD COLUMN digest INTEGER; PRAGMA user_version = 2",
       "ALTER TABLE files ADD COLUMN failure BLOB; ALTER TABLE files ADD COLUMN failed_under INTEGER; PRAGMA "
-      "user_version = 3"};
+      "user_version = 3",
+      "ALTER TABLE progress ADD COLUMN listed INTEGER; PRAGMA user_version = 4"};
+
+  static Result<std::shared_ptr<FileState>> open_database(const std::string& path, bool may_write,
+                                                          std::optional<Descriptor> lock) {
+    Result<Database> database = Database::open(path, may_write);
+    WIDEN_TRY(database);
+    // With this journal a commit has reached the disk when it returns.
+    if (may_write) WIDEN_TRY(database->run("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL"));
+    std::int64_t version = 0;
+    WIDEN_TRY(database->query("PRAGMA user_version", [&](Database::Row row) { version = row.number(0); }));
+    if (version > format_version)
+      return input_error(errors::unsupported_format_version, "The checkpoint has format " + std::to_string(version),
+                         "Open it with a later release of widen", path);
+    if (version == 0 && !may_write) return no_checkpoint(folder_of(path));
+    // A checkpoint that is only inspected is not upgraded, since a loader of an older release may be using it.
+    for (; may_write && version < format_version; ++version)
+      WIDEN_TRY(database->transact([&] { return database->run(upgrades[static_cast<std::size_t>(version)]); }));
+    return std::shared_ptr<FileState>(std::make_shared<Checkpoint>(*std::move(database), std::move(lock)));
+  }
 
   template <class... Values>
   Result<std::vector<FileRecord>> records(const char* sql, const Values&... values) {
@@ -143,23 +161,23 @@ class Checkpoint final : public FileState {
 
 }  // namespace detail
 
-/// Makes the checkpoint if there is none, and holds its lock.
+/// Makes a local checkpoint if there is none, and holds its lock.
 inline Result<std::shared_ptr<FileState>> lock_checkpoint(const std::string& location) {
-  WIDEN_TRY(detail::check_local(location, "checkpointLocation"));
+  WIDEN_TRY(detail::check_local(location, "Give lock_checkpoint the request too"));
   const std::string folder = detail::canonical_location(location);
   WIDEN_TRY(detail::make_folders(folder));
   Result<detail::Descriptor> lock = detail::Descriptor::open(folder + "/lock", O_RDWR | O_CREAT);
   WIDEN_TRY(lock);
   if (::flock(lock->number(), LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) return detail::io_error("lock it", folder);
-    return detail::input_error(errors::checkpoint_in_use, "Another loader is using this checkpoint",
-                               "Wait for it, or give each source its own checkpointLocation", folder);
+    return detail::checkpoint_in_use(folder);
   }
   return detail::Checkpoint::open(folder, *std::move(lock));
 }
 
 /// For looking only, also while a loader runs.
 inline Result<std::shared_ptr<FileState>> inspect_checkpoint(const std::string& location) {
+  WIDEN_TRY(detail::check_local(location, "Give inspect_checkpoint the request too"));
   return detail::Checkpoint::open(detail::canonical_location(location), std::nullopt);
 }
 

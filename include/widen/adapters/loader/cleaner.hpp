@@ -23,13 +23,13 @@ inline Status check_cleaning(const Options& options, const std::string& root) {
   if (options.clean_source != CleanSource::move) return {};
   if (options.move_destination.empty())
     return refuse("cleanSource=MOVE has no destination", "Give cleanSource.moveDestination");
-  if (!is_s3(options.move_destination)) WIDEN_TRY(check_local(options.move_destination, "cleanSource.moveDestination"));
+  WIDEN_TRY(check_location(options.move_destination));
   const std::string destination = canonical_location(options.move_destination);
   if (destination == root || is_below(destination, root))
     return refuse("cleanSource.moveDestination is in the source, where its files would be loaded again",
                   "Give a folder outside it");
   const auto bucket = [](const std::string& location) {
-    return is_s3(location) ? location.substr(0, location.find('/', 5)) : "";
+    return is_in_store(location) ? StoreUrl(location).bucket_url : "";
   };
   if (bucket(destination) != bucket(root))
     return refuse("cleanSource.moveDestination is not on the source's storage",

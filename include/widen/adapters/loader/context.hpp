@@ -48,7 +48,8 @@ struct LoadContext : LoaderParts {
   LoadRequest request;
   LoaderPosition position{};
   std::set<std::string> told{};
-  std::set<std::string> held{};  ///< The files that this run has found FAILED, or made so.
+  std::set<std::string> held{};           ///< The files that this run has found FAILED, or made so.
+  std::int64_t round_micros = INT64_MAX;  ///< When the source was last asked for new files.
 
   const Options& options() const { return request.read.options; }
 

@@ -24,7 +24,9 @@ inline bool is_due(LoadContext& load, const StoredFile& file, const FileRecord& 
   }
   // cleanSource took the old file away, so this is another, whatever its size and time.
   if (known.archive_mode != CleanSource::off) return true;
-  if (known.file == file || known.state == Ingestion::pending) return false;
+  if (known.file == file) return false;
+  // A batch looks at its local files once more, and trusts what this round has found in a store.
+  if (known.state == Ingestion::pending) return is_in_store(file.path);
   // Once the old file has been skipped, or was found gone, its name is free for a new one.
   if (load.options().allow_overwrites || known.state == Ingestion::skipped_corrupted ||
       known.state == Ingestion::skipped_link || known.archive_micros != 0)

@@ -46,6 +46,7 @@ struct LoaderPosition {
   bool has_listed = false;
   std::optional<FileFormat> format{};
   std::optional<std::int64_t> digest{};  ///< That the table has for the committed batch.
+  std::int64_t listed_micros = 0;        ///< When a source with a queue was last listed; 0 if that is due.
 };
 
 using LoaderProgress = LoaderPosition;  ///< Its name in release 0.1.0.

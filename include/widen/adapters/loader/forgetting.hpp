@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "widen/adapters/io/glob.hpp"
@@ -29,7 +30,7 @@ inline bool matches_end(const Glob& pattern, bool is_absolute, std::string_view 
 /// Lets the loader take files again as if they were new, and returns their paths. The rows that they gave stay in the
 /// table. The state must be locked. The pattern is a glob for a file's name, the end of its path, or all of it.
 inline Result<std::vector<std::string>> forget_files(FileState& state, const std::string& pattern) {
-  const bool is_url = detail::is_s3(pattern);
+  const bool is_url = detail::is_in_store(pattern);
   const Result<detail::Glob> glob = detail::Glob::parse(is_url ? pattern.substr(pattern.find('/')) : pattern);
   WIDEN_TRY(glob);
   std::vector<std::string> paths;
@@ -40,7 +41,7 @@ inline Result<std::vector<std::string>> forget_files(FileState& state, const std
     for (const FileRecord& record : *page) {
       const std::string_view path = record.file.path;
       if (path != pattern && !detail::matches_end(*glob, is_url || pattern.starts_with('/'),
-                                                  path.substr(detail::is_s3(path) ? path.find('/') + 1 : 0)))
+                                                  path.substr(detail::is_in_store(path) ? path.find('/') + 1 : 0)))
         continue;
       if (record.state == Ingestion::processing) {
         return detail::input_error(errors::checkpoint_in_use,
@@ -54,6 +55,10 @@ inline Result<std::vector<std::string>> forget_files(FileState& state, const std
     return detail::input_error(errors::path_not_found,
                                "No file that the loader knows matches " + detail::cited(pattern),
                                "`widen state` lists them");
+  // No message will tell of these files again.
+  Result<LoaderPosition> position = state.progress();
+  WIDEN_TRY(position);
+  if (std::exchange(position->listed_micros, 0) != 0) WIDEN_TRY(state.save({}, *position));
   WIDEN_TRY(state.erase(paths));
   return paths;
 }

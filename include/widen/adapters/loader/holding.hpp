@@ -31,7 +31,8 @@ inline std::int64_t digest_of(const ReadRequest& request) {
               options.either_json_layout, options.infer_column_types, options.comment, options.skip_rows,
               options.skip_footer, options.skip_after_header, options.max_nesting_depth, options.max_columns,
               options.max_record_size, options.ignore_corrupt_files, options.ignore_missing_files);
-  for (const auto& [name, value] : options.extra) add(Setting{name, value}.to_string());
+  // Nothing that is made from a key is stored, not even a hash.
+  for (const auto& [name, value] : options.extra) add(Setting{name, is_store_option(name) ? "" : value}.to_string());
   for (const std::string& name : options.named) add(name);
   add(request.schema ? to_ddl(*request.schema) : "");
   add(std::string(library_version));

@@ -40,7 +40,12 @@ class MicroBatch {
       : load_(load), records_(std::move(records)), id_{load.position.id, load.position.committed + 1} {}
 
   Status run() {
-    WIDEN_TRY(look_again());
+    // A file in a store is checked as it is read, so one that was just found needs no request before that.
+    const auto is_fresh = [this](const FileRecord& record) {
+      return is_in_store(record.file.path) && record.state == Ingestion::pending &&
+             record.discovery_micros >= load_.round_micros && load_.source->ranges(record.file);
+    };
+    if (!std::all_of(records_.begin(), records_.end(), is_fresh)) WIDEN_TRY(look_again());
     while (true) {
       WIDEN_TRY(save_list());
       if (records_.empty()) return {};

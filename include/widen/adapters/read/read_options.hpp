@@ -19,7 +19,7 @@ inline Status complete_options(Options& options) {
     options.zone_offset = *std::move(zone);
   }
   WIDEN_TRY(check_options(options));
-  WIDEN_TRY(check_local(options.schema_location, "schemaLocation"));
+  WIDEN_TRY(check_location(options.schema_location));
   WIDEN_TRY(check_spellings(options));
   WIDEN_TRY(parse_hints(options.schema_hints));
   return {};

@@ -16,6 +16,7 @@
 #include "widen/adapters/io/libraries.hpp"
 #include "widen/adapters/io/option_groups.hpp"
 #include "widen/adapters/io/progress.hpp"
+#include "widen/adapters/io/remote_files.hpp"
 #include "widen/adapters/io/selection.hpp"
 #include "widen/adapters/io/time_zone.hpp"
 #include "widen/adapters/read/output_limits.hpp"
@@ -32,7 +33,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// What to read and how. The callbacks run on the calling thread.
 struct ReadRequest {
-  std::vector<std::string> paths{};  ///< Files, folders or globs, local or in S3; or `-` for standard input.
+  std::vector<std::string> paths{};  ///< Files, folders or globs, local or in an object store; `-` is standard input.
   Options options = Options::automatic();
   /// A given schema: its columns are declared, and nothing is inferred.
   std::optional<Schema> schema{};
@@ -43,7 +44,7 @@ struct ReadRequest {
   std::function<void(const std::string&)> on_notice{};  ///< Warnings, and whatever was skipped or guessed.
   ReadProgress* progress = nullptr;
   const std::atomic<bool>* stop = nullptr;  ///< Once it is set, the work soon ends with an `interrupted` error.
-  Libraries libraries{};                    ///< For Parquet, ORC, Avro and S3.
+  Libraries libraries{};                    ///< For Parquet, ORC, Avro and object stores.
   OutputLimits limits{};                    ///< Of the place that the rows go to.
   /// A format of your own, from `file_parser`. Every file is then read with it, whatever its name and the option
   /// `format`.
@@ -103,13 +104,8 @@ class FileSet {
     for (InputFile& file : inputs.files) {
       choose_unpacking(file);
       if (file.is_stream && is_typed(inputs.format)) WIDEN_TRY(spool(file));
-      if (!file.origin) continue;
-      WIDEN_TRY(check_stop(request.stop));
-      Result<LocalFile> copy = file.origin->fetch(file.source.name);
-      WIDEN_TRY(copy);
-      file.copy = *std::move(copy);
     }
-    return {};
+    return fetch_inputs(inputs, request.threads, request.stop);
   }
 
   /// After the last pass.

@@ -55,10 +55,13 @@ inline std::string retype_command(const std::string& table, const std::string& d
   if (!options.schema_location.empty() &&
       detail::canonical_location(options.schema_location) != detail::own_schema_location(table))
     add("schemaLocation", detail::canonical_location(options.schema_location));
-  if (detail::is_s3(table)) {
+  if (detail::is_in_store(table) || detail::is_in_store(options.schema_location)) {
     add("s3.endpoint", options.s3_endpoint);
     add("s3.region", options.s3_region);
-    add("s3.singleWriter", "true");
+    add("s3.singleWriter", options.s3_single_writer ? "true" : "");
+    for (const char* name : {detail::azure_account_option, detail::azure_endpoint_option, detail::gcs_endpoint_option,
+                             detail::gcs_key_file_option})
+      add(name, detail::extra_text(options, name));
   }
   std::string command = "widen retype " + detail::shell_word(table) + " " + detail::shell_word(ddl);
   for (const Setting& setting : settings) command += " -o " + detail::shell_word(setting.to_string());

@@ -28,7 +28,7 @@ class SchemaStep {
       : set_(set),
         options_(set.request.options),
         table_(data_fields(table, options_)),
-        store_(options_.schema_location),
+        store_(options_.schema_location, options_, set.request.libraries),
         elsewhere_(std::move(elsewhere)) {}
 
   /// With a given schema the defaults differ: no evolution, no header and no rescue column. Call it before any file is
@@ -80,7 +80,7 @@ class SchemaStep {
       const Result<bool> saved = save(*stored, *step);
       WIDEN_TRY(saved);
       if (!*saved) continue;
-      if (!step->schema.fields.empty()) WIDEN_TRY(note_preset(given));
+      if (!step->schema.fields.empty()) WIDEN_TRY(note_preset(given, set_.request.libraries));
       // A feed with a recipe would be told of the same respelled or waiting names in every batch.
       if (options_.sniff && !options_.schema_location.empty())
         std::erase_if(step->warnings, [this](const std::string& note) { return !store_.is_news({{}, note}); });

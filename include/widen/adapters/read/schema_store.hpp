@@ -3,14 +3,14 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/io/local_storage.hpp"
+#include "widen/adapters/io/libraries.hpp"
 #include "widen/adapters/io/recipe_json.hpp"
 #include "widen/base/hash.hpp"
 #include "widen/base/json_text.hpp"
@@ -33,7 +33,7 @@ struct SchemaVersion {
 
 namespace detail {
 
-/// Where the loader keeps the schema of a local table by default.
+/// Where the loader keeps the schema of a table by default.
 inline std::string own_schema_location(const std::string& table) { return table + "/_widen/schema"; }
 
 }  // namespace detail
@@ -41,21 +41,23 @@ inline std::string own_schema_location(const std::string& table) { return table 
 /// A schemaLocation.
 class SchemaStore {
  public:
-  explicit SchemaStore(const std::string& location) : folder_(std::filesystem::path(location) / "_schemas") {}
+  /// A local one.
+  explicit SchemaStore(const std::string& location) : SchemaStore(location, local_storage(location)) {}
+
+  /// One that may be in an object store. If that cannot be reached, each call fails.
+  SchemaStore(const std::string& location, const Options& options, const Libraries& libraries)
+      : SchemaStore(location, detail::storage_for(location, options, libraries)) {}
 
   /// None if nothing was saved yet.
   Result<std::optional<SchemaVersion>> latest() const {
-    WIDEN_TRY(detail::check_local(folder_.native(), "schemaLocation"));
+    WIDEN_TRY(storage_);
     std::optional<std::uint64_t> highest;
-    std::error_code failure;
-    for (std::filesystem::directory_iterator entry(folder_, failure), end; !failure && entry != end;
-         entry.increment(failure)) {
-      const std::string name = entry->path().filename();
-      const std::uint64_t number = std::strtoull(name.c_str(), nullptr, 10);
+    const auto note_version = [&](std::string_view name) {
+      const std::uint64_t number = std::strtoull(std::string(name).c_str(), nullptr, 10);
       if (name == std::to_string(number)) highest = std::max(highest.value_or(0), number);
-    }
-    if (failure && failure != std::errc::no_such_file_or_directory)
-      return detail::io_error("list it", folder_, failure);
+      return false;  // The name is all that is needed.
+    };
+    WIDEN_TRY((*storage_)->list(location_ + "/_schemas", note_version));
     if (!highest) return std::optional<SchemaVersion>();
     Result<SchemaVersion> version = load(*highest);
     WIDEN_TRY(version);
@@ -63,10 +65,12 @@ class SchemaStore {
   }
 
   Result<SchemaVersion> load(std::uint64_t number) const {
-    const std::string path = folder_ / std::to_string(number);
-    const Result<std::string> bytes = detail::read_whole_file(path);
+    WIDEN_TRY(storage_);
+    const std::string path = path_of(number);
+    const Result<std::optional<std::string>> bytes = (*storage_)->read(path);
     WIDEN_TRY(bytes);
-    Result<SchemaVersion> version = parse(*bytes);
+    if (!*bytes) return detail::no_such_file(path);
+    Result<SchemaVersion> version = parse(**bytes);
     WIDEN_TRY(detail::in_file(path, version));
     version->number = number;
     return version;
@@ -74,29 +78,36 @@ class SchemaStore {
 
   /// False if another process saved that version first.
   Result<bool> save(const SchemaVersion& version) const {
-    WIDEN_TRY(detail::check_local(folder_.native(), "schemaLocation"));
-    detail::LocalStorage storage;
-    const std::string path = folder_ / std::to_string(version.number);
-    const Result<detail::Draft> draft = storage.draft_of(path, print(version));
-    WIDEN_TRY(draft);
-    return storage.create(*draft, path);
+    WIDEN_TRY(storage_);
+    WIDEN_TRY((*storage_)->check_creates(location_));
+    return (*storage_)->create(print(version), path_of(version.number));
   }
 
   /// Whether this is the first time that the feed gets the advice. An empty file under `_advice/` remembers it.
   bool is_news(const Advice& advice) const {
     const std::string about =
         path_text(advice.path) + (advice.choices.empty() ? advice.message : to_json(advice.choices[0]));
-    const std::filesystem::path mark =
-        folder_.parent_path() / "_advice" / ("v1-" + std::to_string(detail::stable_hash(about)));
+    const std::string mark = location_ + "/_advice/v1-" + std::to_string(detail::stable_hash(about));
     // Where the mark cannot be read or made, as in a read-only location, the advice is only given again.
-    std::error_code failure;
-    if (std::filesystem::exists(mark, failure)) return false;
-    std::filesystem::create_directory(mark.parent_path(), failure);
-    if (!failure) static_cast<void>(detail::Descriptor::open(mark, O_WRONLY | O_CREAT));
+    if (!storage_) return true;
+    if (const Result<std::optional<StoredFile>> found = (*storage_)->find(mark); found && *found) return false;
+    static_cast<void>((*storage_)->replace("", mark));
     return true;
   }
 
  private:
+  using OpenedStorage = Result<std::shared_ptr<detail::Storage>>;
+
+  SchemaStore(const std::string& location, OpenedStorage storage)
+      : location_(location.empty() ? "." : detail::without_last_slash(location)), storage_(std::move(storage)) {}
+
+  static OpenedStorage local_storage(const std::string& location) {
+    WIDEN_TRY(detail::check_local(location, "Give the SchemaStore options and libraries too"));
+    return detail::storage_for(location, {}, {});
+  }
+
+  std::string path_of(std::uint64_t number) const { return location_ + "/_schemas/" + std::to_string(number); }
+
   /// A version has format 2 only if it has a recipe, which an earlier release would not follow.
   static std::string print(const SchemaVersion& version) {
     const bool has_recipe = !version.recipe.empty();
@@ -141,7 +152,8 @@ class SchemaStore {
     return version;
   }
 
-  std::filesystem::path folder_;
+  std::string location_;
+  OpenedStorage storage_;
 };
 
 }}  // namespace widen

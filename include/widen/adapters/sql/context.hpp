@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -75,6 +76,7 @@ inline Rows assigned_rows(Rows rows, std::vector<Assignment> assignments, const 
 
 struct SqlContext {
   SqlRequest request;
+  std::map<std::string, Settings> credentials{};  ///< By their names in lower case.
 
   const Options& options() const { return request.read.options; }
   const Libraries& libraries() const { return request.read.libraries; }
@@ -89,7 +91,7 @@ struct SqlContext {
       return usage_error(errors::table_or_view_not_found, "The name " + path_text(name.parts) + " needs a warehouse",
                          "Give --warehouse DIR, or write the table as delta.`/its/path`");
     }
-    std::string location = request.warehouse;
+    std::string location = is_in_store(request.warehouse) ? without_last_slash(request.warehouse) : request.warehouse;
     // No name can lead out of the warehouse, or into a table's own folders.
     for (const std::string& part : name.parts)
       location += "/" + percent_encoded(fold_case(part), part.starts_with('_') ? "-" : "_-");

@@ -51,6 +51,21 @@ class CopyRun {
     return expected.empty() ? Status() : invalid_value(cited(setting.first), cited(setting.second), "true or false");
   }
 
+  /// It holds for the source alone, and takes the place of the session's keys.
+  Status use_credential() {
+    const auto named = context_.credentials.find(fold_case(copy_.credential_name));
+    if (!copy_.credential_name.empty() && named == context_.credentials.end()) {
+      return usage_error(errors::invalid_option_value, "There is no credential " + cited(copy_.credential_name),
+                         "Give --config a file with {\"credentials\": {" + json_string(copy_.credential_name) +
+                             ": {\"azure.sasToken\": \"...\"}}}, or with the keys of another store");
+    }
+    const Settings& settings = copy_.credential_name.empty() ? copy_.credentials : named->second;
+    if (!settings.empty()) forget_keys(request_.options);
+    for (const auto& [key, value] : settings)
+      WIDEN_TRY(set_option(request_.options, key, value, options_in({"Stores"})));
+    return {};
+  }
+
   Status read_options() {
     Options& options = request_.options;
     request_.on_change = nullptr;
@@ -63,8 +78,7 @@ class CopyRun {
     options.rescues_by_default = false;
     options.sample_files = options.sample_bytes = UINT64_MAX;
     if (!copy_.match.by_name) options.partition_columns.emplace();
-    for (const auto& [key, value] : copy_.credentials) WIDEN_TRY(set_option(options, key, value));
-    if (!copy_.credentials.empty() && copy_.credentials.size() < 3) options.s3_session_token.clear();
+    WIDEN_TRY(use_credential());
     bool has_headers = false;
     for (const auto& setting : copy_.format_options) {
       WIDEN_TRY(equal_ignoring_case(setting.first, "mergeSchema") ? read_truth(setting, merges_files_)

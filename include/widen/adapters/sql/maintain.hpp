@@ -63,8 +63,8 @@ inline Answer restore_table(const SqlContext& context, DeltaTable& table, std::i
 /// Saves now the schema that the loader's next batch would start from.
 inline Status sync_metadata(const SqlContext& context, const DeltaTable& table) {
   const DeltaLog& log = log_of(table);
-  const SchemaStore store(own_schema_location(log.root));
-  while (!is_s3(log.root)) {
+  const SchemaStore store(own_schema_location(log.root), context.options(), context.libraries());
+  while (true) {
     const Result<std::optional<SchemaVersion>> stored = store.latest();
     WIDEN_TRY(stored);
     if (!*stored) break;

@@ -189,7 +189,10 @@ class MergeRun {
                                                   errors::delta_cast_overflow_in_table_write)));
     }
     if (!replaced_.empty() && old_.is_on("delta.enableChangeDataFeed"))
-      return unsupported_feature("the feature changeDataFeed, for changed rows", false);
+      return unsupported_feature(
+          "the feature changeDataFeed, for changed rows", false,
+          "Change them with another engine, or end the feed. " +
+              in_spark("ALTER TABLE delta.`PATH` SET TBLPROPERTIES (delta.enableChangeDataFeed = false)"));
     for (const auto& [file, rows] : replaced_) WIDEN_TRY(rewrite_without(files_[file], rows));
     return {};
   }

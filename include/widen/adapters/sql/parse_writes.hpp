@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/io/store_options.hpp"
 #include "widen/adapters/sql/dialect.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -85,7 +86,7 @@ class WriteParser {
     if (out.offers_metadata) out.select_list = with_hidden_column(out.select_list, dialect_.relations.size());
     if (selects) in_.expect("FROM");
     out.source = in_.text();
-    if (in_.take("WITH (")) out.credentials = credentials();
+    if (in_.take("WITH (")) credential(out);
     if (selects) in_.expect(")");
     in_.expect("FILEFORMAT =");
     out.format = in_.value();
@@ -154,27 +155,25 @@ class WriteParser {
     return out;
   }
 
-  Settings credentials() {
-    constexpr std::array<std::pair<std::string_view, const char*>, 3> keys{{{"AWS_ACCESS_KEY", "s3.accessKey"},
-                                                                            {"AWS_SECRET_KEY", "s3.secretKey"},
-                                                                            {"AWS_SESSION_TOKEN", "s3.sessionToken"}}};
+  void credential(CopyStatement& out) {
     in_.refuse_clauses({"ENCRYPTION"});
     in_.expect("CREDENTIAL");
-    if (in_.sees_name()) in_.refuse("a named CREDENTIAL of Unity Catalog", "Give AWS_ACCESS_KEY and AWS_SECRET_KEY");
     in_.hides_tokens = true;
-    Settings given = in_.settings();
-    for (auto& setting : given) {
-      const auto* const known = std::find_if(
-          keys.begin(), keys.end(), [&](const auto& key) { return equal_ignoring_case(key.first, setting.first); });
-      if (equal_ignoring_case(setting.first, "AZURE_SAS_TOKEN"))
-        in_.refuse("Azure, and so AZURE_SAS_TOKEN", "Copy the files to S3 or a local folder");
-      if (known == keys.end()) in_.fail("AWS_ACCESS_KEY, AWS_SECRET_KEY or AWS_SESSION_TOKEN");
-      if (known != keys.end()) setting.first = known->second;
+    if (in_.sees_name()) {
+      out.credential_name = in_.name();
+    } else {
+      out.credentials = in_.settings();
+    }
+    for (auto& setting : out.credentials) {
+      setting.first = option_for_key(setting.first);
+      if (setting.first.empty())
+        in_.fail(
+            "AWS_ACCESS_KEY, AWS_SECRET_KEY, AWS_SESSION_TOKEN, AZURE_SAS_TOKEN, AZURE_ACCOUNT_KEY or "
+            "GCS_ACCESS_TOKEN");
     }
     in_.refuse_clauses({"ENCRYPTION"});
     in_.expect(")");
     in_.hides_tokens = false;
-    return given;
   }
 
   bool copy_clause(CopyStatement& out) {

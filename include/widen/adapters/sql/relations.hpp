@@ -23,7 +23,7 @@ inline Result<ReadRequest> read_files_request(const SqlContext& context, const S
   for (const auto& setting : settings) {
     if (equal_ignoring_case(setting.first, "schema")) continue;
     WIDEN_TRY(streams ? set_option(options, setting.first, setting.second,
-                                   options_in({"Reading", "Files", "Loader", "Table"}))
+                                   options_in({"Reading", "Files", "Loader", "Table", azure_connection_option}))
                       : set_file_option(options, setting, {"schemaLocation"}));
   }
   if (request.schema && !options.sniff) options.header = options.header.value_or(true);
@@ -93,7 +93,7 @@ inline Result<QueryInput> open_state(const SqlContext& context, const Relation& 
   Result<std::string> location = context.location_of(relation.name);
   if (location && relation.kind == Relation::Of::table_state) location = checkpoint_location(*location, {});
   WIDEN_TRY(location);
-  const Result<std::shared_ptr<FileState>> state = inspect_checkpoint(*location);
+  const Result<std::shared_ptr<FileState>> state = inspect_checkpoint(*location, context.request.read);
   WIDEN_TRY(state);
   const auto rows = [kept = *state, has_reasons = relation.offers_reason] { return state_rows_of(kept, has_reasons); };
   return QueryInput{rows().schema, rows};

@@ -73,7 +73,8 @@ struct CopyStatement {
   TableName table;
   ColumnMatch match{true};
   std::string source;
-  Settings credentials;  ///< As S3 options.
+  Settings credentials;  ///< As options of a store.
+  std::string credential_name;
   std::string select_list;
   std::string format;
   std::optional<std::uint64_t> validated_rows;

@@ -1,0 +1,68 @@
+// Azure, GCS, atomic writes to S3, and the clouds' queues, through Arrow and their own libraries. Link widen::cloud.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/cloud/azure.hpp"
+#include "widen/adapters/cloud/azure_queue.hpp"
+#include "widen/adapters/cloud/gcs.hpp"
+#include "widen/adapters/cloud/s3.hpp"
+#include "widen/adapters/cloud/sqs.hpp"
+#include "widen/adapters/io/libraries.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+namespace detail {
+
+/// A source, a table and a checkpoint in one bucket share their connections, and what is known of the store.
+class OpenStores {
+ public:
+  Result<std::shared_ptr<Storage>> open(const std::string& location, const Options& options) {
+    const StoreUrl url(location);
+    std::vector<std::string> key{url.bucket_url,
+                                 options.s3_endpoint,
+                                 options.s3_region,
+                                 options.s3_access_key,
+                                 options.s3_secret_key,
+                                 options.s3_session_token,
+                                 options.s3_single_writer ? "single" : ""};
+    for (const auto& [name, value] : options.extra) {
+      if (is_store_option(name)) key.insert(key.end(), {name, value});
+    }
+    const std::lock_guard lock(mutex_);
+    std::erase_if(open_, [](const auto& entry) { return entry.second.expired(); });
+    if (std::shared_ptr<Storage> known = open_[key].lock()) return known;
+    Result<std::shared_ptr<Storage>> storage =
+        storage_over(cloud_of(location) == Cloud::s3      ? ArrowS3Client::connect<S3Client>(options)
+                     : cloud_of(location) == Cloud::azure ? AzureClient::connect(url, options)
+                                                          : GcsClient::connect(options));
+    if (storage) open_[key] = *storage;
+    return storage;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::vector<std::string>, std::weak_ptr<Storage>> open_;
+};
+
+}  // namespace detail
+
+/// Tables need `add_arrow` too, and what is said there of S3 holds here.
+inline void add_cloud(Libraries& libraries) {
+  detail::LibraryCalls& calls = detail::calls_of(libraries);
+  calls.open_store = [stores = std::make_shared<detail::OpenStores>()](const std::string& location,
+                                                                       const Options& options) {
+    return stores->open(location, options);
+  };
+  calls.open_queue = [](const std::string& source, const Options& options) {
+    return detail::cloud_of(source) == detail::Cloud::s3 ? detail::SqsQueue::open(options)
+                                                         : detail::AzureQueue::open(detail::StoreUrl(source), options);
+  };
+}
+
+}}  // namespace widen

@@ -1,0 +1,137 @@
+// A queue of Azure Queue Storage. conda-forge lacks Azure's library for queues, so the two requests are made with the
+// parts that the library for blobs is built from.
+#pragma once
+
+#include <algorithm>
+#include <azure/core/base64.hpp>
+#include <azure/core/internal/http/pipeline.hpp>
+#include <azure/identity/default_azure_credential.hpp>
+#include <azure/storage/common/internal/shared_key_policy.hpp>
+#include <azure/storage/common/internal/storage_per_retry_policy.hpp>
+#include <azure/storage/common/internal/storage_service_version_policy.hpp>
+#include <azure/storage/common/internal/xml_wrapper.hpp>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/cloud/azure.hpp"
+#include "widen/adapters/io/message_queue.hpp"
+#include "widen/base/percent.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+class AzureQueue final : public MessageQueue {
+ public:
+  static Result<std::shared_ptr<MessageQueue>> open(const StoreUrl& source, const Options& options) {
+    Result<AzureAccount> account = azure_account(source, options);
+    WIDEN_TRY(account);
+    return std::shared_ptr<MessageQueue>(
+        std::make_shared<AzureQueue>(*std::move(account), extra_text(options, queue_name_option)));
+  }
+
+  AzureQueue(AzureAccount account, const std::string& name)
+      : account_(std::move(account)),
+        url_(account_.queue_endpoint + "/" + percent_encoded(name, "-")),
+        pipeline_(pipeline_for(account_)) {}
+
+  std::string account() const override { return account_.name; }
+
+  Result<std::vector<QueueMessage>> receive() override {
+    std::vector<QueueMessage> messages;
+    const auto ask = [&] {
+      messages = messages_in(send(Azure::Core::Http::HttpMethod::Get, "/messages?numofmessages=32"));
+    };
+    WIDEN_TRY(azure_wording(account_).outcome(status_of(ask), "read the queue", url_));
+    return messages;
+  }
+
+  Status remove(std::span<const QueueMessage> messages) override {
+    for (const QueueMessage& message : messages) {
+      const arrow::Status status = status_of([&] {
+        send(Azure::Core::Http::HttpMethod::Delete,
+             "/messages/" + percent_encoded(message.id, "-") + "?popreceipt=" + percent_encoded(message.receipt, ""));
+      });
+      // The message was handed out again since, and is deleted by its new receipt.
+      if (mentions(status, {"[MessageNotFound]", "[PopReceiptMismatch]"})) continue;
+      WIDEN_TRY(azure_wording(account_).outcome(status, "delete messages", url_));
+    }
+    return {};
+  }
+
+ private:
+  using Pipeline = Azure::Core::Http::_internal::HttpPipeline;
+
+  static Pipeline pipeline_for(const AzureAccount& account) {
+    namespace storage = Azure::Storage::_internal;
+    std::vector<std::unique_ptr<Azure::Core::Http::Policies::HttpPolicy>> each_try;
+    std::vector<std::unique_ptr<Azure::Core::Http::Policies::HttpPolicy>> each_call;
+    each_call.push_back(std::make_unique<storage::StorageServiceVersionPolicy>("2019-12-12"));
+    each_try.push_back(std::make_unique<storage::StoragePerRetryPolicy>());
+    if (!account.key.empty()) {
+      each_try.push_back(std::make_unique<storage::SharedKeyPolicy>(
+          std::make_shared<Azure::Storage::StorageSharedKeyCredential>(account.name, account.key)));
+    } else if (account.token.empty()) {
+      Azure::Core::Credentials::TokenRequestContext scope;
+      scope.Scopes = {"https://storage.azure.com/.default"};
+      each_try.push_back(std::make_unique<Azure::Core::Http::Policies::_internal::BearerTokenAuthenticationPolicy>(
+          std::make_shared<Azure::Identity::DefaultAzureCredential>(), scope));
+    }
+    return Pipeline({}, "widen", "1", std::move(each_try), std::move(each_call));
+  }
+
+  template <class Call>
+  static arrow::Status status_of(Call call) {
+    return without_exceptions([&] {
+      return azure_call([&] {
+        call();
+        return arrow::Status::OK();
+      });
+    });
+  }
+
+  /// Throws, as Azure's own calls do.
+  std::string send(const Azure::Core::Http::HttpMethod& method, const std::string& rest) const {
+    const bool has_token = account_.key.empty() && !account_.token.empty();
+    Azure::Core::Http::Request request(method, Azure::Core::Url(url_ + rest + (has_token ? "&" + account_.token : "")));
+    std::unique_ptr<Azure::Core::Http::RawResponse> reply = pipeline_.Send(request, {});
+    if (static_cast<int>(reply->GetStatusCode()) >= 300)
+      throw Azure::Storage::StorageException::CreateFromResponse(std::move(reply));
+    return {reply->GetBody().begin(), reply->GetBody().end()};
+  }
+
+  static std::vector<QueueMessage> messages_in(const std::string& xml) {
+    using Azure::Storage::_internal::XmlNodeType;
+    Azure::Storage::_internal::XmlReader reader(xml.data(), xml.size());
+    std::vector<QueueMessage> messages;
+    for (std::string tag;;) {
+      const Azure::Storage::_internal::XmlNode node = reader.Read();
+      if (node.Type == XmlNodeType::End) return messages;
+      if (node.Type == XmlNodeType::StartTag) tag = node.Name;
+      if (node.Type == XmlNodeType::StartTag && tag == "QueueMessage") messages.emplace_back();
+      if (node.Type != XmlNodeType::Text || messages.empty()) continue;
+      if (tag == "MessageId") messages.back().id = node.Value;
+      if (tag == "PopReceipt") messages.back().receipt = node.Value;
+      if (tag == "MessageText") messages.back().body = decoded(node.Value);
+      tag.clear();
+    }
+  }
+
+  /// Event Grid writes its JSON in Base64. Any other text stays as it is.
+  static std::string decoded(const std::string& text) {
+    const std::size_t end = text.find_last_not_of('=') + 1;
+    const auto is_base64 = [](char c) { return is_letter(c) || is_digit(c) || c == '+' || c == '/'; };
+    if (text.size() % 4 != 0 || text.size() - end > 2 || !std::all_of(text.data(), text.data() + end, is_base64))
+      return text;
+    const std::vector<std::uint8_t> bytes = Azure::Core::Convert::Base64Decode(text);
+    return {bytes.begin(), bytes.end()};
+  }
+
+  AzureAccount account_;
+  std::string url_;
+  Pipeline pipeline_;
+};
+
+}}}  // namespace widen

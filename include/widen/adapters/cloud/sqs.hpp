@@ -1,0 +1,82 @@
+// A queue of Amazon's SQS.
+#pragma once
+
+#include <aws/sqs/SQSClient.h>
+#include <aws/sqs/model/DeleteMessageBatchRequest.h>
+#include <aws/sqs/model/ReceiveMessageRequest.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "widen/adapters/cloud/s3.hpp"
+#include "widen/adapters/io/message_queue.hpp"
+#include "widen/base/option_values.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+class SqsQueue final : public MessageQueue {
+ public:
+  /// The URL tells the endpoint and, as in https://sqs.eu-west-1.amazonaws.com/123456789012/name, the region.
+  static Result<std::shared_ptr<MessageQueue>> open(const Options& options) {
+    const std::string url = extra_text(options, queue_url_option);
+    if (scheme_of(url) != "https://" && scheme_of(url) != "http://")
+      return invalid_value(queue_url_option, cited(url), "a URL such as https://sqs.REGION.amazonaws.com/ACCOUNT/NAME");
+    const Result<arrow::fs::S3Options> settings = s3_settings(options);
+    WIDEN_TRY(settings);
+    const StoreUrl parts(url);
+    const std::vector<std::string> labels = split_text(parts.bucket, '.');
+    const bool names_region = labels.size() >= 4 && labels[0] == "sqs" && labels[2] == "amazonaws";
+    auto configuration = aws_configuration<Aws::SQS::SQSClientConfiguration>(
+        names_region ? labels[1] : settings->region, parts.bucket_url);
+    configuration.requestTimeoutMs = 10'000;
+    return std::shared_ptr<MessageQueue>(std::make_shared<SqsQueue>(url, options, *settings, configuration));
+  }
+
+  SqsQueue(std::string url, const Options& options, const arrow::fs::S3Options& settings,
+           const Aws::SQS::SQSClientConfiguration& configuration)
+      : url_(std::move(url)),
+        wording_(s3_wording(options)),
+        sqs_(settings.credentials_provider, nullptr, configuration) {}
+
+  Result<std::vector<QueueMessage>> receive() override {
+    // Without a wait, SQS asks only some of its servers, and may call a queue empty that is not.
+    const auto answer = sqs_.ReceiveMessage(
+        Aws::SQS::Model::ReceiveMessageRequest().WithQueueUrl(url_).WithMaxNumberOfMessages(page).WithWaitTimeSeconds(
+            1));
+    if (!answer.IsSuccess()) return wording_.outcome(aws_failure(answer.GetError()), "read the queue", url_).error();
+    std::vector<QueueMessage> messages;
+    for (const Aws::SQS::Model::Message& message : answer.GetResult().GetMessages())
+      messages.push_back({message.GetMessageId(), message.GetReceiptHandle(), message.GetBody()});
+    return messages;
+  }
+
+  Status remove(std::span<const QueueMessage> messages) override {
+    for (std::size_t first = 0; first < messages.size(); first += page) {
+      Aws::SQS::Model::DeleteMessageBatchRequest request;
+      for (std::size_t i = first; i < std::min(first + page, messages.size()); ++i) {
+        request.AddEntries(Aws::SQS::Model::DeleteMessageBatchRequestEntry()
+                               .WithId(std::to_string(i))
+                               .WithReceiptHandle(messages[i].receipt));
+      }
+      const auto answer = sqs_.DeleteMessageBatch(request.WithQueueUrl(url_));
+      if (!answer.IsSuccess()) return wording_.outcome(aws_failure(answer.GetError()), "delete messages", url_);
+      for (const Aws::SQS::Model::BatchResultErrorEntry& failed : answer.GetResult().GetFailed())
+        return wording_.outcome(arrow::Status::IOError(failed.GetCode(), ": ", failed.GetMessage()), "delete messages",
+                                url_);
+    }
+    return {};
+  }
+
+ private:
+  static constexpr int page = 10;
+
+  std::string url_;
+  StoreWording wording_;
+  Aws::SQS::SQSClient sqs_;
+};
+
+}}}  // namespace widen

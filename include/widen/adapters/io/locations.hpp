@@ -1,0 +1,115 @@
+// How places are spelled: local paths, and the URLs of object stores.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "widen/base/escape.hpp"
+#include "widen/base/result.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+enum class Cloud : std::uint8_t { s3, azure, gcs };
+
+/// `abfss://` or `dbfs:/`, if the location begins like that; else nothing.
+inline std::string_view scheme_of(std::string_view location) {
+  const std::size_t colon = location.find(":/");
+  if (colon == 0 || colon == std::string_view::npos || location.find('/') < colon) return {};
+  return location.substr(0, colon + (location.substr(colon).starts_with("://") ? 3 : 2));
+}
+
+inline std::optional<Cloud> cloud_of(std::string_view location) {
+  constexpr std::array<std::pair<std::string_view, Cloud>, 5> schemes{{{"s3://", Cloud::s3},
+                                                                       {"abfss://", Cloud::azure},
+                                                                       {"abfs://", Cloud::azure},
+                                                                       {"az://", Cloud::azure},
+                                                                       {"gs://", Cloud::gcs}}};
+  for (const auto& [scheme, cloud] : schemes) {
+    if (location.starts_with(scheme)) return cloud;
+  }
+  return std::nullopt;
+}
+
+inline bool is_in_store(std::string_view location) { return cloud_of(location).has_value(); }
+
+/// The parts of `s3://bucket/key` or `abfss://container@account.dfs.core.windows.net/key`.
+struct StoreUrl {
+  std::string bucket_url;  ///< All before the key, less the slash.
+  std::string bucket;
+  std::string host;  ///< What follows the @, if there is one.
+  std::string key;
+
+  explicit StoreUrl(std::string_view location) {
+    const std::size_t start = scheme_of(location).size();
+    const std::size_t slash = std::min(location.find('/', start), location.size());
+    const std::size_t at = std::min(location.find('@', start), slash);
+    bucket_url = location.substr(0, slash);
+    bucket = location.substr(start, at - start);
+    if (at < slash) host = location.substr(at + 1, slash - at - 1);
+    if (slash < location.size()) key = location.substr(slash + 1);
+  }
+
+  /// As Arrow's file systems spell it.
+  std::string path() const { return key.empty() ? bucket : bucket + "/" + key; }
+};
+
+/// Whether one connection reaches both: the local files, or the buckets of one cloud and account.
+inline bool have_one_storage(std::string_view a, std::string_view b) {
+  return cloud_of(a) == cloud_of(b) && (!is_in_store(a) || StoreUrl(a).host == StoreUrl(b).host);
+}
+
+/// The system would take any other URL for a relative path, and make a folder named after its scheme.
+inline Status check_location(std::string_view location) {
+  if (scheme_of(location).empty()) return {};
+  const std::optional<Cloud> cloud = cloud_of(location);
+  if (!cloud) {
+    return usage_error(errors::unsupported_location, "widen cannot reach " + cited(scheme_of(location)),
+                       "Give a local path, or one in s3://, abfss://, az:// or gs://");
+  }
+  // Paths are shown in messages, and stored in tables and checkpoints.
+  const StoreUrl url(location);
+  if (location.find("?sig=") != std::string_view::npos || location.find("&sig=") != std::string_view::npos ||
+      url.bucket.find(':') != std::string::npos || (cloud != Cloud::azure && !url.host.empty())) {
+    return usage_error(errors::unsupported_location, "A URL in " + cited(scheme_of(location)) + " seems to hold a key",
+                       "Leave it out, and give it as an option such as azure.sasToken");
+  }
+  if (!url.bucket.empty()) return {};
+  return usage_error(errors::unsupported_location, cited(location) + " names no bucket", "Add its name");
+}
+
+/// For a function that is given no keys to a store.
+inline Status check_local(std::string_view location, const std::string& remedy) {
+  WIDEN_TRY(check_location(location));
+  if (!is_in_store(location)) return {};
+  return usage_error(errors::unsupported_location, "This call cannot reach " + cited(scheme_of(location)), remedy);
+}
+
+inline std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+inline std::string folder_of(const std::string& path) { return std::filesystem::path(path).parent_path(); }
+
+inline bool is_below(std::string_view path, std::string_view folder) {
+  return path.size() > folder.size() && path.starts_with(folder) && (path[folder.size()] == '/' || folder == "/");
+}
+
+inline std::string without_last_slash(std::string location) {
+  while (location.size() > 1 && location.back() == '/') location.pop_back();
+  return location;
+}
+
+/// One spelling for each place, so that a file is known again from any working folder.
+inline std::string canonical_location(std::string location) {
+  if (is_in_store(location)) return without_last_slash(std::move(location));
+  std::error_code failure;
+  const std::string resolved = std::filesystem::weakly_canonical(std::filesystem::absolute(location, failure), failure);
+  return without_last_slash(failure ? location : resolved);
+}
+
+}}}  // namespace widen

@@ -1,0 +1,83 @@
+// The options that lead to an object store or to its queue, and which of them are secret.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdlib>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "widen/base/options.hpp"
+#include "widen/base/text.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+inline constexpr const char* azure_account_option = "azure.account";
+inline constexpr const char* azure_key_option = "azure.accountKey";
+inline constexpr const char* azure_token_option = "azure.sasToken";
+inline constexpr const char* azure_connection_option = "azure.connectionString";
+inline constexpr const char* azure_endpoint_option = "azure.endpoint";
+inline constexpr const char* azure_queue_endpoint_option = "azure.queueEndpoint";
+inline constexpr const char* gcs_endpoint_option = "gcs.endpoint";
+inline constexpr const char* gcs_token_option = "gcs.accessToken";
+inline constexpr const char* gcs_key_file_option = "gcs.keyFile";
+inline constexpr const char* queue_url_option = "queueUrl";
+inline constexpr const char* queue_name_option = "queueName";
+
+inline bool is_store_option(std::string_view name) { return name.starts_with("azure.") || name.starts_with("gcs."); }
+
+/// Empty if it is not given.
+inline std::string extra_text(const Options& options, const char* name) {
+  const auto found = options.extra.find(name);
+  return found == options.extra.end() ? "" : found->second;
+}
+
+/// The given text or, if that is empty, the first of these variables of the environment that is not.
+inline std::string or_variable(std::string given, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (const char* const value = std::getenv(name); given.empty() && value != nullptr) given = value;
+  }
+  return given;
+}
+
+/// The option that a key of COPY INTO's CREDENTIAL stands for; empty if it is none.
+inline std::string option_for_key(std::string_view key) {
+  constexpr std::array<std::pair<std::string_view, const char*>, 6> keys{{{"AWS_ACCESS_KEY", "s3.accessKey"},
+                                                                          {"AWS_SECRET_KEY", "s3.secretKey"},
+                                                                          {"AWS_SESSION_TOKEN", "s3.sessionToken"},
+                                                                          {"AZURE_SAS_TOKEN", azure_token_option},
+                                                                          {"AZURE_ACCOUNT_KEY", azure_key_option},
+                                                                          {"GCS_ACCESS_TOKEN", gcs_token_option}}};
+  for (const auto& [name, option] : keys) {
+    if (equal_ignoring_case(name, key)) return option;
+  }
+  return "";
+}
+
+/// Before other keys are given, so that they are not mixed with these.
+inline void forget_keys(Options& options) {
+  options.s3_access_key = options.s3_secret_key = options.s3_session_token = "";
+  for (const char* name : {azure_key_option, azure_token_option, gcs_token_option, gcs_key_file_option})
+    options.extra.erase(name);
+}
+
+/// A message of a cloud's library without the secrets, and without the query of any URL, which may be a SAS token.
+inline std::string without_secrets(std::string message, const std::vector<std::string>& secrets) {
+  for (std::size_t url = 0; (url = message.find("://", url)) != std::string::npos; ++url) {
+    const std::size_t query = message.find_first_of("? '\"\r\n", url);
+    if (query != std::string::npos && message[query] == '?')
+      message.erase(query, message.find_first_of(" '\")\r\n", query) - query);
+  }
+  // A shorter one is no real key, and hiding it would cut up ordinary words.
+  constexpr std::size_t shortest = 6;
+  for (const std::string& secret : secrets) {
+    for (std::size_t at = 0; secret.size() >= shortest && (at = message.find(secret, at)) != std::string::npos; ++at)
+      message.replace(at, secret.size(), "***");
+  }
+  return message;
+}
+
+}}}  // namespace widen

@@ -1,0 +1,199 @@
+// Finds a source's new files by the messages of a queue. A message only says where to look: the store tells what is
+// there, and the state whether it is new. So one that is doubled, late or false changes nothing.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/loader/discovery.hpp"
+#include "widen/adapters/loader/store_events.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// Null if the options name none.
+inline Result<std::shared_ptr<MessageQueue>> open_queue(const std::string& source, const ReadRequest& request) {
+  const Options& options = request.options;
+  const bool has_url = !extra_text(options, queue_url_option).empty();
+  const bool has_name = !extra_text(options, queue_name_option).empty();
+  if ((has_url && cloud_of(source) != Cloud::s3) || (has_name && cloud_of(source) != Cloud::azure)) {
+    return usage_error(errors::invalid_option_value, "queueUrl is for a source in S3, and queueName for one in Azure",
+                       "Leave it out, and the source is listed");
+  }
+  if (options.use_notifications && (has_url || has_name))
+    return call_library(request.libraries, Library::cloud, &LibraryCalls::open_queue, source, options);
+  if (options.use_notifications && options.named.contains("useNotifications") && is_in_store(source) &&
+      request.on_notice)
+    request.on_notice("the source is listed, since widen sets up no queue; queueUrl or queueName names one of yours");
+  return std::shared_ptr<MessageQueue>();
+}
+
+class QueueFeed {
+ public:
+  /// `own_folders` are those that the loader itself writes to.
+  QueueFeed(std::shared_ptr<MessageQueue> queue, std::shared_ptr<FolderSource> source,
+            std::vector<std::string> own_folders)
+      : queue_(std::move(queue)),
+        source_(std::move(source)),
+        own_folders_(std::move(own_folders)),
+        root_(source_->root()) {}
+
+  void begin_round() { seen_.clear(); }
+
+  /// Lists the source if that is due. At a start, the files that wait for something else than a message are looked at
+  /// again.
+  Status catch_up(LoadContext& load, const FileFilter& filter, bool is_start) {
+    if (is_listing_due(load)) return list(load, filter);
+    std::set<std::string> paths;
+    for (std::string cursor; is_start;) {
+      const Result<std::vector<FileRecord>> page = next_page(*load.state, cursor);
+      WIDEN_TRY(page);
+      if (page->empty()) break;
+      for (const FileRecord& record : *page) {
+        const bool waits = record.state == Ingestion::failed || record.state == Ingestion::unfinished;
+        if (waits && source_->takes(record.file.path)) paths.insert(record.file.path);
+      }
+    }
+    const Result<std::vector<StoredFile>> files = find_all({paths.begin(), paths.end()});
+    WIDEN_TRY(files);
+    return discover(load, *files, filter);
+  }
+
+  /// Records the files of enough messages for a batch. False if the queue has no more.
+  Result<bool> take_messages(LoadContext& load, const FileFilter& filter) {
+    // So few that they are deleted before the queue hands them out again.
+    constexpr std::size_t most_held = 100;
+    for (std::uint64_t taken = 0; taken < load.options().max_files_per_trigger; taken += most_held) {
+      std::vector<QueueMessage> messages;
+      bool has_more = true;
+      while (has_more && messages.size() < most_held) {
+        WIDEN_TRY(check_stop(load.request.read.stop));
+        const Result<std::vector<QueueMessage>> page = queue_->receive();
+        WIDEN_TRY(page);
+        messages.insert(messages.end(), page->begin(), page->end());
+        // Those that are left in the queue come round again.
+        has_more = std::any_of(page->begin(), page->end(),
+                               [this](const QueueMessage& message) { return !seen_.contains(message.id); });
+        for (const QueueMessage& message : *page) seen_.insert(message.id);
+      }
+      WIDEN_TRY(record(load, filter, messages));
+      if (!has_more) return false;
+    }
+    return true;
+  }
+
+ private:
+  struct Meaning {
+    std::vector<std::string> files;
+    bool has_new_folder = false;
+    bool is_foreign = false;
+  };
+
+  static bool is_listing_due(const LoadContext& load) {
+    // The default of backfillInterval is for a local folder, whose listing costs next to nothing.
+    const Options& options = load.options();
+    const bool is_given =
+        options.named.contains("backfillInterval") || options.backfill_interval != Options().backfill_interval;
+    const std::chrono::milliseconds age((now_micros() - load.position.listed_micros) / 1000);
+    return load.position.listed_micros == 0 || age >= (is_given ? options.backfill_interval : std::chrono::days(1));
+  }
+
+  Status list(LoadContext& load, const FileFilter& filter) {
+    const std::int64_t start = now_micros();
+    Result<std::vector<StoredFile>> files = source_->list();
+    WIDEN_TRY(files);
+    WIDEN_TRY(discover(load, *std::move(files), filter));
+    load.position.listed_micros = start;
+    return load.save({});
+  }
+
+  Result<std::vector<StoredFile>> find_all(const std::vector<std::string>& paths) {
+    std::vector<Result<std::optional<StoredFile>>> found(paths.size(), std::optional<StoredFile>());
+    const auto find = [&](std::size_t i) -> Status {
+      WIDEN_TRY(found[i] = source_->find(paths[i]));
+      return {};
+    };
+    WIDEN_TRY(for_each_request(paths.size(), find));
+    std::vector<StoredFile> files;
+    for (const Result<std::optional<StoredFile>>& file : found) {
+      if (*file) files.push_back(**file);
+    }
+    return files;
+  }
+
+  Meaning meaning_of(const QueueMessage& message) const {
+    const std::optional<std::vector<StoreEvent>> events = events_in(message.body);
+    Meaning meaning;
+    meaning.is_foreign = !events;
+    const std::string root = source_->root();
+    for (const StoreEvent& event : events.value_or(std::vector<StoreEvent>())) {
+      const std::string path = root_.bucket_url + "/" + event.key;
+      const bool is_here = event.bucket == root_.bucket && equal_ignoring_case(event.account, queue_->account());
+      const bool is_own = std::any_of(own_folders_.begin(), own_folders_.end(),
+                                      [&](const std::string& folder) { return is_below(path, folder); });
+      if (is_here && is_own && !source_->takes(path)) continue;
+      // A folder that was renamed brings files that no event tells of.
+      if (is_here && event.kind == StoreEvent::Kind::new_folder)
+        meaning.has_new_folder |= path == root || is_below(path, root) || is_below(root, path);
+      // Arrow cannot open a key with an empty name in it, and so each round would fail on the message.
+      if (!is_here || !is_below(path, root) || event.key.find("//") != std::string::npos) {
+        meaning.is_foreign = true;
+      } else if (event.kind == StoreEvent::Kind::new_file && source_->takes(path)) {
+        meaning.files.push_back(path);
+      }
+    }
+    return meaning;
+  }
+
+  Status record(LoadContext& load, const FileFilter& filter, const std::vector<QueueMessage>& messages) {
+    std::vector<Meaning> meanings;
+    std::set<std::string> paths;
+    bool has_new_folder = false;
+    for (const QueueMessage& message : messages) {
+      const Meaning& meaning = meanings.emplace_back(meaning_of(message));
+      paths.insert(meaning.files.begin(), meaning.files.end());
+      // A message that stays would cause a listing each time that it comes round.
+      has_new_folder |= meaning.has_new_folder && (!meaning.is_foreign || listed_for_.insert(message.id).second);
+    }
+    if (has_new_folder) WIDEN_TRY(list(load, filter));
+    const Result<std::vector<StoredFile>> files = find_all({paths.begin(), paths.end()});
+    WIDEN_TRY(files);
+    WIDEN_TRY(discover(load, *files, filter));
+
+    // An empty file is not recorded. Azure may tell of a copy before its bytes are there, and not again.
+    std::set<std::string> waiting;
+    for (const StoredFile& file : *files) {
+      if (filter.takes(file) && reason_to_wait(*source_, file, load.position.format) != nullptr)
+        waiting.insert(file.path);
+    }
+    std::vector<QueueMessage> done;
+    for (std::size_t i = 0; i < messages.size(); ++i) {
+      const std::vector<std::string>& own = meanings[i].files;
+      if (meanings[i].is_foreign) {
+        load.warn(
+            "the queue has messages that are not about this source, and they stay in it. Give the source a queue "
+            "of its own, with a filter for its folder");
+      } else if (std::none_of(own.begin(), own.end(),
+                              [&](const std::string& path) { return waiting.contains(path); })) {
+        done.push_back(messages[i]);
+      }
+    }
+    return queue_->remove(done);
+  }
+
+  std::shared_ptr<MessageQueue> queue_;
+  std::shared_ptr<FolderSource> source_;
+  std::vector<std::string> own_folders_;
+  StoreUrl root_;
+  std::set<std::string> seen_;  ///< The messages of this round.
+  std::set<std::string> listed_for_;
+};
+
+}}}  // namespace widen

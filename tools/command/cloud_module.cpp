@@ -1,0 +1,4 @@
+#include "modules.hpp"
+#include "widen/adapters/cloud.hpp"
+
+void widen::tools::widen_add_library(Libraries* libraries) { add_cloud(*libraries); }
