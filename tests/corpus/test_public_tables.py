@@ -132,7 +132,11 @@ class PublicTables(tables.TableTest):
         self.assertEqual(old, {"struct": {"a": 1}, "map": {"2": 3}, "array": [4, 5]})
         self.assertEqual(new["array"], [2**63 - 1, -(2**63)])
 
-    def test_deletion_vectors_are_refused_by_name(self):
+    def test_deleted_rows_are_refused_by_name_and_stay_deleted_under_an_append(self):
         self.unreadable.add(self.golden("log-replay-dv-key-cases"))
         self.refuses("cat log-replay-dv-key-cases", 1, "deletionVectors")
-        self.refuses("load in log-replay-dv-key-cases", 1, "deletionVectors")
+        self.land("a.csv", "id\n77\n")
+        self.widen("load in log-replay-dv-key-cases --auto")
+        table = tables.deltalake.DeltaTable(self.folder / "log-replay-dv-key-cases")
+        rows = tables.deltalake.QueryBuilder().register("t", table).execute("select id from t").read_all()
+        self.assertEqual(sorted(rows["id"].to_pylist()), [*sorted(set(range(50)) - {0, 7, 14}), 77])
