@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from support import WIDEN, CommandTest
 from tables import TableTest
@@ -15,6 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "docs/examples"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 WITH_TABLES = ROOT / "docs/recovery.md"
+WITH_STORES = ROOT / "docs/cloud.md"
 
 
 def blocks(language, pages=PAGES):
@@ -71,8 +73,15 @@ class TableExamples(TableTest):
         follow_transcripts(self, [WITH_TABLES])
 
     def test_sql(self):
-        for block in blocks("sql"):
+        for block in blocks("sql", [page for page in PAGES if page != WITH_STORES]):
             self.assertEqual(self.lines(f"sql --warehouse . {shlex.quote(block)}")[-1], {"orders": 1})
+
+    def test_sql_with_credentials_gets_as_far_as_the_store(self):
+        self.enterContext(mock.patch.dict(os.environ, clear=True))
+        self.widen("sql --warehouse . 'CREATE TABLE t (v INT)'")
+        causes = "names no storage account", 'no credential "landing"'
+        for statement, cause in zip(blocks("sql", [WITH_STORES])[0].splitlines(), causes, strict=True):
+            self.refuses(f"sql --warehouse . {shlex.quote(statement)}", 2, cause)
 
     def test_the_loader_from_cpp(self):
         subprocess.run([WIDEN.parent / "tests/example_load"], cwd=self.folder, check=True)

@@ -190,7 +190,7 @@ class OwnTables(TableTest):
         self.load()
         path = self.folder / "t/_widen/checkpoint/files.sqlite"
         with closing(sqlite3.connect(path)) as state:
-            state.execute("PRAGMA user_version = 4")
+            state.execute("PRAGMA user_version = 1000")
         self.refuses("load in t", 1, "UNSUPPORTED_FORMAT_VERSION")
         path.write_text("no database " * 100)
         self.refuses("load in t", 1, "INVALID_CHECKPOINT")
