@@ -143,7 +143,7 @@ class Storage {
   /// The same, but false if another file has the path. A request can take effect and still fail, or be sent again and
   /// meet its own file, as link(2) does on NFS. So any answer but yes is checked against what is there.
   Result<bool> create(const Draft& draft, const std::string& path) {
-    const Result<bool> is_placed = place(draft, path, false);
+    Result<bool> is_placed = place(draft, path, false);
     if (!is_placed || !*is_placed) {
       const Result<std::optional<std::string>> there = read(path);
       if (!is_placed && (!there || !*there)) return is_placed;
