@@ -25,6 +25,11 @@ class Schemas(CommandTest):
         self.assertEqual(sorted(os.listdir(self.folder / "kept/_schemas")), ["0", "1"])
         self.assertEqual(self.ddl("schema kept --history"), "n INT\nn BIGINT, tag STRING")
 
+    def test_a_stored_schema_is_shown_with_a_config_that_can_be_read_only_once(self):
+        self.widen(f"read 1.csv {KEPT}")
+        shown = self.widen("schema kept --to ddl --config /dev/stdin", stdin=b'{"s3.region": "eu-west-1"}')
+        self.assertEqual(shown, b"n INT\n")
+
     def test_fail_on_new_columns_stops_every_time(self):
         self.widen(f"read 1.csv {KEPT}")
         for _ in range(2):

@@ -59,10 +59,12 @@ Status run_state(const Arguments& arguments, Report& report) {
   const Result<std::string> location = checkpoint_location(arguments.table, request->options);
   WIDEN_TRY(location);
   // As cloud_files_state does, it also takes the checkpoint itself.
-  const bool is_checkpoint =
-      request->options.checkpoint_location.empty() && inspect_checkpoint(arguments.table, *request);
-  const std::string& folder = is_checkpoint ? arguments.table : *location;
-  const Result<std::shared_ptr<FileState>> state = inspect_checkpoint(folder, *request);
+  std::string folder = request->options.checkpoint_location.empty() ? arguments.table : *location;
+  Result<std::shared_ptr<FileState>> state = inspect_checkpoint(folder, *request);
+  if (!state && folder != *location) {
+    folder = *location;
+    state = inspect_checkpoint(folder, *request);
+  }
   WIDEN_TRY(state);
   if (arguments.forgotten) return forget(folder, *arguments.forgotten, *request, report);
   const Result<Rows> rows = state_rows_with_reasons(*state);

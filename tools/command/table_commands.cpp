@@ -17,10 +17,8 @@ Result<DeltaTable> open_table(const Arguments& arguments, Report& report, const 
   return table;
 }
 
-Result<std::vector<SchemaVersion>> stored_versions(const Arguments& arguments, Report& report) {
-  const Result<ReadRequest> request = make_request(arguments, {}, {"Stores"}, report);
-  WIDEN_TRY(request);
-  const SchemaStore store(arguments.table, request->options, request->libraries);
+Result<std::vector<SchemaVersion>> stored_versions(const Arguments& arguments, const ReadRequest& request) {
+  const SchemaStore store(arguments.table, request.options, request.libraries);
   const Result<std::optional<SchemaVersion>> latest = store.latest();
   WIDEN_TRY(latest);
   if (!*latest)
@@ -38,11 +36,13 @@ Result<std::vector<SchemaVersion>> stored_versions(const Arguments& arguments, R
 }  // namespace
 
 Status run_schema(const Arguments& arguments, Report& report) {
-  const Result<DeltaTable> table = open_table(arguments, report);
+  const Result<ReadRequest> request = make_request(arguments, {}, {"Stores"}, report);
+  WIDEN_TRY(request);
+  const Result<DeltaTable> table = DeltaTable::open(arguments.table, request->options, request->libraries);
   WIDEN_TRY(table);
   if (table->version() >= 0 && !arguments.history) return print_schema(table->schema(), arguments);
   const Result<std::vector<SchemaVersion>> versions =
-      table->version() >= 0 ? table->schema_history() : stored_versions(arguments, report);
+      table->version() >= 0 ? table->schema_history() : stored_versions(arguments, *request);
   WIDEN_TRY(versions);
   for (const SchemaVersion& version : *versions) {
     const Result<std::string> whole = schema_text(version.schema, arguments);
