@@ -288,8 +288,9 @@ class ActionParser {
 
   /// A checkpoint may have the statistics only as a struct. The count of rows is all that widen needs of them.
   static std::string stats(Element json) {
+    if (std::optional<std::string> whole = text(json["stats"])) return *std::move(whole);
     const std::optional<std::int64_t> rows = get<std::int64_t>(json["stats_parsed"]["numRecords"]);
-    return text(json["stats"]).value_or(rows ? json_object({{"numRecords", std::to_string(*rows)}}) : "");
+    return rows ? json_object({{"numRecords", std::to_string(*rows)}}) : "";
   }
 
   Status take(std::string_view name, Element json) {

@@ -37,20 +37,26 @@ struct Snapshot {
       if (configuration) domains[name] = *configuration;
     }
     for (const DataFile& file : actions.removed) {
-      if (find(file) != nullptr) files.erase(percent_decoded(file.path));
-      tombstones[{percent_decoded(file.path), file.vector_id()}] = file;
+      std::string path = percent_decoded(file.path);
+      if (const auto live = entry_of(path, file); live != files.end()) files.erase(live);
+      tombstones[{std::move(path), file.vector_id()}] = file;
     }
     for (const DataFile& file : actions.added) {
-      tombstones.erase({percent_decoded(file.path), file.vector_id()});
-      files[percent_decoded(file.path)] = {arrivals++, file};
+      std::string path = percent_decoded(file.path);
+      tombstones.erase({path, file.vector_id()});
+      files[std::move(path)] = {arrivals++, file};
     }
   }
 
   /// The live file with that one's path and deleted rows, or null.
   const DataFile* find(const DataFile& file) const {
-    const auto found = files.find(percent_decoded(file.path));
-    return found != files.end() && found->second.second.vector_id() == file.vector_id() ? &found->second.second
-                                                                                        : nullptr;
+    const auto found = entry_of(percent_decoded(file.path), file);
+    return found != files.end() ? &found->second.second : nullptr;
+  }
+
+  decltype(files)::const_iterator entry_of(const std::string& decoded_path, const DataFile& file) const {
+    const auto found = files.find(decoded_path);
+    return found != files.end() && found->second.second.vector_id() == file.vector_id() ? found : files.end();
   }
 
   /// Oldest first.
