@@ -18,6 +18,7 @@
 #include "widen/adapters/io/glob.hpp"
 #include "widen/adapters/io/libraries.hpp"
 #include "widen/adapters/io/notifications.hpp"
+#include "widen/adapters/io/remote_files.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
@@ -41,7 +42,7 @@ class FolderSource final : public FileSource {
         *file || is_glob_ ? location.rfind('/', *file ? location.size() : wildcard) + 1 : location.size();
     root_ = location.substr(0, start);
     if (resolves_links || is_in_store(location)) root_ = canonical_location(start == 0 ? "." : root_);
-    while (root_.size() > 1 && root_.ends_with('/')) root_.pop_back();
+    root_ = without_last_slash(root_);
     prefix_ = root_.empty() || root_ == "/" ? root_ : root_ + "/";
     if (root_.empty() && start != location.size()) root_ = ".";
     if (*file) only_file_ = prefix_ + location.substr(start);
@@ -118,6 +119,22 @@ class FolderSource final : public FileSource {
 
   Result<std::optional<StoredFile>> find(const std::string& path) override { return storage_->find(path); }
 
+  /// Those that are there, and that a listing would give. The paths must match the pattern.
+  Result<std::vector<StoredFile>> find_all(const std::set<std::string>& paths) {
+    const std::vector<std::string> wanted(paths.begin(), paths.end());
+    std::vector<Result<std::optional<StoredFile>>> found(wanted.size(), std::optional<StoredFile>());
+    const auto look = [&](std::size_t i) -> Status {
+      WIDEN_TRY(found[i] = find(wanted[i]));
+      return {};
+    };
+    WIDEN_TRY(for_each_request(wanted.size(), look, is_in_store(root_) ? requests_at_once : 1));
+    std::vector<StoredFile> files;
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      if (*found[i] && covers(wanted[i])) files.push_back(**found[i]);
+    }
+    return files;
+  }
+
   bool is_whole(const StoredFile& file) override {
     if (is_in_store(root_) || !is_being_written(file)) return true;
     unfinished_.insert(file.path);
@@ -151,16 +168,6 @@ class FolderSource final : public FileSource {
     for (StoredFile& file : prefix_.empty() ? *files : std::span<StoredFile>()) file.path.erase(0, std::strlen("./"));
     if (is_glob_ || !left_out_.empty())
       std::erase_if(*files, [this](const StoredFile& file) { return !covers(file.path); });
-    return files;
-  }
-
-  Result<std::vector<StoredFile>> find_all(const std::set<std::string>& paths) {
-    std::vector<StoredFile> files;
-    for (const std::string& path : paths) {
-      const Result<std::optional<StoredFile>> file = find(path);
-      WIDEN_TRY(file);
-      if (*file && covers(path)) files.push_back(**file);
-    }
     return files;
   }
 

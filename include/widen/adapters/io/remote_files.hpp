@@ -21,6 +21,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// The bytes of one request: enough that its delay counts for little.
 inline constexpr std::uint64_t range_bytes = std::uint64_t{8} << 20U;
+inline constexpr std::size_t requests_at_once = 8;
 
 inline Result<std::string> read_block(const RangeReader& reader, std::uint64_t file_size, std::uint64_t start) {
   std::string bytes(static_cast<std::size_t>(std::min(range_bytes, file_size - start)), '\0');
@@ -84,8 +85,7 @@ inline Result<LocalFile> local_copy(const RangeReader& reader, std::uint64_t siz
 
 /// Calls `work` for 0 to `count` - 1, several at once, since each mostly waits for a store. Gives the first failure.
 template <class Work>
-Status for_each_request(std::size_t count, Work work) {
-  constexpr std::size_t most_at_once = 8;
+Status for_each_request(std::size_t count, Work work, std::size_t most_at_once = requests_at_once) {
   std::vector<Status> outcomes(count);
   std::atomic<std::size_t> next = 0;
   const auto take_turns = [&] {

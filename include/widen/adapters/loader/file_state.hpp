@@ -88,5 +88,16 @@ inline Result<std::vector<FileRecord>> next_page(FileState& state, std::string& 
   return page;
 }
 
+/// In the order of their paths, up to the first for which `visit` fails.
+template <class Visit>
+Status for_each_record(FileState& state, Visit visit) {
+  for (std::string cursor;;) {
+    const Result<std::vector<FileRecord>> page = next_page(state, cursor);
+    WIDEN_TRY(page);
+    if (page->empty()) return {};
+    for (const FileRecord& record : *page) WIDEN_TRY(visit(record));
+  }
+}
+
 }  // namespace detail
 }}  // namespace widen

@@ -34,23 +34,20 @@ inline Result<std::vector<std::string>> forget_files(FileState& state, const std
   const Result<detail::Glob> glob = detail::Glob::parse(is_url ? pattern.substr(pattern.find('/')) : pattern);
   WIDEN_TRY(glob);
   std::vector<std::string> paths;
-  for (std::string cursor; !pattern.empty();) {
-    const Result<std::vector<FileRecord>> page = detail::next_page(state, cursor);
-    WIDEN_TRY(page);
-    if (page->empty()) break;
-    for (const FileRecord& record : *page) {
-      const std::string_view path = record.file.path;
-      if (path != pattern && !detail::matches_end(*glob, is_url || pattern.starts_with('/'),
-                                                  path.substr(detail::is_in_store(path) ? path.find('/') + 1 : 0)))
-        continue;
-      if (record.state == Ingestion::processing) {
-        return detail::input_error(errors::checkpoint_in_use,
-                                   "The file is in an open batch, which the table may have or not",
-                                   "Run the load once more with -o onBadFile=hold", record.file.path);
-      }
-      paths.push_back(record.file.path);
+  const auto take_if_matching = [&](const FileRecord& record) -> Status {
+    const std::string_view path = record.file.path;
+    if (path != pattern && !detail::matches_end(*glob, is_url || pattern.starts_with('/'),
+                                                path.substr(detail::is_in_store(path) ? path.find('/') + 1 : 0)))
+      return {};
+    if (record.state == Ingestion::processing) {
+      return detail::input_error(errors::checkpoint_in_use,
+                                 "The file is in an open batch, which the table may have or not",
+                                 "Run the load once more with -o onBadFile=hold", record.file.path);
     }
-  }
+    paths.push_back(record.file.path);
+    return {};
+  };
+  if (!pattern.empty()) WIDEN_TRY(detail::for_each_record(state, take_if_matching));
   if (paths.empty())
     return detail::input_error(errors::path_not_found,
                                "No file that the loader knows matches " + detail::cited(pattern),

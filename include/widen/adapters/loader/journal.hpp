@@ -174,12 +174,11 @@ class Journal final : public FileState {
     count(change_bytes_, text);
     if (change_bytes_ + request_bytes >= whole_bytes_) {
       entry = {writer_, lease_.count(), true, *position};
-      for (std::string cursor;;) {
-        const Result<std::vector<FileRecord>> page = next_page(*state_, cursor);
-        WIDEN_TRY(page);
-        if (page->empty()) break;
-        entry.records.insert(entry.records.end(), page->begin(), page->end());
-      }
+      const auto add = [&](const FileRecord& known) {
+        entry.records.push_back(known);
+        return Status();
+      };
+      WIDEN_TRY(for_each_record(*state_, add));
       text = journal_text(entry);
       whole_bytes_ = change_bytes_ = 0;
       count(whole_bytes_, text);

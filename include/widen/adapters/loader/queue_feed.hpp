@@ -52,16 +52,13 @@ class QueueFeed {
   Status catch_up(LoadContext& load, const FileFilter& filter, bool is_start) {
     if (is_listing_due(load)) return list(load, filter);
     std::set<std::string> paths;
-    for (std::string cursor; is_start;) {
-      const Result<std::vector<FileRecord>> page = next_page(*load.state, cursor);
-      WIDEN_TRY(page);
-      if (page->empty()) break;
-      for (const FileRecord& record : *page) {
-        const bool waits = record.state == Ingestion::failed || record.state == Ingestion::unfinished;
-        if (waits && source_->takes(record.file.path)) paths.insert(record.file.path);
-      }
-    }
-    const Result<std::vector<StoredFile>> files = find_all({paths.begin(), paths.end()});
+    const auto take_if_waiting = [&](const FileRecord& record) {
+      const bool waits = record.state == Ingestion::failed || record.state == Ingestion::unfinished;
+      if (waits && source_->takes(record.file.path)) paths.insert(record.file.path);
+      return Status();
+    };
+    if (is_start) WIDEN_TRY(for_each_record(*load.state, take_if_waiting));
+    const Result<std::vector<StoredFile>> files = source_->find_all(paths);
     WIDEN_TRY(files);
     return discover(load, *files, filter);
   }
@@ -114,20 +111,6 @@ class QueueFeed {
     return load.save({});
   }
 
-  Result<std::vector<StoredFile>> find_all(const std::vector<std::string>& paths) {
-    std::vector<Result<std::optional<StoredFile>>> found(paths.size(), std::optional<StoredFile>());
-    const auto find = [&](std::size_t i) -> Status {
-      WIDEN_TRY(found[i] = source_->find(paths[i]));
-      return {};
-    };
-    WIDEN_TRY(for_each_request(paths.size(), find));
-    std::vector<StoredFile> files;
-    for (const Result<std::optional<StoredFile>>& file : found) {
-      if (*file) files.push_back(**file);
-    }
-    return files;
-  }
-
   Meaning meaning_of(const QueueMessage& message) const {
     const std::optional<std::vector<StoreEvent>> events = events_in(message.body);
     Meaning meaning;
@@ -163,7 +146,7 @@ class QueueFeed {
       has_new_folder |= meaning.has_new_folder && (!meaning.is_foreign || listed_for_.insert(message.id).second);
     }
     if (has_new_folder) WIDEN_TRY(list(load, filter));
-    const Result<std::vector<StoredFile>> files = find_all({paths.begin(), paths.end()});
+    const Result<std::vector<StoredFile>> files = source_->find_all(paths);
     WIDEN_TRY(files);
     WIDEN_TRY(discover(load, *files, filter));
 

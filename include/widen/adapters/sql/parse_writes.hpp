@@ -1,7 +1,6 @@
 // Parses the statements that write rows. Each function starts behind the statement's first word.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
