@@ -28,6 +28,16 @@ class InAnyStore:
         rows = self.lines(f"state {self.lake}/table {self.keys} {flags}")
         return {row["path"].removeprefix(f"{self.lake}/in/"): row.get("ingestion_state") for row in rows}
 
+    def ask_for_short_pages(self, relay):
+        """Returns a number of files that takes several pages."""
+        mark_of_listing, page_size = self.paging
+
+        def shorten(request):
+            request.path += f"&{page_size}=7" * (mark_of_listing in request.path)
+
+        relay.meddle = shorten
+        return 21
+
     def test_every_command_with_nothing_on_the_local_disk(self):
         table = f"{self.lake}/table"
         self.put("in/day=1/a ü+%20#.csv", "v\n1\n")
@@ -111,8 +121,8 @@ class InAnyStore:
         relay, keys = self.relayed()
         relay.meddle = drop_condition
         self.land("a.csv", "v\n1\n")
-        self.refuses(f"load in {self.lake}/table {keys} {self.unsigned}", 2, "no conditional writes")
-        self.refuses(f"sql 'CREATE TABLE delta.`{self.lake}/table` (v INT)' {keys} {self.unsigned}", 2, "conditional")
+        self.refuses(f"load in {self.lake}/table {keys}", 2, "no conditional writes")
+        self.refuses(f"sql 'CREATE TABLE delta.`{self.lake}/table` (v INT)' {keys}", 2, "conditional")
         self.assertEqual([key for key in self.stored() if not key.endswith("_probe")], [])
 
     def test_a_commit_whose_reply_is_lost_stands_once_and_another_s_is_not_taken_for_it(self):
@@ -229,8 +239,6 @@ class InAnyStore:
 
 @unittest.skipUnless(HAS_CLOUD, "needs the clouds' libraries")
 class InS3(InAnyStore, S3Test):
-    unsigned = ""
-
     def ask_for_short_pages(self, relay):
         return 1011  # The size of a page is signed, so it stays at a thousand.
 
@@ -268,19 +276,12 @@ class InAnotherRegion(S3Test):
 
 
 class InAzure(InAnyStore, AzureTest):
-    # A token signs neither the headers nor the query, so a relay can change them.
-    unsigned = f"-o azure.accountKey= -o 'azure.sasToken={sas_token('rwdlac')}'"
+    paging = "comp=list", "maxresults"
 
     def relayed(self):
+        """A token signs neither the headers nor the query, so the relay can change them."""
         relay, keys = super().relayed()
-        return relay, f"{keys} {self.unsigned}"
-
-    def ask_for_short_pages(self, relay):
-        def shorten(request):
-            request.path += "&maxresults=7" * ("comp=list" in request.path)
-
-        relay.meddle = shorten
-        return 21
+        return relay, f"{keys} -o azure.accountKey= -o 'azure.sasToken={sas_token('rwdlac')}'"
 
     def test_keys_and_tokens_in_each_way_that_they_are_given(self):
         self.put("in/a.csv", "v\n1\n")
@@ -322,14 +323,7 @@ class InAzure(InAnyStore, AzureTest):
 
 
 class InGcs(InAnyStore, GcsTest):
-    unsigned = ""
-
-    def ask_for_short_pages(self, relay):
-        def shorten(request):
-            request.path += "&maxResults=7" * ("prefix=" in request.path)
-
-        relay.meddle = shorten
-        return 21
+    paging = "prefix=", "maxResults"
 
     def test_each_request_has_the_token(self):
         relay, keys = self.relayed()
