@@ -8,9 +8,14 @@ option(WIDEN_BUILD_FUZZERS "Build the fuzz targets; needs Clang" OFF)
 option(WIDEN_BUILD_PYTHON "Build the Python module, as pip does" OFF)
 option(WIDEN_SANITIZE "Build this project's programs with ASan and UBSan" OFF)
 option(WIDEN_WERROR "Make this project's warnings errors" OFF)
+set(WIDEN_PYARROW "" CACHE PATH "The folder of pyarrow from PyPI, whose Arrow is taken if there is no other")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+if(WIDEN_BUILD_PYTHON)
+  include(tools/python/prepare.cmake)
 endif()
 
 function(widen_library name alias)
@@ -39,7 +44,6 @@ target_include_directories(widen_core INTERFACE $<BUILD_INTERFACE:${PROJECT_SOUR
 # The other targets exist where their libraries do. The programs cannot do without them.
 if(WIDEN_BUILD_COMMAND OR WIDEN_BUILD_TESTS OR WIDEN_BUILD_BENCHMARKS OR WIDEN_BUILD_FUZZERS OR WIDEN_BUILD_PYTHON)
   set(widen_need REQUIRED)
-  set(CMAKE_POSITION_INDEPENDENT_CODE ${WIDEN_BUILD_PYTHON})
 else()
   set(widen_need QUIET)
 endif()
@@ -73,13 +77,17 @@ find_package(Parquet QUIET)
 find_library(WIDEN_ORC orc)
 if(Parquet_FOUND AND WIDEN_ORC)
   widen_library(widen_arrow arrow widen_core Parquet::parquet_shared ${WIDEN_ORC})
-endif()
-
-if(TARGET widen_arrow)
   include(tools/cloud.cmake)
   if(widen_cloud_libraries)
     widen_library(widen_cloud cloud widen_arrow ${widen_cloud_libraries})
   endif()
+elseif(WIDEN_PYARROW)
+  file(GLOB widen_pyarrow_libraries ${WIDEN_PYARROW}/libparquet.so.* ${WIDEN_PYARROW}/libarrow.so.*)
+  if(NOT widen_pyarrow_libraries)
+    message(FATAL_ERROR "WIDEN_PYARROW must be the folder of pyarrow from PyPI, and ${WIDEN_PYARROW} has no libarrow")
+  endif()
+  widen_library(widen_arrow arrow widen_core ${widen_pyarrow_libraries})
+  target_include_directories(widen_arrow SYSTEM INTERFACE ${WIDEN_PYARROW}/include)
 endif()
 
 # The system's folders are named, and come last, since conda's compilers do not look there.

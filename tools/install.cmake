@@ -11,7 +11,7 @@ install(FILES ${PROJECT_BINARY_DIR}/widen-config.cmake ${PROJECT_BINARY_DIR}/wid
         tools/compiled.cmake tools/compiled.cpp DESTINATION share/cmake/widen)
 install(FILES ${PROJECT_BINARY_DIR}/widen.pc DESTINATION share/pkgconfig)
 
-if(WIDEN_BUILD_COMMAND)
+if(WIDEN_BUILD_COMMAND AND NOT WIDEN_BUILD_PYTHON)
   get_target_property(widen_programs widen MANUALLY_ADDED_DEPENDENCIES)
   list(FILTER widen_programs INCLUDE REGEX "^widen-")
   list(APPEND widen_programs widen)

@@ -1,13 +1,21 @@
 # The packages that widen is built and checked with, and how scripts install them. Source it from the project's root.
 
 # Arrow is the newest that was to be had with the headers of Google's library, which commits to GCS need.
-conda_packages=(
-  "gxx_linux-$(uname -m | sed s/x86_//)=14" cmake=4 ninja python=3.11 ruff=0.16.9 mypy=2.3.0
-  simdjson=4.6.11 xsimd=14.2.0 fast_float=8.1.0 doctest=2.5.2 benchmark=1.9.5 cli11=2.7.2
-  expat=2.8 zlib=1.3 zstd=1.5 libarchive=3 libabseil libsqlite libarrow=23.0.1 libparquet=23.0.1 libduckdb=1.5.1
-  pyarrow=23.0.1 deltalake=1.5.0 polars=1.44.2 fastavro cramjam zstandard minio-server
-  python-duckdb=1.5.1 nanobind=2.12.0 scikit-build-core=1.1.1 pip jsonschema postgresql=17 libgoogle-cloud-storage-devel=3.3.0
+arrow_version=23.0.1
+# What the demo's command needs. Google's library is named so that both lists give one build of Arrow.
+small_conda_packages=(
+  "gxx_linux-$(uname -m | sed s/x86_//)=14" cmake=4 ninja simdjson=4.6.11 xsimd=14.2.0 fast_float=8.1.0 cli11=2.7.2
+  zlib=1.3 zstd=1.5 libarchive=3 libabseil libsqlite {libarrow,libparquet}=$arrow_version libgoogle-cloud-storage=3.3.0
 )
+conda_packages=(
+  "${small_conda_packages[@]}" libduckdb=1.5.1 libgoogle-cloud-storage-devel=3.3.0
+  python=3.11 ruff=0.16.9 mypy=2.3.0 doctest=2.5.2 benchmark=1.9.5 expat=2.8
+  pyarrow=$arrow_version deltalake=1.5.0 polars=1.44.2 python-duckdb=1.5.1 fastavro cramjam zstandard jsonschema
+  minio-server postgresql=17 nanobind=2.12.0 scikit-build-core=1.1.1 pip auditwheel=6.6.0 patchelf
+)
+# Without conda, Arrow is Apache's own build in pyarrow, and the readers that the tests compare with come from PyPI too.
+small_pip_packages=(pyarrow==$arrow_version)
+pip_packages=("${small_pip_packages[@]}" deltalake==1.5.0 polars==1.44.2 duckdb==1.5.1 pytz fastavro cramjam zstandard jsonschema)
 peer_packages=(python=3.11 pyspark=4.1.2 openjdk=17 pip matplotlib-base)
 # From PyPI, which has newer ones than conda-forge. chdb is ClickHouse, from its makers.
 peer_wheels=(pyarrow==27.0.0 duckdb==2.0.1 polars{,-runtime-32}==2.2.0 chdb==4.6.0 chdb-core==26.11.1)
@@ -27,20 +35,31 @@ emulator_packages=(nodejs=24)
 azurite=azurite@3.37.0
 moto_packages=("moto[s3,sns,sqs]==5.2.7" flask flask-cors)
 fake_gcs=github.com/fsouza/fake-gcs-server@v1.56.1
-debian_packages=(
-  g++ cmake ninja-build python3 tzdata libsimdjson-dev libxsimd-dev libfast-float-dev doctest-dev libbenchmark-dev
-  libcli11-dev libexpat1-dev zlib1g-dev libzstd-dev libabsl-dev libsqlite3-dev libavro-dev libarchive-dev
+small_debian_packages=(
+  g++ cmake ninja-build python3 python3-venv tzdata libsimdjson-dev libxsimd-dev libfast-float-dev libcli11-dev zlib1g-dev
+  libzstd-dev libabsl-dev libsqlite3-dev libarchive-dev
 )
+debian_packages=("${small_debian_packages[@]}" doctest-dev libbenchmark-dev libexpat1-dev libavro-dev)
+
+# Builds in different folders then share what they have compiled.
+export CCACHE_BASEDIR=$PWD
 
 conda_client() {
   type -P micromamba mamba conda | head -n 1 || true
 }
 
-# conda_environment FOLDER PACKAGE...: makes the environment, unless it was made from this very list.
+# has_all FOLDER PACKAGE...: whether the environment was made with at least these.
+has_all() {
+  local package made=" $(cat "$1/.packages" 2> /dev/null) "
+  for package in "${@:2}"; do [[ $made = *" $package "* ]] || return 1; done
+}
+
+# conda_environment FOLDER PACKAGE...: makes the environment anew, unless it has them all. The client keeps what it has
+# downloaded, so a longer list fetches only the rest.
 conda_environment() {
   local folder=$PWD/$1
   shift
-  [ "$(cat "$folder/.packages" 2> /dev/null)" != "$*" ] || return 0
+  ! has_all "$folder" "$@" || return 0
   if [ -z "$(conda_client)" ]; then
     echo "This needs micromamba, mamba or conda on the PATH." >&2
     return 1
@@ -51,10 +70,31 @@ conda_environment() {
   echo "$*" > "$folder/.packages"
 }
 
+# pip_environment FOLDER PACKAGE...: the same for a virtual environment.
+pip_environment() {
+  local folder=$PWD/$1
+  shift
+  ! has_all "$folder" "$@" || return 0
+  echo "Installing from PyPI into $folder" >&2
+  python3 -m venv "$folder"
+  "$folder/bin/pip" install --quiet --disable-pip-version-check --no-compile "$@" >&2
+  echo "$*" > "$folder/.packages"
+}
+
 # Lets pip build with the compiler and the libraries of .env/.
 use_conda_tools() {
   PATH=$PWD/.env/bin:$PATH
   export CMAKE_PREFIX_PATH=$PWD/.env CXX=$PWD/.env/bin/$(uname -m)-conda-linux-gnu-g++
+}
+
+# install_wheel ROOT PYTHON: gives that Python the wheel that tools/wheel has left for it, if that is new.
+install_wheel() {
+  local wheel mark=$(dirname "$2")/.widen-wheel
+  for wheel in "$1"/build-python/widen-*-cp"$("$2" -c 'import sys; print("%d%d" % sys.version_info[:2])')"-*.whl; do
+    [ -f "$wheel" ] && [ "$wheel" -nt "$mark" ] || continue
+    "$2" -m pip install -q --no-index --force-reinstall --root-user-action=ignore --disable-pip-version-check "$wheel" >&2
+    touch "$mark"
+  done
 }
 
 # debian_install PACKAGE...: installs those that are missing when run as root, and otherwise prints the line.

@@ -30,15 +30,16 @@ SETTINGS = {
     "spark.sql.sources.parallelPartitionDiscovery.parallelism": "1",
     "spark.sql.codegen.wholeStage": "false",
     "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
+    "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1",
 }
 
 
 @functools.cache
-def session():
+def session(master="local[2]"):
     warehouse = tempfile.TemporaryDirectory()
     atexit.register(warehouse.cleanup)
     settings = SETTINGS | {"spark.sql.warehouse.dir": warehouse.name}
-    return SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+    return SparkSession.builder.master(master).config(map=settings).getOrCreate()
 
 
 class SparkTest(SqlTest):

@@ -17,16 +17,10 @@ import duckdb
 import polars
 import pyarrow
 import widen
+from package import PackageTest
 
 
-class Module(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-
-    def write(self, name, text):
-        (self.folder / name).write_text(text)
-        return self.folder / name
-
+class Module(PackageTest):
     def test_infer_gives_a_schema(self):
         schema = widen.infer(self.write("a.csv", "id;größe\n1;2,5\n"), decimalSeparator=",")
         self.assertEqual(schema, widen.Schema("id INT, `größe` DECIMAL(2,1)"))

@@ -56,18 +56,10 @@ Status run_state(const Arguments& arguments, Report& report) {
   WIDEN_TRY(check_row_format(arguments.to));
   const Result<ReadRequest> request = make_request(arguments, {}, {"Files", "Loader", "Stores"}, report);
   WIDEN_TRY(request);
-  const Result<std::string> location = checkpoint_location(arguments.table, request->options);
-  WIDEN_TRY(location);
-  // As cloud_files_state does, it also takes the checkpoint itself.
-  std::string folder = request->options.checkpoint_location.empty() ? arguments.table : *location;
-  Result<std::shared_ptr<FileState>> state = inspect_checkpoint(folder, *request);
-  if (!state && folder != *location) {
-    folder = *location;
-    state = inspect_checkpoint(folder, *request);
-  }
-  WIDEN_TRY(state);
-  if (arguments.forgotten) return forget(folder, *arguments.forgotten, *request, report);
-  const Result<Rows> rows = state_rows_with_reasons(*state);
+  const Result<InspectedLoads> loads = inspect_loads(arguments.table, *request);
+  WIDEN_TRY(loads);
+  if (arguments.forgotten) return forget(loads->checkpoint, *arguments.forgotten, *request, report);
+  const Result<Rows> rows = state_rows_with_reasons(loads->state);
   WIDEN_TRY(rows);
   return print_rows(*rows, arguments);
 }

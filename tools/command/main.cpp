@@ -55,6 +55,11 @@ int run(int count, char** words) {
 }  // namespace
 }  // namespace widen::tools
 
+std::filesystem::path widen::tools::program_file() {
+  std::error_code ignored;
+  return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
 int main(int count, char** words) {
   widen::tools::prepare_memory();
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error like a full disk.

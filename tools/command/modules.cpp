@@ -9,23 +9,20 @@
 namespace widen::tools {
 namespace {
 
-std::atomic<bool> is_arrow_open = false;
+/// Set once a module with Arrow is open.
+std::atomic<void (*)()> finish_arrow = nullptr;
 
 Status add_module(const char* name, Libraries& libraries) {
   std::error_code ignored;
-  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
+  const std::filesystem::path folder = program_file().parent_path();
   const bool is_beside = std::filesystem::exists(folder / name, ignored);
   void* const opened = ::dlopen((folder / (is_beside ? "." : "../lib/widen") / name).c_str(), RTLD_LAZY);
   void* const add = opened == nullptr ? nullptr : ::dlsym(opened, "widen_add_library");
   if (add == nullptr) return Error{ErrorKind::bad_usage, errors::missing_feature, ::dlerror()};
   reinterpret_cast<decltype(&widen_add_library)>(add)(&libraries);
+  if (void* const finish = ::dlsym(opened, "widen_finish_library"))
+    finish_arrow = reinterpret_cast<decltype(&widen_finish_library)>(finish);
   return {};
-}
-
-Status add_module_with_arrow(const char* name, Libraries& libraries) {
-  Status added = add_module(name, libraries);
-  if (added) is_arrow_open = true;
-  return added;
 }
 
 }  // namespace
@@ -33,19 +30,21 @@ Status add_module_with_arrow(const char* name, Libraries& libraries) {
 const Libraries& libraries_in_modules() {
   static const Libraries all = [] {
     Libraries later;
-    later.add_on_demand(Library::arrow,
-                        [](Libraries& libraries) { return add_module_with_arrow("widen-arrow.so", libraries); });
-    later.add_on_demand(Library::cloud,
-                        [](Libraries& libraries) { return add_module_with_arrow("widen-cloud.so", libraries); });
-    later.add_on_demand(Library::avro, [](Libraries& libraries) { return add_module("widen-avro.so", libraries); });
-    later.add_on_demand(Library::duckdb, [](Libraries& libraries) { return add_module("widen-duckdb.so", libraries); });
-    later.add_on_demand(Library::archive,
-                        [](Libraries& libraries) { return add_module("widen-archive.so", libraries); });
+    for (const auto& [library, name] : {std::pair(Library::arrow, "widen-arrow.so"),
+                                        {Library::cloud, "widen-cloud.so"},
+                                        {Library::avro, "widen-avro.so"},
+                                        {Library::duckdb, "widen-duckdb.so"},
+                                        {Library::archive, "widen-archive.so"}})
+      later.add_on_demand(library, [file = name](Libraries& libraries) { return add_module(file, libraries); });
     return later;
   }();
   return all;
 }
 
-bool has_opened_arrow() { return is_arrow_open; }
+void finish_modules() {
+  if (has_opened_arrow()) finish_arrow.load()();
+}
+
+bool has_opened_arrow() { return finish_arrow != nullptr; }
 
 }  // namespace widen::tools

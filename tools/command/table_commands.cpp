@@ -3,6 +3,7 @@
 #include "output.hpp"
 #include "report.hpp"
 #include "request.hpp"
+#include "retype_options.hpp"
 #include "widen/adapters/delta.hpp"
 
 namespace widen::tools {
@@ -70,9 +71,7 @@ Status run_cat(const Arguments& arguments, Report& report) {
 
 Status run_retype(const Arguments& arguments, Report& report) {
   report.bar.stop();
-  Result<DeltaTable> table = open_table(arguments, report, Options::automatic(),
-                                        {"Stores", "Values", "rename", "format", "schemaLocation", "rescuedDataColumn",
-                                         "columnNameOfCorruptRecord", "readerCaseSensitive", "cleanNames", "valueTag"});
+  Result<DeltaTable> table = open_table(arguments, report, Options::automatic(), retype_options);
   WIDEN_TRY(table);
   const Result<RetypeOutcome> done = table->retype(arguments.ddl);
   WIDEN_TRY(done);

@@ -12,11 +12,11 @@
 
 #include "widen/adapters/delta.hpp"
 #include "widen/adapters/io/folder_source.hpp"
+#include "widen/adapters/loader/arrivals.hpp"
 #include "widen/adapters/loader/cleaner.hpp"
 #include "widen/adapters/loader/forgetting.hpp"
 #include "widen/adapters/loader/journal.hpp"
 #include "widen/adapters/loader/micro_batch.hpp"
-#include "widen/adapters/loader/queue_feed.hpp"
 #include "widen/adapters/loader/state_rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -27,6 +27,22 @@ inline Result<std::string> checkpoint_location(const std::string& table, const O
                                                              : options.checkpoint_location;
   WIDEN_TRY(detail::check_location(location));
   return location;
+}
+
+struct InspectedLoads {
+  std::string checkpoint;
+  std::shared_ptr<FileState> state;
+};
+
+/// What `widen state` looks at: the checkpoint of a table or, as cloud_files_state also takes, the checkpoint itself.
+inline Result<InspectedLoads> inspect_loads(const std::string& place, const ReadRequest& request) {
+  const Result<std::string> location = checkpoint_location(place, request.options);
+  WIDEN_TRY(location);
+  std::string folder = request.options.checkpoint_location.empty() ? place : *location;
+  Result<std::shared_ptr<FileState>> state = inspect_checkpoint(folder, request);
+  if (!state && folder != *location) state = inspect_checkpoint(folder = *location, request);
+  WIDEN_TRY(state);
+  return InspectedLoads{folder, *state};
 }
 
 namespace detail {
@@ -67,7 +83,7 @@ class Loader {
     const auto files = detail::open_folder(source, options, libraries, own_folders, true);
     WIDEN_TRY(files);
     // Whatever can be refused is, before the first folder is made.
-    Result<detail::FileFilter> filter = check_request(request.read, **files);
+    Result<detail::FileFilter> filter = detail::check_load(request.read, **files);
     WIDEN_TRY(filter);
     WIDEN_TRY(libraries.require(Library::arrow));
     WIDEN_TRY(detail::check_location(table));
@@ -84,13 +100,13 @@ class Loader {
     detail::log_of(*delta).has_one_loader = *state != nullptr;
     if (!*state) WIDEN_TRY(state = lock_checkpoint(*checkpoint, request.read));
     Loader loader({*files, *state, sink_for(*std::move(delta))}, std::move(request), *std::move(filter));
-    if (*queue) loader.feed_.emplace(*queue, *files, std::move(own_folders));
+    if (*queue) loader.arrivals_.feed.emplace(*queue, *files, std::move(own_folders));
     return loader;
   }
 
   /// With parts of your own. Without a schemaLocation each batch starts from the sink's columns.
   static Result<Loader> open(LoaderParts parts, LoadRequest request) {
-    Result<detail::FileFilter> filter = check_request(request.read, *parts.source);
+    Result<detail::FileFilter> filter = detail::check_load(request.read, *parts.source);
     WIDEN_TRY(filter);
     return Loader(std::move(parts), std::move(request), *std::move(filter));
   }
@@ -131,21 +147,10 @@ class Loader {
 
  private:
   Loader(LoaderParts parts, LoadRequest request, detail::FileFilter filter)
-      : load_{std::move(parts), std::move(request)}, filter_(std::move(filter)) {
+      : load_{std::move(parts), std::move(request)}, arrivals_{std::move(filter)} {
     ReadRequest& read = load_.request.read;
     read.limits = load_.sink->limits();
     if (read.parser != nullptr) read.options.format = read.parser->syntax;
-  }
-
-  static Result<detail::FileFilter> check_request(ReadRequest request, const FileSource& source) {
-    request.on_notice = nullptr;
-    WIDEN_TRY(detail::SchemaStep::prepare(request));
-    WIDEN_TRY(detail::complete_options(request.options));
-    if (request.options.max_files_per_trigger == 0 || request.options.max_bytes_per_trigger == 0U)
-      return detail::usage_error(errors::invalid_option_value, "A batch with a limit of 0 could take no file",
-                                 "Raise maxFilesPerTrigger or maxBytesPerTrigger");
-    WIDEN_TRY(detail::check_cleaning(request.options, source.root()));
-    return detail::FileFilter::make(request.options);
   }
 
   Status start() {
@@ -156,20 +161,7 @@ class Loader {
   }
 
   Status run_round(bool is_start, bool wants_every_file) {
-    load_.round_micros = detail::now_micros();
-    if (!feed_) {
-      Result<std::vector<StoredFile>> files = wants_every_file ? load_.source->list() : load_.source->changes();
-      WIDEN_TRY(files);
-      WIDEN_TRY(detail::discover(load_, *std::move(files), filter_));
-      return load_pending();
-    }
-    feed_->begin_round();
-    for (Result<bool> has_more = true; *has_more;) {
-      WIDEN_TRY(feed_->catch_up(load_, filter_, std::exchange(is_start, false)));
-      WIDEN_TRY(has_more = feed_->take_messages(load_, filter_));
-      WIDEN_TRY(load_pending());
-    }
-    return {};
+    return arrivals_.find(load_, is_start, wants_every_file, [this] { return load_pending(); });
   }
 
   Status load_pending() {
@@ -192,9 +184,8 @@ class Loader {
   }
 
   detail::LoadContext load_;
-  detail::FileFilter filter_;
+  detail::Arrivals arrivals_;
   detail::SourceCleaner cleaner_;
-  std::optional<detail::QueueFeed> feed_;
 };
 
 }}  // namespace widen

@@ -42,6 +42,7 @@ class Reader {
   Recipe recipe() const { return recipe_of(state_->set.request.options); }
   std::vector<Source> sources() const { return detail::sources_of(state_->set.inputs.files); }
   const Schema& settled() const { return state_->data; }
+  FileFormat format() const { return state_->set.inputs.format; }
 
   /// None at the end.
   Result<std::optional<RecordBatch>> next() {

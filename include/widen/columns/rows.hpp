@@ -23,6 +23,23 @@ inline Rows first_rows(Rows rows, std::uint64_t count) {
   return rows;
 }
 
+/// Takes all the batches now. Each call of the result gives copies of them, without their lists of rescued values.
+inline Result<std::function<BatchSource()>> keep_in_memory(const BatchSource& next) {
+  const auto kept = std::make_shared<std::vector<RecordBatch>>();
+  WIDEN_TRY(for_each_batch(next, [&](RecordBatch& batch) {
+    kept->push_back(std::move(batch));
+    return Status();
+  }));
+  return std::function<BatchSource()>([kept] {
+    return [kept, at = std::make_shared<std::size_t>(0)]() -> Result<std::optional<RecordBatch>> {
+      if (*at == kept->size()) return std::optional<RecordBatch>();
+      const RecordBatch& batch = (*kept)[(*at)++];
+      return std::optional(
+          RecordBatch{batch.schema, batch.summary, {}, detail::columns_of(batch).slice(0, batch.rows())});
+    };
+  });
+}
+
 namespace detail {
 
 inline Status drain(const BatchSource& next) {

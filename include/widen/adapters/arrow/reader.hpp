@@ -1,7 +1,8 @@
 // Reads Parquet and ORC files.
 #pragma once
 
-#include <arrow/adapters/orc/adapter.h>
+#include <arrow/c/bridge.h>
+#include <arrow/extension_type.h>
 #include <arrow/io/file.h>
 #include <arrow/record_batch.h>
 #include <arrow/util/key_value_metadata.h>
@@ -22,10 +23,13 @@
 #include <utility>
 #include <vector>
 
+// Arrow alone would let an ORC timestamp overflow, and the Arrow of pyarrow's wheel comes without ORC's own library.
+#if __has_include(<orc/OrcFile.hh>)
+#define WIDEN_HAS_ORC
+#include <arrow/adapters/orc/adapter.h>
 #include <orc/OrcFile.hh>
+#endif
 
-#include <arrow/c/bridge.h>
-#include <arrow/extension_type.h>
 #include "widen/adapters/arrow/rows_per_batch.hpp"
 #include "widen/adapters/io/libraries.hpp"
 #include "widen/columns/legacy_calendar.hpp"
@@ -113,6 +117,19 @@ inline arrow::Result<ColumnarFile> open_parquet(const std::string& path, const C
   return file;
 }
 
+#ifdef WIDEN_HAS_ORC
+
+inline RowWeight orc_row_weight(const orc::Reader& file, const orc::Statistics& columns) {
+  const auto rows = static_cast<double>(std::max<std::uint64_t>(file.getNumberOfRows(), 1));
+  double texts = 0;
+  for (std::uint32_t i = 0; i < columns.getNumberOfColumns(); ++i) {
+    const auto* const column = dynamic_cast<const orc::StringColumnStatistics*>(columns.getColumnStatistics(i));
+    if (column != nullptr && column->hasTotalLength()) texts += static_cast<double>(column->getTotalLength());
+  }
+  return {std::max(4 * static_cast<double>(file.getContentLength()), texts) / rows +
+          8.0 * columns.getNumberOfColumns()};
+}
+
 /// Arrow reads every ORC time as nanoseconds, and says nothing when they overflow.
 inline arrow::Status check_orc_times(const orc::Statistics& columns) {
   for (std::uint32_t i = 0; i < columns.getNumberOfColumns(); ++i) {
@@ -139,6 +156,8 @@ inline arrow::Result<ColumnarFile> open_orc(const std::string& path) {
   file.owner = std::move(reader);
   return file;
 }
+
+#endif
 
 /// Parts of Arrow, Parquet and ORC throw.
 template <class Call>
@@ -195,8 +214,15 @@ inline Result<std::optional<RecordBatch>> next_batch(const ColumnarFile& file, c
 /// The filter is for Parquet.
 inline Result<Rows> open_columnar(const std::string& path, FileFormat format, const ColumnFilter& is_wanted) {
   WIDEN_TRY(Descriptor::open(path));
+#ifdef WIDEN_HAS_ORC
   const Result<ColumnarFile> file =
       guarded([&] { return format == FileFormat::orc ? open_orc(path) : open_parquet(path, is_wanted); });
+#else
+  if (format == FileFormat::orc)
+    return usage_error(errors::missing_feature, "ORC needs Apache ORC's C++ library",
+                       "Build with it, as tools/build does from conda-forge");
+  const Result<ColumnarFile> file = guarded([&] { return open_parquet(path, is_wanted); });
+#endif
   WIDEN_TRY(file);
   const auto exported = std::make_shared<Released<ArrowSchema>>();
   WIDEN_TRY(guarded([&]() -> arrow::Result<bool> {

@@ -11,7 +11,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <orc/OrcFile.hh>
 #include <vector>
 
 #include "widen/base/bytes.hpp"
@@ -76,17 +75,6 @@ inline RowWeight parquet_row_weight(parquet::ParquetFileReader& file, const std:
     heaviest = {std::max(heaviest.usual, all.usual / rows), std::max(heaviest.worst, all.worst / rows)};
   }
   return heaviest;
-}
-
-inline RowWeight orc_row_weight(const orc::Reader& file, const orc::Statistics& columns) {
-  const auto rows = static_cast<double>(std::max<std::uint64_t>(file.getNumberOfRows(), 1));
-  double texts = 0;
-  for (std::uint32_t i = 0; i < columns.getNumberOfColumns(); ++i) {
-    const auto* const column = dynamic_cast<const orc::StringColumnStatistics*>(columns.getColumnStatistics(i));
-    if (column != nullptr && column->hasTotalLength()) texts += static_cast<double>(column->getTotalLength());
-  }
-  return {std::max(4 * static_cast<double>(file.getContentLength()), texts) / rows +
-          8.0 * columns.getNumberOfColumns()};
 }
 
 }}}  // namespace widen

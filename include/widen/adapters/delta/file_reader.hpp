@@ -29,7 +29,11 @@ inline Result<Rows> open_data_file(const DeltaLog& log, const DataFile& file, co
   WIDEN_TRY(local);
   Result<Rows> rows = open_typed_file(log.libraries, **local, FileFormat::parquet, is_wanted);
   WIDEN_TRY(in_file(path, rows));
-  rows->next = [kept = *local, next = std::move(rows->next)] { return next(); };
+  rows->next = [kept = *local, next = std::move(rows->next),
+                stop = log.libraries.stop]() -> Result<std::optional<RecordBatch>> {
+    WIDEN_TRY(check_stop(stop));
+    return next();
+  };
   return rows;
 }
 

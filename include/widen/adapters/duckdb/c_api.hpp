@@ -51,6 +51,7 @@ State open_ext(const char* path, Handle* database, Handle config, char** error) 
 void close(Handle* database) asm("duckdb_close");
 State connect(Handle database, Handle* connection) asm("duckdb_connect");
 void disconnect(Handle* connection) asm("duckdb_disconnect");
+void interrupt(Handle connection) asm("duckdb_interrupt");
 
 State query(Handle connection, const char* sql, QueryResult* result) asm("duckdb_query");
 State prepare(Handle connection, const char* sql, Handle* statement) asm("duckdb_prepare");

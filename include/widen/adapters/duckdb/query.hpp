@@ -16,6 +16,7 @@
 
 #include "widen/adapters/duckdb/exchange.hpp"
 #include "widen/adapters/duckdb/function.hpp"
+#include "widen/adapters/duckdb/interrupter.hpp"
 #include "widen/adapters/duckdb/rounding_guard.hpp"
 #include "widen/adapters/io/libraries.hpp"
 #include "widen/rules/sql_text.hpp"
@@ -51,7 +52,8 @@ inline void replace_in_sql(std::string& sql, const std::string& old, const std::
 
 class DuckQuery {
  public:
-  static Result<Rows> run(const std::string& sql, std::vector<QueryInput> inputs, const char* unresolved) {
+  static Result<Rows> run(const std::string& sql, std::vector<QueryInput> inputs, const char* unresolved,
+                          const std::atomic<bool>* stop) {
     for (const QueryInput& input : inputs) {
       const auto& columns = input.schema.fields;
       const auto cut = std::find_if(columns.begin(), columns.end(), has_nul_in_a_name);
@@ -62,6 +64,7 @@ class DuckQuery {
     }
     const auto query = std::make_shared<DuckQuery>(std::move(inputs), unresolved);
     WIDEN_TRY(query->connect());
+    if (stop != nullptr) query->interrupter_.emplace(query->connection_.get(), query->stop_ = stop);
     WIDEN_TRY(query->start(sql));
     return Rows{*query->schema_, [query] { return query->next(); }};
   }
@@ -207,6 +210,7 @@ class DuckQuery {
 
   Error failure(const char* message) const {
     if (input_error_) return *input_error_;
+    if (const Status going = check_stop(stop_); !going) return going.error();
     std::string text = message == nullptr ? "The query failed" : message;
     // The rest cites the query as it was handed on, which its author would not recognise.
     text.resize(std::min(text.size(), text.find("\nLINE ")));
@@ -290,6 +294,8 @@ class DuckQuery {
   std::optional<Error> input_error_;
   duck::Owner<duck::close> database_;
   duck::Owner<duck::disconnect> connection_;
+  const std::atomic<bool>* stop_ = nullptr;
+  std::optional<Interrupter> interrupter_;
   std::deque<DuckFunction> functions_;
   duck::QueryResult result_{};
   std::shared_ptr<const Schema> schema_;

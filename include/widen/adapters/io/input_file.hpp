@@ -26,6 +26,16 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace fs = std::filesystem;
 
+/// The records that begin in some of a file's bytes. Each end stands for the record that the format guesses there.
+struct ByteRange {
+  std::uint64_t begin = 0;
+  std::uint64_t end = UINT64_MAX;
+  std::uint64_t line = 1;               ///< Of its first record.
+  mutable std::uint64_t next_line = 0;  ///< Of the record after its last, once a scan has come there.
+
+  bool is_whole() const { return begin == 0 && end == UINT64_MAX; }
+};
+
 struct InputFile {
   Source source;
   Compression compression = Compression::none;
@@ -44,6 +54,7 @@ struct InputFile {
   std::function<Result<ByteStream>(ByteStream)> unpack{};
   /// In the place of a local path, for a large file in an object store.
   std::function<Result<std::size_t>(std::span<char> space, std::uint64_t offset)> read_at{};
+  ByteRange range{};  ///< Where other machines read the rest.
 
   StoredFile stored() const { return {source.name, source.size, source.modified_micros}; }
 
@@ -127,6 +138,18 @@ inline InputFile input_of(const StoredFile& stored, const std::shared_ptr<FileSo
     file.source.partitions = partitions_of(
         folder_of(options.partition_columns || !is_below(path, root) ? path : path.substr(root.size())), options);
   }
+  return file;
+}
+
+/// A file whose name is no path.
+inline Result<InputFile> input_of(const std::string& name, const LocalFile& copy) {
+  struct stat facts {};
+  if (::stat(copy->c_str(), &facts) != 0) return io_error("open it", name);
+  const StoredFile stored = stored_file(name, facts);
+  InputFile file;
+  file.source = {name, 0, name, {}, stored.size, stored.modified_micros};
+  file.copy = copy;
+  read_extensions(base_name(name), file);
   return file;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -15,6 +16,7 @@
 #include "widen/adapters/io/compression.hpp"
 #include "widen/adapters/io/local_storage.hpp"
 #include "widen/adapters/io/message_queue.hpp"
+#include "widen/adapters/io/progress.hpp"
 #include "widen/base/options.hpp"
 #include "widen/columns/arrow_layout.hpp"
 #include "widen/columns/json_lines.hpp"
@@ -93,7 +95,9 @@ struct LibraryCalls {
   /// The one that the options name for a source.
   std::function<Result<std::shared_ptr<MessageQueue>>(const std::string& source, const Options&)> open_queue;
   /// `unresolved` is the class of the error for a column that the query names and no input has.
-  std::function<Result<Rows>(const std::string& sql, std::vector<QueryInput>, const char* unresolved)> run_query;
+  std::function<Result<Rows>(const std::string& sql, std::vector<QueryInput>, const char* unresolved,
+                             const std::atomic<bool>* stop)>
+      run_query;
   std::function<Result<ByteStream>(ByteStream packed, Compression)> unpack;
   /// The name of the one file in a local zip archive.
   std::function<Result<std::string>(const std::string& path)> zipped_name;
@@ -112,6 +116,9 @@ class Libraries {
   void add_on_demand(Library library, std::function<Status(Libraries&)> add) {
     on_demand_[static_cast<std::size_t>(library)] = std::make_shared<OnDemand>(std::move(add));
   }
+
+  /// Once it is set, a query or a pass over a table soon ends with an `interrupted` error.
+  const std::atomic<bool>* stop = nullptr;
 
   /// Fails with MISSING_FEATURE as the first call that needs the library would.
   Status require(Library library) const {
@@ -182,7 +189,8 @@ inline Result<Rows> open_typed_file(const Libraries& libraries, const std::strin
 
 inline Result<Rows> run_query(const Libraries& libraries, const std::string& sql, std::vector<QueryInput> inputs,
                               const char* unresolved = errors::unresolved_column_with_suggestion) {
-  return call_library(libraries, Library::duckdb, &LibraryCalls::run_query, sql, std::move(inputs), unresolved);
+  return call_library(libraries, Library::duckdb, &LibraryCalls::run_query, sql, std::move(inputs), unresolved,
+                      libraries.stop);
 }
 
 inline Result<std::shared_ptr<Storage>> storage_for(const std::string& location, const Options& options,

@@ -32,7 +32,7 @@ inline Status look_into_archive(InputFile& file, const Options& options, const L
       is_in_store(file.source.name))
     return {};
   const Result<std::string> name =
-      call_library(libraries, Library::archive, &LibraryCalls::zipped_name, file.source.name);
+      call_library(libraries, Library::archive, &LibraryCalls::zipped_name, file.local_path());
   WIDEN_TRY(in_file(file.source.name, name));
   InputFile inner;
   read_extensions(base_name(*name), inner);
@@ -108,8 +108,9 @@ struct FileQuery {
   // Either of these two picks files by their paths below the location.
   std::vector<std::string> names{};
   std::string pattern{};
-  std::vector<std::string> left_out{};  ///< Folders that hold no input, such as the table.
-  bool keeps_doubles = false;           ///< For a caller that first leaves out the paths that it has loaded.
+  std::vector<std::string> left_out{};        ///< Folders that hold no input, such as the table.
+  bool keeps_doubles = false;                 ///< For a caller that first leaves out the paths that it has loaded.
+  std::map<std::string, LocalFile> copies{};  ///< See ReadRequest::copies.
 };
 
 class FileSelection {
@@ -136,6 +137,11 @@ class FileSelection {
         pattern_(Glob::parse(query.pattern)) {}
 
   Status add(const std::string& location) {
+    if (const auto copy = query_.copies.find(location); copy != query_.copies.end()) {
+      Result<InputFile> file = input_of(location, copy->second);
+      WIDEN_TRY(file);
+      return look_into_archive(found_.files.emplace_back(*std::move(file)), options_, libraries_);
+    }
     if (!query_.is_for_table && add_if_stream(location)) return {};
     const auto opened = open_folder(location, options_, libraries_, query_.left_out, query_.is_for_table);
     WIDEN_TRY(opened);

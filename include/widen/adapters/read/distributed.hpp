@@ -13,28 +13,64 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
+/// What one worker reads: some whole files, or the records that begin in some bytes of one.
+struct ReadTask {
+  std::vector<Source> files;
+  std::optional<FileFormat> format{};
+  std::uint64_t begin = 0;
+  std::uint64_t end = UINT64_MAX;
+  std::uint64_t line = 1;  ///< Of its first record.
+};
+
+struct TaskSurvey {
+  Profile profile;
+  std::uint64_t next_line = 0;  ///< After a task that ends inside its file.
+};
+
 namespace detail {
 
-/// The files as the driver found them.
-inline Result<InputFiles> part_inputs(const std::vector<Source>& files, ReadRequest& request) {
+/// A file as the driver found it. One in a store is checked as it is read.
+inline Result<InputFile> part_input(const Source& source, const ReadRequest& request,
+                                    std::shared_ptr<FileSource>& store) {
+  if (const auto copy = request.copies.find(source.name); copy != request.copies.end())
+    return input_of(source.name, copy->second);
+  InputFile file;
+  file.source = source;
+  read_extensions(base_name(source.name), file);
+  const std::string& path = source.full_path();
+  if (is_in_store(path)) {
+    if (!store || !is_below(path, store->root())) {
+      const Result<std::shared_ptr<FileSource>> bucket =
+          open_source(StoreUrl(path).bucket_url, request.options, request.libraries);
+      WIDEN_TRY(bucket);
+      store = *bucket;
+    }
+    file.origin = store;
+    return file;
+  }
+  struct stat facts {};
+  if (::stat(path.c_str(), &facts) != 0 && errno != ENOENT) return io_error("open it", path);
+  if (!S_ISREG(facts.st_mode) || stored_file(path, facts) != StoredFile{path, source.size, source.modified_micros}) {
+    return input_error(errors::file_changed,
+                       "It has changed since its schema was settled, or cannot be read again here",
+                       "Start a new read, of files that every machine has at one path", source.name);
+  }
+  file.copy = std::make_shared<const std::string>(path);
+  file.listed.emplace(path, facts);
+  return file;
+}
+
+inline Result<InputFiles> part_inputs(const ReadTask& task, ReadRequest& request) {
   WIDEN_TRY(complete_request(request));
   InputFiles inputs;
-  for (const Source& source : files) {
-    const std::string& path = source.full_path();
-    struct stat facts {};
-    if (::stat(path.c_str(), &facts) != 0 && errno != ENOENT) return io_error("open it", path);
-    if (!S_ISREG(facts.st_mode) || stored_file(path, facts) != StoredFile{path, source.size, source.modified_micros}) {
-      return input_error(errors::file_changed,
-                         "It has changed since its schema was settled, or cannot be read again here",
-                         "Start a new read, of files that every machine has at one path", source.name);
-    }
-    InputFile& file = inputs.files.emplace_back();
-    file.source = source;
-    file.copy = std::make_shared<const std::string>(path);
-    file.listed.emplace(path, facts);
-    read_extensions(base_name(source.name), file);
+  std::shared_ptr<FileSource> store;
+  for (const Source& source : task.files) {
+    Result<InputFile> file = part_input(source, request, store);
+    WIDEN_TRY(file);
+    inputs.files.emplace_back(*std::move(file)).range = {task.begin, task.end, task.line};
   }
-  WIDEN_TRY(settle_format(inputs, request.options, true));
+  if (task.format) inputs.format = *task.format;
+  if (!task.format) WIDEN_TRY(settle_format(inputs, request.options, true));
   return inputs;
 }
 
@@ -83,11 +119,10 @@ inline Result<DistributedRead> settle_distributed(ReadRequest request, const Pro
   return read && !has_given_schema && read->recipe != given ? refusal : read;
 }
 
-/// On a worker, with the driver's request. Every machine must have the files at the same local paths.
-inline Result<Profile> profile_part(ReadRequest request, const std::vector<Source>& files,
-                                    const std::optional<Schema>& known) {
+/// On a worker, with the driver's request. Every machine must reach the files by the same paths.
+inline Result<TaskSurvey> survey_task(ReadRequest request, const ReadTask& task, const std::optional<Schema>& known) {
   WIDEN_TRY(detail::SchemaStep::prepare(request));
-  Result<detail::InputFiles> inputs = detail::part_inputs(files, request);
+  Result<detail::InputFiles> inputs = detail::part_inputs(task, request);
   WIDEN_TRY(inputs);
   detail::FileSet set(std::move(request));
   WIDEN_TRY(set.open(*std::move(inputs)));
@@ -95,14 +130,29 @@ inline Result<Profile> profile_part(ReadRequest request, const std::vector<Sourc
   WIDEN_TRY(schema);
   Options& options = set.request.options;
   if (options.sniff) options = detail::for_a_survey(std::move(options));
-  return set.profile(set.inputs.files, options, {ProfileDepth::advice, known ? &*schema : nullptr});
+  Result<Profile> profile = set.profile(set.inputs.files, options, {ProfileDepth::advice, known ? &*schema : nullptr});
+  WIDEN_TRY(profile);
+  return TaskSurvey{*std::move(profile), set.inputs.files[0].range.next_line};
 }
 
-/// On a worker: the rows of some of the files, under the schema that the driver settled.
-inline Result<Reader> open_part(ReadRequest request, const std::vector<Source>& files, const Schema& settled) {
-  Result<detail::InputFiles> inputs = detail::part_inputs(files, request);
+/// On a worker: the rows of a task, under the schema that the driver settled.
+inline Result<Reader> open_task(ReadRequest request, const ReadTask& task, const Schema& settled) {
+  Result<detail::InputFiles> inputs = detail::part_inputs(task, request);
   WIDEN_TRY(inputs);
   return detail::open_reader(std::move(request), *std::move(inputs), {}, &settled);
+}
+
+/// `survey_task` for whole files.
+inline Result<Profile> profile_part(ReadRequest request, const std::vector<Source>& files,
+                                    const std::optional<Schema>& known) {
+  Result<TaskSurvey> survey = survey_task(std::move(request), {files}, known);
+  WIDEN_TRY(survey);
+  return std::move(survey->profile);
+}
+
+/// `open_task` for whole files.
+inline Result<Reader> open_part(ReadRequest request, const std::vector<Source>& files, const Schema& settled) {
+  return open_task(std::move(request), {files}, settled);
 }
 
 }}  // namespace widen

@@ -21,6 +21,10 @@ struct Bookmark {
   FormatState state;
 };
 
+inline bool is_one_place(const Bookmark& a, const Bookmark& b) {
+  return a.position.offset == b.position.offset && a.state == b.state;
+}
+
 struct ScanSettings {
   FileParser parser;
   const Options& options;

@@ -22,6 +22,8 @@ struct OutputLimits {
   /// The rows of all reads go to the one place, so a stored column that it cannot hold has never had a value there.
   bool is_only_output = false;
   std::string table{};  ///< Its location, if it is a Delta table. Remedies name it.
+  /// It cannot give another type to a column that has had only nulls, so that one stays STRING.
+  bool keeps_first_types = false;
 };
 
 namespace detail {

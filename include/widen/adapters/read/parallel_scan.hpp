@@ -78,6 +78,7 @@ class ParallelScan {
     std::uint64_t end = UINT64_MAX;
     std::shared_ptr<const RecordGuesser> guesser;
     std::optional<Bookmark> guess;
+    std::optional<Bookmark> next_range;  ///< Where another machine goes on.
     std::unique_ptr<typename Pass::Sink> sink;
     std::unique_ptr<FileScan> scan;
     std::deque<Output> outputs;
@@ -98,7 +99,31 @@ class ParallelScan {
     split.outputs.clear();
     split.scan.reset();
     split.sink = pass_.start(*split.file, split.end - split.begin);
-    open(split, from);
+    split.file->range.is_whole() ? open(split, from) : open_range(split);
+  }
+
+  static Error no_record_at_cut(const InputFile& file) {
+    return input_error(errors::file_changed, "No record begins where the file was cut into tasks", "Start a new read",
+                       file.source.name);
+  }
+
+  void open_range(Split& split) {
+    const ByteRange& range = split.file->range;
+    const RecordGuesser guesser(*split.file, settings_);
+    std::optional<Bookmark> from;
+    if (guesser.can_guess() && range.begin != 0) from = guesser.guess(range.begin);
+    if (guesser.can_guess() && range.end != UINT64_MAX) split.next_range = guesser.guess(range.end);
+    if (from) from->position.line = range.line;
+    split.end = range.end;
+    open(split, from ? &*from : nullptr);
+    if ((range.begin != 0 && !from) || (range.end != UINT64_MAX && !split.next_range))
+      split.status = no_record_at_cut(*split.file);
+  }
+
+  static Status close_range(const Split& split) {
+    if (!split.stop || !is_one_place(*split.stop, *split.next_range)) return no_record_at_cut(*split.file);
+    split.file->range.next_line = split.stop->position.line;
+    return {};
   }
 
   void open(Split& split, const Bookmark* from) {
@@ -125,6 +150,7 @@ class ParallelScan {
       weight += split.outputs.emplace_back(split.sink->take()).weight() + 1;
       if (!split.scan->is_done()) continue;
       split.stop = split.scan->stop();
+      if (split.next_range) split.status = close_range(split);
       split.scan.reset();
       split.sink.reset();
     }
@@ -163,7 +189,7 @@ class ParallelScan {
     const InputFile& file = files_[next_file_];
     if (next_offset_ == 0) {
       const bool is_large = threads_ > 1 && settings_.parser->is_splittable && !file.is_stream &&
-                            file.source.size > split_size_ + split_size_ / 2;
+                            file.range.is_whole() && file.source.size > split_size_ + split_size_ / 2;
       guesser_ = is_large ? std::make_shared<RecordGuesser>(file, settings_) : nullptr;
       // Every split sets up every column anew, which only pays over some hundreds of records.
       const bool is_free = guesser_ && guesser_->can_guess() && settings_.options.tuning.split_size == 0;
@@ -230,8 +256,7 @@ class ParallelScan {
     } else if (!reached_) {  // An earlier split read to the end of the file.
       split = {};
       split.is_started = true;
-    } else if (split.guess && split.status && split.is_done() &&
-               split.guess->position.offset == reached_->position.offset && split.guess->state == reached_->state) {
+    } else if (split.guess && split.status && split.is_done() && is_one_place(*split.guess, *reached_)) {
       split.line_shift = reached_->position.line - 1;
     } else {
       start(split, &*reached_);

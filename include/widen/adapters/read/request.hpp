@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -52,6 +53,8 @@ struct ReadRequest {
   /// Is told what sniffing took, and what else would help. With a schemaLocation each is told once. Looking for advice
   /// takes some time in columns of text that an option could type, so without this and `sniff` nobody looks.
   std::function<void(const Advice&)> on_advice{};
+  /// For input that has no path, such as an upload. A path that is a key here is only the name of that local file.
+  std::map<std::string, LocalFile> copies{};
 };
 
 /// Gives a request a schema as DDL. Call it before any option is set: if the options are those of `automatic`, which
@@ -89,13 +92,15 @@ class FileSet {
 
   ReadRequest request;
   InputFiles inputs;
+  bool is_parsed_elsewhere = false;  ///< Then text in a store is not fetched.
 
   /// Takes the files that are given, or else those of the request's paths.
   Status open(std::optional<InputFiles> given = std::nullopt) {
     WIDEN_TRY(complete_request(request));
+    FileQuery query{request.paths, request.parser != nullptr};
+    query.copies = request.copies;
     Result<InputFiles> found =
-        given ? *std::move(given)
-              : FileSelection::select({request.paths, request.parser != nullptr}, request.options, request.libraries);
+        given ? *std::move(given) : FileSelection::select(query, request.options, request.libraries);
     WIDEN_TRY(found);
     inputs = *std::move(found);
     notify(inputs.notices);
@@ -105,6 +110,7 @@ class FileSet {
       choose_unpacking(file);
       if (file.is_stream && is_typed(inputs.format)) WIDEN_TRY(spool(file));
     }
+    if (is_parsed_elsewhere && !is_typed(inputs.format)) return {};
     return fetch_inputs(inputs, request.threads, request.stop);
   }
 

@@ -21,6 +21,24 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+inline bool comes_before(const InputFile& a, const InputFile& b) { return a.source.order < b.source.order; }
+
+/// Gives the number of files that a first schema comes from: the newest. They and the rest each keep their order.
+inline std::size_t put_sample_first(std::vector<InputFile>& files, const Options& options) {
+  std::stable_sort(files.begin(), files.end(), [](const InputFile& a, const InputFile& b) {
+    return a.source.modified_micros > b.source.modified_micros;
+  });
+  std::size_t sampled = 0;
+  for (std::uint64_t size = 0; sampled < std::min<std::uint64_t>(files.size(), options.sample_files) &&
+                               (sampled == 0 || size < options.sample_bytes);) {
+    size += files[sampled++].source.size;
+  }
+  const auto rest = files.begin() + static_cast<std::ptrdiff_t>(sampled);
+  std::sort(files.begin(), rest, comes_before);
+  std::sort(rest, files.end(), comes_before);
+  return sampled;
+}
+
 class SchemaStep {
  public:
   /// `table` has the columns that the rows will go to, if any. `elsewhere` stands in for the pass over the files.
@@ -70,11 +88,12 @@ class SchemaStep {
           options_.schema_location.empty() ? std::optional<SchemaVersion>() : store_.latest();
       WIDEN_TRY(stored);
       WIDEN_TRY(start_from(given, *stored));
-      Schema known = *stored ? usable_part((*stored)->schema) : Schema();
+      Schema known = *stored ? decided(usable_part((*stored)->schema)) : Schema();
       const bool is_first = known.fields.empty();
       Result<Evolution> step = is_first ? infer_first() : evolve_stored(std::move(known), (*stored)->batch);
       if (step && is_first && !table_.empty()) step = start_from_table(*std::move(step));
       WIDEN_TRY(step);
+      step->schema = decided(std::move(step->schema));
       if (const Status fit = check_columns(step->schema); !fit) return with_its_file(fit.error());
       WIDEN_TRY(check_declared(step->schema, given));
       const Result<bool> saved = save(*stored, *step);
@@ -154,6 +173,12 @@ class SchemaStep {
     return stored;
   }
 
+  Schema decided(Schema schema) const {
+    if (!set_.request.limits.keeps_first_types) return schema;
+    for (Field& column : schema.fields) column.metadata.erase(undecided_key);
+    return schema;
+  }
+
   /// A merged profile does not say which file gave a column its shape, so each is asked by itself.
   Error with_its_file(const Error& error) {
     for (InputFile& file : set_.inputs.files) {
@@ -227,21 +252,10 @@ class SchemaStep {
 
   Result<Evolution> infer_first() {
     std::vector<InputFile>& files = set_.inputs.files;
-    const auto by_order = [](const InputFile& a, const InputFile& b) { return a.source.order < b.source.order; };
-    std::stable_sort(files.begin(), files.end(), [](const InputFile& a, const InputFile& b) {
-      return a.source.modified_micros > b.source.modified_micros;
-    });
-    std::size_t sampled = 0;
-    for (std::uint64_t size = 0; sampled < std::min<std::uint64_t>(files.size(), options_.sample_files) &&
-                                 (sampled == 0 || size < options_.sample_bytes);) {
-      size += files[sampled++].source.size;
-    }
-    const std::span<InputFile> sample = std::span(files).first(sampled);
-    const std::span<InputFile> rest = std::span(files).subspan(sampled);
-    std::sort(sample.begin(), sample.end(), by_order);
-    std::sort(rest.begin(), rest.end(), by_order);
+    const std::span<InputFile> sample = std::span(files).first(put_sample_first(files, options_));
+    const std::span<InputFile> rest = std::span(files).subspan(sample.size());
     Result<Evolution> step = infer_from(sample, rest);
-    std::sort(files.begin(), files.end(), by_order);
+    std::sort(files.begin(), files.end(), comes_before);
     return step;
   }
 

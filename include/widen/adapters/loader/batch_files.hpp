@@ -1,0 +1,189 @@
+// The list of one micro-batch's files, from which those that cannot be read are set aside.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/adapters/loader/discovery.hpp"
+#include "widen/adapters/loader/source_reading.hpp"
+#include "widen/base/hash.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// A sum, so that the order of the files does not matter. It has 52 bits, which every reader of JSON keeps.
+inline std::int64_t digest_of(const std::vector<FileRecord>& records) {
+  std::uint64_t sum = 0;
+  for (const FileRecord& record : records) sum += file_hash(record.file);
+  return static_cast<std::int64_t>(sum & low_bits(52));
+}
+
+inline Error checkpoint_mismatch(const std::string& problem) {
+  return input_error(
+      errors::checkpoint_mismatch, problem,
+      "Give the table and the checkpoint that belong together, or a new checkpoint to load every file again");
+}
+
+/// The oldest, up to the limits of a batch.
+inline Result<std::vector<FileRecord>> next_pending(LoadContext& load) {
+  Result<std::vector<FileRecord>> records =
+      load.state->oldest(Ingestion::pending, load.options().max_files_per_trigger);
+  WIDEN_TRY(records);
+  std::size_t taken = 0;
+  for (std::uint64_t bytes = 0;
+       taken < records->size() && bytes < load.options().max_bytes_per_trigger.value_or(UINT64_MAX);)
+    bytes += (*records)[taken++].file.size;
+  records->resize(taken);
+  return records;
+}
+
+class BatchFiles {
+ public:
+  BatchFiles(LoadContext& load, std::vector<FileRecord> chosen) : records(std::move(chosen)), load_(load) {}
+
+  std::vector<FileRecord> records;
+
+  /// Saves the list and calls `take`, until that succeeds or no file is left. After a failure, and if the list
+  /// `may_change`, the files that are at fault leave it as far as the options allow.
+  Status offer(const std::function<Status()>& take, const std::function<bool()>& may_change) {
+    // A file in a store is checked as it is read, so one that was just found needs no request before that.
+    const auto is_fresh = [this](const FileRecord& record) {
+      return is_in_store(record.file.path) && record.state == Ingestion::pending &&
+             record.discovery_micros >= load_.round_micros && load_.source->ranges(record.file);
+    };
+    if (!std::all_of(records.begin(), records.end(), is_fresh)) WIDEN_TRY(look_again());
+    while (true) {
+      WIDEN_TRY(save_list());
+      if (records.empty()) return {};
+      Status taken = take();
+      if (taken || !may_change() || taken.error().kind != ErrorKind::bad_input) return taken;
+      const Result<bool> has_changed = look_again();
+      WIDEN_TRY(has_changed);
+      if (!*has_changed && load_.options().ignore_corrupt_files) WIDEN_TRY(set_corrupt_files_aside());
+      if (!*has_changed && set_aside_.empty()) WIDEN_TRY(hold_bad_file(taken.error()));
+    }
+  }
+
+  InputFiles inputs() {
+    is_read_ = true;
+    InputFiles all{{}, format(), {}};
+    for (const FileRecord& record : records) {
+      all.files.push_back(input_of(record.file, load_.source, load_.options()));
+      all.files.back().source.order = all.files.size() - 1;
+    }
+    return all;
+  }
+
+  /// They all get one time, by which they can be found again.
+  Status mark_ingested() {
+    const std::int64_t now = now_micros();
+    for (FileRecord& record : records) {
+      record.state = Ingestion::ingested;
+      record.commit_micros = now;
+    }
+    return load_.save(records);
+  }
+
+ private:
+  Status save_list() {
+    for (FileRecord& record : records) {
+      record.state = Ingestion::processing;
+      record.processed_micros = now_micros();
+    }
+    std::vector<FileRecord> changed = std::exchange(set_aside_, {});
+    changed.insert(changed.end(), records.begin(), records.end());
+    return load_.save(changed);
+  }
+
+  void set_aside(FileRecord record, Ingestion state) {
+    record.state = state;
+    record.processed_micros = state == Ingestion::unfinished || state == Ingestion::pending ? 0 : now_micros();
+    set_aside_.push_back(std::move(record));
+  }
+
+  /// Brings the list up to date with the source. True if any file was not as it had been found.
+  Result<bool> look_again() {
+    bool has_changed = false;
+    for (FileRecord& record : std::exchange(records, {})) {
+      const Result<std::optional<StoredFile>> now = load_.source->find(record.file.path);
+      WIDEN_TRY(now);
+      const bool is_same = *now == record.file;
+      has_changed = has_changed || !is_same;
+      if (!*now && !load_.options().ignore_missing_files) {
+        const Error gone =
+            input_error(errors::failed_read_file_file_not_exist, "The file was found, and is gone before it is loaded",
+                        "Put it back, or set ignoreMissingFiles=true", record.file.path);
+        if (!holds_bad_files(load_.options())) return gone;
+        // Whatever comes under its name is tried, even with the same size and time.
+        set_aside_.push_back(held(load_, std::move(record), gone));
+        set_aside_.back().failed_under = 0;
+        continue;
+      }
+      if (!*now) {
+        load_.warn(notice_about(record.file.path, "skipped, since it is gone"));
+        set_aside(std::move(record), Ingestion::skipped_missing);
+        continue;
+      }
+      record.file = **now;
+      // One that changes while it is read waits for the next round, or the batch might never end.
+      if (is_same || (!is_read_ && is_ready(load_, record.file))) {
+        records.push_back(std::move(record));
+        continue;
+      }
+      load_.notice(notice_about(record.file.path, "is still being written, and waits"));
+      set_aside(std::move(record), Ingestion::unfinished);
+    }
+    return has_changed;
+  }
+
+  Status set_corrupt_files_aside() {
+    for (FileRecord& record : std::exchange(records, {})) {
+      const Result<std::optional<Error>> fault =
+          find_corruption(load_.request.read, input_of(record.file, load_.source, load_.options()), format());
+      WIDEN_TRY(fault);
+      if (!*fault) {
+        records.push_back(std::move(record));
+        continue;
+      }
+      load_.warn("skipped " + (*fault)->to_string());
+      set_aside(std::move(record), Ingestion::skipped_corrupted);
+    }
+    return {};
+  }
+
+  /// Takes the file that caused an error out of the batch, or gives the error back.
+  Status hold_bad_file(Error error) {
+    const bool holds = holds_bad_files(load_.options()) && !error.may_pass;
+    if (is_about_rows(error) && error.file.empty() && records.size() == 1) error.file = records[0].file.path;
+    const auto named = std::find_if(records.begin(), records.end(),
+                                    [&](const FileRecord& record) { return record.file.path == error.file; });
+    if (holds && named != records.end()) {
+      set_aside_.push_back(held(load_, *named, error));
+      records.erase(named);
+      return {};
+    }
+    if (named != records.end() || !is_about_rows(error) || records.size() == 1) return error;
+    if (!holds) {
+      error.remedy += ". The cause is in one of " + std::to_string(records.size()) + " files from " +
+                      printable(records[0].file.path) + " on, and onBadFile=hold finds it";
+      return error;
+    }
+    // The later half waits for the next batch, until one file is left.
+    for (const std::size_t kept = records.size() / 2; records.size() > kept; records.pop_back())
+      set_aside(records.back(), Ingestion::pending);
+    return {};
+  }
+
+  FileFormat format() const { return load_.options().format.value_or(load_.position.format.value_or(FileFormat::csv)); }
+
+  LoadContext& load_;
+  std::vector<FileRecord> set_aside_;
+  bool is_read_ = false;
+};
+
+}}}  // namespace widen

@@ -1,0 +1,89 @@
+"""The calls that read files or Arrow streams, and keep no table."""
+
+from __future__ import annotations
+
+import warnings
+
+from . import _core
+from ._arguments import ArrowStream, GivenSchema, Inputs, Option, input_list, options_of, settings, stream_of
+from ._core import Profile, Schema
+from ._results import Checked, Lines, Reader, Told, Violation
+from ._running import OnProgress, Running
+
+
+def _python_warnings(notes: list[str]) -> None:
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+
+
+def profile(
+    paths: Inputs, *, auto: bool = True, threads: int = 0, progress: OnProgress | None = None, **options: Option
+) -> Profile:
+    """The evidence in every record. Profiles pickle, and merge in any order."""
+    running = Running(progress)
+    return running.run(_core.profile, input_list(running.call, paths), settings(options, None, auto, threads))
+
+
+def _inferred(paths: Inputs, how: _core.Settings, progress: OnProgress | None) -> tuple[Schema, _core.Recipe, list[str]]:
+    running = Running(progress)
+    return running.run(_core.infer, input_list(running.call, paths), how)
+
+
+def sniff(paths: Inputs, *, threads: int = 0, progress: OnProgress | None = None, **options: Option) -> dict[str, Option]:
+    """The recipe of the files: options to pass on as `**recipe`, or to save as JSON for `--config`."""
+    _, recipe, _ = _inferred(paths, settings({"sniff": True} | options, None, True, threads), progress)
+    return options | options_of(recipe)
+
+
+def evolve(schema: Schema, evidence: Profile, *, auto: bool = True, **options: Option) -> Schema:
+    """The schema with the columns and the wider types that the evidence calls for."""
+    evolved, notes = _core.evolve(_core.Call(), schema, evidence, settings(options, None, auto))
+    _python_warnings(notes)
+    return evolved
+
+
+def infer(
+    paths: Inputs | Profile, *, auto: bool = True, threads: int = 0, progress: OnProgress | None = None, **options: Option
+) -> Schema:
+    """The schema of all the records, without the rescue column."""
+    how = settings(options, None, auto, threads)
+    if isinstance(paths, Profile):
+        schema, notes = _core.evolve(_core.Call(), Schema(), paths, how)
+    else:
+        schema, _, notes = _inferred(paths, how, progress)
+    _python_warnings(notes)
+    return schema
+
+
+def read(
+    paths: Inputs,
+    *,
+    schema: GivenSchema | None = None,
+    auto: bool = True,
+    threads: int = 0,
+    progress: OnProgress | None = None,
+    **options: Option,
+) -> Reader:
+    """Settles the schema now. The rows are converted while pyarrow, Polars or DuckDB takes them."""
+    running = Running(progress)
+    rows = running.run(_core.read, input_list(running.call, paths), settings(options, schema, auto, threads))
+    return Reader(rows, running.told)
+
+
+def cast(data: ArrowStream, schema: GivenSchema, **options: Option) -> Reader:
+    """The rows under this schema, with the values that fit no column rescued. They can be taken once."""
+    call = _core.Call()
+    return Reader(_core.cast(call, stream_of(data), settings(options, schema)), Told(call), previews=False)
+
+
+def check(
+    paths: Inputs, schema: GivenSchema, *, threads: int = 0, progress: OnProgress | None = None, **options: Option
+) -> Checked:
+    """Holds the files against a schema, as `widen check` does."""
+    running = Running(progress)
+    how = settings(options, schema, bool(options.get("sniff")), threads)
+    files, rows, found = running.run(_core.check, input_list(running.call, paths), how)
+    violations = (
+        Violation._of(text, path=path, problem=problem, file=file, line=line) for text, path, problem, file, line in found
+    )
+    return Checked(files, rows, Lines(violations))

@@ -1,0 +1,86 @@
+"""Python handles signals only between its own steps. So a long call works on another thread, and the caller waits."""
+
+from __future__ import annotations
+
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, TypeVar
+
+from . import _core
+from ._results import Progress, Told
+
+T = TypeVar("T")
+OnProgress = Callable[[Progress], object]
+
+
+def _settle(outcome: Future[T], work: Callable[[], T]) -> None:
+    try:
+        outcome.set_result(work())
+    except BaseException as error:
+        outcome.set_exception(error)
+
+
+class Running:
+    """One call of the library. Every callback runs on the caller's thread, and an exception in one stops the call."""
+
+    def __init__(self, progress: OnProgress | None = None, stop: threading.Event | None = None) -> None:
+        self.call = _core.Call()
+        self.told = Told(self.call)
+        self._progress = progress
+        self._stop = stop
+        self._shown = (0, 0, False)
+        self._errands: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
+
+    def take_told(self) -> Told:
+        told, self.told = self.told.update(), Told(self.call)
+        return told
+
+    def on_caller(self, callback: Callable[..., T]) -> Callable[..., T]:
+        def hand_over(*arguments: object) -> T:
+            answer: Future[T] = Future()
+            self._errands.put((partial(callback, *arguments), answer))
+            return answer.result()
+
+        return hand_over
+
+    def run(self, function: Callable[..., T], *arguments: object) -> T:
+        outcome: Future[T] = Future()
+        outcome.add_done_callback(lambda _: self._errands.put(None))
+        work = partial(function, self.call, *arguments)
+        threading.Thread(target=_settle, args=(outcome, work), name="widen", daemon=True).start()
+        errand = None
+        try:
+            while not outcome.done():
+                errand = self._next_errand()
+                self.told.update()
+                self._show_progress()
+                if errand:
+                    errand[1].set_result(errand[0]())
+                if self._stop and self._stop.is_set():
+                    self.call.stop()
+        except BaseException:
+            # The work ends where it is safe to. A second Ctrl-C leaves it to end by itself.
+            self.call.stop()
+            while not outcome.done():
+                if errand and not errand[1].done():
+                    errand[1].set_exception(InterruptedError())
+                errand = self._next_errand()
+            raise
+        self.told.update()
+        self._show_progress()
+        return outcome.result()
+
+    def _next_errand(self) -> tuple[Callable[[], Any], Future[Any]] | None:
+        try:
+            return self._errands.get(timeout=0.1)
+        except queue.Empty:
+            return None
+
+    def _show_progress(self) -> None:
+        now = self.call.progress()
+        if self._progress and now != self._shown and now[1] != 0:
+            self._shown = now
+            self._progress(Progress(min(now[0], now[1]), now[1], "convert" if now[2] else "profile"))

@@ -1,0 +1,93 @@
+"""What runs on the executors: surveying the files, and converting them."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import pyarrow
+from pyspark import Accumulator, AccumulatorParam, TaskContext
+from pyspark.sql import SparkSession
+from pyspark.sql.types import StructType
+
+from .. import _core
+from .._arguments import with_recipe
+from .._results import Reader, Told, counts_text, has_losses, warn
+from .._running import Running
+
+
+def location(path: str) -> str:
+    """Hadoop's spelling of a path, as widen's. A file system that widen lacks becomes a URL, and so is refused."""
+    match = re.fullmatch(r"([a-z][a-z0-9]+):(/+)(.*)", path, re.DOTALL)
+    if not match:
+        return path
+    return "/" + match[3] if match[1] == "file" else f"{'s3' if match[1] == 's3a' else match[1]}://{match[3]}"
+
+
+def spark_type(schema: _core.Schema) -> StructType:
+    return StructType.fromJson(json.loads(schema.to_json())).toNullable()
+
+
+class _DriversLog(AccumulatorParam[list[str]]):
+    """Nobody reads the logs of executors. Spark adds their lines up on the driver, which logs them."""
+
+    def zero(self, value: list[str]) -> list[str]:
+        return []
+
+    def addInPlace(self, value1: list[str], value2: list[str]) -> list[str]:
+        if TaskContext.get() is not None:
+            return value1 + value2
+        warn(value2)
+        return []
+
+
+@dataclass(frozen=True)
+class Task:
+    part: _core.Task
+    settings: _core.Settings
+    settled: _core.Schema
+    log: Accumulator[list[str]]
+
+    def batches(self) -> Iterator[pyarrow.RecordBatch]:
+        call = _core.Call()
+        rows = Reader(_core.read_task(call, self.part, self.settings, self.settled), Told(call))
+        yield from pyarrow.RecordBatchReader.from_stream(rows)
+        if has_losses(rows.summary):
+            self.log.add([f"a task had {counts_text(rows.summary)}", *rows.notes, *map(str, rows.misfits)])
+
+
+def _survey(how: _core.Settings, known: _core.Schema | None, task: _core.Task) -> _core.Survey:
+    return _core.survey_task(_core.Call(), task, how, known)
+
+
+class Executors:
+    """The driver's view of them."""
+
+    def __init__(self, spark: SparkSession, how: _core.Settings) -> None:
+        self.settings = how
+        self._spark = spark
+        self._log: Accumulator[list[str]] = spark.sparkContext.accumulator([], _DriversLog())
+
+    def _for_a_task(self, recipe: _core.Recipe) -> _core.Settings:
+        """Spark gives each task one core."""
+        return *with_recipe(self.settings, recipe)[:3], 1
+
+    def cluster(self, running: Running | None = None) -> _core.Cluster:
+        context = self._spark.sparkContext
+
+        def survey(tasks: list[_core.Task], known: _core.Schema | None, recipe: _core.Recipe) -> list[_core.Survey]:
+            work = partial(_survey, self._for_a_task(recipe), known)
+            surveys: list[_core.Survey] = context.parallelize(tasks, len(tasks)).map(work).collect()
+            return surveys
+
+        task_bytes = self._spark._jconf.filesMaxPartitionBytes()
+        # A job belongs to the group and the pool of the thread that starts it.
+        return running.on_caller(survey) if running else survey, context.defaultParallelism, task_bytes
+
+    def tasks(self, plan: _core.Plan) -> list[Task]:
+        parts, settled, _, recipe = plan
+        how = self._for_a_task(recipe)
+        return [Task(part, how, settled, self._log) for part in parts]
