@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 
 WIDEN = Path(os.environ["WIDEN"]).resolve()
 HAS_ARROW = (WIDEN.parent / "widen-arrow.so").exists()
+HAS_CONDA_LIBRARIES = (WIDEN.parent / "widen-duckdb.so").exists()
 
 
 class CommandTest(unittest.TestCase):
@@ -26,6 +28,8 @@ class CommandTest(unittest.TestCase):
         """Returns standard output, and leaves standard error in `self.said`."""
         done = subprocess.run([WIDEN, *shlex.split(line)], cwd=self.folder, input=stdin, capture_output=True)
         self.said = done.stderr.decode()
+        if not HAS_CONDA_LIBRARIES and re.search(r"\[MISSING_FEATURE\] (Queries|ORC|Azure)", self.said):
+            self.skipTest(self.said)
         self.assertEqual(done.returncode, code, self.said)
         return done.stdout
 

@@ -15,7 +15,7 @@ from tables import TableTest
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "docs/examples"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-WITH_TABLES = ROOT / "docs/recovery.md"
+WITH_TABLES = [ROOT / f"docs/{name}.md" for name in ("recovery", "loader", "tables")]
 WITH_STORES = ROOT / "docs/cloud.md"
 
 
@@ -34,7 +34,6 @@ def follow_transcripts(test, pages):
     """Each command runs in a shell, says what is shown, and fails only where an error is shown."""
     shutil.copytree(EXAMPLES, test.folder, dirs_exist_ok=True, copy_function=shutil.copy)
     variables = os.environ | {"PATH": f"{WIDEN.parent}:{os.environ['PATH']}"}
-    test.widen("read day1.csv --auto -o schemaLocation=schema")
     for step in re.split(r"(?m)^\$ ", "".join(blocks("console", pages)))[1:]:
         line, _, shown = step.partition("\n")
         done = subprocess.run(line, shell=True, cwd=test.folder, env=variables, capture_output=True, text=True)
@@ -51,7 +50,7 @@ class Manual(CommandTest):
             self.assertTrue(any(squeezed(block) in source for source in sources), block)
 
     def test_a_transcript_shows_what_the_command_says(self):
-        follow_transcripts(self, [page for page in PAGES if page != WITH_TABLES])
+        follow_transcripts(self, [page for page in PAGES if page not in WITH_TABLES])
 
     def test_every_link_leads_somewhere(self):
         for page in PAGES:
@@ -68,9 +67,14 @@ class TableExamples(TableTest):
         super().setUp()
         self.write("landing/a.csv", "id,total\n1,2.50\n")
 
-    def test_the_morning_after(self):
-        shutil.rmtree(self.folder / "landing")
-        follow_transcripts(self, [WITH_TABLES])
+    def test_each_page_with_tables_from_an_empty_folder(self):
+        for page in WITH_TABLES:
+            shutil.rmtree(self.folder)
+            follow_transcripts(self, [page])
+
+    def test_each_page_has_an_example_near_its_top(self):
+        for page in PAGES:
+            self.assertIn("\n```", "\n".join(page.read_text().splitlines()[:15]), page)
 
     def test_sql(self):
         for block in blocks("sql", [page for page in PAGES if page != WITH_STORES]):

@@ -81,6 +81,19 @@ class OnSpark(unittest.TestCase):
         self.agree(frame.mapInArrow(fail_at_first, frame.schema), widen.read(self.folder / "in", rowTag="row"))
         self.assertEqual(len(list(marks.glob("failed-*"))), 2)
 
+    def test_a_large_file_is_cut_and_its_lines_still_count(self):
+        self.addCleanup(self.spark.conf.unset, "spark.sql.files.maxPartitionBytes")
+        self.spark.conf.set("spark.sql.files.maxPartitionBytes", "10000")
+        text = "v,w\n" + '1,"a\nb"\n' * 5000
+        self.write("a.csv", text)
+        frame = widen.spark.read(self.spark, self.folder)
+        self.assertGreater(frame.rdd.getNumPartitions(), 2)
+        self.agree(frame, widen.read(self.folder))
+        self.write("a.csv", text + "1,2,3\n")
+        self.assertRaisesRegex(
+            widen.Error, r"a\.csv:10002:", widen.spark.read, self.spark, self.folder, mode="FAILFAST"
+        )
+
     def test_an_executors_error_reaches_the_driver(self):
         self.write("a.xml", "<row><v></row>")
         self.assertRaisesRegex(widen.Error, r"a\.xml:1:", widen.spark.read, self.spark, self.folder, rowTag="row")

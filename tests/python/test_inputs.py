@@ -70,7 +70,9 @@ class Inputs(PackageTest):
     def test_a_cast_takes_any_stream_and_any_schema(self):
         schema = pyarrow.schema({"v": pyarrow.int8()})
         fitted = widen.cast(duckdb.connect().sql("SELECT 7::BIGINT AS v"), schema)
-        self.assertEqual((fitted.schema.columns[0], duckdb.sql("SELECT v FROM fitted").fetchall()), (("v", "TINYINT"), [(7,)]))
+        self.assertEqual(
+            (fitted.schema.columns[0], duckdb.sql("SELECT v FROM fitted").fetchall()), (("v", "TINYINT"), [(7,)])
+        )
         self.assertRaisesRegex(TypeError, "list is no Arrow stream", widen.cast, [1], "v INT")
 
     def test_a_cast_keeps_nanoseconds(self):
@@ -98,7 +100,13 @@ class Notebooks(PackageTest):
         widen.read(self.write("a.csv", "<b>\n1\n"), schemaLocation=stored)
         with self.assertLogs("widen"):
             reader = widen.read(self.write("<i>.csv", "<b>,<u>\n1.50,1\n2,NA\n"), schemaLocation=stored)
-        for shown in reader, reader.schema, reader.changes, reader.advice, widen.check(b"<b>\n1\n", "v INT", format="csv"):
+        for shown in (
+            reader,
+            reader.schema,
+            reader.changes,
+            reader.advice,
+            widen.check(b"<b>\n1\n", "v INT", format="csv"),
+        ):
             self.assertIn("<table>", shown._repr_html_())
             self.assertNotRegex(shown._repr_html_(), "<[biu]>")
         self.assertIn(">1.50<", reader._repr_html_())
@@ -112,5 +120,8 @@ class Notebooks(PackageTest):
             reader = widen.read(path, schemaLocation=stored)
         change = pickle.loads(pickle.dumps(reader.changes[0]))
         self.assertEqual(change, f'v: INT -> DECIMAL(11,1), "1.5" at {path}:2')
-        self.assertEqual((change.kind, change.path, change.new_type, change.value, change.line), ("widened", ["v"], "DECIMAL(11,1)", "1.5", 2))
+        self.assertEqual(
+            (change.kind, change.path, change.new_type, change.value, change.line),
+            ("widened", ["v"], "DECIMAL(11,1)", "1.5", 2),
+        )
         self.assertEqual(widen.infer(path, **reader.advice[0].choices[0]).columns[1], ("w", "INT"))

@@ -4,9 +4,8 @@ import json
 import lzma
 import pickle
 import runpy
-import tempfile
+import shutil
 import threading
-import unittest
 from contextlib import chdir, redirect_stdout
 from decimal import Decimal
 from io import StringIO
@@ -103,3 +102,9 @@ class Module(PackageTest):
         with chdir(Path(__file__).parents[2] / "docs/examples"), redirect_stdout(StringIO()) as shown:
             runpy.run_path("frames.py")
         self.assertIn("'rescued': 1", shown.getvalue())
+
+    def test_the_feed_of_the_manual(self):
+        shutil.copytree(Path(__file__).parents[2] / "docs/examples", self.folder, dirs_exist_ok=True)
+        with chdir(self.folder), redirect_stdout(StringIO()) as shown, self.assertLogs("widen"):
+            runpy.run_path("feed.py")
+        self.assertIn("on request", shown.getvalue())

@@ -34,7 +34,9 @@ class Tables(TablesTest):
         loaded = widen.load(self.source, self.table, maxFilesPerTrigger=1, on_batch=seen.append)
         self.assertEqual((loaded.batches, [batch.files_outstanding for batch in seen]), (seen, [1, 0]))
         self.assertEqual([change.new_type for change in loaded.changes], ["DECIMAL(11,1)"])
-        self.assertEqual((seen[0].changes, seen[1].misfits[0].path, loaded.summary["rescued"]), (loaded.changes, ["v"], 1))
+        self.assertEqual(
+            (seen[0].changes, seen[1].misfits[0].path, loaded.summary["rescued"]), (loaded.changes, ["v"], 1)
+        )
         self.assertIn("widen retype", seen[1].remedy)
         self.assertIn("Loaded 2 files, 2 rows, 1 rescued", loaded._repr_html_())
         self.assertCountEqual(self.values(), [1, Decimal("2.5"), None])
@@ -128,13 +130,17 @@ class Interrupts(TablesTest):
 
     def test_an_append_without_end(self):
         batch = pyarrow.record_batch({"v": [1]})
-        self.interrupted(widen.append, pyarrow.RecordBatchReader.from_batches(batch.schema, itertools.repeat(batch)), self.table)
+        self.interrupted(
+            widen.append, pyarrow.RecordBatchReader.from_batches(batch.schema, itertools.repeat(batch)), self.table
+        )
         self.assertRaisesRegex(widen.Error, "no Delta table", widen.read_table, self.table)
 
     def test_a_failing_callback_stops_the_load_and_loses_nothing(self):
         for number in range(3):
             self.write(f"in/{number}.csv", f"v\n{number}\n")
-        self.assertRaises(ZeroDivisionError, widen.load, self.source, self.table, maxFilesPerTrigger=1, on_batch=lambda _: 1 / 0)
+        self.assertRaises(
+            ZeroDivisionError, widen.load, self.source, self.table, maxFilesPerTrigger=1, on_batch=lambda _: 1 / 0
+        )
         self.assertEqual(len(self.values()), 1)
         widen.load(self.source, self.table)
         self.assertCountEqual(self.values(), [0, 1, 2])

@@ -52,7 +52,9 @@ class StreamTest(CommandTest):
 
     def frame(self, options=(), schema=None):
         usual = {"cloudFiles.format": "csv", "cloudFiles.schemaLocation": self.checkpoint}
-        return self.spark.readStream.format("cloudFiles").options(**usual | dict(options)).load(self.source, schema=schema)
+        return (
+            self.spark.readStream.format("cloudFiles").options(**usual | dict(options)).load(self.source, schema=schema)
+        )
 
     def start(self, frame, **trigger):
         writer = frame.writeStream.option("mergeSchema", "true").option("checkpointLocation", self.checkpoint)

@@ -45,7 +45,9 @@ class Triggers(StreamTest):
         other = self.write("other/2.csv", "v\n2\n").parent
         both = self.frame().union(self.spark.readStream.format("cloudFiles").load(str(other)))
         names = self.folder.name.replace("_", "") + "a", self.folder.name.replace("_", "") + "b"
-        for query in [both.writeStream.trigger(availableNow=True).start(format="memory", queryName=name) for name in names]:
+        for query in [
+            both.writeStream.trigger(availableNow=True).start(format="memory", queryName=name) for name in names
+        ]:
             query.awaitTermination()
             self.assertCountEqual([row.v for row in self.spark.table(query.name).collect()], ["1", "2"])
 
@@ -102,7 +104,12 @@ class ExactlyOnce(StreamTest):
         for number in range(12):
             self.arrive(f"{number}.csv", f"v\n{number}\n" if number < 6 else f"v,w\n{number}.5,x\n")
         chance = random.Random(1)
-        signs = ("checkpoint/offsets/[0-9]*", "t/_delta_log/*.json", "checkpoint/commits/[0-9]*", "checkpoint/offsets/[0-9]*")
+        signs = (
+            "checkpoint/offsets/[0-9]*",
+            "t/_delta_log/*.json",
+            "checkpoint/commits/[0-9]*",
+            "checkpoint/offsets/[0-9]*",
+        )
         for sign in signs:
             before = len(list(self.folder.glob(sign)))
             command = [sys.executable, Path(__file__).with_name("driver.py"), self.folder]
@@ -114,5 +121,7 @@ class ExactlyOnce(StreamTest):
             self.assertEqual(driver.returncode, -signal.SIGKILL)
             self.arrive(f"late{before}-{len(sign)}.csv", f"v\n{100 + len(list(self.folder.glob('in/*')))}\n", 10)
         self.load(WIDENING)
-        self.assertCountEqual(self.column("v"), [*range(6), *(number + 0.5 for number in range(6, 12)), *range(112, 116)])
+        self.assertCountEqual(
+            self.column("v"), [*range(6), *(number + 0.5 for number in range(6, 12)), *range(112, 116)]
+        )
         self.assertEqual({one.ingestion_state for one in widen.state(self.checkpoint)}, {"INGESTED"})

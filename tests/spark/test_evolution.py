@@ -1,6 +1,8 @@
 """The schema of a cloudFiles stream."""
 
 import json
+import runpy
+from pathlib import Path
 
 import pyarrow
 import pyarrow.parquet
@@ -23,10 +25,22 @@ class Widening(StreamTest):
             self.assertEqual(self.ddl("schema checkpoint"), "id BIGINT, price DECIMAL(12,2), note STRING, paid BOOLEAN")
         self.assertEqual(self.load(WIDENING), [2])
         rows = sorted(self.lines("cat t"), key=lambda row: row["id"])
-        self.assertEqual([(row["id"], row["price"], row["note"]) for row in rows], [(1, 4, None), (3, None, None), (3000000000, 12.75, "7")])
+        self.assertEqual(
+            [(row["id"], row["price"], row["note"]) for row in rows],
+            [(1, 4, None), (3, None, None), (3000000000, 12.75, "7")],
+        )
         self.assertEqual(json.loads(rows[1]["_rescued_data"])["price"], "on request")
         self.assertEqual([one.ingestion_state for one in widen.state(self.checkpoint)], ["INGESTED"] * 3)
         self.assertIsNone(self.spark.conf.get("spark.sql.storeAssignmentPolicy", None))
+
+
+class Manual(StreamTest):
+    def test_the_example_starts_again_by_itself(self):
+        load_orders = runpy.run_path(Path(__file__).parents[2] / "docs/examples/cloud_files.py")["load_orders"]
+        for name, text in ("1.csv", "v\n1\n"), ("2.csv", "v\n2.5\n"):
+            self.arrive(name, text)
+            load_orders(self.spark, self.source, self.checkpoint)
+        self.assertCountEqual([row.v for row in self.spark.table("orders").collect()], [1, 2.5])
 
 
 class Modes(StreamTest):
@@ -88,7 +102,11 @@ class Readings(StreamTest):
     def test_metadata_is_hidden_until_it_is_named(self):
         (self.folder / "in").mkdir()
         pyarrow.parquet.write_table(pyarrow.table({"v": [1]}), self.folder / "in/a.parquet")
-        frame = self.spark.readStream.format("cloudFiles").option("cloudFiles.format", "parquet").load(f"file:{self.source}")
+        frame = (
+            self.spark.readStream.format("cloudFiles")
+            .option("cloudFiles.format", "parquet")
+            .load(f"file:{self.source}")
+        )
         self.assertEqual(frame.columns, ["v", "_rescued_data"])
         self.start(frame.where("v > 0").select("*", "_metadata.file_name")).awaitTermination()
         self.assertEqual(self.lines("cat t"), [{"v": 1, "_rescued_data": None, "file_name": "a.parquet"}])
@@ -105,7 +123,9 @@ class Readings(StreamTest):
         self.load({"cloudFiles.sniff": True, "rename[Day]": "Date"})
         self.arrive("2.csv", "Report\n\nDay;Net cost\n4/7/2026;1,250\n")
         self.load({"cloudFiles.sniff": True, "rename[Day]": "Date"})
-        self.assertCountEqual(zip(self.column("Date"), self.column("Net_cost"), strict=True), [("2026-05-24", 2.5), ("2026-07-04", 1.25)])
+        self.assertCountEqual(
+            zip(self.column("Date"), self.column("Net_cost"), strict=True), [("2026-05-24", 2.5), ("2026-07-04", 1.25)]
+        )
 
     def test_mistakes_are_refused_by_load(self):
         self.arrive("1.csv", "v\n1\n")

@@ -9,7 +9,10 @@ from streams import WIDENING, StreamTest, stores
 class InStore:
     def test_a_stream_and_a_batch(self):
         keys = dict(word.split("=", 1) for word in shlex.split(self.keys) if word != "-o")
-        places = {"cloudFiles.schemaLocation": f"{self.lake}/schema", "cloudFiles.checkpointLocation": f"{self.lake}/files"}
+        places = {
+            "cloudFiles.schemaLocation": f"{self.lake}/schema",
+            "cloudFiles.checkpointLocation": f"{self.lake}/files",
+        }
         self.source = f"{self.lake}/in".replace("s3:", "s3a:")
         self.put("in/1.csv", "v\n1\n")
         self.load(WIDENING | keys | places)

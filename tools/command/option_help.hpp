@@ -25,6 +25,7 @@ inline std::string option_page() {
   std::string text =
       "# Options\n\n"
       "<!-- Made by `widen options --markdown`. -->\n\n"
+      "```sh\nwiden read orders.csv --auto -o 'schemaHints=id BIGINT' -o 'nullValue[age]=NA'\n```\n\n"
       "Give one as `-o key=value`, or with `widen::set_option`. Names are those of Databricks, in any letter case, "
       "with or\n"
       "without `cloudFiles.`. An unknown or unsupported name is an error.\n"

@@ -76,7 +76,9 @@ def input_list(call: _core.Call, inputs: Inputs) -> list[str]:
 
 def stream_of(data: ArrowStream) -> object:
     if not hasattr(data, "__arrow_c_stream__"):
-        raise TypeError(f"A {type(data).__name__} is no Arrow stream. Give a table of pyarrow, Polars, DuckDB or pandas")
+        raise TypeError(
+            f"A {type(data).__name__} is no Arrow stream. Give a table of pyarrow, Polars, DuckDB or pandas"
+        )
     return data.__arrow_c_stream__()
 
 

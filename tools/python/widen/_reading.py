@@ -24,12 +24,16 @@ def profile(
     return running.run(_core.profile, input_list(running.call, paths), settings(options, None, auto, threads))
 
 
-def _inferred(paths: Inputs, how: _core.Settings, progress: OnProgress | None) -> tuple[Schema, _core.Recipe, list[str]]:
+def _inferred(
+    paths: Inputs, how: _core.Settings, progress: OnProgress | None
+) -> tuple[Schema, _core.Recipe, list[str]]:
     running = Running(progress)
     return running.run(_core.infer, input_list(running.call, paths), how)
 
 
-def sniff(paths: Inputs, *, threads: int = 0, progress: OnProgress | None = None, **options: Option) -> dict[str, Option]:
+def sniff(
+    paths: Inputs, *, threads: int = 0, progress: OnProgress | None = None, **options: Option
+) -> dict[str, Option]:
     """The recipe of the files: options to pass on as `**recipe`, or to save as JSON for `--config`."""
     _, recipe, _ = _inferred(paths, settings({"sniff": True} | options, None, True, threads), progress)
     return options | options_of(recipe)
@@ -43,7 +47,12 @@ def evolve(schema: Schema, evidence: Profile, *, auto: bool = True, **options: O
 
 
 def infer(
-    paths: Inputs | Profile, *, auto: bool = True, threads: int = 0, progress: OnProgress | None = None, **options: Option
+    paths: Inputs | Profile,
+    *,
+    auto: bool = True,
+    threads: int = 0,
+    progress: OnProgress | None = None,
+    **options: Option,
 ) -> Schema:
     """The schema of all the records, without the rescue column."""
     how = settings(options, None, auto, threads)
@@ -84,6 +93,7 @@ def check(
     how = settings(options, schema, bool(options.get("sniff")), threads)
     files, rows, found = running.run(_core.check, input_list(running.call, paths), how)
     violations = (
-        Violation._of(text, path=path, problem=problem, file=file, line=line) for text, path, problem, file, line in found
+        Violation._of(text, path=path, problem=problem, file=file, line=line)
+        for text, path, problem, file, line in found
     )
     return Checked(files, rows, Lines(violations))

@@ -62,7 +62,17 @@ class _Load:
         number, files, size, seconds, schema, (summary, misfits), outstanding, remedy = found
         told = self.gather()
         batch = Batch(
-            number, files, size, seconds, schema, summary, misfits_of(misfits), told.changes, told.advice, outstanding, remedy
+            number,
+            files,
+            size,
+            seconds,
+            schema,
+            summary,
+            misfits_of(misfits),
+            told.changes,
+            told.advice,
+            outstanding,
+            remedy,
         )
         if has_losses(summary):
             log.warning("batch %d: %s", number, counts_text(summary))

@@ -38,7 +38,9 @@ def read(
 def register(spark: SparkSession) -> None:
     """Lets `spark.readStream.format("cloudFiles")` run in this session. It needs Spark 4.2 or later."""
     if type(spark).__module__.startswith("pyspark.sql.connect"):
-        raise Error("[UNSUPPORTED_FEATURE] widen needs a SparkContext, which Spark Connect lacks", "UNSUPPORTED_FEATURE")
+        raise Error(
+            "[UNSUPPORTED_FEATURE] widen needs a SparkContext, which Spark Connect lacks", "UNSUPPORTED_FEATURE"
+        )
     if tuple(map(int, spark.version.split(".")[:2])) < (4, 2):
         text = f"[UNSUPPORTED_FEATURE] cloudFiles needs Spark 4.2 or later, and this is {spark.version}"
         raise Error(text, "UNSUPPORTED_FEATURE")

@@ -79,7 +79,11 @@ class _Reader(DataStreamReader):  # type: ignore[misc]
         return self
 
     def load(
-        self, path: str | None = None, format: str | None = None, schema: StructType | str | None = None, **options: object
+        self,
+        path: str | None = None,
+        format: str | None = None,
+        schema: StructType | str | None = None,
+        **options: object,
     ) -> DataFrame:
         if (format or self._format).lower() != "cloudfiles":
             return super().load(path, format, schema, **options)

@@ -9,7 +9,7 @@ import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from multiprocessing.connection import Connection
 
 from pyspark.sql import SparkSession
@@ -59,54 +59,40 @@ class Source:
                 os.remove(self.address)
 
 
-class Run:
-    """One source of one query. It listens from now on, since the planner may call before `start` has returned."""
+class _Batches:
+    """The methods that a planner may ask for."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, checkpoint: str) -> None:
         self._source = source
-        self.listening = ExitStack()
-        self._server = self.listening.enter_context(source.listen())
-        self._call = _core.Call()
-
-    def serve(self, query: StreamingQuery, checkpoint: str) -> None:
-        self._query = query
         self._checkpoint = checkpoint
-        threading.Thread(target=self._serve, name="widen cloudFiles", daemon=True).start()
+        self._call = _core.Call()
+        self._opened: _core.FileStream | None = None
 
-    def _goes_on(self) -> bool:
-        return not _is_exiting.is_set() and self._query.isActive
+    @property
+    def _stream(self) -> _core.FileStream:
+        """It opens with the first question, so that a failure has somebody to go to."""
+        source, executors = self._source, self._source.executors
+        if self._opened is None:
+            self._opened = _core.FileStream(
+                self._call, source.path, self._checkpoint, executors.settings, executors.cluster(), source.rows
+            )
+        return self._opened
 
-    def _accept(self) -> Connection | None:
-        with self.listening:
-            self._server.settimeout(0.2)
-            while self._goes_on():
-                with suppress(TimeoutError):
-                    return Connection(self._server.accept()[0].detach())
-        return None
+    def end_at_next_look(self) -> None:
+        self._stream.end_at_next_look()
 
-    def _serve(self) -> None:
-        planner = self._accept()
-        if planner is None:
-            return
-        # Spark cancels the jobs of this group when the query stops.
-        self._source.spark.sparkContext.setJobGroup(self._query.runId, "widen surveys the new files")
-        self._stream: _core.FileStream | None = None
-        with planner, _checkpoint_locks[self._checkpoint], suppress(EOFError, ConnectionError), ExitStack() as self._end:
-            while planner.poll(0.5) or self._goes_on():
-                if _is_exiting.is_set():
-                    break
-                if planner.poll():
-                    planner.send(self._answer(*planner.recv()))
+    def next_batch(self, done: int, takes_all: bool) -> int:
+        return self._stream.next_batch(done, takes_all)
 
-    def _answer(self, method: str, arguments: tuple[object, ...]) -> object:
+    def tasks(self, start: int, end: int) -> list[Task]:
+        if end != start + 1:
+            text = "[UNSUPPORTED_FEATURE] Spark asks for several batches as one. Turn asyncProgressTrackingEnabled off"
+            raise Error(text, "UNSUPPORTED_FEATURE")
+        return self._source.executors.tasks(self._stream.plan(end))
+
+    def answer(self, method: str, arguments: tuple[object, ...]) -> object:
         try:
-            if self._stream is None:
-                source = self._source
-                self._stream = _core.FileStream(
-                    self._call, source.path, self._checkpoint, source.executors.settings, source.executors.cluster(), source.rows
-                )
-                self._end.callback(self._stream.close)
-            return self._tasks(self._stream, *arguments) if method == "tasks" else getattr(self._stream, method)(*arguments)  # type: ignore[arg-type]
+            return getattr(self, method)(*arguments)
         except Error as error:
             return error
         except Exception as error:
@@ -116,8 +102,39 @@ class Run:
             told = Told(self._call).update()
             warn(told.changes, told.notes)
 
-    def _tasks(self, stream: _core.FileStream, start: int, end: int) -> list[Task]:
-        if end != start + 1:
-            text = "[UNSUPPORTED_FEATURE] Spark asks for several batches as one. Turn asyncProgressTrackingEnabled off"
-            raise Error(text, "UNSUPPORTED_FEATURE")
-        return self._source.executors.tasks(stream.plan(end))
+    def close(self) -> None:
+        if self._opened is not None:
+            self._opened.close()
+
+
+class Run:
+    """One source of one query. It listens from now on, since the planner may call before `start` has returned."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.listening = ExitStack()
+        self._server = self.listening.enter_context(source.listen())
+
+    def serve(self, query: StreamingQuery, checkpoint: str) -> None:
+        threading.Thread(target=self._serve, args=(query, checkpoint), name="widen cloudFiles", daemon=True).start()
+
+    def _accept(self, query: StreamingQuery) -> Connection | None:
+        with self.listening:
+            self._server.settimeout(0.2)
+            while query.isActive:
+                with suppress(TimeoutError):
+                    return Connection(self._server.accept()[0].detach())
+        return None
+
+    def _serve(self, query: StreamingQuery, checkpoint: str) -> None:
+        planner = self._accept(query)
+        if planner is None:
+            return
+        # Spark cancels the jobs of this group when the query stops.
+        self._source.spark.sparkContext.setJobGroup(query.runId, "widen surveys the new files")
+        batches = _Batches(self._source, checkpoint)
+        # The planner's process ends with the query.
+        with planner, _checkpoint_locks[checkpoint], closing(batches), suppress(EOFError, ConnectionError):
+            while not _is_exiting.is_set():
+                if planner.poll(0.2):
+                    planner.send(batches.answer(*planner.recv()))

@@ -31,7 +31,7 @@ def spark_type(schema: _core.Schema) -> StructType:
     return StructType.fromJson(json.loads(schema.to_json())).toNullable()
 
 
-class _DriversLog(AccumulatorParam[list[str]]):
+class _DriversLog(AccumulatorParam):  # type: ignore[misc]
     """Nobody reads the logs of executors. Spark adds their lines up on the driver, which logs them."""
 
     def zero(self, value: list[str]) -> list[str]:
