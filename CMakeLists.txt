@@ -6,6 +6,7 @@ option(WIDEN_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEV
 option(WIDEN_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(WIDEN_BUILD_FUZZERS "Build the fuzz targets; needs Clang" OFF)
 option(WIDEN_BUILD_PYTHON "Build the Python module, as pip does" OFF)
+option(WIDEN_QUICK_BUILD "Optimise only the engine fully, so that the command builds sooner" OFF)
 option(WIDEN_SANITIZE "Build this project's programs with ASan and UBSan" OFF)
 option(WIDEN_WERROR "Make this project's warnings errors" OFF)
 set(WIDEN_PYARROW "" CACHE PATH "The folder of pyarrow from PyPI, whose Arrow is taken if there is no other")

@@ -1,6 +1,7 @@
 """Times widen.spark beside Spark's own readers, on two executors: tools/peer-python bench/on_spark.py
 
-Each infers the schema of two copies of a file, and turns every row into Spark's own. The better of two rounds counts.
+Each infers the schema of two copies of a file, and turns every row into Spark's own. They take turns, and the best of
+three rounds counts, since the JVM is slow for both until it has compiled their code.
 """
 
 import argparse
@@ -21,8 +22,7 @@ def own_reader(spark: Any, path: Path, folder: str, has_quotes: bool) -> Any:
     return spark.read.xml(folder, rowTag="row") if path.suffix == ".xml" else spark.read.json(folder)
 
 
-def seconds(spark: Any, path: Path, folder: str, is_widen: bool) -> float:
-    has_quotes = b'"' in path.read_bytes()
+def seconds(spark: Any, path: Path, folder: str, has_quotes: bool, is_widen: bool) -> float:
     start = time.perf_counter()
     frame = widen.spark.read(spark, folder, rowTag="row") if is_widen else own_reader(spark, path, folder, has_quotes)
     frame.write.save(format="noop", mode="append")
@@ -39,7 +39,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             for copy in "ab":
                 shutil.copy(path, f"{folder}/{copy}{path.suffix}")
-            ours, theirs = (min(seconds(spark, path, folder, is_widen) for _ in range(2)) for is_widen in (True, False))
+            has_quotes = b'"' in path.read_bytes()
+            times = [seconds(spark, path, folder, has_quotes, is_widen) for is_widen in (True, False) * 3]
+        ours, theirs = min(times[::2]), min(times[1::2])
         megabytes = 2 * path.stat().st_size / 1e6
         print_row(path.name, f"{megabytes / ours:.0f}", f"{megabytes / theirs:.1f}", f"{theirs / ours:.1f}")
 

@@ -24,7 +24,7 @@ peer_wheels=(pyarrow==27.0.0 duckdb==2.0.1 polars{,-runtime-32}==2.2.0 chdb==4.6
 delta_version=4.4.1
 judge_packages=(
   pyspark==4.2.0 "delta-spark==$delta_version" deltalake==1.6.6 polars==2.1.0 pyarrow==26.0.1 duckdb==1.5.5
-  duckdb-extension-delta==1.5.5
+  duckdb-extension-delta==1.5.5 pandas
 )
 judge_jars=(
   "io.delta:"{delta-spark_4.2_2.13,delta-storage,delta-kernel-{api,defaults,unitycatalog}}":$delta_version"

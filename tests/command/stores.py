@@ -26,8 +26,9 @@ from tables import TableTest
 if HAS_ARROW:
     import pyarrow.fs
 
-MINIO = Path(sys.executable).with_name("minio")
-EMULATORS = Path(__file__).resolve().parents[2] / ".env-emulators"
+ROOT = Path(__file__).resolve().parents[2]
+MINIO = ROOT / ".env/bin/minio"
+EMULATORS = ROOT / ".env-emulators"
 HAS_CLOUD = (WIDEN.parent / "widen-cloud.so").exists()
 KEY, SECRET = "widen-test", "widen-test-secret"
 ACCOUNT, ACCOUNT_KEY = "widentest", base64.b64encode(b"a key for the tests alone").decode()
@@ -96,7 +97,7 @@ class StoreTest(TableTest):
         return self.values(f"{self.lake}/{name} {self.keys}")
 
 
-@unittest.skipUnless(MINIO.exists(), "no MinIO beside this Python")
+@unittest.skipUnless(MINIO.exists(), "no MinIO in .env/")
 class S3Test(StoreTest):
     region = "us-east-1"
     bucket, lake = "lake", "s3://lake"

@@ -94,6 +94,11 @@ class OnSpark(unittest.TestCase):
             widen.Error, r"a\.csv:10002:", widen.spark.read, self.spark, self.folder, mode="FAILFAST"
         )
 
+    def test_decimals_keep_every_digit(self):
+        most = "9" * 16
+        self.write("a.csv", f"a.`b,short,long\n1,{most}.99,{most}9.99\n2,-{most}.99,-0.01\n3,,\n4,-0.01,1\n")
+        self.agree(widen.spark.read(self.spark, self.folder), widen.read(self.folder))
+
     def test_an_executors_error_reaches_the_driver(self):
         self.write("a.xml", "<row><v></row>")
         self.assertRaisesRegex(widen.Error, r"a\.xml:1:", widen.spark.read, self.spark, self.folder, rowTag="row")

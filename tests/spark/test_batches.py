@@ -110,7 +110,7 @@ class ExactlyOnce(StreamTest):
             "checkpoint/commits/[0-9]*",
             "checkpoint/offsets/[0-9]*",
         )
-        for sign in signs:
+        for late, sign in enumerate(signs, 112):
             before = len(list(self.folder.glob(sign)))
             command = [sys.executable, Path(__file__).with_name("driver.py"), self.folder]
             with subprocess.Popen(command, start_new_session=True, stderr=subprocess.DEVNULL) as driver:
@@ -119,7 +119,7 @@ class ExactlyOnce(StreamTest):
                 time.sleep(chance.random() / 50)
                 os.killpg(driver.pid, signal.SIGKILL)
             self.assertEqual(driver.returncode, -signal.SIGKILL)
-            self.arrive(f"late{before}-{len(sign)}.csv", f"v\n{100 + len(list(self.folder.glob('in/*')))}\n", 10)
+            self.arrive(f"{late}.csv", f"v\n{late}\n", 10)
         self.load(WIDENING)
         self.assertCountEqual(
             self.column("v"), [*range(6), *(number + 0.5 for number in range(6, 12)), *range(112, 116)]

@@ -2,15 +2,18 @@
 
 #include <dlfcn.h>
 
-#include <atomic>
+#include <cstdio>
 #include <filesystem>
+#include <mutex>
 #include <string>
+#include <vector>
 
 namespace widen::tools {
 namespace {
 
-/// Set once a module with Arrow is open.
-std::atomic<void (*)()> finish_arrow = nullptr;
+/// Of the open modules that have one.
+std::vector<decltype(&widen_finish_library)> finishers;
+std::mutex finishers_mutex;
 
 Status add_module(const char* name, Libraries& libraries) {
   std::error_code ignored;
@@ -20,8 +23,9 @@ Status add_module(const char* name, Libraries& libraries) {
   void* const add = opened == nullptr ? nullptr : ::dlsym(opened, "widen_add_library");
   if (add == nullptr) return Error{ErrorKind::bad_usage, errors::missing_feature, ::dlerror()};
   reinterpret_cast<decltype(&widen_add_library)>(add)(&libraries);
+  const std::scoped_lock lock(finishers_mutex);
   if (void* const finish = ::dlsym(opened, "widen_finish_library"))
-    finish_arrow = reinterpret_cast<decltype(&widen_finish_library)>(finish);
+    finishers.push_back(reinterpret_cast<decltype(&widen_finish_library)>(finish));
   return {};
 }
 
@@ -42,9 +46,17 @@ const Libraries& libraries_in_modules() {
 }
 
 void finish_modules() {
-  if (has_opened_arrow()) finish_arrow.load()();
+  const std::scoped_lock lock(finishers_mutex);
+  for (const auto finish : finishers) {
+    Status outcome;
+    finish(&outcome);
+    if (!outcome) std::fprintf(stderr, "widen: %s\n", outcome.error().to_string().c_str());
+  }
 }
 
-bool has_opened_arrow() { return finish_arrow != nullptr; }
+bool has_opened_arrow() {
+  const std::scoped_lock lock(finishers_mutex);
+  return !finishers.empty();
+}
 
 }  // namespace widen::tools

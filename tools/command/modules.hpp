@@ -12,7 +12,7 @@ namespace widen::tools {
 extern "C" __attribute__((visibility("default"))) void widen_add_library(Libraries* libraries);
 
 /// Those with Arrow have this too.
-extern "C" __attribute__((visibility("default"))) void widen_finish_library();
+extern "C" __attribute__((visibility("default"))) void widen_finish_library(Status* outcome);
 
 /// Each program defines it. The modules lie beside this file, or in ../lib/widen.
 std::filesystem::path program_file();

@@ -11,7 +11,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-/// Arrow asks a program that has used S3 to call `arrow::fs::EnsureS3Finalized` before it ends.
+/// A program that has used S3 calls `finish_arrow` before it ends.
 inline void add_arrow(Libraries& libraries) {
   detail::LibraryCalls& calls = detail::calls_of(libraries);
   calls.open_writer = [](const Schema& schema, ArrowFormat format, ByteSink sink, detail::SlowBounds bounds) {

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/arrow/s3.hpp"
 #include "widen/adapters/cloud/azure.hpp"
 #include "widen/adapters/cloud/azure_queue.hpp"
 #include "widen/adapters/cloud/gcs.hpp"
@@ -52,7 +53,7 @@ class OpenStores {
 
 }  // namespace detail
 
-/// Tables need `add_arrow` too, and what is said there of S3 holds here.
+/// Tables need `add_arrow` too. A program that has used S3 calls `finish_cloud` before it ends.
 inline void add_cloud(Libraries& libraries) {
   detail::LibraryCalls& calls = detail::calls_of(libraries);
   calls.open_store = [stores = std::make_shared<detail::OpenStores>()](const std::string& location,
@@ -63,6 +64,13 @@ inline void add_cloud(Libraries& libraries) {
     return detail::cloud_of(source) == detail::Cloud::s3 ? detail::SqsQueue::open(options)
                                                          : detail::AzureQueue::open(detail::StoreUrl(source), options);
   };
+}
+
+/// `finish_arrow`, and the same for the start of the AWS library that is widen's own.
+inline Status finish_cloud() {
+  WIDEN_TRY(finish_arrow());
+  if (detail::has_started_aws.exchange(false)) Aws::ShutdownAPI({});
+  return {};
 }
 
 }}  // namespace widen

@@ -16,7 +16,8 @@
 
 #include "widen/adapters/arrow/object_storage.hpp"
 
-namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+namespace widen { inline namespace WIDEN_NAMESPACE {
+namespace detail {
 
 inline StoreWording s3_wording(const Options& options) {
   return {"s3", {options.s3_access_key, options.s3_secret_key, options.s3_session_token}};
@@ -104,4 +105,11 @@ inline Result<std::shared_ptr<Storage>> storage_over(const Result<std::shared_pt
   return std::shared_ptr<Storage>(std::make_shared<ObjectStorage>(*client));
 }
 
-}}}  // namespace widen
+}  // namespace detail
+
+/// Shuts the AWS library down. Among the static objects it would crash.
+inline Status finish_arrow() {
+  return detail::s3_wording({}).outcome(arrow::fs::EnsureS3Finalized(), "shut S3 down", "");
+}
+
+}}  // namespace widen

@@ -8,6 +8,7 @@
 #include <aws/s3/model/GetObjectRequest.h>
 #include <aws/s3/model/PutObjectRequest.h>
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <fstream>
@@ -21,12 +22,17 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+inline std::atomic<bool> has_started_aws = false;
+
 template <class Configuration>
 Configuration aws_configuration(const std::string& region, const std::string& endpoint) {
   // Arrow has started the library, unless it has a copy of its own. Starts are counted, so this one also keeps the
   // library up for a client that outlives Arrow's.
   static std::once_flag started;
-  std::call_once(started, [] { Aws::InitAPI({}); });
+  std::call_once(started, [] {
+    Aws::InitAPI({});
+    has_started_aws = true;
+  });
   Aws::Client::ClientConfigurationInitValues start;
   start.shouldDisableIMDS = true;
   Configuration configuration(start);

@@ -11,7 +11,8 @@ from .. import _core
 from .._arguments import GivenSchema, Option, Paths, path_list, settings
 from .._results import Error, warn
 from .._running import Running
-from ._executors import Executors, location, spark_type
+from ._executors import Executors, location
+from ._transfer import received, sent_type
 
 __all__ = ["read", "register"]
 
@@ -32,7 +33,8 @@ def read(
             for number in batch["id"].to_pylist():
                 yield from tasks[number].batches()
 
-    return spark.range(0, len(tasks), 1, len(tasks)).mapInArrow(convert, spark_type(plan[2]))
+    rows = plan[2]
+    return received(spark.range(0, len(tasks), 1, len(tasks)).mapInArrow(convert, sent_type(rows)), rows)
 
 
 def register(spark: SparkSession) -> None:

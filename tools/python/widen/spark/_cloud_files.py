@@ -23,7 +23,8 @@ from .._results import Error
 from .._tables import require_loader
 from ._data_source import ADDRESS_OPTION, CloudFiles
 from ._driver import Run, Source
-from ._executors import location, spark_type
+from ._executors import location
+from ._transfer import received, sent_type
 
 _METADATA = "_metadata"
 # Without the first, a table that cannot widen would store 12.75 as 12. The second lets a new table widen.
@@ -106,7 +107,7 @@ class _Reader(DataStreamReader):  # type: ignore[misc]
         )
         _sources[source.address] = source, named
         plain = DataStreamReader(self._spark).option(ADDRESS_OPTION, source.address)
-        frame = plain.load(format=CloudFiles.name(), schema=spark_type(source.rows))
+        frame = received(plain.load(format=CloudFiles.name(), schema=sent_type(source.rows)), source.rows)
         return frame if "includemetadata" in named else _hide_metadata(frame)
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import re
+import sys
+import zipimport
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -11,12 +12,12 @@ from functools import partial
 import pyarrow
 from pyspark import Accumulator, AccumulatorParam, TaskContext
 from pyspark.sql import SparkSession
-from pyspark.sql.types import StructType
 
 from .. import _core
 from .._arguments import with_recipe
 from .._results import Reader, Told, counts_text, has_losses, warn
 from .._running import Running
+from ._transfer import sent
 
 
 def location(path: str) -> str:
@@ -27,8 +28,12 @@ def location(path: str) -> str:
     return "/" + match[3] if match[1] == "file" else f"{'s3' if match[1] == 's3a' else match[1]}://{match[3]}"
 
 
-def spark_type(schema: _core.Schema) -> StructType:
-    return StructType.fromJson(json.loads(schema.to_json())).toNullable()
+def _spare_the_next_task() -> None:
+    """Spark renews Python's import caches before each task, and every importer of its zip files then reads their index
+    again, for some 0.2 s in all. An importer that is needed later is made anew."""
+    for path, importer in list(sys.path_importer_cache.items()):
+        if isinstance(importer, zipimport.zipimporter):
+            del sys.path_importer_cache[path]
 
 
 class _DriversLog(AccumulatorParam):  # type: ignore[misc]
@@ -54,12 +59,14 @@ class Task:
     def batches(self) -> Iterator[pyarrow.RecordBatch]:
         call = _core.Call()
         rows = Reader(_core.read_task(call, self.part, self.settings, self.settled), Told(call))
-        yield from pyarrow.RecordBatchReader.from_stream(rows)
+        yield from map(sent, pyarrow.RecordBatchReader.from_stream(rows))
+        _spare_the_next_task()
         if has_losses(rows.summary):
             self.log.add([f"a task had {counts_text(rows.summary)}", *rows.notes, *map(str, rows.misfits)])
 
 
 def _survey(how: _core.Settings, known: _core.Schema | None, task: _core.Task) -> _core.Survey:
+    _spare_the_next_task()
     return _core.survey_task(_core.Call(), task, how, known)
 
 

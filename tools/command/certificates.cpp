@@ -1,23 +1,14 @@
-// What each module needs that has Arrow, and so may talk to object stores.
+// Lets the modules that talk to object stores trust this machine's certificates, wherever they were built.
 #include <arrow/filesystem/filesystem.h>
-#include <arrow/filesystem/s3fs.h>
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
-
-#include "modules.hpp"
 
 #ifdef WIDEN_SHARES_CURL
 #include <curl/curl.h>
 #endif
-
-void widen::tools::widen_finish_library() {
-  if (const arrow::Status status = arrow::fs::EnsureS3Finalized(); !status.ok())
-    std::fprintf(stderr, "widen: %s\n", status.ToString().c_str());
-}
 
 namespace {
 
