@@ -1,4 +1,5 @@
 // Reads that are shared among tasks, and the stream of an engine that keeps the offsets. Here each task runs at once.
+#include "random_data.hpp"
 #include "scratch_folder.hpp"
 #include "support.hpp"
 #include "widen/adapters/file_stream.hpp"

@@ -46,7 +46,7 @@ ReadTask task_of(const TaskTuple& tuple) {
   return task;
 }
 
-Result<TaskSurvey> survey_of(SurveyTuple tuple) {
+Result<TaskSurvey> survey_of(SurveyTuple& tuple) {
   auto& [profile, next_line, error] = tuple;
   if (!error) return TaskSurvey{std::move(profile), next_line};
   const auto& [kind, error_class, message, remedy, file, line, column, may_pass] = *error;
@@ -67,7 +67,7 @@ Cluster cluster_of(const ClusterTuple& tuple) {
     std::vector<Result<TaskSurvey>> surveys;
     for (SurveyTuple& one :
          in_python(tuples_of(tasks), known == nullptr ? std::nullopt : std::optional(*known), pairs_of(recipe)))
-      surveys.push_back(survey_of(std::move(one)));
+      surveys.push_back(survey_of(one));
     return surveys;
   };
   return {survey, std::get<1>(tuple), std::get<2>(tuple)};
