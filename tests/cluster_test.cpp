@@ -99,9 +99,11 @@ TEST_CASE("the tasks of a cluster change nothing, wherever files are cut") {
 
 TEST_CASE("a task that is cut inside a record fails") {
   const ScratchFolder folder;
-  const ReadRequest request{{folder.write("a.csv", "v\n\"1\n2\n3\n4\n5\n6\"\n7\n")}};
-  ReadPlan plan = must(plan_read(request, cluster_for(request)));
-  plan.tasks[0].end = 6;
+  std::string text = "v,w\n0,a\n1,\"";
+  while (text.size() < 100'000) text += "\n2,b";
+  const ReadRequest request{{folder.write("a.csv", text + "\"\n3,c\n")}};
+  ReadPlan plan = must(plan_read(request, cluster_for(request, 1'000'000)));
+  plan.tasks[0].end = 100;
   CHECK(class_of(Outcome().add(request, plan)) == "FILE_CHANGED");
 }
 
@@ -110,13 +112,15 @@ struct Engine {
   std::string source = folder.path();
   ReadRequest request{{}, options_of({"maxFilesPerTrigger=1", "schemaLocation=" + source + "/_schema"})};
   std::optional<FileStream> stream;
+  std::string warnings;
 
   Engine() { folder.write("1.csv", "v\n1\n"); }
 
   void start() {
     stream.reset();
     const Cluster cluster = cluster_for(request);
-    stream.emplace(must(FileStream::open(source, source + "/_checkpoint", {request}, cluster,
+    stream.emplace(must(FileStream::open(source, source + "/_checkpoint",
+                                         {request, {}, [this](const std::string& text) { warnings += text; }}, cluster,
                                          must(stream_schema(source, request, cluster)))));
   }
 
@@ -154,6 +158,15 @@ TEST_CASE_FIXTURE(Engine, "a stream stops at a new type, and a column of nulls k
   start();
   CHECK(must(stream->next_batch(0)) == 1);
   CHECK(rows_of_batch(1) == R"({"v":2.5,"w":"3"})");
+}
+
+TEST_CASE_FIXTURE(Engine, "a batch that runs again tells of a file that has changed") {
+  start();
+  CHECK(must(stream->next_batch(-1)) == 0);
+  folder.write("1.csv", "v\n12\n");
+  start();
+  CHECK(rows_of_batch(0) == R"({"v":12})");
+  CHECK(warnings.starts_with("files of batch 0 have changed"));
 }
 
 TEST_CASE_FIXTURE(Engine, "a bounded stream leaves later files to the next") {

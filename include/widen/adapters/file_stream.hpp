@@ -122,7 +122,7 @@ class FileStream {
                        " of this source, and its list of files at " + std::to_string(last()));
     } else if (!plan_ || !*plan_) {
       Result<std::vector<FileRecord>> records = last_records();
-      plan_ = records ? offer(*std::move(records)) : records.error();
+      plan_ = records ? offer(*std::move(records), true) : records.error();
     }
     return *plan_;
   }
@@ -170,8 +170,9 @@ class FileStream {
     return newest;
   }
 
-  Result<ReadPlan> offer(std::vector<FileRecord> records) {
+  Result<ReadPlan> offer(std::vector<FileRecord> records, bool is_again = false) {
     load_.position.digest.reset();
+    const std::int64_t digest = detail::digest_of(records);
     detail::BatchFiles files(load_, std::move(records));
     Result<ReadPlan> planned = ReadPlan();
     const auto take = [&]() -> Status {
@@ -179,6 +180,9 @@ class FileStream {
       return {};
     };
     WIDEN_TRY(files.offer(take, [] { return true; }));
+    if (is_again && detail::digest_of(files.records) != digest)
+      load_.warn("files of batch " + std::to_string(last()) +
+                 " have changed since it was first tried. If that try was written, the sink keeps their old rows");
     return files.records.empty() ? ReadPlan{{}, {}, rows_} : planned;
   }
 

@@ -112,7 +112,7 @@ class TaskPlanner {
       bool has_failed = false;
       for (std::size_t i = 0; i < tasks.size(); ++i) {
         if (surveys[i]) continue;
-        if (ByteRange{tasks[i].begin, tasks[i].end}.is_whole()) return surveys[i].error();
+        if (!has_failed && ByteRange{tasks[i].begin, tasks[i].end}.is_whole()) return surveys[i].error();
         has_failed = true;
         std::erase_if(cuts_[tasks[i].files[0].order].lines, [&](const auto& cut) {
           return !is_first || cut.first == tasks[i].begin || cut.first == tasks[i].end;
