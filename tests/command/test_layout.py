@@ -13,7 +13,20 @@ from support import CommandTest
 ROOT = Path(__file__).resolve().parents[2]
 HEADERS = ROOT / "include/widen"
 CORE = ["base", "types", "simd", "parse", "values", "columns", "infer", "convert", "rules", "testing"]
-ADAPTERS = ["io", "read", "check", "archive", "arrow", "cloud", "avro", "duckdb", "delta", "loader", "file_stream", "sql"]
+ADAPTERS = [
+    "io",
+    "read",
+    "check",
+    "archive",
+    "arrow",
+    "cloud",
+    "avro",
+    "duckdb",
+    "delta",
+    "loader",
+    "file_stream",
+    "sql",
+]
 
 
 def includes_of_each_header():
