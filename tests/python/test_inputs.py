@@ -48,6 +48,13 @@ class Inputs(PackageTest):
                 for file in text, raw, unpacked:
                     self.assertEqual(rows(widen.read(file, sniff=True)), expected)
 
+    def test_text_is_not_decoded_twice(self):
+        xml = '<?xml version="1.0" encoding="ISO-8859-1"?><r><v>größe</v></r>'
+        for content in io.StringIO(xml), io.StringIO("\ufeff" + xml), xml.encode("latin-1"):
+            self.assertEqual(rows(widen.read(content, format="xml", rowTag="r"))[0]["v"], "größe")
+        with self.assertRaisesRegex(widen.Error, "Leave out encoding"):
+            widen.read(io.StringIO("v\ngröße\n"), format="csv", encoding="latin1")
+
     def test_contents_and_paths_mix(self):
         found = widen.read([b"v\n1\n", self.write("a.csv", "v\n2\n"), b"v\n3\n"], format="csv")
         self.assertEqual([row["v"] for row in rows(found)], [1, 2, 3])

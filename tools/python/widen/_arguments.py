@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Protocol
 
 from . import _core
@@ -30,6 +31,8 @@ Inputs = Path | Content | Iterable[Path | Content]
 Option = Path | bool | int | list[str]
 GivenSchema = str | _core.Schema | ArrowSchema
 
+_CHUNK_SIZE = 1 << 20
+
 
 def _name_of(content: Content) -> str:
     name = getattr(content, "name", None)
@@ -39,14 +42,23 @@ def _name_of(content: Content) -> str:
     return re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", name) if is_unpacked else name
 
 
+def _chunks(content: Content) -> Iterator[bytes | bytearray | memoryview]:
+    if isinstance(content, bytes | bytearray | memoryview):
+        yield content
+        return
+    chunk = content.read(_CHUNK_SIZE)
+    # Text is decoded already. The mark keeps `encoding`, or the declaration of an XML file, from decoding it again.
+    if isinstance(chunk, str) and chunk and not chunk.startswith("\ufeff"):
+        yield codecs.BOM_UTF8
+    while len(chunk) != 0:
+        yield chunk.encode() if isinstance(chunk, str) else chunk
+        chunk = content.read(_CHUNK_SIZE)
+
+
 def _lend(call: _core.Call, name: str, content: Content) -> None:
     """A read takes two passes, so the content goes into a temporary file."""
     with tempfile.TemporaryFile() as copy:
-        if isinstance(content, bytes | bytearray | memoryview):
-            copy.write(content)
-        else:
-            while chunk := content.read(1 << 20):
-                copy.write(chunk.encode() if isinstance(chunk, str) else chunk)
+        copy.writelines(_chunks(content))
         copy.flush()
         call.lend(name, copy.fileno())
 
