@@ -113,12 +113,17 @@ struct Engine {
   ReadRequest request{{}, options_of({"maxFilesPerTrigger=1", "schemaLocation=" + source + "/_schema"})};
   std::optional<FileStream> stream;
   std::string warnings;
+  std::function<void()> before_survey = [] {};
 
   Engine() { folder.write("1.csv", "v\n1\n"); }
 
   void start() {
     stream.reset();
-    const Cluster cluster = cluster_for(request);
+    Cluster cluster = cluster_for(request);
+    cluster.survey = [this, survey = cluster.survey](const auto&... arguments) {
+      before_survey();
+      return survey(arguments...);
+    };
     stream.emplace(must(FileStream::open(source, source + "/_checkpoint",
                                          {request, {}, [this](const std::string& text) { warnings += text; }}, cluster,
                                          must(stream_schema(source, request, cluster)))));
@@ -167,6 +172,27 @@ TEST_CASE_FIXTURE(Engine, "a batch that runs again tells of a file that has chan
   start();
   CHECK(rows_of_batch(0) == R"({"v":12})");
   CHECK(warnings.starts_with("files of batch 0 have changed"));
+}
+
+TEST_CASE_FIXTURE(Engine, "a file that changes under the survey is taken as it is then") {
+  start();
+  bool has_changed = false;
+  before_survey = [&] {
+    if (!std::exchange(has_changed, true)) folder.write("1.csv", "v\n10\n");
+  };
+  CHECK(must(stream->next_batch(-1)) == 0);
+  CHECK(rows_of_batch(0) == R"({"v":10})");
+}
+
+TEST_CASE_FIXTURE(Engine, "a file that keeps changing waits for a later batch") {
+  start();
+  std::string text = "v\n1";
+  before_survey = [&] { folder.write("1.csv", text += "0"); };
+  CHECK(must(stream->next_batch(-1)) == 0);
+  CHECK(rows_of_batch(0).empty());
+  before_survey = [] {};
+  CHECK(must(stream->next_batch(0)) == 1);
+  CHECK(rows_of_batch(1) == R"({"v":100})");
 }
 
 TEST_CASE_FIXTURE(Engine, "a bounded stream leaves later files to the next") {

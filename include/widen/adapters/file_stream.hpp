@@ -176,6 +176,7 @@ class FileStream {
     detail::BatchFiles files(load_, std::move(records));
     Result<ReadPlan> planned = ReadPlan();
     const auto take = [&]() -> Status {
+      if (!planned) files.let_changed_files_wait();
       WIDEN_TRY(planned = plan_of(files.inputs()));
       return {};
     };

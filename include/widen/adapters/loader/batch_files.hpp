@@ -69,8 +69,10 @@ class BatchFiles {
     }
   }
 
-  InputFiles inputs() {
-    is_read_ = true;
+  /// Until this is called, a file that has changed since it was found is taken as it is now.
+  void let_changed_files_wait() { changed_files_wait_ = true; }
+
+  InputFiles inputs() const {
     InputFiles all{{}, format(), {}};
     for (const FileRecord& record : records) {
       all.files.push_back(input_of(record.file, load_.source, load_.options()));
@@ -131,7 +133,7 @@ class BatchFiles {
       }
       record.file = **now;
       // One that changes while it is read waits for the next round, or the batch might never end.
-      if (is_same || (!is_read_ && is_ready(load_, record.file))) {
+      if (is_same || (!changed_files_wait_ && is_ready(load_, record.file))) {
         records.push_back(std::move(record));
         continue;
       }
@@ -183,7 +185,7 @@ class BatchFiles {
 
   LoadContext& load_;
   std::vector<FileRecord> set_aside_;
-  bool is_read_ = false;
+  bool changed_files_wait_ = false;
 };
 
 }}}  // namespace widen

@@ -72,6 +72,7 @@ class MicroBatch {
     Result<Reader> reader = open_reader(load_.request.read, files_.inputs(), columns);
     WIDEN_TRY(reader);
     reader_ = *std::move(reader);
+    files_.let_changed_files_wait();
     return Rows{reader_->schema(), [this] { return reader_->next(); }};
   }
 
