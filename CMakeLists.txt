@@ -88,7 +88,8 @@ elseif(WIDEN_PYARROW)
     message(FATAL_ERROR "WIDEN_PYARROW must be the folder of pyarrow from PyPI, and ${WIDEN_PYARROW} has no libarrow")
   endif()
   widen_library(widen_arrow arrow widen_core ${widen_pyarrow_libraries})
-  target_include_directories(widen_arrow SYSTEM INTERFACE ${WIDEN_PYARROW}/include)
+  # CMake exports a folder inside the checkout, as that of .env-pip is, only if an expression gives it.
+  target_include_directories(widen_arrow SYSTEM INTERFACE "$<1:${WIDEN_PYARROW}/include>")
 endif()
 
 # The system's folders are named, and come last, since conda's compilers do not look there.
