@@ -18,6 +18,10 @@ if(WIDEN_BUILD_COMMAND AND NOT WIDEN_BUILD_PYTHON)
   # One path for the build and the install: CMake would pad a shorter one with entries that mean the working folder.
   set_target_properties(${widen_programs} PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/widen;$ORIGIN" BUILD_WITH_INSTALL_RPATH ON
                         INSTALL_RPATH_USE_LINK_PATH ON)
+  if(widen_pyarrow_libraries)
+    # CMake adds no folder by itself that lies inside the checkout.
+    set_property(TARGET widen-arrow APPEND PROPERTY INSTALL_RPATH ${WIDEN_PYARROW})
+  endif()
   if(TARGET widen-avro)
     # libavro stays the system's, so what it needs is looked for there before the build's environment.
     get_filename_component(avro_folder ${WIDEN_AVRO} DIRECTORY)

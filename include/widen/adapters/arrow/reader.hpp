@@ -4,6 +4,7 @@
 #include <arrow/c/bridge.h>
 #include <arrow/extension_type.h>
 #include <arrow/io/file.h>
+#include <arrow/memory_pool.h>
 #include <arrow/record_batch.h>
 #include <arrow/util/key_value_metadata.h>
 #include <parquet/arrow/reader.h>
