@@ -15,7 +15,8 @@ conda_packages=(
 )
 # Without conda, Arrow is Apache's own build in pyarrow, and the readers that the tests compare with come from PyPI too.
 small_pip_packages=(pyarrow==$arrow_version)
-pip_packages=("${small_pip_packages[@]}" deltalake==1.5.0 polars==1.44.2 duckdb==1.5.1 pytz fastavro cramjam zstandard jsonschema)
+pip_packages=("${small_pip_packages[@]}" deltalake==1.5.0 polars==1.44.2 duckdb==1.5.1 pytz fastavro cramjam zstandard
+  backports.zstd jsonschema)
 peer_packages=(python=3.11 pyspark=4.1.2 openjdk=17 pip matplotlib-base)
 # From PyPI, which has newer ones than conda-forge. chdb is ClickHouse, from its makers.
 peer_wheels=(pyarrow==27.0.0 duckdb==2.0.1 polars{,-runtime-32}==2.2.0 chdb==4.6.0 chdb-core==26.11.1)

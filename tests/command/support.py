@@ -15,6 +15,8 @@ HAS_CONDA_LIBRARIES = (WIDEN.parent / "widen-duckdb.so").exists()
 
 
 class CommandTest(unittest.TestCase):
+    is_cut_short = False
+
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
 
@@ -24,12 +26,16 @@ class CommandTest(unittest.TestCase):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
+    def skip_for_a_missing_library(self, said):
+        if not HAS_CONDA_LIBRARIES and re.search(r"\[MISSING_FEATURE\] (Queries|ORC|Azure)", said):
+            self.is_cut_short = True
+            self.skipTest(said)
+
     def widen(self, line, code=0, stdin=b""):
         """Returns standard output, and leaves standard error in `self.said`."""
         done = subprocess.run([WIDEN, *shlex.split(line)], cwd=self.folder, input=stdin, capture_output=True)
         self.said = done.stderr.decode()
-        if not HAS_CONDA_LIBRARIES and re.search(r"\[MISSING_FEATURE\] (Queries|ORC|Azure)", self.said):
-            self.skipTest(self.said)
+        self.skip_for_a_missing_library(self.said)
         self.assertEqual(done.returncode, code, self.said)
         return done.stdout
 

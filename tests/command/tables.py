@@ -47,7 +47,7 @@ class TableTest(CommandTest):
         self.unreadable = set()
 
     def tearDown(self):
-        for log in self.folder.rglob("_delta_log"):
+        for log in [] if self.is_cut_short else self.folder.rglob("_delta_log"):
             if any(log.glob("*.json")) and log.parent.name not in self.unreadable:
                 self.agree_on(str(log.parent))
 

@@ -35,8 +35,9 @@ class ExactlyOnce(TableTest):
         )
 
     def calls(self, command=LOAD):
-        told = self.with_fault("trace:0", command).stderr.splitlines()
-        return [line.split(" ", 2)[1:] for line in told if line.startswith("call ")]
+        told = self.with_fault("trace:0", command).stderr
+        self.skip_for_a_missing_library(told)
+        return [line.split(" ", 2)[1:] for line in told.splitlines() if line.startswith("call ")]
 
     def test_all_that_a_commit_depends_on_is_on_disk_before_it(self):
         self.land_numbers(1)

@@ -37,6 +37,7 @@ def follow_transcripts(test, pages):
     for step in re.split(r"(?m)^\$ ", "".join(blocks("console", pages)))[1:]:
         line, _, shown = step.partition("\n")
         done = subprocess.run(line, shell=True, cwd=test.folder, env=variables, capture_output=True, text=True)
+        test.skip_for_a_missing_library(done.stderr)
         test.assertEqual(done.returncode, int("widen: " in shown), done.stderr)
         for part in re.split(r"\.\.\.|\n", shown):
             test.assertIn(squeezed(part), squeezed(done.stdout + done.stderr))
