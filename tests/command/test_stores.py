@@ -311,7 +311,8 @@ class InAzure(InAnyStore, AzureTest):
         with_token = f"-o azure.endpoint={self.endpoint} -o 'azure.sasToken={token}'"
         for line, code, cause in (
             (f'sql --warehouse . "{copy % token.replace("sp=rl", "sp=r")}" {self.keys}', 1, "403"),
-            (f"load {self.lake}/in {self.lake}/table {with_token}", 1, "403"),
+            # Under load Azure's library can fail to parse Azurite's 403 to an upload, and then names no status.
+            (f"load {self.lake}/in {self.lake}/table {with_token}", 1, "Cannot write it: Azure Error"),
             (f"read '{self.lake}/in?{token}' {self.keys}", 2, "azure.sasToken"),
             (f"load in '{self.lake}/table?{token}' {self.keys}", 2, "azure.sasToken"),
         ):
