@@ -113,6 +113,8 @@ class Tables(TablesTest):
 
 class Interrupts(TablesTest):
     def interrupted(self, call, *arguments, **keywords):
+        # A shell starts a background job with SIGINT ignored, and Python then leaves it so.
+        self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
         timer = threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT))
         self.addCleanup(timer.cancel)
         with self.assertRaises(KeyboardInterrupt):
