@@ -25,7 +25,7 @@ Cluster cluster_for(const ReadRequest& request, std::uint64_t task_bytes = 1000)
   return {survey, 2, task_bytes};
 }
 
-struct Outcome {
+struct Gathered {
   std::string rows;
   Summary summary;
 
@@ -84,12 +84,12 @@ TEST_CASE("the tasks of a cluster change nothing, wherever files are cut") {
     if (seed % 5 == 0) REQUIRE(give_schema(request, "v INT, w STRING"));
     std::string changes;
     request.on_change = [&](const Change& change) { changes += change.to_string(); };
-    Outcome alone;
+    Gathered alone;
     const Status read = alone.add(Reader::open(request));
     const std::string expected = alone.text(read) + std::exchange(changes, "");
 
     const Result<ReadPlan> plan = plan_read(request, cluster_for(request, 20 + random.below(100)));
-    Outcome shared;
+    Gathered shared;
     const Status planned = shared.add(request, plan);
     CHECK(shared.text(planned) + changes == expected);
     cuts += plan ? plan->tasks.size() - std::min<std::size_t>(plan->tasks.size(), 2) : 0;
@@ -104,7 +104,7 @@ TEST_CASE("a task that is cut inside a record fails") {
   const ReadRequest request{{folder.write("a.csv", text + "\"\n3,c\n")}};
   ReadPlan plan = must(plan_read(request, cluster_for(request, 1'000'000)));
   plan.tasks[0].end = 100;
-  CHECK(class_of(Outcome().add(request, plan)) == "FILE_CHANGED");
+  CHECK(class_of(Gathered().add(request, plan)) == "FILE_CHANGED");
 }
 
 struct Engine {
@@ -130,7 +130,7 @@ struct Engine {
   }
 
   std::string rows_of_batch(std::int64_t number) {
-    Outcome outcome;
+    Gathered outcome;
     const Status status = outcome.add(request, stream->plan(number));
     return status ? without_nulls(outcome.rows) : class_of(status);
   }

@@ -37,7 +37,8 @@ std::string check_metadata(const Protocol& protocol, Metadata metadata) {
   if (metadata != mended || protocol_for(metadata, grown) != grown) return "mending a table once is not enough";
   Libraries libraries;
   std::string query;
-  calls_of(libraries).run_query = [&query](const std::string& sql, const std::vector<QueryInput>&, const char*) {
+  calls_of(libraries).run_query = [&query](const std::string& sql, const std::vector<QueryInput>&, const char*,
+                                           const std::atomic<bool>*) {
     query = sql;
     return Rows{{}, source_of({})};
   };
