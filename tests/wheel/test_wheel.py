@@ -22,7 +22,7 @@ COMPARE = """
 pyarrow.parquet.write_table(pyarrow.table(widen.read(export, sniff=True)), "rows.parquet")
 again = widen.read("rows.parquet")
 frames = polars.read_delta("t"), polars.DataFrame(deltalake.DeltaTable("t").to_pyarrow_table()), polars.DataFrame(again)
-print(*(frame["Cost"].sum() for frame in frames), duckdb.sql("SELECT v FROM answer").fetchone()[0])
+print(*(frame["Cost"].sum() for frame in frames), duckdb.sql("SELECT v FROM answer").fetchall()[0][0])
 """
 # All but the C library's own must be the wheel's copies.
 FOREIGN = r"""
