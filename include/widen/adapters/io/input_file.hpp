@@ -1,6 +1,8 @@
 // A file that is to be read, and what its path tells of it.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -17,6 +19,7 @@
 #include "widen/adapters/io/compression.hpp"
 #include "widen/adapters/io/file_source.hpp"
 #include "widen/adapters/io/listed_file.hpp"
+#include "widen/adapters/io/local_storage.hpp"
 #include "widen/base/options.hpp"
 #include "widen/base/percent.hpp"
 #include "widen/base/source.hpp"
