@@ -53,6 +53,7 @@ class CsvFooterFinder {
     std::deque<std::uint32_t> run;
     CsvFooter footer{at};
     bool is_set_off = false;
+    const std::uint32_t first = at;
     for (; at < window_.text.size() && scanner_.scan(at, record_); at = record_.next) {
       if (!may_be_in_footer(record_)) return {UINT32_MAX, at};
       run.push_back(at);
@@ -65,7 +66,7 @@ class CsvFooterFinder {
         footer.first_line = text_of({at, record_.end});
       }
     }
-    if (!window_.last) return {run.empty() ? at : run[0], at};
+    if (!window_.last) return {run.empty() ? at : gains_too_little(first, run[0]) ? first : run[0], at};
     if (run.size() > most_lines) footer = {at};
     footer.checked = at;
     footer.ends_file = true;
@@ -80,6 +81,12 @@ class CsvFooterFinder {
     std::uint32_t begin;
     std::uint32_t end;
   };
+
+  /// What is held back is scanned again with the next window. If that is most of this one, taking no line at all makes
+  /// the next twice as large, and so a long run of long lines is scanned only a few times.
+  bool gains_too_little(std::uint32_t first, std::uint32_t held_from) const {
+    return first == 0 && held_from < window_.text.size() / 2 && !window_.full;
+  }
 
   /// Whether the record just scanned would be passed over anywhere.
   bool is_nothing() const {

@@ -203,6 +203,9 @@ class CsvParser {
         continue;
       }
       if (is_indexed) uneven_.read_cells(record_, options_.max_columns + 1);
+      // The scanner has stopped inside such a line, so it can be no filler either: its rest would pass for further
+      // lines.
+      if (record_.cells.size() > options_.max_columns) return window.at(record_.begin, too_many_fields(options_));
       if (finds_footer && at >= footer.checked && finder.may_be_in_footer(record_)) footer = finder.found_from(at);
       if (at >= footer.begin && !footer.ends_file) break;
       if (is_blank_or_comment(window) || passes_over_filler(batch, rows) || at >= footer.begin) continue;
@@ -236,7 +239,7 @@ class CsvParser {
   /// An indexed row gives the header's columns their cells later.
   Status add_row(Batch& batch, const CsvRows& rows, bool is_indexed) {
     const std::size_t width = record_.cells.size();
-    if (width > options_.max_columns) return batch.window.at(record_.begin, too_many_fields(options_));
+
     const bool whole = rows.is_whole(record_);
     if (options_.tuning.clues != Clues::ignored) note_clues(batch, rows, whole);
     const std::uint32_t row = narrow(batch.rows());
