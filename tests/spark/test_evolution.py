@@ -90,6 +90,12 @@ class Modes(StreamTest):
         self.load(WIDENING)
         self.assertCountEqual(self.column("v"), [12.75, 1])
 
+    def test_nor_does_a_stream_that_never_widens(self):
+        self.spark.sql(f"CREATE TABLE delta.`{self.target}` (v INT) USING delta")
+        self.arrive("1.csv", "v\n12.75\n")
+        self.stops("CANNOT_UP_CAST_DATATYPE", {"cloudFiles.inferColumnTypes": True})
+        self.assertEqual(self.column("v"), [])
+
 
 class Readings(StreamTest):
     def test_a_given_schema_gets_the_rescue_column(self):

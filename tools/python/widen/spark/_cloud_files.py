@@ -1,7 +1,7 @@
 """What Spark does not let a Python data source do, done around `load` and `start`.
 
 It cannot add the rescue column to a given schema, hide `_metadata`, learn the query's checkpoint, or keep Delta's sink
-from cutting a widened value down to the table's type. Streams of other formats pass through unchanged.
+from cutting a value down to the table's type. Streams of other formats pass through unchanged.
 """
 
 from __future__ import annotations
@@ -27,11 +27,9 @@ from ._executors import location
 from ._transfer import received, sent_type
 
 _METADATA = "_metadata"
-# Without the first, a table that cannot widen would store 12.75 as 12. The second lets a new table widen.
-_FOR_WIDENING = {
-    "spark.sql.storeAssignmentPolicy": "STRICT",
-    "spark.databricks.delta.properties.defaults.enableTypeWidening": "true",
-}
+# Under Spark's own policy, a sink stores 12.75 in an INT column as 12, whatever the mode of the stream.
+_NO_LOSSY_CASTS = "spark.sql.storeAssignmentPolicy", "STRICT"
+_NEW_TABLES_WIDEN = "spark.databricks.delta.properties.defaults.enableTypeWidening", "true"
 
 _sessions: weakref.WeakSet[SparkSession] = weakref.WeakSet()
 # By their addresses, each with its options by their plain names.
@@ -147,9 +145,9 @@ class _Writer(DataStreamWriter):  # type: ignore[misc]
     def _run(self, start: Callable[[], StreamingQuery]) -> StreamingQuery:
         runs = []
         with ExitStack() as settings, ExitStack() as unless_started:
+            settings.enter_context(_set_meanwhile(self._spark, *_NO_LOSSY_CASTS))
             if any(_widens(named) for _, named in self._sources):
-                for name, value in _FOR_WIDENING.items():
-                    settings.enter_context(_set_meanwhile(self._spark, name, value))
+                settings.enter_context(_set_meanwhile(self._spark, *_NEW_TABLES_WIDEN))
             for source, _ in self._sources:
                 runs.append(Run(source))
                 unless_started.push(runs[-1].listening)
