@@ -28,6 +28,11 @@ TEST_CASE("options that contradict each other are refused") {
   CHECK(csv("a\n1\n", {"dateFormat=dd.mm.yyyy"}).schema == "[INVALID_DATETIME_PATTERN]");
 }
 
+TEST_CASE("text in memory is UTF-8, and another encoding is refused") {
+  CHECK(csv("a\n\xc3\xa4\n", {"encoding=ISO-8859-1"}).schema == "[UNSUPPORTED_ENCODING]");
+  CHECK(csv("a\n\xc3\xa4\n", {"encoding=utf8"}).schema == csv("a\nx\n").schema);
+}
+
 TEST_CASE("users' text stays text in messages") {
   CHECK(detail::cited("a\x1b[2J\xC2\x9B\xFF") == R"("a\u001b[2J\u009b\xff")");
   CHECK(json_string("\"\\\n") == R"("\"\\\n")");

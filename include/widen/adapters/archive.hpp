@@ -5,6 +5,7 @@
 #include <archive_entry.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -34,7 +35,8 @@ class Unpacker {
       return cannot_unpack(
           ("it is not " + std::string(compression_names[static_cast<std::size_t>(compression)])).c_str());
     has_ended_ = !*has_file;
-    return {};
+    is_zip_ = compression == Compression::zip;
+    return has_ended_ ? check_all_used() : Status();
   }
 
   const std::string& name() const { return name_; }
@@ -48,7 +50,10 @@ class Unpacker {
     const std::string first = name_;
     const Result<bool> has_another = find_file();
     WIDEN_TRY(has_another);
-    if (!*has_another) return 0;
+    if (!*has_another) {
+      WIDEN_TRY(check_all_used());
+      return 0;
+    }
     return input_error(errors::not_text,
                        "The archive holds more than one file: " + cited(first) + " and " + cited(name_), "Unpack it");
   }
@@ -78,12 +83,33 @@ class Unpacker {
     }
   }
 
+  /// The library ends quietly where the next stream of a bzip2 file does not begin as one should, and where a zip
+  /// archive is cut between two members. So a stream must have used all bytes, and an archive must end with its
+  /// directory.
+  Status check_all_used() {
+    const auto used = static_cast<std::uint64_t>(archive_filter_bytes(archive_.get(), -1));
+    const void* ignored = nullptr;
+    while ((is_zip_ || supplied_ == used) && supply(nullptr, this, &ignored) > 0) continue;
+    WIDEN_TRY(source_status_);
+    if (is_zip_ ? tail_.find("PK\x05\x06") != std::string::npos : supplied_ == used) return {};
+    return cannot_unpack(is_zip_ ? "the archive is cut short" : "it is cut short or damaged behind a whole stream");
+  }
+
   static la_ssize_t supply(archive* /*asking*/, void* self, const void** bytes) {
     auto& unpacker = *static_cast<Unpacker*>(self);
     const Result<std::size_t> size = unpacker.packed_(unpacker.chunk_);
     if (!size) unpacker.source_status_ = size.error();
+    if (size) unpacker.note_supplied(*size);
     *bytes = unpacker.chunk_.data();
     return size ? static_cast<la_ssize_t>(*size) : ARCHIVE_FATAL;
+  }
+
+  void note_supplied(std::size_t size) {
+    // The end of a zip archive's directory has 22 bytes, and a comment of up to 65535 may follow.
+    constexpr std::size_t longest_end = 22 + 65535;
+    supplied_ += size;
+    tail_.append(chunk_.data(), size);
+    if (tail_.size() > 4 * longest_end) tail_.erase(0, tail_.size() - longest_end);
   }
 
   Error failure() const {
@@ -99,6 +125,9 @@ class Unpacker {
   std::vector<char> chunk_ = std::vector<char>(std::size_t{64} << 10U);
   std::unique_ptr<archive, decltype(&archive_read_free)> archive_{archive_read_new(), archive_read_free};
   std::string name_;
+  std::uint64_t supplied_ = 0;
+  std::string tail_;  ///< The last bytes that were supplied.
+  bool is_zip_ = false;
   bool has_ended_ = false;
 };
 

@@ -15,6 +15,17 @@ inline constexpr std::uint64_t deepest_nesting = 1000;
 /// Cells hold 32-bit offsets, and Arrow's strings 31-bit ones.
 inline constexpr std::uint64_t largest_record = std::uint64_t{1} << 30U;
 
+inline bool is_utf8_name(std::string_view encoding) {
+  return encoding.empty() || equal_ignoring_case(encoding, "UTF-8") || equal_ignoring_case(encoding, "UTF8");
+}
+
+/// The core converts no text. Read as UTF-8, the bytes of another encoding could be valid, and mean something else.
+inline Status check_is_utf8(const Options& options) {
+  if (is_utf8_name(options.encoding)) return {};
+  return usage_error(errors::unsupported_encoding, "Text in memory must be UTF-8, and encoding names another",
+                     "Convert it and leave out encoding, or read the file with widen::Reader");
+}
+
 inline Status check_options(const Options& options) {
   const auto refuse = [](const char* message, const char* remedy) {
     return usage_error(errors::invalid_option_value, message, remedy);

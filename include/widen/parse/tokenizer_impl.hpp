@@ -21,6 +21,7 @@ WIDEN_API AnyTokenizer::AnyTokenizer(const Options& options, Syntax syntax)
       largest_window_(options.max_record_size + 2),  // A record's line end does not count.
       usual_window_(first_window(options.tuning)),
       wanted_(std::min(usual_window_, largest_window_)) {
+  if (status_) status_ = detail::check_is_utf8(options);
   batch_.window.kernels = &detail::kernels_for(options);
   std::memset(buffer_.extend(detail::padding), 0, detail::padding);
 }

@@ -75,8 +75,8 @@ class AvroCodec {
       WIDEN_TRY(step);
       from = from.subspan(step->used);
       made += step->made;
-      // Python's writers leave a part of zlib's checksum behind the deflated bytes.
-      if (step->is_whole && (from.empty() || name_ == "deflate")) return out.substr(0, made);
+      // Python's writers leave a part of zlib's checksum, which has four bytes, behind the deflated ones.
+      if (step->is_whole && from.size() <= (name_ == "deflate" ? 4U : 0U)) return out.substr(0, made);
       if (step->used + step->made == 0) return corrupt_file("a block is cut short");
     }
     return too_large();

@@ -21,6 +21,8 @@ struct Decoded {
   bool is_whole = true;  ///< The input could end here.
 };
 
+/// It is given no input at all, `from.data()` being null, once the input has ended. It then gives what it has held
+/// back.
 using Decoder = std::function<Result<Decoded>(std::span<char> from, std::span<char> to)>;
 
 inline Error cannot_unpack(const char* problem) {

@@ -1,8 +1,6 @@
 // A file's bytes as UTF-8 text: read, unpacked by zlib or zstd, and converted by iconv.
 #pragma once
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
@@ -19,6 +17,8 @@
 
 #include "widen/adapters/io/decoders.hpp"
 #include "widen/adapters/io/input_file.hpp"
+#include "widen/adapters/io/text_decoder.hpp"
+#include "widen/base/option_checks.hpp"
 #include "widen/parse/batch.hpp"
 #include "widen/parse/xml_prolog.hpp"
 
@@ -54,7 +54,8 @@ class DecodedStream {
 
   Result<std::size_t> operator()(std::span<char> space) {
     while (ready_begin_ == ready_end_) {
-      const Result<Decoded> step = decoder_({raw_.data() + raw_begin_, raw_end_ - raw_begin_}, ready_);
+      const std::span<char> raw(raw_.data() + raw_begin_, raw_end_ - raw_begin_);
+      const Result<Decoded> step = decoder_(has_ended_ ? std::span<char>() : raw, ready_);
       WIDEN_TRY(step);
       raw_begin_ += step->used;
       ready_begin_ = 0;
@@ -63,12 +64,13 @@ class DecodedStream {
         is_whole_ = step->is_whole;
         continue;
       }
+      if (has_ended_) return 0;
       std::memmove(raw_.data(), raw_.data() + raw_begin_, raw_end_ -= raw_begin_);
       raw_begin_ = 0;
       const Result<std::size_t> size = source_(std::span(raw_).subspan(raw_end_));
       WIDEN_TRY(size);
-      if (*size == 0 && is_whole_ && raw_end_ == 0) return 0;
-      if (*size == 0)
+      has_ended_ = *size == 0 && is_whole_ && raw_end_ == 0;
+      if (*size == 0 && !has_ended_)
         return input_error(errors::truncated_file, "The file ends inside a compressed block or a character",
                            "Get the whole file");
       raw_end_ += *size;
@@ -90,31 +92,8 @@ class DecodedStream {
   std::size_t ready_begin_ = 0;
   std::size_t ready_end_ = 0;
   bool is_whole_ = true;
+  bool has_ended_ = false;
 };
-
-inline Result<Decoder> text_decoder(const std::string& encoding) {
-  iconv_t opened = encoding.find('/') == std::string::npos ? iconv_open("UTF-8", encoding.c_str()) : nullptr;
-  if (opened == nullptr || reinterpret_cast<std::intptr_t>(opened) == -1) {
-    return usage_error(errors::unsupported_encoding, "The encoding " + cited(encoding) + " is not known",
-                       "Give encoding a name from iconv -l");
-  }
-  return Decoder([converter = std::shared_ptr<void>(opened, iconv_close), encoding, offset = std::uint64_t{0}](
-                     std::span<char> from, std::span<char> to) mutable -> Result<Decoded> {
-    char* in = from.data();
-    char* out = to.data();
-    std::size_t in_left = from.size();
-    std::size_t out_left = to.size();
-    const bool failed = iconv(converter.get(), &in, &in_left, &out, &out_left) == SIZE_MAX && errno == EILSEQ;
-    offset += from.size() - in_left;
-    if (!failed) return Decoded{from.size() - in_left, to.size() - out_left};
-    return input_error(errors::invalid_encoding,
-                       "Byte " + std::to_string(offset + 1) + " is not " + printable(encoding), "Check encoding");
-  });
-}
-
-inline bool is_utf8_name(std::string_view encoding) {
-  return encoding.empty() || equal_ignoring_case(encoding, "UTF-8") || equal_ignoring_case(encoding, "UTF8");
-}
 
 /// Reads the first bytes, and leaves them in the stream too.
 inline Result<std::string> peek(ByteStream& stream) {
@@ -163,7 +142,7 @@ inline Result<TextInput> open_text(const InputFile& file, FileFormat format, con
   }
   if (is_utf8_name(encoding))
     return TextInput{*std::move(stream), file.compression == Compression::none && !file.is_stream};
-  Result<Decoder> decoder = text_decoder(encoding);
+  Result<Decoder> decoder = TextDecoder::open(encoding);
   WIDEN_TRY(decoder);
   return TextInput{DecodedStream(*std::move(stream), *std::move(decoder))};
 }
