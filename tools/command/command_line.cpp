@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <filesystem>
 #include <iostream>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include "instruction_set.hpp"
 #include "option_help.hpp"
 #include "output.hpp"
+#include "widen/adapters/io/option_groups.hpp"
 #include "widen/base/escape.hpp"
 #include "widen/base/text.hpp"
 #include "widen/simd/instruction_sets.hpp"
@@ -48,6 +50,7 @@ class CommandLine {
 
   Invocation parse(int count, char** words) {
     if (count > 1 && words[1][0] != '-' && !is_command(words[1])) return {nullptr, {}, usage_code};
+    if (has_stray_key(count, words)) return {nullptr, {}, usage_code};
     try {
       app_.parse(count, words);
     } catch (const CLI::CallForHelp& request) {
@@ -55,6 +58,9 @@ class CommandLine {
       std::cout << "Example: widen "
                 << (chosen.empty() ? "load landing orders --sniff" : commands_.at(chosen[0]).example) << "\n\n";
       return {nullptr, {}, app_.exit(request)};
+    } catch (const CLI::ExtrasError&) {
+      std::cerr << "widen: " << unexpected_words() << "\n";
+      return {nullptr, {}, usage_code};
     } catch (const CLI::ParseError& error) {
       return {nullptr, {}, app_.exit(error) == 0 ? 0 : usage_code};
     }
@@ -78,6 +84,35 @@ class CommandLine {
     if (std::count(names.begin(), names.end(), word) != 0) return true;
     std::cerr << "widen: There is no command " << printable(json_string(word)) << ". Did you mean `widen "
               << (word == "help" ? "--help" : nearest_name(word, names)) << "`?\n";
+    return false;
+  }
+
+  /// Such a word may be a key that has lost its `-o` or its `=`, so only the name of a flag is shown.
+  std::string unexpected_words() const {
+    for (const std::string& word : app_.remaining(true)) {
+      const std::size_t dashes = word.find_first_not_of('-');
+      if (dashes == 0 || dashes == std::string::npos) continue;
+      const std::string name = shown_option_name(word.substr(dashes, word.find('=') - dashes), all_options());
+      return "The flag " + word.substr(0, dashes) + printable(name) +
+             " was not expected. An option is written -o key=value, and --help lists the flags";
+    }
+    return "An argument was not expected. Look for a space beside the = of an option; --help shows what the command "
+           "takes";
+  }
+
+  /// In `-o s3.secretKey= KEY`, the key would be taken for a path, and be shown as one that is not there.
+  static bool has_stray_key(int count, char** words) {
+    for (int i = 1; i + 1 < count; ++i) {
+      std::string word = words[i];
+      std::transform(word.begin(), word.end(), word.begin(), [](char c) { return static_cast<char>(c | ' '); });
+      const bool is_of_key = word.ends_with("key=") || word.ends_with("token=") || word.ends_with("connectionstring=");
+      std::error_code unknown;
+      if (!is_of_key || words[i + 1][0] == '-' || std::filesystem::exists(words[i + 1], unknown) ||
+          std::string_view(words[i + 1]).find("://") < 8)
+        continue;
+      std::cerr << "widen: A key has a space behind its =. Write -o key=value, or put an empty one last\n";
+      return true;
+    }
     return false;
   }
 

@@ -41,25 +41,9 @@ TableStyle table_style() {
   return style;
 }
 
-/// Writes each control character but tab and line feed as \u00XX, with `around` on both sides. The text is UTF-8.
+/// Tabs and line feeds do no harm, and lay the text out.
 std::string with_escapes(std::string_view text, std::string_view around) {
-  std::string out;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    // U+0080 to U+009F are the byte C2 and then their own number.
-    const auto byte = [text](std::size_t index) {
-      return index < text.size() ? static_cast<unsigned char>(text[index]) : 0xFFU;
-    };
-    const bool is_upper_control = byte(at) == 0xC2 && byte(at + 1) < 0xA0;
-    if (is_upper_control || byte(at) == 0x7F || (byte(at) < ' ' && text[at] != '\t' && text[at] != '\n')) {
-      at += is_upper_control ? 1 : 0;
-      std::array<char, 8> escape{};
-      std::snprintf(escape.data(), escape.size(), "\\u%04x", byte(at));
-      out.append(around).append(escape.data()).append(around);
-    } else {
-      out += text[at];
-    }
-  }
-  return out;
+  return with_escaped_controls(text, around, "\t\n");
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ std::string utc_text(std::chrono::system_clock::time_point time) {
 }
 
 void Report::emit(const char* event, const std::string& text, const Error* error) {
-  if (arguments_.log == "json") return bar.say(event_json(event, text, error) + "\n");
+  if (arguments_.log == "json") return bar.say(with_escaped_controls(event_json(event, text, error)) + "\n");
   const bool has_time = arguments_.watch || !arguments_.log.empty();
   bar.say((has_time ? utc_text(std::chrono::system_clock::now()) + " " : "") + text + "\n");
 }
@@ -66,7 +66,7 @@ Status Report::open_file() { return arguments_.report.empty() ? Status() : file_
 Status Report::write_file(const Status& status) {
   if (arguments_.report.empty()) return {};
   if (!file_.is_open()) WIDEN_TRY(open_file());
-  const Status written = file_.write(to_json(status));
+  const Status written = file_.write(with_escaped_controls(to_json(status), "", "\n"));
   const Status finished = file_.finish(written.has_value());
   return written ? finished : written;
 }
@@ -154,7 +154,7 @@ void Report::add_batch(const LoadedBatch& batch) {
   retype_command_ = batch.remedy;
   keep_file_current();
   if (arguments_.log == "json") {
-    bar.say(progress_json(batch) + "\n");
+    bar.say(with_escaped_controls(progress_json(batch)) + "\n");
   } else if (!quiet_ || has_losses(summary)) {
     emit("batch", "batch " + std::to_string(batch.number) + ": " + counts_text(batch.files, summary, true) +
                       "; numFilesOutstanding " + std::to_string(batch.outstanding.files) + ", numBytesOutstanding " +

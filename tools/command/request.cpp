@@ -15,7 +15,8 @@ Result<Setting> split_option(std::string_view option) {
   const std::size_t equals = option.find('=');
   if (equals == std::string_view::npos)
     return Error{ErrorKind::bad_usage, errors::invalid_option_value,
-                 "The option " + json_string(option) + " has no value", "Write -o key=value"};
+                 "The option " + printable(json_string(shown_option_name(option, all_options()))) + " has no value",
+                 "Write -o key=value"};
   std::string_view key = option.substr(0, equals);
   key.remove_prefix(std::min(key.find_first_not_of(" \t\r\n"), key.size()));
   return Setting{std::string(key.substr(0, key.find_last_not_of(" \t\r\n") + 1)),

@@ -97,6 +97,28 @@ inline std::string json_string(std::string_view text) {
   return out;
 }
 
+/// UTF-8 text with each control character as `\u00XX`, but for those that are `kept`. In JSON that reads back as the
+/// same text. So it does in a quoted name of DDL, with a backtick `around` each.
+inline std::string with_escaped_controls(std::string_view text, std::string_view around = "",
+                                         std::string_view kept = "") {
+  std::string out;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    // U+0080 to U+009F are the byte C2 and then their own number.
+    const auto byte = [text](std::size_t index) {
+      return index < text.size() ? static_cast<unsigned char>(text[index]) : 0xFFU;
+    };
+    const bool is_upper_control = byte(at) == 0xC2 && byte(at + 1) < 0xA0;
+    if (is_upper_control || byte(at) == 0x7F || (byte(at) < ' ' && kept.find(text[at]) == std::string_view::npos)) {
+      at += is_upper_control ? 1 : 0;
+      detail::append_hex_byte(out.append(around).append("\\u00"), byte(at));
+      out.append(around);
+    } else {
+      out += text[at];
+    }
+  }
+  return out;
+}
+
 namespace detail {
 
 /// A value as messages show it: in quotes, and cut if long.

@@ -41,6 +41,10 @@ WIDEN_API Status set_option(Options& options, std::string_view name, std::string
 WIDEN_API Result<std::vector<std::string>> set_options(Options& options, const Recipe& settings,
                                                        std::span<const OptionInfo> taken);
 
+/// What a message may show of a text that was meant to begin with an option's name. After a slip such as `:` for `=`,
+/// the rest may be a key, and so becomes `...`.
+WIDEN_API std::string shown_option_name(std::string_view text, std::span<const OptionInfo> taken);
+
 /// Reads `10 seconds`, `1 day` or `500ms`, as the options do.
 WIDEN_API Result<std::chrono::milliseconds> parse_duration(std::string_view text);
 

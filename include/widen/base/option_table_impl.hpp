@@ -190,11 +190,36 @@ inline Error refusal_of_option(std::string_view name, std::span<const OptionInfo
   for (const std::span<const OptionInfo> table : {core_options(), taken}) {
     for (const OptionInfo& row : table) names.emplace_back(row.name);
   }
-  return usage_error(errors::cf_unknown_option_keys_error, "There is no option " + cited(name),
-                     "The nearest is " + nearest(name, names));
+  const std::string shown = shown_option_name(name, taken);
+  return usage_error(errors::cf_unknown_option_keys_error, "There is no option " + cited(shown),
+                     "The nearest is " + nearest(shown.substr(0, shown.find("...")), names));
 }
 
 }  // namespace detail
+
+WIDEN_API std::string shown_option_name(std::string_view text, std::span<const OptionInfo> taken) {
+  // Digits end a name too, but for that of S3: they are rare in a mistyped name, and common in a key.
+  std::size_t end = detail::equal_ignoring_case(text.substr(0, 2), "s3") ? 2 : 0;
+  while (end < text.size() &&
+         (detail::is_letter(text[end]) || std::string_view("._- ").find(text[end]) != std::string_view::npos))
+    ++end;
+  std::size_t known = 0;
+  for (const std::span<const OptionInfo> table : {core_options(), taken}) {
+    for (const OptionInfo& row : table) {
+      if (detail::equal_ignoring_case(text.substr(0, row.name.size()), row.name))
+        known = std::max(known, row.name.size());
+    }
+  }
+  // Behind a whole name, more than a few letters are its value.
+  constexpr std::size_t longest_slip = 6;
+  constexpr std::size_t longest_name = 40;
+  if (known != 0 && (end != text.size() || end > known + longest_slip)) {
+    end = known;
+  } else if (end != text.size() || end > longest_name) {
+    end = std::min({end, text.find(' '), text.find('.') < end ? longest_name : longest_slip});
+  }
+  return std::string(text.substr(0, end)) + (end == text.size() ? "" : "...");
+}
 
 WIDEN_API std::span<const OptionInfo> core_options() { return detail::option_table; }
 

@@ -35,6 +35,16 @@ inline std::string shell_word(const std::string& text) {
     return is_word_character(c) || std::string_view("=.,:/-").find(c) != std::string_view::npos;
   };
   if (std::all_of(text.begin(), text.end(), is_plain)) return text;
+  if (printable(text) != text) {
+    // The word is shown on a terminal, and must still give these very bytes when it is pasted.
+    std::string word = "$'";
+    for (const char c : text) {
+      const auto byte = static_cast<unsigned char>(c);
+      const auto digit = [byte](unsigned shift) { return static_cast<char>('0' + (byte >> shift & 7U)); };
+      word += is_plain(c) ? std::string{c} : std::string{'\\', digit(6), digit(3), digit(0)};
+    }
+    return word + "'";
+  }
   std::string word = "'";
   for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
   return word + "'";

@@ -65,14 +65,22 @@ inline std::string json_schema_of(const Type& type, bool is_nullable) {
   return json_object(members);
 }
 
+/// The escapes of BigQuery and of PostgreSQL keep a control character from acting on a terminal. DuckDB has none.
 inline std::string quoted_in(SqlDialect dialect, const std::string& name) {
-  if (dialect != SqlDialect::bigquery) return sql_name(name);
-  std::string out = "`";
-  for (const char c : name) {
-    if (c == '`' || c == '\\') out += '\\';
-    static_cast<unsigned char>(c) < ' ' ? append_control(out, static_cast<unsigned char>(c)) : out.push_back(c);
+  const bool is_bigquery = dialect == SqlDialect::bigquery;
+  if (!is_bigquery && (dialect == SqlDialect::duckdb || with_escaped_controls(name) == name)) return sql_name(name);
+  std::string out;
+  for (const char c : name) out.append(c == '\\' || (is_bigquery && c == '`') ? 1 : 0, '\\') += c;
+  if (is_bigquery) return "`" + printable(out) + "`";
+  std::string escaped;
+  for (std::string_view rest = out; !rest.empty();) {
+    const CodePoint point = first_code_point(rest);
+    const std::size_t size = std::max<std::size_t>(point.size, 1);
+    point.size != 0 && is_control(point.value) ? append_hex_byte(escaped += "\\00", point.value)
+                                               : static_cast<void>(escaped += rest.substr(0, size));
+    rest.remove_prefix(size);
   }
-  return out + "`";
+  return "U&" + sql_name(escaped);
 }
 
 inline std::string type_in(SqlDialect dialect, const Type& type) {
@@ -118,11 +126,13 @@ inline Status check_names_for(SqlDialect dialect, const std::vector<Field>& fiel
   std::set<std::string_view> taken{"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"};
   for (const Field& field : fields) {
     const bool is_postgres = dialect == SqlDialect::postgres;
-    const char* const problem = field.name.empty() || field.name.find('\0') != std::string::npos
-                                    ? "is empty or has the character NUL"
-                                : is_postgres && !taken.insert(utf8_prefix(field.name, longest_in_postgres)).second
-                                    ? "is one of PostgreSQL's own, or equals another in the 63 bytes that it keeps"
-                                    : nullptr;
+    const char* const problem =
+        field.name.empty() || field.name.find('\0') != std::string::npos ? "is empty or has the character NUL"
+        : dialect == SqlDialect::duckdb && with_escaped_controls(field.name, "", "\t\n") != field.name
+            ? "has a control character, for which DuckDB has no escape"
+        : is_postgres && !taken.insert(utf8_prefix(field.name, longest_in_postgres)).second
+            ? "is one of PostgreSQL's own, or equals another in the 63 bytes that it keeps"
+            : nullptr;
     if (problem != nullptr)
       return input_error(errors::delta_invalid_characters_in_column_names,
                          "The name " + cited(field.name) + " " + problem,
