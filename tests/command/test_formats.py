@@ -148,6 +148,14 @@ class Avro(Drift, TableTest):
         self.load()
         self.assertEqual(self.cat(), [expected])
 
+    def test_names_that_are_not_ascii(self):
+        size = {"type": "enum", "name": "Größe", "namespace": "läden.1a", "symbols": ["S", "L"]}
+        fields = [{"name": "größe", "type": size}, {"name": "名前 2", "type": ["null", "läden.1a.Größe"]}]
+        packed = io.BytesIO()
+        fastavro.writer(packed, {"type": "record", "name": "é", "fields": fields}, [{"größe": "S", "名前 2": "L"}])
+        self.write("a.avro", packed.getvalue())
+        self.assertEqual(self.rows("a.avro"), [{"größe": "S", "名前 2": "L"}])
+
     def blocks(self, codec, *blocks):
         file = io.BytesIO()
         schema = {"type": "record", "name": "r", "fields": [{"name": "v", "type": "int"}]}

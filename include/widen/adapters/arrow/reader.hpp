@@ -33,6 +33,7 @@
 
 #include "widen/adapters/arrow/rows_per_batch.hpp"
 #include "widen/adapters/io/libraries.hpp"
+#include "widen/adapters/io/out_of_memory.hpp"
 #include "widen/columns/legacy_calendar.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -42,6 +43,7 @@ struct ColumnarFile {
   std::shared_ptr<arrow::RecordBatchReader> batches;
   std::vector<bool> instants;
   LegacyCalendar calendar;
+  std::vector<bool> local_times{};  ///< For each leaf, whether its integers are the microseconds of a TIMESTAMP_NTZ.
 };
 
 /// The days from 1970 that 64 bits of nanoseconds reach, both ways.
@@ -142,6 +144,15 @@ inline arrow::Status check_orc_times(const orc::Statistics& columns) {
   return arrow::Status::OK();
 }
 
+/// Spark stores a TIMESTAMP_NTZ as a number, and names its own type in an attribute.
+inline void list_local_times(const orc::Type& type, std::vector<bool>& leaves) {
+  constexpr const char* spark_type_key = "spark.sql.catalyst.type";
+  for (std::uint64_t i = 0; i < type.getSubtypeCount(); ++i) list_local_times(*type.getSubtype(i), leaves);
+  if (type.getSubtypeCount() != 0) return;
+  leaves.push_back(type.getKind() == orc::LONG && type.hasAttributeKey(spark_type_key) &&
+                   type.getAttributeValue(spark_type_key) == "timestamp_ntz");
+}
+
 inline arrow::Result<ColumnarFile> open_orc(const std::string& path) {
   ARROW_ASSIGN_OR_RAISE(const auto input, arrow::io::ReadableFile::Open(path, arrow::system_memory_pool()));
   ARROW_ASSIGN_OR_RAISE(std::shared_ptr<arrow::adapters::orc::ORCFileReader> reader,
@@ -150,6 +161,7 @@ inline arrow::Result<ColumnarFile> open_orc(const std::string& path) {
   const std::unique_ptr<orc::Statistics> columns = facts->getStatistics();
   ARROW_RETURN_NOT_OK(check_orc_times(*columns));
   ColumnarFile file;
+  list_local_times(facts->getType(), file.local_times);
   file.calendar.has_dates = facts->hasMetadataValue(spark_version_key);  // In ORC, Spark knows no other calendar.
   ARROW_ASSIGN_OR_RAISE(
       file.batches,
@@ -166,20 +178,26 @@ auto guarded(Call call) -> Result<typename decltype(call())::ValueType> {
   try {
     auto result = call();
     if (result.ok()) return *std::move(result);
+    if (result.status().IsOutOfMemory()) return out_of_memory();
     const std::string problem = printable(result.status().message());
     if (!result.status().IsTypeError() && !result.status().IsNotImplemented()) return corrupt_file(problem);
     return unsupported_type("a type or a codec (" + problem + ")");
+  } catch (const std::bad_alloc&) {
+    return out_of_memory();
   } catch (const std::exception& failure) {
     return corrupt_file(printable(failure.what()));
   }
 }
 
-/// INT96 times are in UTC, although Arrow gives them no zone. The format of such a leaf gets one.
-inline void mark_instants(ArrowSchema& field, const std::vector<bool>& instants, std::size_t& leaf) {
+/// Gives the leaves that Arrow has mistaken the formats of their times. INT96 times are in UTC, although it gives them
+/// no zone.
+inline void mark_times(ArrowSchema& field, const ColumnarFile& file, std::size_t& leaf) {
   for (ArrowSchema* child : std::span(field.children, static_cast<std::size_t>(field.n_children)))
-    mark_instants(*child, instants, leaf);
-  if (field.n_children == 0 && leaf < instants.size() && instants[leaf++])
-    field.format = field.format[2] == 'n' ? "tsn:UTC" : "tsu:UTC";
+    mark_times(*child, file, leaf);
+  if (field.n_children != 0) return;
+  if (leaf < file.instants.size() && file.instants[leaf]) field.format = field.format[2] == 'n' ? "tsn:UTC" : "tsu:UTC";
+  if (leaf < file.local_times.size() && file.local_times[leaf]) field.format = "tsu:";
+  ++leaf;
 }
 
 /// The C interface cuts a name at a NUL.
@@ -231,7 +249,7 @@ inline Result<Rows> open_columnar(const std::string& path, FileFormat format, co
     return true;
   }));
   std::size_t leaf = 0;
-  mark_instants(exported->value, file->instants, leaf);
+  mark_times(exported->value, *file, leaf);
   Result<Schema> schema = import_schema(&exported->value);
   WIDEN_TRY(schema);
   restore_names(schema->fields, file->batches->schema()->fields());

@@ -1,6 +1,7 @@
 // The schema that Avro's C library is given to decode a file's values.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -8,9 +9,21 @@
 #include <vector>
 
 #include "widen/base/json_text.hpp"
+#include "widen/base/percent.hpp"
 #include "widen/base/simdjson.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// Java's Avro takes any letter in a name, and other writers any text. The library takes only ASCII, and needs names
+/// only to find a type again. So each part of a name becomes a word of ASCII that no other part becomes.
+inline std::string library_name(std::string_view name) {
+  std::vector<std::string> parts = split_text(name, '.');
+  for (std::string& part : parts) {
+    part = (!part.empty() && is_digit(part[0]) ? "__" : "") + percent_encoded(part, "");
+    std::replace(part.begin(), part.end(), '%', '_');
+  }
+  return json_string(join_text(parts, "."));
+}
 
 /// The library keeps a map's keys as C strings, in a hash table: it cuts them at a NUL, and merges those that are then
 /// equal. An array of records with a key and a value has the very same bytes in a file, so each map is declared as one.
@@ -21,6 +34,7 @@ inline std::string without_maps(simdjson::dom::element json, std::size_t& maps) 
     for (const simdjson::dom::element item : items) parts.push_back(without_maps(item, maps));
     return "[" + join_text(parts, ",") + "]";
   }
+  if (std::string_view name; json.get(name) == simdjson::SUCCESS) return library_name(name);
   if (!json.is_object()) return simdjson::minify(json);
   simdjson::dom::element part;
   if (std::string_view kind;
@@ -30,8 +44,19 @@ inline std::string without_maps(simdjson::dom::element json, std::size_t& maps) 
            R"(","fields":[{"name":"key","type":"string"},{"name":"value","type":)" + without_maps(part, maps) + "}]}}";
   }
   std::vector<std::pair<std::string, std::string>> members;
-  for (const char* key : {"type", "name", "namespace", "size", "symbols", "items", "fields"}) {
+  for (const char* key : {"type", "name", "namespace", "size", "items"}) {
     if (json[key].get(part) == simdjson::SUCCESS) members.emplace_back(key, without_maps(part, maps));
+  }
+  if (json["symbols"].get(part) == simdjson::SUCCESS) members.emplace_back("symbols", simdjson::minify(part));
+  if (simdjson::dom::array fields; json["fields"].get(fields) == simdjson::SUCCESS) {
+    // Fields are read by their position.
+    std::vector<std::string> named;
+    for (const simdjson::dom::element field : fields) {
+      const std::string name = json_string("f" + std::to_string(named.size()));
+      named.push_back(json_object(
+          {{"name", name}, {"type", field["type"].get(part) == simdjson::SUCCESS ? without_maps(part, maps) : ""}}));
+    }
+    members.emplace_back("fields", "[" + join_text(named, ",") + "]");
   }
   return json_object(members);
 }
