@@ -13,9 +13,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "widen/adapters/arrow/encodings.hpp"
+#include "widen/adapters/arrow/sparse_rows.hpp"
 #include "widen/adapters/io/libraries.hpp"
 #include "widen/adapters/read/output_limits.hpp"
 #include "widen/columns/legacy_calendar.hpp"
@@ -126,23 +128,50 @@ class ArrowWriter final : public RowWriter {
         fields[i] = fields[i]->WithType(type.precision <= 9 ? arrow::int32() : arrow::int64());
     }
     schema_ = arrow::schema(std::move(fields));
+    if (!SparseRows::suit(first_rows)) return arrow::Status::OK();
+    sparse_.emplace();
+    // One column of a group is in memory with its nulls, and a struct has them in each of its fields.
+    for (const Field& column : own_schema_.fields)
+      most_sparse_rows_ = std::min(most_sparse_rows_, (std::size_t{1} << 20U) / (count_fields(column.type.fields) + 1));
+    return arrow::Status::OK();
+  }
+
+  void narrow_if_decimal(std::size_t position, Array& column) const {
+    if (column.id != TypeId::decimal) return;
+    const arrow::Type::type id = schema_->field(static_cast<int>(position))->type()->id();
+    if (id == arrow::Type::INT32) narrow_decimals<std::int32_t>(column);
+    if (id == arrow::Type::INT64) narrow_decimals<std::int64_t>(column);
+  }
+
+  arrow::Status write_sparse_group() {
+    if (sparse_->size() == 0) return arrow::Status::OK();
+    ARROW_RETURN_NOT_OK(parquet_->NewRowGroup());
+    for (std::size_t i = 0; i < own_schema_.fields.size(); ++i) {
+      Array column = sparse_->column(i);
+      narrow_if_decimal(i, column);
+      ArrowArray exported;
+      export_array(std::move(column), exported);
+      ARROW_ASSIGN_OR_RAISE(const auto imported,
+                            arrow::ImportArray(&exported, schema_->field(static_cast<int>(i))->type()));
+      ARROW_RETURN_NOT_OK(parquet_->WriteColumnChunk(*imported));
+    }
+    sparse_.emplace();
     return arrow::Status::OK();
   }
 
   arrow::Status add(Array rows) {
+    if (sparse_) {
+      sparse_->add(rows);
+      const bool is_full = sparse_->bytes() > most_row_group_bytes || sparse_->size() >= most_sparse_rows_;
+      return is_full ? write_sparse_group() : arrow::Status::OK();
+    }
     // A row group is held in memory until it ends, and Arrow ends one by rows, however wide they are.
     if (parquet_ && row_group_bytes_ > most_row_group_bytes) {
       ARROW_RETURN_NOT_OK(parquet_->NewBufferedRowGroup());
       row_group_bytes_ = 0;
     }
     row_group_bytes_ += bytes_without_nulls(rows);
-    for (std::size_t i = 0; i < rows.children.size(); ++i) {
-      const arrow::Type::type id = schema_->field(static_cast<int>(i))->type()->id();
-      if (rows.children[i].id == TypeId::decimal && id == arrow::Type::INT32)
-        narrow_decimals<std::int32_t>(rows.children[i]);
-      if (rows.children[i].id == TypeId::decimal && id == arrow::Type::INT64)
-        narrow_decimals<std::int64_t>(rows.children[i]);
-    }
+    for (std::size_t i = 0; i < rows.children.size(); ++i) narrow_if_decimal(i, rows.children[i]);
     ArrowArray columns;
     export_array(std::move(rows), columns);
     ARROW_ASSIGN_OR_RAISE(const auto imported, arrow::ImportRecordBatch(&columns, schema_));
@@ -150,6 +179,7 @@ class ArrowWriter final : public RowWriter {
   }
 
   arrow::Status finish() {
+    if (sparse_) ARROW_RETURN_NOT_OK(write_sparse_group());
     ARROW_RETURN_NOT_OK(stream_ ? stream_->Close() : parquet_->Close());
     return output_->Close();
   }
@@ -163,6 +193,8 @@ class ArrowWriter final : public RowWriter {
   std::shared_ptr<arrow::ipc::RecordBatchWriter> stream_;
   std::unique_ptr<parquet::arrow::FileWriter> parquet_;
   std::size_t row_group_bytes_ = 0;
+  std::optional<SparseRows> sparse_;  ///< Of the next row group, in a file whose first rows were sparse.
+  std::size_t most_sparse_rows_ = SIZE_MAX;
 };
 
 }}}  // namespace widen
