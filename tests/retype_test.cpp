@@ -92,6 +92,52 @@ TEST_CASE("rename makes two columns one, and a row that has both keeps both") {
   CHECK(rows.as("", {"rename[new]=id"}) == R"({"id":1} {"id":3000000000} {"id":3,"R":{"old":2}})");
 }
 
+TEST_CASE("a blank text is rescued, and comes back") {
+  RetypedRows rows = json_rows(R"({"s":"","l":[" "]} {"s":" "} {"s":"7","l":["1"]})", "s STRING, l ARRAY<STRING>");
+  CHECK(rows.as("s INT, l ARRAY<DATE>") == R"({"R":{"l":[" "],"s":""}} {"R":{"s":" "}} {"s":7,"R":{"l":["1"]}})");
+  CHECK(rows.as("s BOOLEAN, l ARRAY<INT>") == R"({"R":{"l":[" "],"s":""}} {"R":{"s":" "}} {"l":[1],"R":{"s":7}})");
+  CHECK(rows.as("s STRING, l ARRAY<STRING>") == R"({"s":"","l":[" "]} {"s":" "} {"s":"7","l":["1"]})");
+}
+
+TEST_CASE("the second value of a key does not go to a column that has its made-up name") {
+  RetypedRows rows = json_rows(R"({"a":1,"a":2,"a":3} {"a":"x","a":"y"})", "a INT, a_2 STRING");
+  CHECK(rows.as("a_2 STRING") == R"({"a":3,"R":{"a":1,"a_3":2}} {"R":{"a":"x","a_3":"y"}})");
+  // Here the column is there only afterwards.
+  rows = json_rows(R"({"a":1,"a":2,"a":3})", "a INT, b INT");
+  CHECK(rows.as("", {"rename[b]=c"}) == R"({"a":3,"R":{"a":1,"a_2":2}})");
+  CHECK(rows.as("a_2 BOOLEAN") == R"({"a":3,"R":{"a":1,"a_2":2}})");
+  CHECK(rows.as("a_2 INT") == R"({"a":3,"R":{"a":1,"a_2":2}})");
+}
+
+TEST_CASE("columns that the input has numbered itself are taken back") {
+  RetypedRows rows = csv_rows("line,line_2\nx,y\n", "line INT, line_2 INT");
+  CHECK(rows.as("line STRING, line_2 STRING") == R"({"line":"x","line_2":"y"})");
+}
+
+TEST_CASE("a surplus cell goes only to a column that is added for it") {
+  CHECK(csv_rows("a\n1,2\n", "a INT, _c1 INT").as("_c1 BIGINT") ==
+        R"({"a":1,"R":{"_c1":"2","_corrupt_record":"1,2"}})");
+  CHECK(csv_rows("a\n1,2\n", "a INT").as("_c1 INT") == R"({"a":1,"_c1":2,"R":{"_corrupt_record":"1,2"}})");
+}
+
+const Strings german{"decimalSeparator=,", "thousandsSeparator=.", "dateFormat=yyyy-dd-MM"};
+
+TEST_CASE("a value that was printed is not read by the feed's spellings, wherever it has been meanwhile") {
+  RetypedRows rows = json_rows(R"({"v":1.25} {"v":"2.000,5"})", "v DECIMAL(9,3)");
+  CHECK(rows.as("v STRING", german) == R"({"v":"1.250"} {"v":"2.000,5"})");
+  CHECK(rows.as("v INT", german) == R"({"R":{"v":1.250}} {"R":{"v":"2.000,5"}})");
+  rows = json_rows(R"({"v":1.25} {"v":"2.000,5"})", "v DECIMAL(9,3)");
+  rows.as("v STRING", german);
+  CHECK(rows.as("v DATE", german) == R"({"R":{"v":1.250}} {"R":{"v":"2.000,5"}})");
+  CHECK(rows.as("v ARRAY<DOUBLE>", german) == R"({"v":[1.25]} {"v":[2000.5]})");
+}
+
+TEST_CASE("a number that was printed can still be read as a date") {
+  RetypedRows rows = json_rows(R"({"v":20250309})", "v INT");
+  rows.as("v STRING");
+  CHECK(rows.as("v DATE", {"dateFormat=yyyyMMdd"}) == R"({"v":"2025-03-09"})");
+}
+
 TEST_CASE("retype refuses what it cannot mean") {
   RetypedRows rows = csv_rows("a\n1\n", "a INT");
   CHECK(rows.as("a NUMBERS") == "[PARSE_SYNTAX_ERROR]");
@@ -119,6 +165,44 @@ std::string any_type(RandomData& random, int depth = 0) {
     default:
       return random.one_of({"STRING", "INT", "BIGINT", "TINYINT", "DOUBLE", "DECIMAL(9,2)", "DECIMAL(38,18)", "BOOLEAN",
                             "DATE", "TIMESTAMP", "TIMESTAMP_NTZ"});
+  }
+}
+
+TEST_CASE("to STRING and back gives the same values, under any recipe") {
+  const std::array<Strings, 4> recipes{
+      Strings(), german, Strings{"decimalSeparator[v]=,", "thousandsSeparator[v]=.", "dateFormat[v]=d.M.yy"},
+      Strings{"thousandsSeparator=,", "timestampFormat=yyyy-dd-MM'T'HH:mm:ss"}};
+  for (unsigned seed = 0; seed < seeds(200); ++seed) {
+    CAPTURE(seed);
+    RandomData random(seed);
+    const auto digits = [&](int least, int count) {
+      return std::to_string(least + static_cast<int>(random.below(static_cast<unsigned>(count))));
+    };
+    const std::string day = "2025-0" + digits(1, 9) + "-0" + digits(1, 9);
+    const std::array<std::pair<std::string, std::string>, 7> columns{
+        {{"DECIMAL(9,3)", digits(1, 999) + "." + digits(100, 900)},
+         {"DOUBLE", "-" + digits(1, 99) + "." + digits(100, 900)},
+         {"BIGINT", digits(0, 100'000)},
+         {"BOOLEAN", "true"},
+         {"DATE", json_string(day)},
+         {"TIMESTAMP_NTZ", json_string(day + "T10:00:00")},
+         {"TIMESTAMP", json_string(day + "T10:00:00Z")}}};
+    const auto& [scalar, value] = columns[random.below(7)];
+    // Each is the type, the type with STRING in it, and the value.
+    const std::array<std::array<std::string, 3>, 5> shapes{
+        {{scalar, "STRING", value},
+         {"ARRAY<" + scalar + ">", "ARRAY<STRING>", "[" + value + ",null]"},
+         {"ARRAY<" + scalar + ">", "STRING", "[" + value + "]"},
+         {"STRUCT<a: " + scalar + ">", "STRUCT<a: STRING>", R"({"a":)" + value + "}"},
+         {"MAP<STRING, " + scalar + ">", "STRING", R"({"k":)" + value + "}"}}};
+    const auto& [type, printed, json_value] = shapes[random.below(5)];
+    CAPTURE(type);
+    RetypedRows rows = json_rows(R"({"v":)" + json_value + "}", "v STRING");
+    const std::string before = rows.as("v " + type);
+    REQUIRE(rows.counts.rescued == 0);
+    const Strings& recipe = recipes[random.below(4)];
+    rows.as("v " + printed, recipe);
+    REQUIRE(rows.as("v " + type, recipe) == before);
   }
 }
 

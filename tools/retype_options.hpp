@@ -9,6 +9,7 @@ namespace widen::tools {
 /// For `options_in`.
 inline const std::initializer_list<std::string_view> retype_options{"Stores",
                                                                     "Values",
+                                                                    "Retype",
                                                                     "rename",
                                                                     "format",
                                                                     "schemaLocation",

@@ -2,9 +2,11 @@
 
 import random
 import re
+import subprocess
 from collections import Counter
 
 from statements import SqlTest
+from support import WIDEN
 from tables import rescued
 
 
@@ -23,6 +25,52 @@ class Retype(SqlTest):
         self.assertIn("Spark stream that reads the table stops", self.said)
         self.assertEqual(self.cat(), [{"k": 1}, {"k": 2, "v": "5"}, {"k": 3, "v": "SW1A"}])
         self.assertEqual(len(self.actions("commitInfo")), 4)
+
+    def weights(self):
+        return {row["k"]: row.get("kg") for row in self.cat()}
+
+    def print_german_weights(self):
+        self.feed("k;kg\n1;1,250\n2;1.234,125\n", "k;kg\n3;later\n", flags="--sniff")
+        self.follow_advice()
+        self.feed("k;kg\n4;1.250\n5;2,5\n", flags="--sniff")
+
+    def test_printed_texts_and_later_ones_each_go_back_in_their_own_spelling(self):
+        self.print_german_weights()
+        self.sql("OPTIMIZE t")
+        self.widen("retype t 'k INT'")
+        self.widen("retype t 'kg DECIMAL(18,3)'")
+        self.assertEqual(self.weights(), {1: 1.25, 2: 1234.125, 3: None, 4: 1250, 5: 2.5})
+
+    def test_a_text_whose_origin_is_not_recorded_is_not_guessed(self):
+        self.print_german_weights()
+        self.sql("DELETE FROM t WHERE k = 2")
+        self.refuses("retype t 'kg DOUBLE'", 1, "AMBIGUOUS_TEXT")
+        self.widen("retype t 'kg DOUBLE' -o unknownTexts=printed")
+        self.assertEqual(self.weights(), {1: 1.25, 3: None, 4: 1250, 5: 2.5})
+
+    def test_nor_is_one_of_a_column_that_an_earlier_release_printed(self):
+        self.print_german_weights()
+        for commit in self.folder.glob("t/_delta_log/*.json"):
+            commit.write_text(re.sub(r"widen\.(printedFrom|texts)", "other", commit.read_text()))
+        self.refuses("retype t 'kg DOUBLE'", 1, "AMBIGUOUS_TEXT")
+
+    def test_one_that_would_rescue_most_of_a_column_says_what_reads_it(self):
+        self.feed("due day,v\n24.05.2026,x\n25.05.2026,y\n2026-05-26,3\n")
+        self.refuses("retype t 'v INT'", 1, "2 of the 3 values of v would be rescued")
+        self.refuses("retype t '`due day` DATE'", 1, "MOST_VALUES_RESCUED")
+        self.widen(f"retype t '`due day` DATE' {re.search('Read them with (.*?);', self.said)[1]}")
+        self.assertEqual([row["due day"] for row in self.cat()][:2], ["2026-05-24", "2026-05-25"])
+        self.assertEqual(len(list(self.folder.glob("t/*.parquet"))), 2)
+
+    def test_the_advice_works_in_a_shell_for_names_with_control_characters(self):
+        for value in 1, "x":
+            self.land(f"{value}.csv", f'"net\namount\x1b\x9b"\n{value}\n')
+            self.widen("load in 'a\nb' --auto")
+        command = re.search("run (widen retype .*)", self.said)[1]
+        self.assertTrue(command.isprintable())
+        subprocess.run(["bash", "-c", f"{WIDEN.parent}/{command}"], cwd=self.folder, check=True, capture_output=True)
+        self.assertEqual(self.ddl("schema 'a\nb'").count("STRING"), 2)
+        self.unreadable.add("a\nb")
 
     def test_with_nothing_to_do_it_commits_nothing(self):
         self.feed("v\n1\n", "v\nx\n")
@@ -116,7 +164,7 @@ class Retype(SqlTest):
             cells = [[choose.choice(texts) for _ in names] for _ in range(4)]
             expected.update((name, text) for row in cells for name, text in zip(names, row, strict=True))
             self.feed("\n".join(map(",".join, [names, *cells])))
-            self.widen(f"retype t '{names[0]} {choose.choice(types)}'")
+            self.widen(f"retype t '{names[0]} {choose.choice(types)}' -o allowMostRescued=true")
             pairs = [pair for row in self.cat() + self.rescued() for pair in row.items() if pair[0] in "abc"]
             self.assertEqual(Counter((name, str(value).lower().removesuffix(".0")) for name, value in pairs), expected)
 

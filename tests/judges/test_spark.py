@@ -164,6 +164,38 @@ class Sharing(SparkTest):
         self.spark_agrees()
 
 
+class WrittenBySpark(SparkTest):
+    def test_a_time_without_a_zone_in_each_format(self):
+        rows = self.spark.sql("SELECT TIMESTAMP_NTZ '2020-01-02 03:04:05.000006' AS at").selectExpr(
+            "at", "array(at) AS l"
+        )
+        for kind in "orc", "parquet", "avro":
+            rows.write.format(kind).save(f"{self.folder}/{kind}")
+            self.assertEqual(self.rows(kind), [{"at": (at := "2020-01-02T03:04:05.000006"), "l": [at]}], kind)
+
+    def test_tables_in_each_of_its_ways_to_write_parquet(self):
+        row = "1 AS v, 1.5::DECIMAL(5,1) AS d, 7::TINYINT AS b, array(map('k', named_struct('x', 1.5F))) AS l"
+        row += ", TIMESTAMP '2020-01-02 03:04:05Z' AS at, TIMESTAMP_NTZ '2020-01-02 03:04:05' AS local"
+        for setting, value in [
+            ("outputTimestampType", "TIMESTAMP_MILLIS"),
+            ("outputTimestampType", "INT96"),
+            ("writeLegacyFormat", "true"),
+            ("compression.codec", "lz4"),
+        ]:
+            self.set(f"spark.sql.parquet.{setting}", value)
+            start = "INSERT INTO {t}" if (self.folder / "t").exists() else "CREATE TABLE {t} USING delta AS"
+            self.spark_sql(f"{start} SELECT {row}")
+        self.assertEqual(self.cat(), self.cat()[:1] * 4)
+        self.spark_agrees()
+
+    def test_spark_restores_across_a_vacuum(self):
+        self.sql("CREATE TABLE t AS SELECT 1 AS v; INSERT OVERWRITE t VALUES (2); INSERT INTO t VALUES (3)")
+        self.sql("SET spark.databricks.delta.retentionDurationCheck.enabled = false; VACUUM t RETAIN 0 HOURS")
+        self.spark_agrees()
+        self.spark_sql("RESTORE TABLE {t} TO VERSION AS OF 1")
+        self.assertEqual(self.values(), [2])
+
+
 class LegacyCalendar(SparkTest):
     def test_old_days_and_times_are_rebased_or_refused(self):
         for setting in "parquet.datetime", "parquet.int96", "avro.datetime":

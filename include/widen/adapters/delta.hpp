@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/delta/dropping.hpp"
 #include "widen/adapters/delta/history.hpp"
 #include "widen/adapters/delta/load_records.hpp"
 #include "widen/adapters/delta/retyping.hpp"
@@ -40,7 +41,8 @@ class DeltaTable final : public TableSink {
     WIDEN_TRY(storage);
     DeltaTable table(std::make_shared<detail::DeltaLog>(detail::canonical_location(location), *storage, libraries),
                      std::move(options));
-    WIDEN_TRY(table.log_->refresh());
+    if (const Status read = table.log_->refresh(); !read)
+      return detail::unless_being_dropped(**storage, table.log_->root, read.error());
     return table;
   }
 

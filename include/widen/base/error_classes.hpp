@@ -7,6 +7,7 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace errors {
 
 inline constexpr const char* ambiguous_separator = "AMBIGUOUS_SEPARATOR";
+inline constexpr const char* ambiguous_text = "AMBIGUOUS_TEXT";
 inline constexpr const char* batch_too_large = "BATCH_TOO_LARGE";
 inline constexpr const char* cannot_drop_all_columns = "CANNOT_DROP_ALL_COLUMNS";
 inline constexpr const char* cannot_parse_timestamp = "CANNOT_PARSE_TIMESTAMP";
@@ -59,6 +60,7 @@ inline constexpr const char* delta_restore_missing_data_files = "DELTA_RESTORE_M
 inline constexpr const char* delta_s3_single_writer = "DELTA_S3_SINGLE_WRITER";
 inline constexpr const char* delta_unsupported_alter_table_change_col_op =
     "DELTA_UNSUPPORTED_ALTER_TABLE_CHANGE_COL_OP";
+inline constexpr const char* delta_table_being_dropped = "DELTA_TABLE_BEING_DROPPED";
 inline constexpr const char* delta_unsupported_drop_column = "DELTA_UNSUPPORTED_DROP_COLUMN";
 inline constexpr const char* delta_unsupported_drop_partition_column = "DELTA_UNSUPPORTED_DROP_PARTITION_COLUMN";
 inline constexpr const char* delta_unsupported_expression_check_constraint =
@@ -74,6 +76,7 @@ inline constexpr const char* failed_read_file_file_not_exist = "FAILED_READ_FILE
 inline constexpr const char* field_already_exists = "FIELD_ALREADY_EXISTS";
 inline constexpr const char* field_not_found = "FIELD_NOT_FOUND";
 inline constexpr const char* file_changed = "FILE_CHANGED";
+inline constexpr const char* file_may_be_loaded = "FILE_MAY_BE_LOADED";
 inline constexpr const char* files_held = "FILES_HELD";
 inline constexpr const char* incompatible_data_for_table_cannot_safely_cast =
     "INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST";
@@ -99,6 +102,7 @@ inline constexpr const char* malformed_header = "MALFORMED_HEADER";
 inline constexpr const char* malformed_record = "MALFORMED_RECORD";
 inline constexpr const char* malformed_xml = "MALFORMED_XML";
 inline constexpr const char* missing_feature = "MISSING_FEATURE";
+inline constexpr const char* most_values_rescued = "MOST_VALUES_RESCUED";
 inline constexpr const char* nesting_too_deep = "NESTING_TOO_DEEP";
 inline constexpr const char* not_text = "NOT_TEXT";
 inline constexpr const char* out_of_memory = "OUT_OF_MEMORY";

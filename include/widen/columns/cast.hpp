@@ -27,6 +27,9 @@ struct CastPolicy {
   bool matches_case = false;
   /// False where misfits are not kept. Giving up a whole array for an unknown field in it would then only lose more.
   bool gives_up_lists = true;
+  /// A TIMESTAMP and a TIMESTAMP_NTZ are one count of microseconds. A table's files may have either for the other,
+  /// since Parquet's INT96 has no word for the difference.
+  bool ignores_zones = false;
 };
 
 /// The values of one path that did not fit, for one reason.
@@ -272,7 +275,7 @@ class Caster {
     const Int128 micros = from == date ? units * micros_per_day : units;
     const Int128 of_day = (micros % micros_per_day + micros_per_day) % micros_per_day;
     const auto days = static_cast<std::int32_t>((micros - of_day) / micros_per_day);
-    if (policy_.assigns && to != date) return store_micros(micros, slot);
+    if ((policy_.assigns || (policy_.ignores_zones && from != date)) && to != date) return store_micros(micros, slot);
     const Kind kind = from == date || (policy_.assigns && of_day == 0) ? Kind::date
                       : from == timestamp                              ? Kind::zoned_time
                                                                        : Kind::local_time;

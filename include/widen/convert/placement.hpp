@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,6 +26,7 @@ struct LooseValue {
   std::string json;
   bool was_rescued = false;      ///< Otherwise it has just left its column.
   const Field* field = nullptr;  ///< Where it is to go, if it has.
+  std::string read_as{};         ///< Other JSON that is read in its place.
 };
 
 /// What a row's rescued data says of itself.
@@ -58,15 +60,15 @@ class Placement {
   std::vector<LooseValue> left;               ///< What has found no place.
   std::map<std::size_t, RescuedRow> rescued;  ///< By row.
   RetypeCounts counts;
+  std::map<const Field*, std::vector<std::size_t>>
+      taken_back;                                     ///< The rows, for each top-level column that is no struct.
+  const std::vector<Field>* fields_before = nullptr;  ///< Of the rows, if rescued values are offered.
 
   /// Of two values for one place, the one that is offered first is tried.
-  Status offer(std::vector<LooseValue> loose) {
-    std::vector<Offer> offers;
-    offers.reserve(loose.size());
-    for (LooseValue& value : loose) offers.push_back({std::move(value)});
+  Status offer(std::vector<LooseValue> offers) {
     while (!offers.empty()) {
       JsonTexts texts(values_);
-      for (const Offer& offer : offers) texts.add(offer.inner.empty() ? offer.value.json : offer.inner);
+      for (const LooseValue& offer : offers) texts.add(offer.read_as.empty() ? offer.json : offer.read_as);
       WIDEN_TRY(texts.parse([&](std::span<const std::pair<std::size_t, Run>> found) {
         for (const auto& [position, run] : found) start(offers[position], run);
         for (Leaf* const leaf : order_) fill(*leaf);
@@ -83,18 +85,13 @@ class Placement {
   }
 
  private:
-  struct Offer {
-    LooseValue value;
-    std::string inner{};  ///< The JSON text inside a string, which is read in its place.
-  };
-
   /// A value of the batch of cells on its way to a field.
   struct Candidate {
     std::size_t row;
     Path path;
     Run run;
     bool was_rescued;
-    const std::string* as_written;  ///< Set if the run is the JSON inside this string.
+    const std::string* as_written;  ///< Set if the run is what is read in the place of this JSON.
   };
 
   struct Place {
@@ -117,11 +114,10 @@ class Placement {
       list_places({&place.target->parts[i], &place.column->children[i]});
   }
 
-  void start(Offer& offer, const Run& run) {
-    LooseValue& value = offer.value;
+  void start(LooseValue& value, const Run& run) {
     if (value.path.empty()) return start_row(value, run);
     const auto place = places_.find(value.field);
-    const std::string* const as_written = offer.inner.empty() ? nullptr : &value.json;
+    const std::string* const as_written = value.read_as.empty() ? nullptr : &value.json;
     if (place != places_.end() && run.column != nullptr)
       return walk(place->second, {value.row, value.path, run, value.was_rescued, as_written});
     left.push_back(std::move(value));
@@ -147,13 +143,44 @@ class Placement {
     return Place{&parent.target->parts[position], &parent.column->children[position]};
   }
 
+  /// Whether a key of the rescued data may be a name that widen made up, and so not that of the field which has it:
+  /// `a_2` for a second value of `a`, or `_c1` for a surplus cell. `keys` are those beside it.
+  bool may_be_made_up(const Place& place, const Candidate& member, const Field& field,
+                      const std::set<std::string>& keys) {
+    const std::string& name = member.path.back();
+    const auto has_value = [&](const std::string& key) {
+      const std::optional<Place> other = child_of(place, key);
+      return other && other->column->validity[member.row];
+    };
+    const std::string& corrupt = values_.options.corrupt_record_column;
+    const std::string plain(without_number(name));
+    const bool is_surplus = plain == "_c" && member.path.size() == 1 && (keys.contains(corrupt) || has_value(corrupt));
+    const std::string first = plain.substr(0, plain.size() - 1);
+    // A key that has a value and a rescued one came twice. Otherwise the two may be the input's own, as `line` and
+    // `line_2` often are, and naming the field settles it.
+    const bool is_repeated = plain.ends_with('_') && keys.contains(first) && (has_value(first) || !field.declared);
+    // A field that is added now is asked for to take these very values.
+    Path path = member.path;
+    return (is_surplus || is_repeated) && (fields_before == nullptr || find_path(*fields_before, path) != nullptr);
+  }
+
   void walk_members(const Place& place, const Candidate& object) {
+    std::set<std::string> keys;
+    const auto is_numbered = [&](const std::string& name) { return object.was_rescued && is_numbered_name(name); };
+    bool has_numbered = false;
+    for_each_member(values_, object.run,
+                    [&](const std::string& name, const Run&) { has_numbered |= is_numbered(name); });
+    if (has_numbered)
+      for_each_member(values_, object.run, [&](const std::string& name, const Run&) { keys.insert(name); });
+
     for_each_member(values_, object.run, [&](const std::string& name, const Run& value) {
       if (object.path.empty() && name == file_path_key && !value.first().is_nested()) return;
       Candidate member{object.row, object.path, value, object.was_rescued, nullptr};
       member.path.push_back(name);
       const std::optional<Place> child = child_of(place, name);
-      child ? walk(*child, std::move(member)) : leave(member);
+      const bool has_place =
+          child && !(is_numbered(name) && may_be_made_up(place, member, *child->target->field, keys));
+      has_place ? walk(*child, std::move(member)) : leave(member);
     });
   }
 
@@ -176,8 +203,9 @@ class Placement {
     if (place.column->validity[value.row] || is_undecided(field) || (!is_struct && has_binary(field)))
       return leave(value);
     if (is_string && field.type.is_nested() && has_cells && holds_json(field.type, values_.text(cell))) {
-      later_.push_back({loose(value), std::string(values_.text(cell))});
-      later_.back().value.field = &field;
+      later_.push_back(loose(value));
+      later_.back().read_as = values_.text(cell);
+      later_.back().field = &field;
     } else if (is_struct) {
       // Plain text of XML is the `_VALUE` of a struct.
       const std::optional<Place> text = cell.is_nested() ? std::nullopt : child_of(place, values_.options.value_tag);
@@ -229,6 +257,8 @@ class Placement {
         leaf.is_claimed[waiting[i].row] = !is_misfit[i] && leaf.taken.validity[first + i];
         if (leaf.is_claimed[waiting[i].row]) leaf.places.emplace_back(waiting[i].row, first + i);
         is_misfit[i] ? leave(waiting[i]) : count_as_placed(waiting[i]);
+        if (!is_misfit[i] && waiting[i].was_rescued && leaf.target->parent == &root_)
+          taken_back[leaf.target->field].push_back(waiting[i].row);
       }
     }
   }
@@ -283,7 +313,7 @@ class Placement {
   std::map<const FieldTarget*, Leaf> leaves_;
   std::vector<Leaf*> order_;  ///< As first met, so that the order of `left` does not depend on addresses.
   std::map<const FieldTarget*, std::vector<std::size_t>> made_;  ///< The rows in which a struct is no longer null.
-  std::vector<Offer> later_;
+  std::vector<LooseValue> later_;
 };
 
 }}}  // namespace widen

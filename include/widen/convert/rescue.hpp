@@ -20,7 +20,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class RescueWriter {
  public:
-  RescueWriter(BatchValues& values, const std::string& file) : values_(values), object_(values.options, file) {}
+  RescueWriter(BatchValues& values, const std::string& file, const std::vector<Field>& columns)
+      : values_(values), object_(values.options, file), columns_(columns) {}
 
   /// The values of key=value folders that fit no column, and so belong to every row.
   std::vector<RescuedValue> constants;
@@ -58,6 +59,7 @@ class RescueWriter {
         continue;
       }
       if (!is_corrupt && constants.empty() && batch.window.kernels->fast_lanes && write_plain(row, out)) continue;
+      if (!std::exchange(avoids_columns_, true)) object_.avoid_names_of(columns_);
       object_.start();
       open_.clear();
       for (std::uint32_t i = starts_[row]; i < starts_[row + 1]; ++i) add(*sorted_[i].misfit);
@@ -185,6 +187,8 @@ class RescueWriter {
 
   BatchValues& values_;
   RescuedObject object_;
+  const std::vector<Field>& columns_;
+  bool avoids_columns_ = false;
   std::vector<std::uint32_t> starts_;  ///< Where each row's misfits begin in `sorted_`.
   std::vector<Entry> sorted_;
   std::unordered_map<const Column*, PlainKey> plain_keys_;

@@ -19,7 +19,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class RescuedDataWriter {
  public:
-  RescuedDataWriter(const Options& options, const std::string& file) : options_(options), file_(file) {}
+  RescuedDataWriter(const Options& options, const std::string& file, const std::vector<Field>& columns)
+      : options_(options), file_(file), columns_(columns) {}
 
   /// The rescue column, with the rows that have changed written anew.
   Result<Array> write(const Array& old, std::vector<LooseValue> left, std::map<std::size_t, RescuedRow>& rows) {
@@ -73,7 +74,7 @@ class RescuedDataWriter {
   }
 
   const std::string& text_of(std::vector<LooseValue>& values, const std::string& file) {
-    if (!object_ || file != object_file_) object_.emplace(options_, object_file_ = file);
+    if (!object_ || file != object_file_) object_.emplace(options_, object_file_ = file).avoid_names_of(columns_);
     std::stable_sort(values.begin(), values.end(), [](const LooseValue& a, const LooseValue& b) {
       return std::lexicographical_compare(a.path.begin(), a.path.end() - 1, b.path.begin(), b.path.end() - 1);
     });
@@ -87,6 +88,7 @@ class RescuedDataWriter {
 
   const Options& options_;
   const std::string& file_;
+  const std::vector<Field>& columns_;
   std::optional<RescuedObject> object_;
   std::string object_file_;
 };

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <forward_list>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,9 +19,21 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+inline std::string_view without_number(std::string_view name) {
+  return name.substr(0, name.find_last_not_of("0123456789") + 1);
+}
+
+/// Whether it has the form of a name that widen makes up: `a_2` or `_c1`.
+inline bool is_numbered_name(std::string_view name) {
+  const std::string_view plain = without_number(name);
+  return plain.size() != name.size() && (plain.ends_with('_') || plain == "_c");
+}
+
 /// Writes the keys of one JSON object. A name that is taken gets `_2`, `_3` and so on.
 class KeyWriter {
  public:
+  /// If it is set, no made-up name is one of these, which are in lower case.
+  const std::set<std::string>* avoided = nullptr;
   void clear() {
     names_.clear();
     is_first_ = true;
@@ -33,7 +46,7 @@ class KeyWriter {
 
   void write(std::string& out, std::string_view name) {
     const std::string_view base = name;
-    while (is_taken(name)) {
+    while (is_taken(name) || (name != base && avoided != nullptr && avoided->contains(fold_case(name)))) {
       std::size_t& suffix = next_suffix_.at(base);
       name = numbered_.emplace_front(std::string(base) + "_" + std::to_string(suffix++));
     }
@@ -73,6 +86,14 @@ class RescuedObject {
         ending_("," + json_string(file_path_key) + ":" + json_string(file) + "}"),
         keys_(1) {}
 
+  /// Keeps the second value of a key from getting the name of a field, in which it does not belong.
+  void avoid_names_of(const std::vector<Field>& fields) {
+    for (const Field& field : fields) {
+      if (is_numbered_name(field.name)) avoided_.insert(fold_case(field.name));
+      avoid_names_of(field.type.fields);
+    }
+  }
+
   void start() {
     text_.assign(1, '{');
     depth_ = 0;
@@ -86,6 +107,7 @@ class RescuedObject {
     if (depth_ == 0 && !std::exchange(has_reserved_, true)) {
       for (const std::string& own : own_names_) keys_[0].reserve(own);
     }
+    keys_[depth_].avoided = &avoided_;
     keys_[depth_].write(text_, name);
     return text_;
   }
@@ -142,6 +164,7 @@ class RescuedObject {
 
  private:
   std::array<std::string, 4> own_names_;
+  std::set<std::string> avoided_;
   std::string ending_;
   std::string text_;
   std::vector<KeyWriter> keys_;  ///< By depth.

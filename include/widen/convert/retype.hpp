@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "widen/base/options.hpp"
 #include "widen/columns/record_batch.hpp"
@@ -28,8 +29,8 @@ WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const O
 
 namespace detail {
 
-/// Whether the values of a column of `before` can be other ones in `after`, apart from those that are taken back.
-WIDEN_API bool is_read_again(const Field& column, const Schema& after, const Options& options);
+/// For each column of `before`, whether its values can be other ones in `after`, apart from those that are taken back.
+WIDEN_API std::vector<bool> read_again(const Schema& before, const Schema& after, const Options& options);
 
 /// The rescue column of rows that are retyped, which always have one.
 inline std::string retype_rescue_column(const Options& options) {

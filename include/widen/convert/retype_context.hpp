@@ -3,13 +3,23 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "widen/base/options.hpp"
 #include "widen/types/type.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// Where the texts of a column come from that `retype` has once made a STRING of.
+enum class TextOrigin : std::uint8_t {
+  printed,  ///< widen printed the column's values, in its own spelling. Only the other texts are the input's.
+  input,    ///< They came later, as the files spell them.
+  unknown,  ///< A text that has another meaning in each case is an error.
+};
 
 /// What `retype` cannot see in the rows.
 struct RetypeContext {
@@ -19,6 +29,17 @@ struct RetypeContext {
   std::function<FileFormat(std::string_view)> format_of{};
   /// Is asked before a text goes back to a top-level STRING column.
   std::function<bool(const Field&, std::string_view)> can_store{};
+  /// Is asked about such a top-level column. Unset, all are `printed`.
+  std::function<TextOrigin(const Field&)> origin_of{};
+};
+
+/// What became of the values of a field that was read again. Blank texts do not count.
+struct RetypedField {
+  static constexpr std::size_t most_samples = 1000;
+
+  std::uint64_t values = 0;
+  std::uint64_t rescued = 0;
+  std::vector<std::string> samples{};  ///< The first of those that were rescued, as JSON.
 };
 
 struct RetypeCounts {
@@ -26,12 +47,23 @@ struct RetypeCounts {
   std::uint64_t rescued = 0;       ///< Values that had to leave theirs.
   std::uint64_t left = 0;          ///< Rescued values that still fit no column.
   std::uint64_t null_markers = 0;  ///< Texts such as `NA` that became null.
+  std::map<Path, RetypedField> fields{};
+  /// The columns that took back a text of the input which looks like one that widen has printed there.
+  std::set<std::string> of_mixed_origin{};
 
   void merge(const RetypeCounts& more) {
     taken_back += more.taken_back;
     rescued += more.rescued;
     left += more.left;
     null_markers += more.null_markers;
+    of_mixed_origin.insert(more.of_mixed_origin.begin(), more.of_mixed_origin.end());
+    for (const auto& [path, field] : more.fields) {
+      RetypedField& sum = fields[path];
+      sum.values += field.values;
+      sum.rescued += field.rescued;
+      if (sum.samples.size() < RetypedField::most_samples)
+        sum.samples.insert(sum.samples.end(), field.samples.begin(), field.samples.end());
+    }
   }
 };
 

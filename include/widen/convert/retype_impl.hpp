@@ -50,19 +50,49 @@ inline void rename_fields(std::vector<Field>& fields, const std::optional<std::s
   }
 }
 
-/// Nothing may be dropped here, whatever a reader would do under these options.
-inline Options for_retype(Options options) {
-  options.rescued_data_column = retype_rescue_column(options);
-  options.headroom = false;
-  options.drop_field_if_all_null = options.include_metadata = false;
-  options.rounds_to_declared_type = false;
-  return options;
+/// Notes in each column what its texts were printed from, now or earlier.
+inline void note_printed_types(const Schema& before, Schema& after, const Options& options) {
+  const TextMap<std::size_t> index = index_fields(after.fields);
+  for (Field& column : after.fields) column.metadata.erase(printed_from_key);
+  for (const Field& old : before.fields) {
+    const std::optional<std::size_t> position = successor_of(old, index, std::nullopt, options);
+    if (!position) continue;
+    Field& column = after.fields[*position];
+    const Type former = with_former_types(column.type, with_former_types(old.type, printed_type(old).value_or(string)));
+    if (former != column.type) set_printed_type(column, former);
+  }
 }
 
-WIDEN_API bool is_read_again(const Field& column, const Schema& after, const Options& options) {
-  const Field* const field = find_field(after.fields, column.name);
-  return field == nullptr || field->name != column.name ||
-         !stays(column.type, *field, dotted(std::nullopt, field->name, options), options);
+inline void count_newly_rescued(const std::vector<LooseValue>& left, std::map<Path, RetypedField>& fields) {
+  for (const LooseValue& value : left) {
+    const auto field = value.was_rescued ? fields.end() : fields.find(value.path);
+    const bool is_blank = value.json[0] == '"' && trim(value.json.substr(1, value.json.size() - 2)).empty();
+    if (field == fields.end() || is_blank) continue;
+    if (++field->second.rescued <= RetypedField::most_samples) field->second.samples.push_back(value.json);
+  }
+}
+
+/// Whether a column of printed texts has taken back one of the input that looks like them.
+inline Result<bool> has_taken_lookalike(const Field& column, const Array& texts, const std::vector<std::size_t>& rows) {
+  const std::optional<Type> former = printed_type(column);
+  if (!former || column.type != string) return false;
+  Array taken(string);
+  for (const std::size_t row : rows) taken.append_rows(texts, row, 1);
+  const Result<Array> values = Recast::unprinted(taken, *former);
+  WIDEN_TRY(values);
+  return values->validity.count_zeros() != values->size();
+}
+
+WIDEN_API std::vector<bool> read_again(const Schema& before, const Schema& after, const Options& options) {
+  const TextMap<std::size_t> index = index_fields(after.fields);
+  std::vector<bool> flags;
+  for (const Field& column : before.fields) {
+    const auto found = index.find(fold_case(column.name));
+    const Field* const field = found == index.end() ? nullptr : &after.fields[found->second];
+    flags.push_back(field == nullptr || field->name != column.name ||
+                    !stays(column.type, *field, dotted(std::nullopt, field->name, options), options));
+  }
+  return flags;
 }
 
 }  // namespace detail
@@ -85,6 +115,7 @@ WIDEN_API Result<Schema> retyped_schema(const Schema& schema, std::string_view d
     if (hint.type.id() != TypeId::array) field->metadata.erase(detail::single_values_key);
     if (hint.type.id() == TypeId::array && has_singles) field->metadata[detail::single_values_key] = "true";
   }
+  detail::note_printed_types(schema, out, options);
   if (detail::find_field(out.fields, rescue) != nullptr ||
       detail::find_field(out.fields, detail::file_path_key) != nullptr)
     return detail::usage_error(errors::field_already_exists,
@@ -97,9 +128,8 @@ WIDEN_API Result<Schema> retyped_schema(const Schema& schema, std::string_view d
   if (old->type != string)
     return detail::usage_error(errors::datatype_mismatch, "The column " + printable(rescue) + " is no STRING",
                                "Name the rescue column with rescuedDataColumn");
-  const auto is_before = [&](const Field& field) {
-    return std::any_of(schema.fields.begin(), old, [&](const Field& one) { return one.name == field.name; });
-  };
+  const detail::TextMap<std::size_t> earlier = detail::index_fields({schema.fields.begin(), old});
+  const auto is_before = [&](const Field& field) { return earlier.contains(detail::fold_case(field.name)); };
   const bool was_last = old + 1 == schema.fields.end();
   out.fields.insert(
       was_last ? out.fields.end() : std::find_if(out.fields.rbegin(), out.fields.rend(), is_before).base(), *old);
@@ -143,13 +173,21 @@ WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const O
 
   RetypeCounts counts;
   detail::Recast recast(lossless, counts);
+  recast.origin_of = context.origin_of;
   Result<detail::Array> out = recast.run(from, std::move(in), data.type.fields, std::nullopt);
   WIDEN_TRY(out);
   detail::Placement placement(data, std::nullopt, *out, lossless, context);
+  placement.fields_before = &from;
   WIDEN_TRY(placement.offer(std::move(recast.unread)));
   WIDEN_TRY(placement.offer(std::move(rescued)));
   placement.finish();
   counts.merge(placement.counts);
+  for (const auto& [column, taken] : placement.taken_back) {
+    const auto position = static_cast<std::size_t>(column - data.type.fields.data());
+    const Result<bool> is_mixed = detail::has_taken_lookalike(*column, out->children[position], taken);
+    WIDEN_TRY(is_mixed);
+    if (*is_mixed) counts.of_mixed_origin.insert(column->name);
+  }
 
   std::vector<detail::LooseValue> left = std::move(recast.misfits);
   left.insert(left.end(), std::make_move_iterator(placement.left.begin()),
@@ -157,8 +195,10 @@ WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const O
   counts.left = static_cast<std::uint64_t>(
       std::count_if(left.begin(), left.end(), [](const detail::LooseValue& value) { return value.was_rescued; }));
   counts.rescued = left.size() - counts.left;
-  Result<detail::Array> texts =
-      detail::RescuedDataWriter(lossless, context.file).write(old_rescued, std::move(left), placement.rescued);
+  counts.fields = std::move(recast.reread);
+  detail::count_newly_rescued(left, counts.fields);
+  Result<detail::Array> texts = detail::RescuedDataWriter(lossless, context.file, data.type.fields)
+                                    .write(old_rescued, std::move(left), placement.rescued);
   WIDEN_TRY(texts);
   out->children.insert(out->children.begin() + rescue_at, *std::move(texts));
   if (out->overflows_offsets())

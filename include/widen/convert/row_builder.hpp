@@ -32,7 +32,7 @@ class RowBuilder {
         values_(options_),
         log_(values_, source_.name),
         builder_(values_, log_),
-        rescue_(values_, source_.full_path()),
+        rescue_(values_, source_.full_path(), schema_->fields),
         columns_(TypeId::structure, schema_->fields),
         rescues_(!rescue_column(options).empty()) {
     target_.prepare(data_, nullptr, options_);

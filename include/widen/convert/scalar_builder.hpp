@@ -92,8 +92,9 @@ class ScalarBuilder {
       std::memset(slot, 0, width);
       const Token token = cell.is_nested() ? Token{"{"} : values_.token(cell, *classifier_);
       values_.null_markers += token.is_null && cell.begin != cell.end ? 1U : 0U;
-      if (is_null_unless_text(token)) continue;
-      if ((has_lanes_ && classifier_->is_word(token.text)) ||
+      // A blank text that stood in a column or in the rescued data is a value, and must not vanish when it is retyped.
+      if (values_.strings_are_cells ? token.is_null : is_null_unless_text(token)) continue;
+      if (is_null_unless_text(token) || (has_lanes_ && classifier_->is_word(token.text)) ||
           !store_scalar(token, field.type.scalar, field.declared, *classifier_, slot)) {
         misfits_.push_back(narrow(first + i));
         continue;

@@ -30,7 +30,9 @@ class TypedConverter {
         data_{"", Type::structure(data_fields(schema, options))},
         schema_(std::make_shared<const Schema>(row_schema(schema, options))),
         caster_({.matches_case = matches_case(options), .gives_up_lists = rescues_}, options),
-        object_(options, source_.full_path()) {}
+        object_(options, source_.full_path()) {
+    object_.avoid_names_of(schema.fields);
+  }
 
   Result<RecordBatch> convert(RecordBatch in, bool lists_rescued_values) {
     WIDEN_TRY(caster_.status());

@@ -39,6 +39,8 @@ struct Metadata {
   std::vector<std::string> partition_columns;
   Properties properties;
   std::int64_t created_millis = 0;
+  /// The properties name a mode of column mapping that the protocol does not support, and that therefore has no effect.
+  bool ignores_mapping = false;
 
   std::string property(const std::string& key) const { return properties.contains(key) ? properties.at(key) : ""; }
   bool is_on(const std::string& key) const { return equal_ignoring_case(property(key), "true"); }
@@ -122,6 +124,7 @@ struct Actions {
   /// The configuration of each domain of metadata; none if the domain is removed.
   std::map<std::string, std::optional<std::string>> domains{};
   std::vector<std::string> sidecars{};  ///< Only read: the files that have the rest of a checkpoint.
+  std::uint64_t text_hash = 0;  ///< Tells the file of a commit from another of the same version; 0 if not known.
 };
 
 /// What a commit says of itself, in Spark's words.

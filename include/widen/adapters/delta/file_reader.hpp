@@ -107,7 +107,7 @@ class DataFileReader {
   std::size_t position_ = 0;
   BatchSource current_;
   Field row_{"", Type::structure(layout_.physical)};
-  Caster caster_{{.drops_unknown_fields = true}};
+  Caster caster_{{.drops_unknown_fields = true, .ignores_zones = true}};
 };
 
 }}}  // namespace widen

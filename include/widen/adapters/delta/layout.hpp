@@ -17,7 +17,6 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-inline constexpr const char* physical_name_key = "delta.columnMapping.physicalName";
 inline constexpr const char* column_id_key = "delta.columnMapping.id";
 inline constexpr const char* last_column_id_key = "delta.columnMapping.maxColumnId";
 /// A tag on a data file, whose value is a format version: the file has no column that was undecided.

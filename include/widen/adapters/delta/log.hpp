@@ -38,16 +38,19 @@ class DeltaLog {
   /// Reads what others have committed since. `on_commit` is told of each; of none if the log had to be read anew.
   Status refresh(const std::function<void(const Actions&)>& on_commit = {}) {
     if (snapshot_.version >= 0) WIDEN_TRY(follow(snapshot_, on_commit));
-    // Once our own version has been cleaned away, a missing next one no longer means that there is none.
-    const Result<bool> has_own = has_commit(snapshot_.version);
-    WIDEN_TRY(has_own);
-    if (!*has_own) {
+    // Once the version that we knew has been cleaned away, a missing next one no longer means that there is none. And
+    // if another file has its place, the table was dropped and made again.
+    const Result<KnownCommit> known = look_at_known_commit();
+    WIDEN_TRY(known);
+    if (*known != KnownCommit::same) {
       Result<std::optional<Snapshot>> pointed = from_last_checkpoint();
       WIDEN_TRY(pointed);
       Result<Snapshot> latest = *pointed ? Result<Snapshot>(**std::move(pointed)) : replay(INT64_MAX);
       WIDEN_TRY(latest);
       snapshot_ = *std::move(latest);
+      ++readings_;
     }
+    known_ = {snapshot_.version, snapshot_.commit_hash};
     is_commit_unclear_ = false;
     return check_snapshot();
   }
@@ -57,8 +60,12 @@ class DeltaLog {
   Status catch_up() {
     if (!knows_own_batches() || snapshot_.version >= 0) return refresh();
     WIDEN_TRY(follow(snapshot_));
+    known_ = {snapshot_.version, snapshot_.commit_hash};
     return check_snapshot();
   }
+
+  /// How often the log was read from its start, or from a checkpoint.
+  std::uint64_t readings() const { return readings_; }
 
   /// Whether the snapshot is sure to have the last batch of the one loader.
   bool knows_own_batches() const { return has_one_loader && !is_commit_unclear_; }
@@ -101,11 +108,12 @@ class DeltaLog {
     if (!*text) return std::optional<Actions>();
     ActionParser parser;
     WIDEN_TRY(in_file(path, parser.parse(**text)));
+    parser.actions.text_hash = hash_of_commit(**text);
     return std::optional(std::move(parser.actions));
   }
 
-  /// Its `txnId` tells it from every other commit, also from one with the same actions.
-  Result<Draft> draft_commit(const Actions& actions, const CommitInfo& info) const {
+  /// Its `txnId` tells it from every other commit, also from one with the same actions. They get its `text_hash`.
+  Result<Draft> draft_commit(Actions& actions, const CommitInfo& info) const {
     Properties metrics;
     for (const auto& [name, count] : info.metrics) metrics[name] = std::to_string(count);
     const std::string about =
@@ -119,23 +127,29 @@ class DeltaLog {
                      {"tags", info.tags.empty() ? "" : json_of_texts(info.tags)},
                      {"engineInfo", json_string("widen/" + std::string(library_version))},
                      {"txnId", json_string(random_uuid())}});
-    return storage->draft_of(commit_path(0), json_object({{"commitInfo", about}}) + "\n" + action_lines(actions));
+    const std::string text = json_object({{"commitInfo", about}}) + "\n" + action_lines(actions);
+    actions.text_hash = hash_of_commit(text);
+    return storage->draft_of(commit_path(0), text);
   }
 
   /// False if another writer has taken the next version. After an error the commit may stand or not.
   Result<bool> commit(const Draft& draft, const Actions& actions) {
     // A version that was cleaned away could be made again, and no reader would ever see it.
-    const Result<bool> has_own = has_commit(snapshot_.version);
-    WIDEN_TRY(has_own);
-    const Result<CheckpointHint> checkpointed = *has_own ? CheckpointHint() : last_checkpoint();
+    const Result<KnownCommit> known = look_at_known_commit();
+    WIDEN_TRY(known);
+    const Result<CheckpointHint> checkpointed = *known == KnownCommit::missing ? last_checkpoint() : CheckpointHint();
     WIDEN_TRY(checkpointed);
-    if (checkpointed->version > snapshot_.version) return false;
+    const bool is_dropped =
+        *known == KnownCommit::missing && known_.hash != 0 && checkpointed->version < known_.version;
+    if (*known == KnownCommit::another || is_dropped || checkpointed->version > snapshot_.version) return false;
+    is_commit_unclear_ = true;
     Result<bool> is_won = storage->create(draft, commit_path(snapshot_.version + 1));
+    if (is_won && *is_won) {
+      snapshot_.apply(actions);
+      known_ = {++snapshot_.version, snapshot_.commit_hash};
+    }
     is_commit_unclear_ = !is_won;
-    if (!is_won || !*is_won) return is_won;
-    snapshot_.apply(actions);
-    ++snapshot_.version;
-    return true;
+    return is_won;
   }
 
   bool is_log_checkpoint_due() const {
@@ -201,6 +215,33 @@ class DeltaLog {
     std::string path{};
   };
 
+  /// The last version that is sure to be of the snapshot's table.
+  struct KnownVersion {
+    std::int64_t version = -1;
+    std::uint64_t hash = 0;
+  };
+
+  enum class KnownCommit : std::uint8_t { same, missing, another };
+
+  /// Every writer puts a time or a random name near the start.
+  static std::uint64_t hash_of_commit(std::string_view text) {
+    return (stable_hash(text.substr(0, 1024)) + text.size()) | 1U;
+  }
+
+  /// 0 if the log does not have that version.
+  Result<std::uint64_t> hash_of_version(std::int64_t version) const {
+    const Result<std::optional<std::string>> text =
+        version < 0 ? std::optional<std::string>() : storage->read(commit_path(version));
+    WIDEN_TRY(text);
+    return *text ? hash_of_commit(**text) : 0;
+  }
+
+  Result<KnownCommit> look_at_known_commit() const {
+    const Result<std::uint64_t> hash = hash_of_version(known_.version);
+    WIDEN_TRY(hash);
+    return *hash == 0 ? KnownCommit::missing : *hash == known_.hash ? KnownCommit::same : KnownCommit::another;
+  }
+
   Status check_snapshot() const {
     if (snapshot_.version >= 0 && snapshot_.metadata.id.empty()) return damaged_log("has no metaData", root);
     return in_file(root, check_readable(snapshot_.protocol, snapshot_.metadata));
@@ -241,8 +282,7 @@ class DeltaLog {
   }
 
   Result<bool> has_commit(std::int64_t version) const {
-    const Result<std::optional<StoredFile>> found =
-        version < 0 ? std::optional<StoredFile>() : storage->find(commit_path(version));
+    const Result<std::optional<StoredFile>> found = storage->find(commit_path(version));
     WIDEN_TRY(found);
     return found->has_value();
   }
@@ -268,11 +308,12 @@ class DeltaLog {
     found.version = hint->version;
     WIDEN_TRY(follow(found));
     // A log that was cleaned meanwhile lacks the last version, and one with a gap goes on behind it.
-    const Result<bool> has_last = has_commit(found.version);
-    WIDEN_TRY(has_last);
+    const Result<std::uint64_t> last = hash_of_version(found.version);
+    WIDEN_TRY(last);
+    found.commit_hash = *last;
     const Result<bool> goes_on = has_commit(found.version + 2);
     WIDEN_TRY(goes_on);
-    return *has_last && !*goes_on ? std::optional(std::move(found)) : std::nullopt;
+    return *last != 0 && !*goes_on ? std::optional(std::move(found)) : std::nullopt;
   }
 
   /// The table at a version, or at the latest if that is earlier.
@@ -300,6 +341,10 @@ class DeltaLog {
       if (!*next) return damaged_log("lacks version " + std::to_string(replayed.version), root);
       replayed.apply(**next);
     }
+    if (replayed.commit_hash != 0) return replayed;
+    const Result<std::uint64_t> hash = hash_of_version(replayed.version);
+    WIDEN_TRY(hash);
+    replayed.commit_hash = *hash;
     return replayed;
   }
 
@@ -319,6 +364,8 @@ class DeltaLog {
   }
 
   Snapshot snapshot_;
+  KnownVersion known_;
+  std::uint64_t readings_ = 0;
   bool is_commit_unclear_ = false;
 };
 

@@ -20,6 +20,8 @@ inline Status set_column_mapping(Transaction& change, const std::string& mode) {
   if (mode == (maps_columns(metadata) ? "name" : "none")) return {};
   if (mode != "name") return unsupported_property(column_mapping_key, "It can only go from none to name");
   metadata.properties[column_mapping_key] = mode;
+  forget_mapping(
+      metadata.schema.fields);  // The files have the columns' own names, whatever an earlier mapping has left.
   map_new_columns(metadata, true);
   return {};
 }

@@ -16,6 +16,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 inline constexpr const char* type_changes_key = "delta.typeChanges";
 inline constexpr const char* widening_key = "delta.enableTypeWidening";
 inline constexpr const char* column_mapping_key = "delta.columnMapping.mode";
+inline constexpr const char* physical_name_key = "delta.columnMapping.physicalName";
 inline constexpr std::string_view constraint_prefix = "delta.constraints.";
 
 struct Feature {
@@ -147,7 +148,27 @@ inline bool lists_only_widenings(const Field& field) {
   return true;
 }
 
-inline bool maps_columns(const Metadata& metadata) { return metadata.property(column_mapping_key) == "name"; }
+/// The mode that is in force, in lower case.
+inline std::string mapping_mode(const Metadata& metadata) {
+  const std::string mode = fold_case(metadata.property(column_mapping_key));
+  return mode.empty() || metadata.ignores_mapping ? "none" : mode;
+}
+
+inline bool maps_columns(const Metadata& metadata) { return mapping_mode(metadata) == "name"; }
+
+/// Whether the protocol makes readers honour a feature that binds them.
+inline bool binds_readers_to(const Protocol& protocol, const std::string& name) {
+  return protocol.reader >= 3 ? protocol.reader_features.contains(name)
+                              : protocol.reader == 2 && name == "columnMapping";
+}
+
+/// By the protocol, the mode counts only where both readers and writers support it. But an earlier release could turn
+/// it on for writers alone, and then stored the columns under their physical names.
+inline bool lacks_mapping_feature(const Protocol& protocol, const Metadata& metadata) {
+  const auto has_physical_name = [](const Field& field) { return field.metadata.contains(physical_name_key); };
+  return mapping_mode(metadata) != "none" && !binds_readers_to(protocol, "columnMapping") &&
+         !(features_of(protocol).contains("columnMapping") && any_field(metadata.schema.fields, has_physical_name));
+}
 
 /// The parts of an array or a map do not count: a map's keys are never null.
 inline bool has_not_null(const std::vector<Field>& fields, bool are_named = true) {
@@ -172,7 +193,12 @@ inline Protocol protocol_for(const Metadata& metadata, const Protocol& protocol)
         !has_type_widening(protocol) && metadata.is_on(widening_key) && any_field(fields, has_type_changes)}}};
   std::set<std::string> names = features_of(protocol);
   bool has_grown = false;
-  for (const auto& [name, is_used] : uses) has_grown |= is_used && names.insert(name).second;
+  for (const auto& [name, is_used] : uses) {
+    // A high writer version implies a feature that the reader version may still lack.
+    if (is_used)
+      has_grown |=
+          names.insert(name).second || (find_feature(name)->binds_readers && !binds_readers_to(protocol, name));
+  }
   return has_grown ? protocol_with(names) : protocol;
 }
 
@@ -182,7 +208,7 @@ inline Status check_readable(const Protocol& protocol, const Metadata& metadata)
   };
   if (protocol.reader > 3) return refuse("reader version " + std::to_string(protocol.reader));
   WIDEN_TRY(check_features(protocol.reader_features, true, metadata.schema));
-  if (const std::string mode = metadata.property(column_mapping_key); !mode.empty() && mode != "none" && mode != "name")
+  if (const std::string mode = mapping_mode(metadata); mode != "none" && mode != "name")
     return refuse("columnMapping by " + cited(mode));
   if (any_field(metadata.schema.fields, [](const Field& field) { return !lists_only_widenings(field); }))
     return refuse("a type change that is no widening");

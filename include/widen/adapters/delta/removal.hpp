@@ -1,4 +1,4 @@
-// Deletes a table's files: those that no version needs, or all. Whatever else lies in its folder stays.
+// Which files in a table's folder are the table's own, and which of them no version needs.
 #pragma once
 
 #include <algorithm>
@@ -42,55 +42,58 @@ inline Result<std::vector<StoredFile>> files_inside(const DeltaLog& log) {
   return files;
 }
 
+/// What is left of a file's name whichever way a store or a log spells it: in any letter case, encoded or not, and with
+/// or without the dots at its end.
+inline std::string bare_name(std::string_view path) {
+  std::string name = fold_case(base_name(percent_decoded(percent_decoded(path))));
+  std::erase_if(name, [](char c) { return !is_letter(c) && !is_digit(c); });
+  return name;
+}
+
 /// Files that left the table, or never joined it, before the time given.
+///
+/// A listing may spell a file otherwise than the log does: Azure drops the dot of `Acme Inc.`, a file system may change
+/// letter case, and a log may have another form of the table's URL. So a file of the log that the listing does not show
+/// keeps every file with its name.
 inline std::vector<std::string> unneeded_files(const DeltaLog& log, const std::vector<StoredFile>& files,
                                                std::int64_t before_millis) {
   std::map<std::string, std::int64_t> needed_until;
-  for (const auto& entry : log.snapshot().tombstones) {
-    std::int64_t& until = needed_until[canonical_location(location_of(entry.second, log.root))];
-    until = std::max(until, entry.second.millis);
+  const auto need = [&](const DataFile& file, std::int64_t millis) {
+    std::int64_t& until = needed_until[canonical_location(location_of(file, log.root))];
+    until = std::max(until, millis);
+  };
+  for (const auto& entry : log.snapshot().tombstones) need(entry.second, entry.second.millis);
+  for (const auto& entry : log.snapshot().files) need(entry.second.second, INT64_MAX);
+
+  std::set<std::string_view> listed;
+  for (const StoredFile& file : files) listed.insert(file.path);
+  std::set<std::string> kept_names;
+  for (const auto& [path, until] : needed_until) {
+    if (until > before_millis && !listed.contains(path)) kept_names.insert(bare_name(path));
   }
-  for (const auto& entry : log.snapshot().files)
-    needed_until[canonical_location(location_of(entry.second.second, log.root))] = INT64_MAX;
+
   std::vector<std::string> paths;
   for (const StoredFile& file : files) {
     const auto known = needed_until.find(file.path);
-    if (known != needed_until.end() ? known->second <= before_millis
-                                    : looks_like_own_file(std::string_view(file.path).substr(log.root.size() + 1)) &&
-                                          file.modified_micros / 1000 <= before_millis)
-      paths.push_back(file.path);
+    const bool is_old = known != needed_until.end()
+                            ? known->second <= before_millis
+                            : looks_like_own_file(std::string_view(file.path).substr(log.root.size() + 1)) &&
+                                  file.modified_micros / 1000 <= before_millis;
+    if (is_old && !kept_names.contains(bare_name(file.path))) paths.push_back(file.path);
   }
   std::sort(paths.begin(), paths.end());
   return paths;
 }
 
 /// The folders that this leaves empty go too.
-inline Status remove_files(const DeltaLog& log, const std::vector<std::string>& paths) {
+inline Status remove_files(Storage& storage, const std::string& root, const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
-    WIDEN_TRY(log.storage->remove(path));
+    WIDEN_TRY(storage.remove(path));
     std::string folder = folder_of(path);
-    while (!is_in_store(folder) && folder.size() >= log.root.size() && ::rmdir(folder.c_str()) == 0)
+    while (!is_in_store(folder) && folder.size() >= root.size() && ::rmdir(folder.c_str()) == 0)
       folder = folder_of(folder);
   }
   return {};
-}
-
-inline Status remove_table(const DeltaLog& log) {
-  const Result<std::vector<StoredFile>> files = files_inside(log);
-  WIDEN_TRY(files);
-  const std::vector<std::string> data = unneeded_files(log, *files, INT64_MAX);
-  // The log goes first and, on a file system, in one step, so that no part of a table can pass for the whole.
-  const std::string old_log =
-      is_in_store(log.root) ? log.folder() : log.root + "/" + std::string(draft_prefix) + random_uuid();
-  if (old_log != log.folder()) WIDEN_TRY(log.storage->move(log.folder(), old_log));
-  std::vector<std::string> paths;
-  for (const StoredFile& file : *files) {
-    if (is_below(file.path, log.folder())) paths.push_back(old_log + file.path.substr(log.folder().size()));
-    if (is_below(file.path, log.root + "/_widen")) paths.push_back(file.path);
-  }
-  std::sort(paths.begin(), paths.end());
-  WIDEN_TRY(remove_files(log, paths));
-  return remove_files(log, data);
 }
 
 }}}  // namespace widen

@@ -7,12 +7,14 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "widen/adapters/delta/constraints.hpp"
+#include "widen/adapters/delta/retype_checks.hpp"
 #include "widen/adapters/delta/upkeep.hpp"
 #include "widen/adapters/io/input_file.hpp"
 #include "widen/adapters/read/column_recipes.hpp"
@@ -63,6 +65,7 @@ class Retyping {
       WIDEN_TRY(change.remove(file));
       for (const DataFile& written : done.files) change.add(written);
     }
+    WIDEN_TRY(check_few_rescued(outcome.counts, given_));
     change.info.parameters["columns"] = ddl_;
     change.info.metrics = {{"numValuesTakenBack", outcome.counts.taken_back},
                            {"numValuesRescued", outcome.counts.rescued}};
@@ -117,12 +120,15 @@ class Retyping {
 
     reread_.clear();
     const std::vector<Field> physical = physical_fields(old_.schema.fields, maps_columns(old_));
+    const std::vector<bool> is_read_again = read_again(old_.schema, *schema, options_);
+    const TextMap<std::size_t> index = index_fields(schema->fields);
     for (std::size_t i = 0; i < physical.size(); ++i) {
-      const Field& column = old_.schema.fields[i];
-      if (!is_read_again(column, *schema, options_)) continue;
+      if (!is_read_again[i]) continue;
       reread_.push_back(physical[i].name);
-      Field* const field = find_field(schema->fields, renamed(column.name, std::nullopt, given_).value_or(column.name));
-      if (field == nullptr) continue;
+      const auto position = index.find(fold_case(new_name(old_.schema.fields[i])));
+      if (position == index.end()) continue;
+      Field* const field = &schema->fields[position->second];
+      if (field->type != string) WIDEN_TRY(find_printed_type(change.log, old_.schema.fields[i]));
       // Every file with the column is written again, in the new type.
       field->metadata.erase(type_changes_key);
       forget_type_changes(field->type.fields);
@@ -135,6 +141,48 @@ class Retyping {
     WIDEN_TRY(Layout::of(change.metadata));
     for (const Field& column : change.metadata.schema.fields) WIDEN_TRY(check_storable(column));
     return check_new_columns(change);
+  }
+
+  std::string new_name(const Field& column) const {
+    return renamed(column.name, std::nullopt, given_).value_or(column.name);
+  }
+
+  /// The log is searched only where a point may group thousands, since nothing else gives a printed text another
+  /// meaning.
+  Status find_printed_type(const DeltaLog& log, Field& column) const {
+    const std::vector<std::string> own = values_of(options_of_column(options_, column.name), "thousandsSeparator");
+    const bool groups_with_points = (join_text(own, "") + options_.thousands_separator).find('.') != std::string::npos;
+    if (column.type != string || column.metadata.contains(printed_from_key) || !groups_with_points) return {};
+    const Result<std::optional<Type>> former = type_before_string(log, column.name);
+    WIDEN_TRY(former);
+    if (*former) set_printed_type(column, **former);
+    return {};
+  }
+
+  /// The tags for the file that takes this one's place. A column has an origin only if all its texts have the same.
+  Properties text_origins_after(const Transaction& change, const DataFile& file, const RetypeCounts& counts) const {
+    std::map<std::string, const Field*> marked;
+    for (const Field& column : change.metadata.schema.fields) {
+      if (column.metadata.contains(printed_from_key) && !counts.of_mixed_origin.contains(column.name))
+        marked[fold_case(column.name)] = &column;
+    }
+    std::map<const Field*, std::set<TextOrigin>> origins;
+    for (const Field& old : old_.schema.fields) {
+      const auto found = marked.find(fold_case(new_name(old)));
+      if (found == marked.end()) continue;
+      const bool prints = prints_values(old.type, found->second->type);
+      if (prints) origins[found->second].insert(TextOrigin::printed);
+      if (old.metadata.contains(printed_from_key)) {
+        origins[found->second].insert(text_origin(file, old, old_));
+      } else if (!prints) {
+        origins[found->second].insert(TextOrigin::input);
+      }
+    }
+    Properties tags;
+    for (const auto& [column, all] : origins) {
+      if (all.size() == 1) tag_text_origin(tags, *column, change.metadata, *all.begin());
+    }
+    return tags;
   }
 
   /// A new column that no rescued value goes to is most likely a misspelled name.
@@ -158,9 +206,13 @@ class Retyping {
   Status add_rescue_column_if_needed(Transaction& change, const std::vector<DataFile>& files) const {
     const std::string name = retype_rescue_column(given_);
     if (find_field(old_.schema.fields, name) != nullptr || reread_.empty()) return {};
-    const Result<RetypeCounts> counts = try_out(change, old_, files, change.metadata.schema);
-    WIDEN_TRY(counts);
-    if (counts->rescued != 0) change.metadata.schema.fields.push_back({name, string});
+    for (const DataFile& file : files) {
+      const Result<RetypeCounts> counts = try_out(change, old_, {file}, change.metadata.schema);
+      WIDEN_TRY(counts);
+      if (counts->rescued == 0) continue;
+      change.metadata.schema.fields.push_back({name, string});
+      break;
+    }
     return {};
   }
 
@@ -183,6 +235,8 @@ class Retyping {
       WIDEN_TRY(rows);
       WIDEN_TRY(change.write(*rows));
       done.files = change.hand_over();
+      const Properties origins = text_origins_after(change, file, done.counts);
+      for (DataFile& written : done.files) written.tags.insert(origins.begin(), origins.end());
     }
     done_.emplace(file.path, std::move(done));
     return {};
@@ -192,8 +246,9 @@ class Retyping {
     if (reread_.empty()) return false;
     const Result<Rows> stored = open_data_file(change.log, file);
     WIDEN_TRY(stored);
+    const TextMap<std::size_t> columns = index_fields(stored->schema.fields);
     return std::any_of(reread_.begin(), reread_.end(), [&](const std::string& name) {
-      return file.partition_values.contains(name) || find_field(stored->schema.fields, name) != nullptr;
+      return file.partition_values.contains(name) || columns.contains(fold_case(name));
     });
   }
 
@@ -220,6 +275,11 @@ class Retyping {
     context.can_store = [&change](const Field& column, std::string_view text) {
       const TextTest test = text_test_for(column, change.metadata, {});
       return !test || test(text);
+    };
+    // Several files are read at once only for their rescued data.
+    context.origin_of = [this, file = files.size() == 1 ? files[0] : DataFile()](const Field& column) {
+      const TextOrigin origin = text_origin(file, column, old_);
+      return origin != TextOrigin::unknown ? origin : extra_or(given_, unknown_texts_option, origin);
     };
     return Rows{to, [this, next = old->next, context, &to, &counts]() -> Result<std::optional<RecordBatch>> {
                   Result<std::optional<RecordBatch>> batch = next();

@@ -48,13 +48,9 @@ inline Result<std::uint64_t> rewrite_old_files(Transaction& change, bool purges)
   for (DataFile& file : change.old_files()) {
     const Result<Rows> rows = open_data_file(change.log, file);
     WIDEN_TRY(rows);
-    if (is_current(rows->schema.fields, physical, purges)) continue;
-    WIDEN_TRY(change.remove(file, false));
-    old.push_back(std::move(file));
+    if (!is_current(rows->schema.fields, physical, purges)) old.push_back(std::move(file));
   }
-  const Result<Rows> rows = change.read(old);
-  WIDEN_TRY(rows);
-  WIDEN_TRY(change.write(*rows, false));
+  WIDEN_TRY(change.rewrite(old));
   return old.size();
 }
 
@@ -96,25 +92,6 @@ inline void record_type_change(Schema& schema, const Change& widening) {
                                          {"fieldPath", below.empty() ? "" : json_string(join_text(below, "."))}});
   std::string& list = holder->metadata[type_changes_key];
   list = (list.size() <= 2 ? "[" : list.substr(0, list.size() - 1) + ",") + entry + "]";
-}
-
-/// Gives each field that has none an id and a name for the files.
-inline void map_new_columns(std::vector<Field>& fields, bool are_named, bool keeps_names, std::uint64_t& last_id) {
-  for (Field& field : fields) {
-    if (are_named && !field.metadata.contains(column_id_key)) {
-      field.metadata[column_id_key] = std::to_string(++last_id);
-      field.metadata[physical_name_key] = json_string(keeps_names ? field.name : "col-" + random_uuid());
-    }
-    map_new_columns(field.type.fields, field.type.id() == TypeId::structure, keeps_names, last_id);
-  }
-}
-
-inline void map_new_columns(Metadata& metadata, bool keeps_names = false) {
-  if (!maps_columns(metadata)) return;
-  std::string& highest = metadata.properties[last_column_id_key];
-  std::uint64_t last_id = std::strtoull(highest.c_str(), nullptr, 10);
-  map_new_columns(metadata.schema.fields, true, keeps_names, last_id);
-  highest = std::to_string(last_id);
 }
 
 /// Some readers parse a partition value only in the spelling of the column's current type.

@@ -26,10 +26,16 @@ struct Snapshot {
   std::map<std::string, std::string> domains;
   std::optional<std::int64_t> in_commit_millis;  ///< None also if the version came from a checkpoint.
   std::uint64_t arrivals = 0;
+  std::uint64_t commit_hash = 0;  ///< The `text_hash` of its version.
 
   void apply(const Actions& actions) {
     if (actions.protocol) protocol = *actions.protocol;
     if (actions.metadata) metadata = *actions.metadata;
+    if (actions.protocol || actions.metadata) {
+      metadata.ignores_mapping = false;
+      metadata.ignores_mapping = lacks_mapping_feature(protocol, metadata);
+    }
+    commit_hash = actions.text_hash;
     for (const auto& [id, app] : actions.apps) apps[id] = app;
     in_commit_millis = actions.record.in_commit_millis;
     for (const auto& [name, configuration] : actions.domains) {

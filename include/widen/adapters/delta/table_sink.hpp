@@ -5,11 +5,19 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "widen/adapters/read/output_limits.hpp"
 #include "widen/columns/record_batch.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// Hashes of where a loader has its checkpoint and its source, by which a new checkpoint learns that it would load the
+/// same files again.
+struct LoaderPlaces {
+  std::int64_t checkpoint = 0;
+  std::int64_t source = 0;
+};
 
 /// Batches are numbered from 0, for each loader.
 struct BatchId {
@@ -17,6 +25,7 @@ struct BatchId {
   std::int64_t number = 0;
   /// Of the batch's list of files. A copy of a checkpoint has the same loader and numbers, and other lists.
   std::optional<std::int64_t> digest{};
+  std::optional<LoaderPlaces> places{};
 };
 
 /// What a sink can tell of earlier loads, besides the number of the last batch.
@@ -24,6 +33,9 @@ struct LoadHistory {
   std::optional<std::int64_t> digest{};  ///< That came with the loader's last batch.
   bool has_other_loaders = false;
   bool may_have_forgotten = false;  ///< It may hold batches that came without a digest, and no longer know of them.
+  /// Of the other loaders of widen, if the sink has rows. None stands for one that did not record its places.
+  std::vector<std::optional<LoaderPlaces>> other_loaders{};
+  std::int64_t last_write_micros = 0;
 };
 
 /// Is given the sink's columns, which are none at first. It may be called again, and then starts over.

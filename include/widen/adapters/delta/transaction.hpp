@@ -10,17 +10,19 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/delta/column_mapping.hpp"
 #include "widen/adapters/delta/constraints.hpp"
 #include "widen/adapters/delta/file_reader.hpp"
 #include "widen/adapters/delta/file_writer.hpp"
 #include "widen/adapters/delta/storable.hpp"
+#include "widen/adapters/delta/text_origins.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class Transaction {
  public:
   explicit Transaction(DeltaLog& table_log)
-      : log(table_log), protocol(log.snapshot().protocol), metadata(log.snapshot().metadata) {}
+      : log(table_log), protocol(log.snapshot().protocol), metadata(with_true_mapping(log.snapshot().metadata)) {}
   Transaction(const Transaction&) = delete;
   Transaction& operator=(const Transaction&) = delete;
 
@@ -31,6 +33,9 @@ class Transaction {
   std::map<std::string, AppVersion> apps;
   std::vector<std::string> notices;  ///< For after the commit.
   CommitInfo info;                   ///< The commit adds the counts of files, and of the rows that were written.
+  /// For a change that depends on more than the commit knows of: whether another writer's commit spoils it.
+  std::function<bool(const Actions&)> is_spoiled_by;
+  bool writes_input = false;  ///< Its new rows come from files, and so have texts as those spell them.
 
   bool is_new() const { return log.snapshot().version < 0; }
 
@@ -82,6 +87,23 @@ class Transaction {
     return {};
   }
 
+  /// Writes the rows of some of the table's files again, as they are and in few files.
+  Status rewrite(const std::vector<DataFile>& files) {
+    std::map<Properties, std::vector<DataFile>> groups;
+    for (const DataFile& file : files) {
+      WIDEN_TRY(remove(file, false));
+      groups[text_origin_tags(file)].push_back(file);
+    }
+    for (const auto& [tags, group] : groups) {
+      const std::size_t first = written_.size();
+      const Result<Rows> rows = read(group);
+      WIDEN_TRY(rows);
+      WIDEN_TRY(write(*rows, false));
+      for (std::size_t i = first; i < written_.size(); ++i) written_[i].tags.insert(tags.begin(), tags.end());
+    }
+    return {};
+  }
+
   Status remove(DataFile file, bool changes_data = true) {
     if (changes_data && metadata.is_on("delta.appendOnly"))
       return input_error(errors::delta_cannot_modify_append_only, "The table only takes new rows",
@@ -130,6 +152,7 @@ class Transaction {
     if (!collected.protocol && !collected.metadata && apps.empty() && collected.added.empty() &&
         collected.removed.empty())
       return true;
+    if (collected.protocol || collected.metadata) WIDEN_TRY(in_file(log.root, check_opens_again()));
     CommitInfo about = described();
     note_row_tracking(about);
     while (true) {
@@ -147,11 +170,13 @@ class Transaction {
       if (*is_won) return true;
       may_be_committed_ = false;
       const std::int64_t base = log.snapshot().version;
+      const std::string table_id = log.snapshot().metadata.id;
+      const std::uint64_t readings = log.readings();
       std::int64_t harmless = 0;
       WIDEN_TRY(log.refresh([&](const Actions& other) { harmless += conflicts_with(other) ? 0 : 1; }));
-      if (log.snapshot().version <= base)
-        return damaged_log("has something that is no file as its next version", log.root);
-      if (base + harmless != log.snapshot().version) return false;
+      if (log.snapshot().version <= base && log.snapshot().metadata.id == table_id)
+        return damaged_log("has something that is no file as its next version, or has lost its last", log.root);
+      if (base + harmless != log.snapshot().version || log.readings() != readings) return false;
     }
   }
 
@@ -173,6 +198,19 @@ class Transaction {
     return error;
   }
 
+  /// Reads the new protocol and metadata as the next run will, so that no commit locks widen out of the table.
+  Status check_opens_again() const {
+    ActionParser parser;
+    Status opened = parser.parse(action_lines({protocol, metadata, {}, {}, {}}));
+    Snapshot next;
+    next.apply(parser.actions);
+    if (opened) opened = check_readable(next.protocol, next.metadata);
+    if (opened) return {};
+    return input_error(errors::delta_metadata_mismatch,
+                       "The table could not be opened after this change: " + opened.error().message,
+                       "Leave out what causes that; nothing is committed");
+  }
+
   Actions collect() {
     if (is_new() && metadata.schema.fields.empty() && metadata.id.empty()) return {};
     if (metadata.id.empty()) metadata.id = random_uuid();
@@ -181,6 +219,10 @@ class Transaction {
     mend_spellings(metadata.properties);
     protocol = protocol_for(metadata, protocol);
     Actions actions{{}, {}, apps, {}, written_};
+    const Properties origins = writes_input ? tags_for_input(metadata) : Properties();
+    for (DataFile& file : actions.added) {
+      if (file.changes_data) file.tags.insert(origins.begin(), origins.end());
+    }
     if (is_new() || protocol != log.snapshot().protocol) actions.protocol = protocol;
     if (is_new() || metadata != log.snapshot().metadata) actions.metadata = metadata;
     for (const auto& entry : removed_) actions.removed.push_back(entry.second);
@@ -213,7 +255,8 @@ class Transaction {
 
   bool conflicts_with(const Actions& other) const {
     const auto is_removed_here = [this](const DataFile& file) { return removed_.contains(file.path); };
-    return other.protocol || other.metadata || other.domains.contains(clustering_domain) ||
+    return other.protocol || other.metadata || (is_spoiled_by && is_spoiled_by(other)) ||
+           other.domains.contains(clustering_domain) ||
            std::any_of(other.removed.begin(), other.removed.end(), is_removed_here) ||
            std::any_of(other.added.begin(), other.added.end(), is_removed_here) ||
            (has_read_ && !(other.added.empty() && other.removed.empty())) ||

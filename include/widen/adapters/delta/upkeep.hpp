@@ -13,6 +13,7 @@
 
 #include "widen/adapters/delta/load_records.hpp"
 #include "widen/adapters/delta/schema_change.hpp"
+#include "widen/adapters/delta/vacuum.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -42,7 +43,7 @@ inline bool breaks_streams(const Schema& before, const Schema& after) {
 inline void restore_metadata(Transaction& change, const Snapshot& old) {
   // Ids of columns are never given twice.
   const std::string last_id = change.metadata.property(last_column_id_key);
-  change.metadata = old.metadata;
+  change.metadata = with_true_mapping(old.metadata);
   if (maps_columns(old.metadata) && !last_id.empty()) change.metadata.properties[last_column_id_key] = last_id;
   // Every file of a version without the feature has that version's types, so its readers get the table back too.
   if (!has_type_widening(old.protocol)) drop_type_widening(change);
@@ -61,6 +62,9 @@ inline Result<FileChanges> restore(Transaction& change, std::int64_t version) {
   WIDEN_TRY(old);
   WIDEN_TRY(in_file(change.log.root, check_writable(old->protocol, old->metadata)));
   change.info.parameters["version"] = std::to_string(version);
+  const Result<LastVacuum> vacuum = LastVacuum::since(change.log, version);
+  WIDEN_TRY(vacuum);
+  change.is_spoiled_by = begins_vacuum;
   FileChanges done;
   for (DataFile& file : change.old_files()) {
     if (old->find(file) != nullptr) continue;
@@ -85,10 +89,11 @@ inline Result<FileChanges> restore(Transaction& change, std::int64_t version) {
     const std::string path = location_of(file, change.log.root);
     const Result<std::optional<StoredFile>> found = change.log.storage->find(path);
     WIDEN_TRY(found);
-    if (!*found) {
-      return input_error(errors::delta_restore_missing_data_files,
-                         "Version " + std::to_string(version) + " needs this file, which VACUUM may have deleted",
-                         "Restore a later version", path);
+    if (!*found || vacuum->may_delete(file, **found)) {
+      return input_error(
+          errors::delta_restore_missing_data_files,
+          "Version " + std::to_string(version) + " needs this file, which VACUUM may have deleted, or is about to",
+          "Restore a later version", path);
     }
     change.add(std::move(file));
     ++done.added;
@@ -101,7 +106,7 @@ inline Result<FileChanges> restore(Transaction& change, std::int64_t version) {
   const bool changes_schema = breaks_streams(now.metadata.schema, old->metadata.schema);
   if (changes_schema || done.removed != 0) change.notices.push_back(cost_for_streams(changes_schema));
   if (done.removed != 0 && std::any_of(now.apps.begin(), now.apps.end(), [&](const auto& app) {
-        return app.second.version != old->app_version(app.first);
+        return !app.first.starts_with(vacuum_prefix) && app.second.version != old->app_version(app.first);
       }))
     change.notices.emplace_back(
         "the files that were loaded since still count as loaded. `widen state --forget` lets the loader take one "
@@ -112,19 +117,16 @@ inline Result<FileChanges> restore(Transaction& change, std::int64_t version) {
 /// Joins the small files of each partition, but for those with deleted rows. It does not mind what other writers append
 /// meanwhile.
 inline Result<FileChanges> optimize(Transaction& change) {
-  std::map<PartitionValues, std::vector<DataFile>> small;
+  std::map<std::pair<PartitionValues, Properties>, std::vector<DataFile>> small;
   for (DataFile& file : change.log.snapshot().live_files()) {
     // Joining would undo the order of a clustered file.
     if (file.size < DataFileWriter::most_file_bytes / 2 && !file.clustered_by && !file.deleted)
-      small[file.partition_values].push_back(std::move(file));
+      small[{file.partition_values, text_origin_tags(file)}].push_back(std::move(file));
   }
   FileChanges done;
   for (const auto& [partition, files] : small) {
     if (files.size() < 2) continue;
-    for (const DataFile& file : files) WIDEN_TRY(change.remove(file, false));
-    const Result<Rows> rows = change.read(files);
-    WIDEN_TRY(rows);
-    WIDEN_TRY(change.write(*rows, false));
+    WIDEN_TRY(change.rewrite(files));
     done.removed += files.size();
   }
   done.added = change.files_written();

@@ -49,6 +49,9 @@ class Descriptor {
 
   int number() const { return number_; }
 
+  /// The caller must close it.
+  int release() { return std::exchange(number_, -1); }
+
   /// Without an offset it reads on from where it stands, as a pipe must.
   Result<std::size_t> read(std::span<char> space, std::optional<std::uint64_t> offset = {}) const {
     while (true) {

@@ -39,6 +39,13 @@ inline Status make_folders(const std::string& folder) {
   return sync_folder(folder_of(folder));
 }
 
+inline Status rename_for_good(const std::string& from, const std::string& to) {
+  WIDEN_TRY(make_folders(folder_of(to)));
+  if (::rename(from.c_str(), to.c_str()) != 0) return io_error("move it to " + printable(to), from);
+  WIDEN_TRY(sync_folder(folder_of(to)));
+  return folder_of(from) == folder_of(to) ? Status() : sync_folder(folder_of(from));
+}
+
 class LocalStorage final : public Storage {
  public:
   /// Is told of each folder before its entries are read.

@@ -14,8 +14,11 @@
 
 #include "widen/base/escape.hpp"
 #include "widen/base/result.hpp"
+#include "widen/base/text.hpp"
 
-namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+namespace detail {
 
 enum class Cloud : std::uint8_t { s3, azure, gcs };
 
@@ -66,6 +69,29 @@ inline bool have_one_storage(std::string_view a, std::string_view b) {
   return cloud_of(a) == cloud_of(b) && (!is_in_store(a) || StoreUrl(a).host == StoreUrl(b).host);
 }
 
+/// Whether it has the query of a signed URL, in the way of any of the clouds. A lone `?` is a wildcard.
+inline bool is_signed(std::string_view url) {
+  const std::string query = fold_case(url.substr(std::min(url.find('?'), url.size())));
+  constexpr std::array<std::string_view, 6> names{
+      "?sig=", "&sig=", "signature=", "credential=", "token=", "accesskeyid="};
+  return std::any_of(names.begin(), names.end(),
+                     [&](std::string_view name) { return query.find(name) != std::string::npos; });
+}
+
+/// A message in which no URL has a signature, or a user and a password.
+inline std::string without_signatures(std::string message) {
+  for (std::size_t start = 0; (start = message.find("://", start)) != std::string::npos;) {
+    start += 3;
+    const std::size_t size = std::min(message.find_first_of(" '\")\r\n", start), message.size()) - start;
+    std::string url = message.substr(start, size);
+    if (is_signed(url)) url.erase(url.find('?'));
+    if (const std::size_t at = url.substr(0, url.find('/')).rfind('@'); at != std::string::npos && url.find(':') < at)
+      url.erase(0, at + 1);
+    message.replace(start, size, url);
+  }
+  return message;
+}
+
 /// The system would take any other URL for a relative path, and make a folder named after its scheme.
 inline Status check_location(std::string_view location) {
   if (scheme_of(location).empty()) return {};
@@ -76,10 +102,10 @@ inline Status check_location(std::string_view location) {
   }
   // Paths are shown in messages, and stored in tables and checkpoints.
   const StoreUrl url(location);
-  if (location.find("?sig=") != std::string_view::npos || location.find("&sig=") != std::string_view::npos ||
-      url.bucket.find(':') != std::string::npos || (cloud != Cloud::azure && !url.host.empty())) {
+  if (is_signed(location) || url.bucket.find(':') != std::string::npos ||
+      (cloud != Cloud::azure && !url.host.empty())) {
     return usage_error(errors::unsupported_location, "A URL in " + cited(scheme_of(location)) + " seems to hold a key",
-                       "Leave it out, and give it as an option such as azure.sasToken");
+                       "Leave it out, and give the keys as options, such as s3.secretKey or azure.sasToken");
   }
   if (!url.bucket.empty()) return {};
   return usage_error(errors::unsupported_location, cited(location) + " names no bucket", "Add its name");
@@ -112,4 +138,13 @@ inline std::string canonical_location(std::string location) {
   return without_last_slash(failure ? location : resolved);
 }
 
-}}}  // namespace widen
+}  // namespace detail
+
+/// For an error that is shown. A signed URL may have been given where a path belongs, and be named in it.
+inline Error without_signatures(Error error) {
+  for (std::string* const text : {&error.file, &error.message, &error.remedy})
+    *text = detail::without_signatures(std::move(*text));
+  return error;
+}
+
+}}  // namespace widen

@@ -12,6 +12,7 @@
 #include "widen/adapters/io/store_options.hpp"
 #include "widen/base/option_table.hpp"
 #include "widen/base/option_values.hpp"
+#include "widen/convert/retype_context.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -21,6 +22,13 @@ inline constexpr const char* retention_check_option = "delta.retentionDurationCh
 inline constexpr const char* compression_option = "compression";
 inline constexpr const char* bad_file_option = "onBadFile";
 inline constexpr const char* lease_option = "checkpointLease";
+
+inline constexpr const char* most_rescued_option = "allowMostRescued";
+inline constexpr const char* unknown_texts_option = "unknownTexts";
+
+inline Expectation read_value(std::string_view text, TextOrigin& field) {
+  return read_choice(text, std::array<std::string_view, 2>{"printed", "input"}, field);
+}
 
 enum class OnBadFile : std::uint8_t { fail, hold };
 
@@ -57,6 +65,12 @@ inline constexpr std::array adapter_options{
     OptionInfo{"Loader", queue_url_option, "", "", "An SQS queue that gets the events of a source in S3.", nullptr},
     OptionInfo{"Loader", queue_name_option, "", "",
                "A queue in the source's Azure account that gets its events from Event Grid.", nullptr},
+    OptionInfo{"Retype", most_rescued_option, "", "false",
+               "Goes on although most of a column's values would be rescued.", set_extra<bool, most_rescued_option>},
+    OptionInfo{"Retype", unknown_texts_option, "", "",
+               "printed or input: whose spelling a text has that an earlier retype may have printed, where that is not "
+               "recorded.",
+               set_extra<TextOrigin, unknown_texts_option>},
     OptionInfo{"SQL", retention_check_option, "", "true", "Refuses a VACUUM that retains less than the table does.",
                set_extra<bool, retention_check_option>},
     OptionInfo{"Azure", azure_account_option, "", "AZURE_STORAGE_ACCOUNT", "For a URL that names none, as az:// does.",
@@ -68,6 +82,10 @@ inline constexpr std::array adapter_options{
     OptionInfo{"Azure", azure_endpoint_option, "", "the account's",
                "The URL of its blobs, such as http://127.0.0.1:10000/devstoreaccount1.", nullptr},
     OptionInfo{"Azure", azure_queue_endpoint_option, "", "the account's", "The URL of its queues.", nullptr},
+    OptionInfo{
+        "Azure", azure_settle_option, "", "3 seconds",
+        "How long a blob must stay as it is before it is loaded, since Azure can show one that is being written.",
+        set_extra<std::chrono::milliseconds, azure_settle_option>},
     OptionInfo{"GCS", gcs_key_file_option, "", "Google's default credentials", "The JSON key of a service account.",
                nullptr},
     OptionInfo{"GCS", gcs_token_option, "", "", "An OAuth token, which is not renewed.", nullptr},
@@ -89,8 +107,8 @@ inline std::vector<OptionInfo> all_options() {
 }
 
 /// For `set_option`: the options with one of these names, or in one of these groups. "Reading" stands for every group
-/// that tells how a file's bytes become rows, which are all but Files, Loader, Table, SQL and the "Stores": S3, Azure
-/// and GCS.
+/// that tells how a file's bytes become rows, which are all but Files, Loader, Table, Retype, SQL and the "Stores": S3,
+/// Azure and GCS.
 inline std::vector<OptionInfo> options_in(std::initializer_list<std::string_view> names,
                                           std::initializer_list<std::string_view> except = {}) {
   const auto has = [](std::initializer_list<std::string_view> list, std::string_view name) {
@@ -99,7 +117,7 @@ inline std::vector<OptionInfo> options_in(std::initializer_list<std::string_view
   std::vector<OptionInfo> rows = all_options();
   std::erase_if(rows, [&](const OptionInfo& row) {
     const bool is_of_store = has({"S3", "Azure", "GCS"}, row.group);
-    const bool is_of_reading = !is_of_store && !has({"Files", "Loader", "Table", "SQL"}, row.group);
+    const bool is_of_reading = !is_of_store && !has({"Files", "Loader", "Table", "Retype", "SQL"}, row.group);
     return has(except, row.name) ||
            !(has(names, row.name) || has(names, row.group) || (is_of_reading && has(names, "Reading")) ||
              (is_of_store && has(names, "Stores")));

@@ -10,7 +10,9 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/io/locations.hpp"
 #include "widen/base/options.hpp"
+#include "widen/base/result.hpp"
 #include "widen/base/text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -21,6 +23,7 @@ inline constexpr const char* azure_token_option = "azure.sasToken";
 inline constexpr const char* azure_connection_option = "azure.connectionString";
 inline constexpr const char* azure_endpoint_option = "azure.endpoint";
 inline constexpr const char* azure_queue_endpoint_option = "azure.queueEndpoint";
+inline constexpr const char* azure_settle_option = "azure.settleTime";
 inline constexpr const char* gcs_endpoint_option = "gcs.endpoint";
 inline constexpr const char* gcs_token_option = "gcs.accessToken";
 inline constexpr const char* gcs_key_file_option = "gcs.keyFile";
@@ -41,6 +44,14 @@ inline std::string or_variable(std::string given, std::initializer_list<const ch
     if (const char* const value = std::getenv(name); given.empty() && value != nullptr) given = value;
   }
   return given;
+}
+
+/// A library would take `user` in `https://user:password@host` for the host, and send the request there. The message
+/// does not show the URL.
+inline Status check_endpoint(const std::string& option, std::string_view url) {
+  if (url.find_first_of("@?") == std::string_view::npos) return {};
+  return usage_error(errors::invalid_option_value, option + " has a user, a password or a query in its URL",
+                     "Give the URL without them, and the keys by their own options");
 }
 
 /// The option that a key of COPY INTO's CREDENTIAL stands for; empty if it is none.
@@ -64,13 +75,9 @@ inline void forget_keys(Options& options) {
     options.extra.erase(name);
 }
 
-/// A message of a cloud's library without the secrets, and without the query of any URL, which may be a SAS token.
+/// A message of a cloud's library without the secrets, and without the signature of any URL.
 inline std::string without_secrets(std::string message, const std::vector<std::string>& secrets) {
-  for (std::size_t url = 0; (url = message.find("://", url)) != std::string::npos; ++url) {
-    const std::size_t query = message.find_first_of("? '\"\r\n", url);
-    if (query != std::string::npos && message[query] == '?')
-      message.erase(query, message.find_first_of(" '\")\r\n", query) - query);
-  }
+  message = without_signatures(std::move(message));
   // A shorter one is no real key, and hiding it would cut up ordinary words.
   constexpr std::size_t shortest = 6;
   for (const std::string& secret : secrets) {

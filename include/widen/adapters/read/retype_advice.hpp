@@ -63,7 +63,8 @@ inline std::string retype_command(const std::string& table, const std::string& d
                              detail::gcs_key_file_option})
       add(name, detail::extra_text(options, name));
   }
-  std::string command = "widen retype " + detail::shell_word(table) + " " + detail::shell_word(ddl);
+  std::string command =
+      "widen retype " + detail::shell_word(table) + " " + detail::shell_word(with_escaped_controls(ddl, "`"));
   for (const Setting& setting : settings) command += " -o " + detail::shell_word(setting.to_string());
   return command;
 }

@@ -111,6 +111,16 @@ struct SqlContext {
     return input_error(error_class, "There is no Delta table here", "Check the name, or CREATE TABLE first", log.root);
   }
 
+  /// Finishes a DROP TABLE that has failed midway, if `opened`, the outcome of `open`, may be what one has left. False
+  /// if there was none.
+  Result<bool> finish_drop_of(const TableName& name, const Result<DeltaTable>& opened) const {
+    if (opened ? opened->version() >= 0 : opened.error().error_class != errors::delta_table_being_dropped) return false;
+    const std::string root = canonical_location(*location_of(name));
+    const Result<std::shared_ptr<Storage>> storage = storage_for(root, options(), libraries());
+    WIDEN_TRY(storage);
+    return finish_drop(**storage, root);
+  }
+
   Result<DeltaTable> open_existing(const TableName& name) const {
     Result<DeltaTable> table = open(name);
     if (table && table->version() < 0) return not_found(log_of(*table));

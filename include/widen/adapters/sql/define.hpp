@@ -34,6 +34,9 @@ inline Status define_table(const SqlContext& context, const CreateStatement& cre
 inline Status run_create(const SqlContext& context, const CreateStatement& create,
                          const std::vector<Relation>& relations) {
   Result<DeltaTable> table = context.open(create.table);
+  const Result<bool> was_dropped = table || create.replaces ? context.finish_drop_of(create.table, table) : false;
+  WIDEN_TRY(was_dropped);
+  if (*was_dropped) table = context.open(create.table);
   WIDEN_TRY(table);
   if (table->version() >= 0 && create.may_exist) return {};
   return transact(*table, create.replaces ? "CREATE OR REPLACE TABLE" : "CREATE TABLE",

@@ -6,8 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "widen/adapters/delta/dropping.hpp"
 #include "widen/adapters/delta/load_records.hpp"
-#include "widen/adapters/delta/removal.hpp"
+#include "widen/adapters/delta/vacuum.hpp"
 #include "widen/adapters/sql/context.hpp"
 #include "widen/convert/own_columns.hpp"
 
@@ -31,7 +32,7 @@ inline Answer show_properties(const Properties& properties) {
   return text_rows({"key", "value"}, rows);
 }
 
-inline Answer vacuum(const SqlContext& context, const TableStatement& statement, DeltaTable& table) {
+inline Answer vacuum_table(const SqlContext& context, const TableStatement& statement, DeltaTable& table) {
   WIDEN_TRY(table.check_writable());
   const std::chrono::milliseconds least = log_of(table).snapshot().retention();
   const std::chrono::milliseconds kept =
@@ -41,12 +42,13 @@ inline Answer vacuum(const SqlContext& context, const TableStatement& statement,
                        "A shorter time than the table's could delete files that a reader or a writer is using",
                        "If none is, SET spark.databricks.delta.retentionDurationCheck.enabled = false");
   }
-  const Result<std::vector<StoredFile>> files = files_inside(log_of(table));
-  WIDEN_TRY(files);
-  const std::vector<std::string> paths = unneeded_files(log_of(table), *files, now_micros() / 1000 - kept.count());
-  if (!statement.is_dry_run) WIDEN_TRY(remove_files(log_of(table), paths));
+  const std::int64_t before_millis = now_micros() / 1000 - kept.count();
+  const Result<std::vector<std::string>> paths = statement.is_dry_run
+                                                     ? files_to_vacuum(log_of(table), before_millis)
+                                                     : vacuum(log_of(table), before_millis, table.on_notice);
+  WIDEN_TRY(paths);
   TextRows rows;
-  for (const std::string& path : paths) rows.push_back({path});
+  for (const std::string& path : *paths) rows.push_back({path});
   return text_rows({"path"}, rows);
 }
 
@@ -73,7 +75,7 @@ inline Status sync_metadata(const SqlContext& context, const DeltaTable& table) 
       return column.name == metadata_column && find_field((*stored)->schema.fields, column.name) == nullptr;
     });
     SchemaVersion next{(*stored)->number + 1, followed((*stored)->schema, columns), {}, (*stored)->recipe};
-    for (Field& column : next.schema.fields) column.metadata.erase(column_recipe_key);
+    forget_what_retype_left(next.schema);
     if (next.schema == (*stored)->schema) return {};
     for (const Change& change : diff((*stored)->schema, next.schema)) next.changes.push_back(change.to_string());
     const Result<bool> is_saved = store.save(next);
@@ -89,17 +91,21 @@ inline Status sync_metadata(const SqlContext& context, const DeltaTable& table) 
 
 inline Answer run_on_table(const SqlContext& context, const TableStatement& statement) {
   using Action = TableStatement::Action;
-  Result<DeltaTable> table =
-      statement.may_be_absent ? context.open(statement.table) : context.open_existing(statement.table);
+  Result<DeltaTable> table = context.open(statement.table);
+  const Result<bool> was_dropped =
+      statement.kind == Action::drop ? context.finish_drop_of(statement.table, table) : false;
+  WIDEN_TRY(was_dropped);
+  if (*was_dropped) return answer_of({});
   WIDEN_TRY(table);
-  if (table->version() < 0) return answer_of({});
+  if (table->version() < 0)
+    return answer_of(statement.may_be_absent ? Status() : SqlContext::not_found(log_of(*table)));
   switch (statement.kind) {
     case Action::describe:
       return describe(table->schema());
     case Action::show_properties:
       return show_properties(log_of(*table).snapshot().metadata.properties);
     case Action::vacuum:
-      return vacuum(context, statement, *table);
+      return vacuum_table(context, statement, *table);
     case Action::history: {
       Result<Rows> rows = table->describe_history(statement.number);
       return rows ? Answer(*std::move(rows)) : rows.error();
@@ -114,7 +120,7 @@ inline Answer run_on_table(const SqlContext& context, const TableStatement& stat
       return answer_of(sync_metadata(context, *table));
     case Action::drop:
       WIDEN_TRY(table->check_writable());
-      return answer_of(remove_table(log_of(*table)));
+      return answer_of(drop_table(log_of(*table)));
     case Action::drop_widening:
       WIDEN_TRY(table->rewrite());
       return answer_of({});
