@@ -44,6 +44,7 @@ if(WIDEN_BUILD_COMMAND)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS command/${script})
     file(STRINGS command/${script} classes REGEX "^class .*Test\\):")
     list(TRANSFORM classes REPLACE "^class ([A-Za-z0-9]+).*" "\\1")
+    list(FILTER classes EXCLUDE REGEX "Test$") # Such a class is only a base of others.
     cmake_path(GET script STEM module)
     foreach(class ${classes})
       add_test(NAME ${module}.${class} COMMAND Python3::Interpreter -B run_suite.py ${module}.${class}
@@ -53,5 +54,6 @@ if(WIDEN_BUILD_COMMAND)
   endforeach()
   # These spoil each step of a command in turn, and take as long as all the others together.
   set_tests_properties(test_exactly_once.ExactlyOnce test_s3.FailingRequests test_store_faults.FaultsInS3
-                       test_store_faults.FaultsInAzure test_store_faults.FaultsInGcs PROPERTIES LABELS sweep COST 100)
+                       test_store_faults.FaultsInAzure test_store_faults.FaultsInGcs test_deleting.KilledCleaning
+                       PROPERTIES LABELS sweep COST 100)
 endif()

@@ -207,6 +207,8 @@ TEST_CASE_FIXTURE(Engine, "a bounded stream leaves later files to the next") {
 
 TEST_CASE_FIXTURE(Engine, "the checkpoint of a stream in format 4 opens") {
   std::filesystem::copy(WIDEN_STORED_FOLDER "/stream-4", source + "/_checkpoint");
+  // Under that name and size it could be the file that the checkpoint has from another folder.
+  std::filesystem::rename(source + "/1.csv", source + "/3.csv");
   start();
   CHECK(class_of(stream->next_batch(-1)) == "CHECKPOINT_MISMATCH");
   CHECK(must(stream->next_batch(1)) == 2);

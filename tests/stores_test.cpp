@@ -2,6 +2,7 @@
 // the real ones.
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "support.hpp"
 #include "widen/adapters/io/azure_account.hpp"
@@ -45,7 +46,7 @@ struct MemoryStore final : detail::Storage {
   // A journal has no use for these.
   Result<std::optional<StoredFile>> find(const std::string& /*path*/) override { return outage(); }
   Result<LocalFile> fetch(const std::string& /*path*/) override { return outage(); }
-  Status move(const std::string& /*from*/, const std::string& /*to*/) override { return outage(); }
+  Result<bool> take_away(const StoredFile& /*file*/, const std::string& /*to*/) override { return outage(); }
 };
 
 struct StoredJournal {
@@ -68,9 +69,9 @@ struct StoredJournal {
 
 std::vector<FileRecord> pending(const std::string& path) { return {{{path, 1, 2}}}; }
 
-TEST_CASE("a journal of format 1 opens, and one that is cut short or from a later release does not") {
-  const std::string text = must(detail::read_whole_file(WIDEN_STORED_FOLDER "/journal-1"));
-  const detail::JournalEntry entry = must(detail::parse_journal_entry(text));
+TEST_CASE("a journal of format 1 opens") {
+  const detail::JournalEntry entry =
+      must(detail::parse_journal_entry(must(detail::read_whole_file(WIDEN_STORED_FOLDER "/journal-1"))));
   CHECK(entry.is_whole);
   CHECK(entry.position.committed == 0);
   CHECK(entry.position.format == FileFormat::csv);
@@ -78,10 +79,47 @@ TEST_CASE("a journal of format 1 opens, and one that is cut short or from a late
   CHECK(entry.records[0].file.path == "s3://lake/in/a ü.csv");
   CHECK(entry.records[0].state == Ingestion::ingested);
   CHECK(entry.records[1].failure.find("INVALID_ENCODING") != std::string::npos);
+  CHECK((entry.records[0].file.tag.empty() && !entry.records[0].content));
+}
+
+TEST_CASE("a journal of format 2 opens, and one that is cut short or from a later release does not") {
+  const std::string text = must(detail::read_whole_file(WIDEN_STORED_FOLDER "/journal-2"));
+  const detail::JournalEntry entry = must(detail::parse_journal_entry(text));
+  REQUIRE(entry.records.size() == 2);
+  CHECK(entry.records[0].file.tag == "40778ab941a534c4cddb86d9c7c1c066-1");
+  CHECK(entry.records[1].loaded_as == entry.records[0].file.path);
+  // This pins the hash's arithmetic too.
+  detail::ContentHash content;
+  content.add(0, "v\n1\n");
+  CHECK(entry.records[1].content == content.of_all(4));
   CHECK(detail::journal_text(entry) == text);
   for (std::size_t size = 0; size < text.size(); ++size)
     REQUIRE(class_of(detail::parse_journal_entry(text.substr(0, size))) == "INVALID_CHECKPOINT");
-  CHECK(class_of(detail::parse_journal_entry("widen journal 2\n")) == "UNSUPPORTED_FORMAT_VERSION");
+  CHECK(class_of(detail::parse_journal_entry("widen journal 3\n")) == "UNSUPPORTED_FORMAT_VERSION");
+}
+
+TEST_CASE("the hash of a file does not depend on its ranges or their order, and changes with each byte") {
+  constexpr std::size_t block = detail::ContentHash::block_bytes;
+  std::string bytes(3 * block + 37, 'x');
+  const auto hash_of = [](const std::string& all) {
+    detail::ContentHash hash;
+    hash.add(0, all);
+    return hash.of_all(all.size()).value();
+  };
+  detail::ContentHash parts;
+  parts.add(2 * block, bytes.substr(2 * block));
+  CHECK(!parts.of_all(bytes.size()));
+  for (int pass = 0; pass < 2; ++pass) parts.add(0, bytes.substr(0, 2 * block));
+  CHECK(parts.of_all(bytes.size()) == hash_of(bytes));
+
+  std::set<std::int64_t> hashes{hash_of(bytes), hash_of(bytes + '\0')};
+  for (const std::size_t start : {std::size_t{0}, block - 20, 3 * block - 3}) {
+    for (std::size_t at = start; at < start + 40; ++at) {
+      bytes[at] = 'y';
+      CHECK(hashes.insert(hash_of(bytes)).second);
+      bytes[at] = 'x';
+    }
+  }
 }
 
 TEST_CASE("a large state is stored as changes, is read back from few entries, and has its old entries swept away") {
@@ -142,6 +180,13 @@ TEST_CASE("the events of S3, of SNS and of Event Grid") {
   CHECK(detail::events_in(R"([{"specversion":"1.0","type":"Microsoft.Storage.BlobCreated","source":"/x/acme",)"
                           R"("subject":"/blobServices/default/containers/c/blobs/blobs/a+%20"}])") ==
         Events{{{StoreEvent::Kind::new_file, "acme", "c", "blobs/a+%20"}}});
+  CHECK(detail::events_in(R"({"source":"aws.s3","detail-type":"Object Created",)"
+                          R"("detail":{"bucket":{"name":"b"},"object":{"key":"a+b"}}})") ==
+        Events{{{StoreEvent::Kind::new_file, "", "b", "a+b", "a b"}}});
+  for (const char* call : {"CreateFile", "SftpCreate", "SftpWrite", "AppendBlock"})
+    CHECK(!detail::closes_azure_file(call));
+  for (const char* call : {"PutBlob", "PutBlockList", "CopyBlob", "FlushWithClose", "SftpCommit"})
+    CHECK(detail::closes_azure_file(call));
   CHECK(detail::events_in(R"({"Event":"s3:TestEvent"})") == Events(std::vector<StoreEvent>()));
   for (const char* other : {"", "7", "{}", R"({"Records":[]})", R"({"subject":"/blobServices/default/containers/c"})"})
     CHECK(!detail::events_in(other));
@@ -162,7 +207,8 @@ TEST_CASE("an Azure URL gives the account and its endpoints, and a key serves on
 }
 
 TEST_CASE("no key is taken in a URL, or left in a message") {
-  for (const char* url : {"s3://key:hush@b/p", "gs://hush@b", "az://c/p?sv=1&sig=hush", "s3:///p"}) {
+  for (const char* url : {"s3://key:hush@b/p", "gs://hush@b", "az://c/p?sv=1&sig=hush", "s3://b/p?X-Amz-Signature=hush",
+                          "gs://b/p?x-goog-credential=hush", "s3:///p"}) {
     const Status status = detail::check_location(url);
     REQUIRE(class_of(status) == "UNSUPPORTED_LOCATION");
     CHECK(status.error().to_string().find("hush") == std::string::npos);

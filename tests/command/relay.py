@@ -36,12 +36,14 @@ class Handler(BaseHTTPRequestHandler):
         return reply.status, headers, content
 
     def relay(self):
-        body = self.body()
+        body = self.content = self.body()
         with self.server.lock:
             self.server.requests.append(f"{self.command} {self.path}")
             is_spoiled = len(self.server.requests) == self.server.spoiled
         is_spoiled = self.server.meddle(self) or is_spoiled
-        if self.server.is_down:
+        if reply := self.server.answer(self, lambda: self.forward(body)):
+            status, headers, content = reply
+        elif self.server.is_down:
             status, headers, content = 503, {}, OUTAGE
         elif not is_spoiled or self.server.takes_effect:
             status, headers, content = self.forward(body)
@@ -65,13 +67,17 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Relay(ThreadingHTTPServer):
-    """`meddle` is shown each request before it goes on. It may change it, or return True to have it spoiled."""
+    """`meddle` is shown each request before it goes on. It may change it, or return True to have it spoiled.
+
+    `answer` may give a status, headers and a body of its own. Its second argument gives those of the server.
+    """
 
     request_queue_size = 64
 
     def __init__(self, behind, port=0, handler=Handler):
         super().__init__(("127.0.0.1", port), handler)
         self.meddle = lambda request: False
+        self.answer = lambda request, forward: None
         self.behind = behind
         self.is_down = False
         self.lock = threading.Lock()

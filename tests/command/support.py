@@ -10,6 +10,7 @@ import unittest
 from pathlib import Path
 
 WIDEN = Path(os.environ["WIDEN"]).resolve()
+STORED = Path(__file__).resolve().parents[1] / "stored"
 HAS_ARROW = (WIDEN.parent / "widen-arrow.so").exists()
 HAS_CONDA_LIBRARIES = (WIDEN.parent / "widen-duckdb.so").exists()
 

@@ -31,7 +31,7 @@ def read_by_others(location, **storage):
     is_widened = any(name.startswith("typeWidening") for name in features)
     if is_widened and not deltalake.__version__.startswith("1.5."):
         return  # Only the QueryBuilder of that version opens it.
-    if is_widened or "delta.columnMapping.mode" in table.metadata().configuration:
+    if is_widened or "columnMapping" in features or "delta.columnMapping.mode" in table.metadata().configuration:
         yield pyarrow.table(deltalake.QueryBuilder().register("t", table).execute("select * from t").read_all())
     else:
         yield table.to_pyarrow_table()

@@ -4,12 +4,11 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 from statements import SqlTest
+from support import STORED
 
 MOVE = "-o cleanSource=MOVE -o cleanSource.moveDestination=done -o cleanSource.retentionDuration=0s"
-STORED = Path(__file__).parent.parent / "stored"
 
 
 class Copies(SqlTest):

@@ -4,21 +4,16 @@ import itertools
 import os
 import random
 import re
-import shlex
 import shutil
-import subprocess
 import time
 from unittest import mock
 
-from support import WIDEN
-from tables import TableTest
+from faults import FAULTS, LOAD, FaultTest
 
-LOAD = "load in t --auto --threads 1 -o maxFilesPerTrigger=1"
-FAULTS = WIDEN.parent / "tests/libwiden_faults.so"
 KILLS = int(os.environ.get("WIDEN_KILLS", "25"))
 
 
-class ExactlyOnce(TableTest):
+class ExactlyOnce(FaultTest):
     def land_numbers(self, count, rows=1, folder="."):
         """The column widens on the way, and others join it."""
         values = []
@@ -27,17 +22,6 @@ class ExactlyOnce(TableTest):
             self.land(f"{folder}/{file}.csv", f"v,w{file % 3}\n" + "".join(f"{value},x\n" for value in more))
             values += more
         return values
-
-    def with_fault(self, fault, line=LOAD):
-        settings = {"LD_PRELOAD": str(FAULTS), "WIDEN_FAULT": fault}
-        return subprocess.run(
-            [WIDEN, *shlex.split(line)], cwd=self.folder, env=os.environ | settings, capture_output=True, text=True
-        )
-
-    def calls(self, command=LOAD):
-        told = self.with_fault("trace:0", command).stderr
-        self.skip_for_a_missing_library(told)
-        return [line.split(" ", 2)[1:] for line in told.splitlines() if line.startswith("call ")]
 
     def test_all_that_a_commit_depends_on_is_on_disk_before_it(self):
         self.land_numbers(1)

@@ -149,7 +149,7 @@ class Schemas(TableTest):
         self.feed("v\n2\n")
         self.assertEqual((self.values(), self.ddl("schema t/_widen/schema")), ([3000000000, 2], "v BIGINT"))
         shutil.rmtree(self.folder / "t/_widen/checkpoint")
-        self.load()
+        self.load("--auto -o checkpointLocation=new")
         self.assertEqual(self.values(), [3000000000, 2] * 2)
         self.assertEqual(len({info["operationParameters"]["queryId"] for info in self.actions("commitInfo")}), 2)
 

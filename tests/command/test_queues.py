@@ -9,17 +9,10 @@ from xml.sax.saxutils import escape
 
 from stores import (
     ACCOUNT,
-    BUCKETS,
-    EMULATORS,
-    KEY,
-    SECRET,
     AzureTest,
-    StoreTest,
+    SqsTest,
     call,
-    free_port,
-    needs_emulators,
     sas_token,
-    serve,
 )
 
 
@@ -101,60 +94,7 @@ class WithAnyQueue:
         self.refuses(f"load in t {self.queue}", 2, "queueUrl is for a source in S3")
 
 
-@needs_emulators
-class WithSqs(WithAnyQueue, StoreTest):
-    @classmethod
-    def setUpClass(cls):
-        port = free_port()
-        serve(cls.addClassCleanup, [EMULATORS / "moto/bin/moto_server", "-H", "127.0.0.1", "-p", str(port)], [port])
-        cls.address = f"127.0.0.1:{port}"
-        cls.keys = f"-o s3.endpoint=http://{cls.address} -o s3.accessKey={KEY} -o s3.secretKey={SECRET}"
-
-    def aws(self, service, method, path, body, headers=None):
-        """moto checks no signature, but finds the service in it."""
-        signature = f"AWS4-HMAC-SHA256 Credential={KEY}/20260101/us-east-1/{service}/aws4_request, Signature=0"
-        return call(method, f"http://{self.address}/{path}", body, {"Authorization": signature} | (headers or {}))
-
-    def sqs(self, action, **fields):
-        headers = {"X-Amz-Target": f"AmazonSQS.{action}", "Content-Type": "application/x-amz-json-1.0"}
-        return json.loads(self.aws("sqs", "POST", "", json.dumps(fields).encode(), headers) or "{}")
-
-    def sns(self, **fields):
-        form = urllib.parse.urlencode(fields | {"Version": "2010-03-31"}).encode()
-        return self.aws("sns", "POST", "", form, {"Content-Type": "application/x-www-form-urlencoded"})
-
-    def route_events(self, kind, target):
-        rule = f"<{kind}>{target}</{kind}><Event>s3:ObjectCreated:*</Event>"
-        xml = (
-            f"<NotificationConfiguration><{kind}Configuration>{rule}</{kind}Configuration></NotificationConfiguration>"
-        )
-        self.aws("s3", "PUT", f"{self.bucket}?notification", xml.encode())
-
-    def setUp(self):
-        super().setUp()
-        self.bucket = next(BUCKETS)
-        self.lake = f"s3://{self.bucket}"
-        self.aws("s3", "PUT", self.bucket, b"")
-        self.url = self.sqs("CreateQueue", QueueName=self.bucket)["QueueUrl"]
-        self.arn = f"arn:aws:sqs:us-east-1:123456789012:{self.bucket}"
-        self.queue = f"-o cloudFiles.useNotifications=true -o cloudFiles.queueUrl={self.url}"
-
-    def put(self, key, content):
-        body = content if isinstance(content, bytes) else content.encode()
-        self.aws("s3", "PUT", f"{self.bucket}/{urllib.parse.quote(key)}", body)
-
-    def send(self, text):
-        self.sqs("SendMessage", QueueUrl=self.url, MessageBody=text)
-
-    def tell(self, key, bucket=None):
-        place = {"bucket": {"name": bucket or self.bucket}, "object": {"key": urllib.parse.quote_plus(key, "/")}}
-        self.send(json.dumps({"Records": [{"eventName": "ObjectCreated:Put", "s3": place}]}))
-
-    def waiting(self):
-        names = ["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible"]
-        counts = self.sqs("GetQueueAttributes", QueueUrl=self.url, AttributeNames=names)["Attributes"]
-        return sum(int(counts[name]) for name in names)
-
+class WithSqs(WithAnyQueue, SqsTest):
     def test_the_store_s_own_events_directly_and_through_sns(self):
         """The table is in the bucket too, so the queue also hears of the loader's own writes."""
         load = f"load {self.lake}/in {self.lake}/table --auto {self.keys} {self.queue}"
@@ -201,7 +141,8 @@ class WithAzureQueue(WithAnyQueue, AzureTest):
         self.load(keys=keys)
         for value, name in enumerate(("open.csv", "renamed.csv", "moved/a.csv")):
             self.put(f"in/{name}", f"v\n{value}\n")
-        self.tell("in/open.csv", api="CreateFile")
+        for call_that_leaves_it_open in "CreateFile", "SftpWrite":
+            self.tell("in/open.csv", api=call_that_leaves_it_open)
         self.tell("in/open.csv", account="another")
         self.tell("in/renamed.csv", kind="BlobRenamed", api="RenameFile")
         self.load(keys=keys)

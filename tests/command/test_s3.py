@@ -7,7 +7,7 @@ import shutil
 import subprocess
 from unittest import mock
 
-from stores import KEY, SECRET, S3Test
+from stores import HAS_CLOUD, KEY, SECRET, S3Test
 from support import WIDEN
 
 WRITER = "--auto -o checkpointLocation=c -o s3.singleWriter=true"
@@ -103,8 +103,10 @@ class FailingRequests(S3Test):
             name = f"{number}-{takes_effect}".lower()
             done = run(name, number, takes_effect)
             self.assertIn(done.returncode, (0, 1), (request, done.stderr))
-            # Only a file of the log that turns out to stand may go by without a word.
-            if not (takes_effect and request.endswith((".json", ".checkpoint.parquet"))):
+            # These may go by without a word: a file of the log that turns out to stand, and the question whether the
+            # source is one file, which keys for a prefix may not ask.
+            is_standing = takes_effect and request.endswith((".json", ".checkpoint.parquet"))
+            if not is_standing and request != "HEAD /lake/in-clean":
                 self.assertIn("IO_ERROR", done.stderr, request)
             yield name, done
 
@@ -146,10 +148,14 @@ class FailingRequests(S3Test):
         def line(name):
             return f"load in s3://lake/{name} -o format=binaryFile -o checkpointLocation={name}"
 
+        def is_upload(request):
+            return "part-" in request and not request.startswith(("GET", "HEAD"))
+
         faults = 0
-        for name, done in self.run_with_each_fault(line, lambda request: "upload" in request):
+        for name, done in self.run_with_each_fault(line, is_upload):
             self.assertEqual(done.returncode, 1)
             self.widen(f"{line(name)} {self.keys} -o s3.singleWriter=true")
             self.assertTrue(self.arrow(f"cat s3://lake/{name} {self.keys}")["content"].to_pylist() == [content])
             faults += 1
-        self.assertGreaterEqual(faults, 8)
+        # Arrow's client sends it in parts.
+        self.assertGreaterEqual(faults, 2 if HAS_CLOUD else 8)

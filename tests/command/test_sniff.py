@@ -3,13 +3,11 @@
 import json
 import re
 import shutil
-from pathlib import Path
 
 from statements import SqlTest
-from support import CommandTest
+from support import STORED, CommandTest
 from tables import TableTest
 
-STORED = Path(__file__).resolve().parents[1] / "stored"
 EXPORT = "Costs in May\n\nDay;Net cost;Land\n24/5/2026;1.200,50;NA\n3/6/2026;NA;DE\n"
 EXPORT_ROWS = [{"Day": "2026-05-24", "Net_cost": 1200.5, "Land": "NA"}, {"Day": "2026-06-03", "Land": "DE"}]
 # By itself this proves neither the order of its date nor the point of its number.

@@ -64,11 +64,11 @@ class Listing(TableTest):
         self.load()
         self.assertEqual((self.values(), self.states()), ([2], {"1.csv": "EXCLUDED", "2.csv": "INGESTED"}))
 
-    def test_a_changed_file_is_told_of_and_loaded_only_with_allow_overwrites(self):
-        for value in (1, 2):
+    def test_a_changed_file_is_held_and_loaded_only_with_allow_overwrites(self):
+        for code, value in enumerate((1, 2)):
             self.land("a.csv", f"v\n{value}\n")
-            self.load("--auto --quiet")
-        self.assertIn("a.csv: has changed since it was loaded", self.said)
+            self.load("--auto --quiet", code)
+        self.assertIn("a.csv: [FILE_CHANGED] The file has changed since it was loaded", self.said)
         self.assertEqual(self.values(), [1])
         self.load("--auto -o allowOverwrites=true")
         self.assertEqual(self.values(), [1, 2])

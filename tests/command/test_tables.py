@@ -2,20 +2,19 @@
 
 import datetime
 import json
+import os
 import shutil
 import sqlite3
 from contextlib import closing
 from decimal import Decimal
-from pathlib import Path
 
-from support import HAS_ARROW
+from support import HAS_ARROW, STORED
 from tables import TableTest
 
 if HAS_ARROW:
     import deltalake
     import pyarrow
-
-STORED = Path(__file__).parent.parent / "stored"
+    import pyarrow.parquet
 
 
 class OwnTables(TableTest):
@@ -173,6 +172,28 @@ class OwnTables(TableTest):
         with closing(sqlite3.connect(self.folder / "t/_widen/checkpoint/files.sqlite")) as state:
             self.assertEqual(state.execute("SELECT listed FROM progress").fetchall(), [(1798571360000000,)])
 
+    def test_each_stored_checkpoint_knows_its_files_in_another_folder(self):
+        for sample in "table-1", "table-2", "table-3", "table-5":
+            shutil.rmtree(self.folder / "t", ignore_errors=True)
+            shutil.copytree(STORED / sample, self.folder / "t")
+            before = self.cat()
+            first = self.lines("state t")[0]
+            path = self.write("in/1.csv", "v;kg\n1;1,250\n1;1.234,5\n" if sample == "table-5" else "x" * first["size"])
+            if sample != "table-5":  # Without a hash, its size and time tell.
+                micros = round(datetime.datetime.fromisoformat(first["create_time"]).timestamp() * 10**6)
+                os.utime(path, ns=(micros * 1000, micros * 1000))
+            self.load()
+            self.assertEqual(self.cat(), before, sample)
+            shutil.rmtree(self.folder / "t/_widen")
+            self.refuses("load in t --auto", 1, "CHECKPOINT_MISMATCH")
+
+    def test_a_stored_table_keeps_the_origins_of_its_texts_and_its_last_vacuum(self):
+        shutil.copytree(STORED / "table-5", self.folder / "t")
+        self.write(f"t/{self.actions('remove')[0]['path']}", "It may be deleted at any moment.")
+        self.refuses("sql --warehouse . 'RESTORE t VERSION AS OF 0'", 1, "DELTA_RESTORE_MISSING_DATA_FILES")
+        self.widen("retype t 'kg DOUBLE'")
+        self.assertEqual(self.cat(), [{"v": 1, "kg": 1.25}, {"v": 1, "kg": 1234.5}, {"v": 2, "kg": 1250}])
+
     def test_a_batch_that_a_stored_checkpoint_left_open_is_known_in_its_table(self):
         for sample in "table-1", "table-2":
             shutil.rmtree(self.folder / "t", ignore_errors=True)
@@ -256,3 +277,54 @@ class OtherWriters(TableTest):
         )
         self.refuses("cat t", 1, "catalogManaged")
         self.assertFalse((self.folder / "t/_widen").exists())
+
+
+class Protocols(TableTest):
+    """Tables as PROTOCOL.md allows them, made by hand."""
+
+    def make(self, name, versions, mode=None, kind="long", values=(1, 2), **writing):
+        field = {"name": "v", "type": kind, "nullable": True, "metadata": {}}
+        schema = json.dumps({"type": "struct", "fields": [field]})
+        metadata = {"id": name, "format": {"provider": "parquet", "options": {}}, "schemaString": schema}
+        metadata |= {"partitionColumns": [], "configuration": {"delta.columnMapping.mode": mode} if mode else {}}
+        keys = "minReaderVersion", "minWriterVersion", "writerFeatures", "readerFeatures"
+        data = self.write(f"{name}/part-0.parquet", "")
+        pyarrow.parquet.write_table(pyarrow.table({"v": values}), data, store_schema=False, **writing)
+        added = {"path": data.name, "partitionValues": {}, "size": data.stat().st_size, "modificationTime": 0}
+        actions = {"protocol": dict(zip(keys, versions, strict=False)), "metaData": metadata}
+        actions |= {"add": added | {"dataChange": True}}
+        self.write(f"{name}/_delta_log/{0:020}.json", "\n".join(json.dumps({k: v}) for k, v in actions.items()))
+
+    def test_a_mode_of_mapping_without_its_feature_or_its_names_hides_no_value(self):
+        self.land("a.csv", "v,at\n3,2025-03-09 10:00\n")
+        cases = [((1, 2), "name"), ((1, 2), "id"), ((1, 5), "name"), ((1, 7, []), "Name"), ((2, 5), "name")]
+        for number, (versions, mode) in enumerate(cases):
+            self.make(f"t{number}", versions, mode)
+            self.widen(f"load in t{number} --auto")
+            self.assertEqual(self.values(f"t{number}"), [1, 2, 3], versions)
+            self.widen(f"sql --warehouse . 'RESTORE t{number} VERSION AS OF 0'")
+            self.assertEqual(self.values(f"t{number}"), [1, 2], versions)
+
+    def test_turning_mapping_on_binds_the_readers(self):
+        for number, versions in enumerate([(1, 5), (1, 6), (1, 7, ["columnMapping"])]):
+            self.make(f"t{number}", versions)
+            mapped = "SET TBLPROPERTIES ('delta.columnMapping.mode' = 'name')"
+            self.widen(
+                f'sql --warehouse . "ALTER TABLE t{number} {mapped}; ALTER TABLE t{number} RENAME COLUMN v TO w"'
+            )
+            self.assertEqual(self.actions("protocol", f"t{number}")[-1]["minReaderVersion"], 2)
+            self.assertEqual(self.cat(f"t{number}"), [{"w": 1}, {"w": 2}])
+
+    def test_the_table_tells_whether_a_time_has_a_zone(self):
+        times, features = [datetime.datetime(2020, 1, 2, 3)], ["timestampNtz"]
+        self.make("t", (3, 7, features, features), None, "timestamp_ntz", times, use_deprecated_int96_timestamps=True)
+        self.make("u", (1, 2), None, "timestamp", times)
+        self.assertEqual((self.values("t"), self.values("u")), (["2020-01-02T03:00:00"], ["2020-01-02T03:00:00Z"]))
+        self.unreadable |= {"t", "u"}
+
+    def test_wide_rows_that_are_mostly_null_keep_every_value(self):
+        kinds = [7, 2.5, "x", {"a": [1, None]}, True, 10**20]
+        rows = [{"id": row, f"k{row % 600}": kinds[row % 6]} for row in range(9000)]
+        self.land("a.json", "\n".join(map(json.dumps, rows)))
+        self.load()
+        self.assertEqual(self.cat(), rows)

@@ -62,7 +62,7 @@ class Cleaning(TableTest):
         self.land("a.csv", "v\n1\n")
         self.load(MOVE)
         self.land("a.csv", "v\n1\n2\n")
-        self.load(AT_ONCE)
+        self.load(AT_ONCE, 1)
         self.land("b.csv", "v,w\n1,2\n")
         self.load(f"{AT_ONCE} -o mergeSchema=false", 1)
         self.assertEqual(self.left(), ["a.csv", "b.csv"])

@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
-#include <new>
 #include <optional>
 
 #include "command_line.hpp"
@@ -13,6 +12,8 @@
 #include "output.hpp"
 #include "report.hpp"
 
+#include "widen/adapters/io/locations.hpp"
+#include "widen/adapters/io/out_of_memory.hpp"
 #include "widen/base/escape.hpp"
 
 namespace widen::tools { namespace {
@@ -22,20 +23,12 @@ int exit_code(const Status& status) {
   return status.error().kind == ErrorKind::interrupted ? 128 + SIGINT : static_cast<int>(status.error().kind) + 1;
 }
 
-void prepare_memory() {
-  keep_freed_memory();
-  std::set_new_handler([] {
-    std::fputs("widen: [OUT_OF_MEMORY] The input needs more memory than there is. Lower maxRecordSize or --threads.\n",
-               stderr);
-    std::_Exit(1);
-  });
-}
-
 Status run_reported(const Invocation& asked, Report& report) {
   WIDEN_TRY(open_output(asked.arguments.output));
   Status status = report.open_file();
   const bool has_report = status.has_value();
-  if (status) status = asked.command(asked.arguments, report);
+  if (status) status = unless_out_of_memory([&] { return asked.command(asked.arguments, report); });
+  if (!status) status = without_signatures(status.error());
   const Status written = has_report ? report.write_file(status) : Status();
   if (status) status = written;
   // What `diff` has printed is its whole answer.
@@ -61,7 +54,7 @@ std::filesystem::path widen::tools::program_file() {
 }
 
 int main(int count, char** words) {
-  widen::tools::prepare_memory();
+  widen::tools::keep_freed_memory();
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files is then an error like a full disk.
   try {
     const int code = widen::tools::run(count, words);

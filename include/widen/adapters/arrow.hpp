@@ -19,7 +19,9 @@ inline void add_arrow(Libraries& libraries) {
         std::make_shared<detail::ArrowWriter>(schema, format, std::move(sink), bounds));
   };
   calls.open_columnar = detail::open_columnar;
-  calls.open_s3 = [](const Options& options) { return detail::storage_over(detail::ArrowS3Client::connect(options)); };
+  calls.open_s3 = [](const Options& options) {
+    return detail::storage_over(detail::AnyS3Client::connect<detail::ArrowS3Client>(options));
+  };
 }
 
 }}  // namespace widen

@@ -39,7 +39,7 @@ class OpenStores {
     std::erase_if(open_, [](const auto& entry) { return entry.second.expired(); });
     if (std::shared_ptr<Storage> known = open_[key].lock()) return known;
     Result<std::shared_ptr<Storage>> storage =
-        storage_over(cloud_of(location) == Cloud::s3      ? ArrowS3Client::connect<S3Client>(options)
+        storage_over(cloud_of(location) == Cloud::s3      ? AnyS3Client::connect<S3Client>(options)
                      : cloud_of(location) == Cloud::azure ? AzureClient::connect(url, options)
                                                           : GcsClient::connect(options));
     if (storage) open_[key] = *storage;

@@ -92,7 +92,8 @@ class FileStream {
     position->id = engine_id;
     FileStream stream({{*files, *state, nullptr}, std::move(request), *std::move(position)}, *std::move(filter),
                       std::move(cluster), std::move(rows));
-    if (*queue) stream.arrivals_.feed.emplace(*queue, *files, std::move(own_folders));
+    stream.load_.own_folders = std::move(own_folders);
+    stream.arrivals_.follow(*files, *queue);
     return stream;
   }
 
@@ -157,7 +158,7 @@ class FileStream {
     if (!load_.position.digest) return load_.state->oldest(Ingestion::processing, UINT64_MAX);
     std::vector<FileRecord> newest;
     WIDEN_TRY(detail::for_each_record(*load_.state, [&](const FileRecord& record) {
-      if (record.state != Ingestion::ingested) return Status();
+      if (record.state != Ingestion::ingested || !record.loaded_as.empty()) return Status();
       if (!newest.empty() && newest[0].commit_micros < record.commit_micros) newest.clear();
       if (newest.empty() || newest[0].commit_micros == record.commit_micros) newest.push_back(record);
       return Status();

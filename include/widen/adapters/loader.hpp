@@ -16,7 +16,7 @@
 #include "widen/adapters/loader/cleaner.hpp"
 #include "widen/adapters/loader/forgetting.hpp"
 #include "widen/adapters/loader/journal.hpp"
-#include "widen/adapters/loader/micro_batch.hpp"
+#include "widen/adapters/loader/recovery.hpp"
 #include "widen/adapters/loader/state_rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -100,7 +100,9 @@ class Loader {
     detail::log_of(*delta).has_one_loader = *state != nullptr;
     if (!*state) WIDEN_TRY(state = lock_checkpoint(*checkpoint, request.read));
     Loader loader({*files, *state, sink_for(*std::move(delta))}, std::move(request), *std::move(filter));
-    if (*queue) loader.arrivals_.feed.emplace(*queue, *files, std::move(own_folders));
+    loader.load_.own_folders = std::move(own_folders);
+    loader.load_.places = detail::places_of((*files)->root(), table, *checkpoint);
+    loader.arrivals_.follow(*files, *queue);
     return loader;
   }
 
@@ -115,6 +117,7 @@ class Loader {
   /// loads the others and then fails with FILES_HELD.
   Status run_once() {
     load_.held.clear();
+    load_.retries.clear();
     WIDEN_TRY(start());
     WIDEN_TRY(run_round(true, true));
     return detail::check_none_held(load_);
@@ -157,11 +160,12 @@ class Loader {
     const Result<std::string> warning = preset_warning(load_.options(), load_.request.read.libraries);
     WIDEN_TRY(warning);
     if (!warning->empty()) load_.warn(*warning);
-    return detail::recover(load_);
+    return detail::unless_taken_over(load_, detail::recover(load_));
   }
 
   Status run_round(bool is_start, bool wants_every_file) {
-    return arrivals_.find(load_, is_start, wants_every_file, [this] { return load_pending(); });
+    const Status status = arrivals_.find(load_, is_start, wants_every_file, [this] { return load_pending(); });
+    return detail::unless_taken_over(load_, status);
   }
 
   Status load_pending() {

@@ -1,6 +1,7 @@
 // Percent-encoding, as in key=value folders and in the paths of a Delta log.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -18,6 +19,12 @@ inline std::string percent_decoded(std::string_view text) {
     at += is_code ? 2 : 0;
   }
   return out;
+}
+
+/// As in a web form, where a plus stands for a space.
+inline std::string form_decoded(std::string text) {
+  std::replace(text.begin(), text.end(), '+', ' ');
+  return percent_decoded(text);
 }
 
 /// Encodes all but ASCII letters, digits and the characters that are `kept`.

@@ -1,14 +1,11 @@
 // Storage in S3, Azure or GCS, with as few requests as each step allows.
 #pragma once
 
-#include <arrow/util/io_util.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <chrono>
 #include <cstdint>
-#include <ctime>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -28,29 +25,25 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
  public:
   explicit ObjectStorage(std::shared_ptr<StoreClient> client) : wording_(client->wording), client_(std::move(client)) {}
 
-  Result<std::vector<StoredFile>> list(const std::string& folder, const PathFilter& is_wanted) override {
+  Result<std::vector<StoredFile>> list(const std::string& given, const PathFilter& is_wanted) override {
+    const std::string folder = without_last_slash(given);
     const StoreUrl url(folder);
-    const arrow::Result<arrow::fs::FileInfoVector> entries =
-        request(url, [&](StoreClient& to) { return to.list(url); });
-    if (lacks_bucket(entries.status())) return no_such_bucket(folder);
-    WIDEN_TRY(wording_.outcome(entries.status(), "list it", folder));
-    if (entries->empty() && !has_bucket_) WIDEN_TRY(check_bucket(url, folder));
-    has_bucket_ = true;
-    std::vector<StoredFile> files;
-    for (const arrow::fs::FileInfo& entry : *entries) {
-      if (!entry.IsFile() || !is_wanted(std::string_view(entry.path()).substr(url.path().size() + 1))) continue;
-      // A listing may give milliseconds where a look at one object gives seconds, and the two must agree.
-      const auto seconds = std::chrono::floor<std::chrono::seconds>(entry.mtime().time_since_epoch());
-      files.push_back({url.bucket_url + entry.path().substr(url.bucket.size()),
-                       static_cast<std::uint64_t>(entry.size()), std::chrono::microseconds(seconds).count()});
-    }
-    return files;
+    arrow::Result<std::vector<StoredFile>> files = request(url, [&](StoreClient& to) { return to.list(url); });
+    WIDEN_TRY(outcome(files.status(), "list it", folder));
+    std::erase_if(*files, [&](const StoredFile& file) {
+      return !is_below(file.path, folder) || !is_wanted(std::string_view(file.path).substr(folder.size() + 1));
+    });
+    return *std::move(files);
   }
 
   Result<std::optional<StoredFile>> find(const std::string& path) override {
-    const Result<std::optional<Version>> found = look_at(path);
-    WIDEN_TRY(found);
-    return *found ? std::optional((*found)->file) : std::nullopt;
+    const StoreUrl url(path);
+    if (url.key.empty() || url.key.ends_with('/')) return std::optional<StoredFile>();
+    const arrow::Result<StoredFile> file = request(url, [&](StoreClient& to) { return to.describe(url); });
+    if (is_fault(file.status(), StoreFault::no_object) || is_fault(file.status(), StoreFault::no_bucket))
+      return std::optional<StoredFile>();
+    WIDEN_TRY(outcome(file.status(), "open it", path));
+    return std::optional(*file);
   }
 
   Result<std::optional<std::string>> read(const std::string& path) override {
@@ -82,33 +75,28 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
 
   Result<Draft> draft(const std::string& /*path*/) override { return temporary_draft(); }
 
-  Status move(const std::string& from, const std::string& to) override {
-    const StoreUrl url(from);
-    const auto copy = [&](StoreClient& client) -> arrow::Result<bool> {
-      ARROW_RETURN_NOT_OK(client.files->CopyFile(url.path(), StoreUrl(to).path()));
-      return true;
-    };
-    WIDEN_TRY(wording_.outcome(request(url, copy).status(), "move it", from));
-    // Arrow waits for the end of a copy in Azure, but does not ask whether it failed.
-    if (cloud_of(from) == Cloud::azure) {
-      const Result<std::optional<StoredFile>> old = find(from);
-      WIDEN_TRY(old);
-      const Result<std::optional<StoredFile>> made = find(to);
-      WIDEN_TRY(made);
-      if (!*made || (*old && (*old)->size != (*made)->size))
-        return wording_.outcome(arrow::Status::IOError("the copy is not whole"), "move it", from);
+  /// The copy and the deletion are on condition. Some stores ignore that of a deletion, so a look comes between the
+  /// two.
+  Result<bool> take_away(const StoredFile& file, const std::string& to) override {
+    const StoreUrl url(file.path);
+    if (!to.empty()) {
+      const arrow::Status copied = request(url, [&](StoreClient& client) { return client.copy(file, StoreUrl(to)); });
+      if (is_fault(copied, StoreFault::condition_unmet) || is_fault(copied, StoreFault::no_object)) return false;
+      WIDEN_TRY(outcome(copied, "move it", file.path));
     }
-    return remove(from);
+    const Result<std::optional<StoredFile>> now = find(file.path);
+    WIDEN_TRY(now);
+    if (!*now) return true;
+    // Once the copy is made, an object that has taken the old one's place is the next delivery.
+    if (!is_same_version(**now, file)) return !to.empty();
+    arrow::Status erased = erase(file);
+    if (is_fault(erased, StoreFault::not_implemented)) erased = erase({file.path});
+    if (is_fault(erased, StoreFault::condition_unmet)) return !to.empty();
+    WIDEN_TRY(outcome(erased, "delete it", file.path));
+    return true;
   }
 
-  Status remove(const std::string& path) override {
-    const StoreUrl url(path);
-    const auto erase = [&](StoreClient& client) -> arrow::Result<bool> {
-      ARROW_RETURN_NOT_OK(client.erase(url));
-      return true;
-    };
-    return wording_.outcome(request(url, erase).status(), "delete it", path);
-  }
+  Status remove(const std::string& path) override { return outcome(erase({path}), "delete it", path); }
 
   /// A store that ignores the condition answers as if it had held. So it must be seen to refuse a second file.
   Status check_creates(const std::string& folder) override {
@@ -120,23 +108,19 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
     const Result<Draft> probe = draft_of(path, "widen writes this twice, to see the store refuse it.\n");
     WIDEN_TRY(probe);
     for (int attempt = 0; attempt < 2 && !has_refused_; ++attempt) {
-      const arrow::Result<bool> is_placed = put(*probe, path, true);
-      if (mentions(is_placed.status(), {"NotImplemented", "(HTTP status 501"})) break;
-      WIDEN_TRY(wording_.outcome(is_placed.status(), "write it", path));
-      has_refused_ = !*is_placed;
+      const arrow::Status placed = put(*probe, path, true);
+      if (is_fault(placed, StoreFault::not_implemented)) break;
+      has_refused_ = is_fault(placed, StoreFault::condition_unmet);
+      if (!has_refused_) WIDEN_TRY(outcome(placed, "write it", path));
     }
     return has_refused_ ? Status() : not_atomic(folder, "The store has no conditional writes. A write to it");
   }
 
  private:
-  struct Version {
-    StoredFile file;
-    std::string tag;  ///< It tells two files apart that have one size and were written in one second.
-  };
-
+  /// For a file whose tag was not known.
   struct FirstLook {
     std::once_flag once;
-    Result<std::optional<Version>> version = std::optional<Version>();
+    Result<std::optional<StoredFile>> file = std::optional<StoredFile>();
   };
 
   static Error not_atomic(const std::string& place, const std::string& subject) {
@@ -148,18 +132,10 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
     return error;
   }
 
-  static Error no_such_bucket(const std::string& path) {
+  Status outcome(const arrow::Status& status, const std::string& action, const std::string& path) const {
+    if (!is_fault(status, StoreFault::no_bucket)) return wording_.outcome(status, action, path);
     return input_error(errors::path_not_found, "There is no bucket or container " + cited(StoreUrl(path).bucket),
                        "Check the path, the account and the endpoint", path);
-  }
-
-  static bool lacks_bucket(const arrow::Status& status) {
-    return mentions(status, {"Error NoSuchBucket", "Error NO_SUCH_BUCKET", "[ContainerNotFound]"});
-  }
-
-  static bool is_missing(const arrow::Status& status) {
-    return arrow::internal::ErrnoFromStatus(status) == ENOENT ||
-           mentions(status, {"Error NoSuchKey", "[BlobNotFound]", "[PathNotFound]"});
   }
 
   std::shared_ptr<StoreClient> client() {
@@ -172,8 +148,9 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
   auto request(const StoreUrl& url, Call call) -> decltype(call(std::declval<StoreClient&>())) {
     const std::shared_ptr<StoreClient> first = client();
     auto answer = without_exceptions([&] { return call(*first); });
-    if (answer.ok() || is_missing(answer.status())) has_region_ = true;
-    if (has_region_ || may_pass(answer.status())) return answer;
+    const arrow::Status status = arrow::ToStatus(answer);
+    if (status.ok() || is_fault(status, StoreFault::no_object)) has_region_ = true;
+    if (has_region_ || is_fault(status, StoreFault::passing)) return answer;
     const std::shared_ptr<StoreClient> nearer = first->for_region_of(url.bucket);
     if (!nearer) return answer;
     const std::lock_guard lock(mutex_);
@@ -181,47 +158,12 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
     return without_exceptions([&] { return call(*nearer); });
   }
 
-  /// Arrow lists a missing bucket as an empty one. Keys may be good for the objects of a bucket and not for this
-  /// question, so only a clear no counts.
-  Status check_bucket(const StoreUrl& url, const std::string& path) {
-    const arrow::Result<arrow::fs::FileInfo> bucket =
-        request(url, [&](StoreClient& to) { return to.files->GetFileInfo(url.bucket); });
-    return bucket.ok() && bucket->type() == arrow::fs::FileType::NotFound ? no_such_bucket(path) : Status();
-  }
-
-  /// Opening a file takes one request. Arrow's GetFileInfo would add a listing, to see whether it is a folder.
-  Result<std::optional<Version>> look_at(const std::string& path) {
-    const StoreUrl url(path);
-    if (url.key.empty() || url.key.ends_with('/')) return std::optional<Version>();
-    const arrow::Result<Version> version = request(url, [&](StoreClient& to) -> arrow::Result<Version> {
-      ARROW_ASSIGN_OR_RAISE(const auto file, to.files->OpenInputFile(url.path()));
-      ARROW_ASSIGN_OR_RAISE(const std::int64_t size, file->GetSize());
-      ARROW_ASSIGN_OR_RAISE(const auto facts, file->ReadMetadata());
-      const bool is_gcs = cloud_of(path) == Cloud::gcs;
-      ARROW_ASSIGN_OR_RAISE(const std::string time, facts->Get(is_gcs ? "timeCreated" : "Last-Modified"));
-      std::tm parts{};
-      if (::strptime(time.c_str(), "%Y-%m-%dT%H:%M:%S", &parts) == nullptr)
-        return arrow::Status::IOError("the store gives the time ", time);
-      return Version{{path, static_cast<std::uint64_t>(size), std::int64_t{::timegm(&parts)} * 1'000'000},
-                     facts->Get(is_gcs ? "generation" : "ETag").ValueOr("")};
-    });
-    // In a hierarchical namespace of Azure, a folder is an object too.
-    if (is_missing(version.status()) || mentions(version.status(), {"Not a regular file"}))
-      return std::optional<Version>();
-    WIDEN_TRY(wording_.outcome(version.status(), "open it", path));
-    return std::optional(*version);
-  }
-
-  Result<std::size_t> read_range(const std::string& path, std::uint64_t offset, std::span<char> space) {
-    const StoreUrl url(path);
-    const arrow::Result<std::int64_t> size =
-        request(url, [&](StoreClient& to) { return to.read(url, static_cast<std::int64_t>(offset), space); });
-    if (lacks_bucket(size.status())) return no_such_bucket(path);
-    if (mentions(size.status(), {"Error NoSuchKey", "[BlobNotFound]"})) has_bucket_ = true;
-    if (is_missing(size.status())) return no_such_file(path);
-    // The object is empty, or ends where the range begins.
-    if (mentions(size.status(), {"(HTTP status 416", "[InvalidRange]", "(OUT_OF_RANGE:"})) return 0;
-    WIDEN_TRY(wording_.outcome(size.status(), "read it", path));
+  Result<std::size_t> read_range(const StoredFile& file, std::uint64_t offset, std::span<char> space) {
+    const arrow::Result<std::int64_t> size = request(
+        StoreUrl(file.path), [&](StoreClient& to) { return to.read(file, static_cast<std::int64_t>(offset), space); });
+    if (is_fault(size.status(), StoreFault::no_object)) return no_such_file(file.path);
+    if (is_fault(size.status(), StoreFault::past_the_end)) return 0;
+    WIDEN_TRY(outcome(size.status(), "read it", file.path));
     return static_cast<std::size_t>(*size);
   }
 
@@ -229,7 +171,7 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
   Status download(const std::string& path, const std::function<Status(std::string_view)>& sink) {
     std::string space(std::size_t{1} << 20U, '\0');
     for (std::uint64_t offset = 0;; space.resize(std::size_t{16} << 20U)) {
-      const Result<std::size_t> size = read_range(path, offset, space);
+      const Result<std::size_t> size = read_range({path}, offset, space);
       WIDEN_TRY(size);
       WIDEN_TRY(sink({space.data(), *size}));
       if (*size < space.size()) return {};
@@ -237,24 +179,29 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
     }
   }
 
-  /// A range is good if the file is still the listed one after it was read. One request cannot mix two versions, so
-  /// only a file that takes several needs a look before the first too.
+  /// A range is good if the file is still the listed one after it was read. Without a tag that does not keep the ranges
+  /// of two versions apart, so such a file needs a look before the first too, if it takes several.
   Status read_unchanged(const StoredFile& file, FirstLook& first, std::uint64_t offset, std::span<char> space) {
-    const bool is_part = space.size() < file.size;
-    if (is_part) std::call_once(first.once, [&] { first.version = look_at(file.path); });
-    WIDEN_TRY(first.version);
-    const Result<std::size_t> size = read_range(file.path, offset, space);
+    if (file.tag.empty() && space.size() < file.size) std::call_once(first.once, [&] { first.file = find(file.path); });
+    WIDEN_TRY(first.file);
+    const Result<std::size_t> size = read_range(file, offset, space);
     WIDEN_TRY(size);
-    const Result<std::optional<Version>> now = look_at(file.path);
+    const Result<std::optional<StoredFile>> now = find(file.path);
     WIDEN_TRY(now);
-    const bool is_same = *size == space.size() && *now && (*now)->file == file &&
-                         (!is_part || (*first.version && (*first.version)->tag == (*now)->tag));
+    const bool is_same = *size == space.size() && *now && is_same_version(**now, file) &&
+                         is_same_version(**now, first.file->value_or(file));
     return is_same ? Status() : changed_while_read(file.path);
   }
 
-  arrow::Result<bool> put(const Draft& draft, const std::string& path, bool must_be_absent) {
+  arrow::Status put(const Draft& draft, const std::string& path, bool must_be_absent) {
     const StoreUrl url(path);
     return request(url, [&](StoreClient& to) { return to.put(url, *draft.name, must_be_absent); });
+  }
+
+  /// It is no error if the object is gone already.
+  arrow::Status erase(const StoredFile& file) {
+    const arrow::Status erased = request(StoreUrl(file.path), [&](StoreClient& to) { return to.erase(file); });
+    return is_fault(erased, StoreFault::no_object) ? arrow::Status::OK() : erased;
   }
 
   Result<bool> place(const Draft& draft, const std::string& path, bool replaces) override {
@@ -264,10 +211,10 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
         replaces || is_conditional ? std::optional<StoredFile>() : find(path);
     WIDEN_TRY(there);
     if (*there) return false;
-    const arrow::Result<bool> is_placed = put(draft, path, is_conditional);
-    if (lacks_bucket(is_placed.status())) return no_such_bucket(path);
-    WIDEN_TRY(wording_.outcome(is_placed.status(), "write it", path));
-    return *is_placed;
+    const arrow::Status placed = put(draft, path, is_conditional);
+    if (is_conditional && is_fault(placed, StoreFault::condition_unmet)) return false;
+    WIDEN_TRY(outcome(placed, "write it", path));
+    return true;
   }
 
   Status make_lasting(const std::string& /*path*/) override { return {}; }
@@ -276,7 +223,7 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
   std::mutex mutex_;
   std::shared_ptr<StoreClient> client_;
   std::atomic<bool> has_region_ = false;
-  std::atomic<bool> has_bucket_ = false;
+
   std::atomic<bool> has_refused_ = false;
 };
 

@@ -1,40 +1,68 @@
-// The requests to an object store. Arrow's file system makes them, unless a cloud's own library is needed.
+// The requests to an object store, and the kinds of their failures.
 #pragma once
 
-#include <arrow/filesystem/filesystem.h>
-#include <arrow/io/interfaces.h>
-#include <arrow/util/key_value_metadata.h>
+#include <arrow/result.h>
+#include <arrow/status.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <exception>
-#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "widen/adapters/io/locations.hpp"
+#include "widen/adapters/io/storage.hpp"
 #include "widen/adapters/io/store_options.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Arrow tells the kind of a failure only in its message.
-inline bool mentions(const arrow::Status& status, std::initializer_list<std::string_view> words) {
-  return std::any_of(words.begin(), words.end(),
-                     [&](std::string_view word) { return status.message().find(word) != std::string::npos; });
+/// What the failure of a request means. Each client asks its own library.
+enum class StoreFault : std::uint8_t {
+  other,
+  passing,  ///< An outage, a broken connection, or a request to slow down.
+  no_object,
+  no_bucket,
+  past_the_end,     ///< The object is empty, or ends where the range begins.
+  condition_unmet,  ///< The object is there although it must not be, or is another version.
+  not_implemented,
+};
+
+struct FaultDetail final : arrow::StatusDetail {
+  explicit FaultDetail(StoreFault given) : fault(given) {}
+  StoreFault fault;
+
+  const char* type_id() const override { return "widen::StoreFault"; }
+  std::string ToString() const override { return ""; }
+};
+
+inline arrow::Status store_failure(StoreFault fault, std::string message) {
+  return {arrow::StatusCode::IOError, std::move(message), std::make_shared<FaultDetail>(fault)};
 }
 
-/// Whether it is an outage, or a request to slow down, in the words of one of the three clouds.
-inline bool may_pass(const arrow::Status& status) {
-  return mentions(status, {"Error NETWORK_CONNECTION", "Error SERVICE_UNAVAILABLE", "Error INTERNAL_FAILURE",
-                           "Error SLOW_DOWN", "Error THROTTLING", "Error REQUEST_TIMEOUT", "(HTTP status 5",
-                           "(HTTP status 429", "(HTTP status 408", "(no reply)"}) ||
-         mentions(status, {"] 500 ", "] 502 ", "] 503 ", "] 504 ", "] 429 ", "] 408 ", "Fail to get a new connection",
-                           "Error while sending", "Error while reading", "Connection was closed",
-                           "Connection closed before", "Timeout waiting"}) ||
-         mentions(status, {"(UNAVAILABLE:", "(INTERNAL:", "(DEADLINE_EXCEEDED:", "(RESOURCE_EXHAUSTED:"});
+inline bool is_fault(const arrow::Status& status, StoreFault fault) {
+  const auto* const detail = dynamic_cast<const FaultDetail*>(status.detail().get());
+  return detail != nullptr && detail->fault == fault;
+}
+
+/// What an HTTP status means in each of the clouds, where the library tells nothing more exact.
+inline StoreFault fault_of_http(int code) {
+  if (code == 404) return StoreFault::no_object;
+  if (code == 412) return StoreFault::condition_unmet;
+  if (code == 416) return StoreFault::past_the_end;
+  if (code == 501) return StoreFault::not_implemented;
+  return code == 408 || code == 429 || code >= 500 ? StoreFault::passing : StoreFault::other;
+}
+
+/// A body that ends early must not pass for the end of the object.
+inline arrow::Result<std::int64_t> whole_body(std::int64_t got, std::int64_t announced) {
+  if (got == announced) return got;
+  return store_failure(StoreFault::passing,
+                       "the reply has " + std::to_string(got) + " bytes in the place of " + std::to_string(announced));
 }
 
 /// Azure's library throws, and Arrow catches only some of that.
@@ -59,40 +87,48 @@ struct StoreWording {
         problem.begin(), problem.end(), [](char c) { return c == '\n' || c == '\r'; }, ' ');
     Error error = input_error(errors::io_error, "Cannot " + action + ": " + printable(problem),
                               "Check the path and the " + group + " options", path);
-    error.may_pass = may_pass(status);
+    error.may_pass = is_fault(status, StoreFault::passing);
     return error;
   }
 };
+
+/// A listing may give milliseconds and a bare ETag, where a look at one object gives seconds and quotes. The two must
+/// agree, so every client describes its objects through this.
+inline StoredFile stored_object(const StoreUrl& bucket, std::string_view key, std::int64_t size,
+                                std::chrono::system_clock::time_point time, std::string tag) {
+  std::erase(tag, '"');
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(time.time_since_epoch());
+  return {(bucket.bucket_url + "/").append(key), static_cast<std::uint64_t>(size),
+          std::chrono::microseconds(seconds).count(), std::move(tag)};
+}
+
+/// As an HTTP condition spells it.
+inline std::string quoted_tag(const StoredFile& object) { return '"' + object.tag + '"'; }
 
 class StoreClient {
  public:
   virtual ~StoreClient() = default;
 
-  std::shared_ptr<arrow::fs::FileSystem> files;
   StoreWording wording;
-
   /// Whether `put` leaves it to the store to refuse a second file, or else the user vouches for a single writer.
   enum class Creates : std::uint8_t { by_condition, by_looking_first, not_at_all };
   Creates creates = Creates::by_condition;
 
-  virtual arrow::Result<arrow::fs::FileInfoVector> list(const StoreUrl& folder) {
-    arrow::fs::FileSelector selector;
-    selector.base_dir = folder.path();
-    selector.recursive = selector.allow_not_found = true;
-    return files->GetFileInfo(selector);
-  }
+  /// The objects at any depth, without those that stand for folders.
+  virtual arrow::Result<std::vector<StoredFile>> list(const StoreUrl& folder) = 0;
 
-  /// Gives fewer bytes than there is space for only at the end of the object. Arrow takes a request more than the
-  /// clouds' libraries do, to ask for the size.
-  virtual arrow::Result<std::int64_t> read(const StoreUrl& object, std::int64_t offset, std::span<char> space) {
-    ARROW_ASSIGN_OR_RAISE(const auto file, files->OpenInputFile(object.path()));
-    return file->ReadAt(offset, std::ssize(space), space.data());
-  }
+  virtual arrow::Result<StoredFile> describe(const StoreUrl& object) = 0;
 
-  /// Stores a local file, whole or not at all. False if it must be absent and is not.
-  virtual arrow::Result<bool> put(const StoreUrl& object, const std::string& local_path, bool must_be_absent) = 0;
-  /// It is no error if the object is gone already.
-  virtual arrow::Status erase(const StoreUrl& object) = 0;
+  /// Gives fewer bytes than there is space for only at the end of the object. With `is_gzip_encoded` they are the
+  /// packed ones, which the store would otherwise unpack.
+  virtual arrow::Result<std::int64_t> read(const StoredFile& object, std::int64_t offset, std::span<char> space) = 0;
+
+  /// Stores a local file, whole or not at all.
+  virtual arrow::Status put(const StoreUrl& object, const std::string& local_path, bool must_be_absent) = 0;
+
+  // If the object has a tag, these two act only on that version.
+  virtual arrow::Status copy(const StoredFile& object, const StoreUrl& to) = 0;
+  virtual arrow::Status erase(const StoredFile& object) = 0;
 
   /// A client for the bucket's own region, if this one is for another; else null.
   virtual std::shared_ptr<StoreClient> for_region_of(const std::string& /*bucket*/) { return nullptr; }

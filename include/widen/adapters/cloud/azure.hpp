@@ -1,9 +1,10 @@
-// Azure's blobs. Arrow describes and copies them. It would write a blob empty first, and it lists and deletes only
-// after a question about the namespace that a token for reading may not ask.
+// Azure's blobs, through Azure's library. Arrow only finds the keys: its file system would write a blob empty first,
+// has no conditions, and asks a question about the namespace that a token for reading may not ask.
 #pragma once
 
 #include <arrow/filesystem/azurefs.h>
 
+#include <algorithm>
 #include <azure/core/io/body_stream.hpp>
 #include <azure/storage/blobs.hpp>
 #include <chrono>
@@ -13,21 +14,35 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "widen/adapters/arrow/store_client.hpp"
 #include "widen/adapters/io/azure_account.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// In Arrow's words, which `may_pass` knows.
+inline StoreFault fault_of_azure(const Azure::Core::RequestFailedException& failure) {
+  const std::string& code = failure.ErrorCode;
+  if (code == "ContainerNotFound") return StoreFault::no_bucket;
+  if (code == "BlobAlreadyExists" || code == "PopReceiptMismatch") return StoreFault::condition_unmet;
+  if (Azure::Core::Http::Policies::RetryOptions().StatusCodes.contains(failure.StatusCode)) return StoreFault::passing;
+  return fault_of_http(static_cast<int>(failure.StatusCode));
+}
+
+/// Runs a call of Azure's library, which throws.
 template <class Call>
-auto azure_call(Call call) -> decltype(call()) {
+arrow::Status azure_call(Call call) {
   try {
-    return call();
+    call();
+    return arrow::Status::OK();
   } catch (const Azure::Core::Http::TransportException& failure) {
-    return arrow::Status::IOError("Azure Error (no reply): ", failure.what());
+    return store_failure(StoreFault::passing, std::string("Azure Error (no reply): ") + failure.what());
+  } catch (const Azure::Core::OperationCancelledException&) {
+    return store_failure(StoreFault::passing, "Azure Error (no reply): its bytes have stopped coming");
   } catch (const Azure::Core::RequestFailedException& failure) {
-    return arrow::Status::IOError("Azure Error: [", failure.ErrorCode, "] ", failure.what());
+    return store_failure(fault_of_azure(failure), "Azure Error: [" + failure.ErrorCode + "] " + failure.what());
+  } catch (const std::exception& failure) {
+    return arrow::Status::IOError("Azure Error: ", failure.what());
   }
 }
 
@@ -76,63 +91,100 @@ class AzureClient final : public StoreClient {
       ARROW_RETURN_NOT_OK(!account->key.empty()     ? settings.ConfigureAccountKeyCredential(account->key)
                           : !account->token.empty() ? settings.ConfigureSASCredential("?" + account->token)
                                                     : settings.ConfigureDefaultCredential());
-      ARROW_ASSIGN_OR_RAISE(client->service_, settings.MakeBlobServiceClient());
-      return arrow::fs::AzureFileSystem::Make(settings).Value(&client->files);
+      return settings.MakeBlobServiceClient().Value(&client->service_);
     };
     WIDEN_TRY(client->wording.outcome(without_exceptions(start), "reach it", url.bucket_url));
     return std::shared_ptr<StoreClient>(client);
   }
 
-  arrow::Result<arrow::fs::FileInfoVector> list(const StoreUrl& folder) override {
+  arrow::Result<std::vector<StoredFile>> list(const StoreUrl& folder) override {
     Azure::Storage::Blobs::ListBlobsOptions options;
     if (!folder.key.empty()) options.Prefix = folder.key + "/";
     options.Include = Azure::Storage::Blobs::Models::ListBlobsIncludeFlags::Metadata;
-    return azure_call([&]() -> arrow::Result<arrow::fs::FileInfoVector> {
-      arrow::fs::FileInfoVector entries;
-      for (auto page = service_->GetBlobContainerClient(folder.bucket).ListBlobs(options); page.HasPage();
-           page.MoveToNextPage()) {
-        for (const Azure::Storage::Blobs::Models::BlobItem& blob : page.Blobs) {
-          // The mark of a folder in a hierarchical namespace. Hadoop's drivers set it in a flat one too.
-          const auto mark = blob.Details.Metadata.find("hdi_isfolder");
-          if (blob.Name.ends_with('/') || (mark != blob.Details.Metadata.end() && mark->second == "true")) continue;
-          arrow::fs::FileInfo& entry = entries.emplace_back(folder.bucket + "/" + blob.Name, arrow::fs::FileType::File);
-          entry.set_size(blob.BlobSize);
-          entry.set_mtime(std::chrono::system_clock::time_point(blob.Details.LastModified));
+    std::vector<StoredFile> files;
+    ARROW_RETURN_NOT_OK(azure_call([&] {
+      const auto container = service_->GetBlobContainerClient(folder.bucket);
+      for (auto page = container.ListBlobs(options); page.HasPage(); page.MoveToNextPage()) {
+        for (const Azure::Storage::Blobs::Models::BlobItem& item : page.Blobs) {
+          if (!item.Name.ends_with('/') && !is_folder(item.Details.Metadata))
+            files.push_back(described(folder, item.Name, item.BlobSize, item.Details));
         }
       }
-      return entries;
-    });
+    }));
+    return files;
   }
 
-  arrow::Result<std::int64_t> read(const StoreUrl& object, std::int64_t offset, std::span<char> space) override {
+  arrow::Result<StoredFile> describe(const StoreUrl& object) override {
+    Azure::Storage::Blobs::Models::BlobProperties facts;
+    ARROW_RETURN_NOT_OK(azure_call([&] { facts = blob(object).GetProperties().Value; }));
+    if (is_folder(facts.Metadata)) return store_failure(StoreFault::no_object, "it is a folder");
+    return described(object, object.key, facts.BlobSize, facts);
+  }
+
+  arrow::Result<std::int64_t> read(const StoredFile& object, std::int64_t offset, std::span<char> space) override {
     Azure::Storage::Blobs::DownloadBlobOptions options;
     options.Range = Azure::Core::Http::HttpRange{offset, std::ssize(space)};
-    return azure_call([&]() -> arrow::Result<std::int64_t> {
-      auto* const bytes = reinterpret_cast<std::uint8_t*>(space.data());
-      return static_cast<std::int64_t>(
-          blob(object).Download(options).Value.BodyStream->ReadToCount(bytes, space.size()));
-    });
+    std::size_t got = 0;
+    std::int64_t blob_size = 0;
+    ARROW_RETURN_NOT_OK(azure_call([&] {
+      // The reply refers to its client when it takes up a body that has broken off.
+      const auto client = blob(StoreUrl(object.path));
+      const auto reply = client.Download(options);
+      blob_size = reply.Value.BlobSize;
+      got = read_body(*reply.Value.BodyStream, space);
+    }));
+    return whole_body(static_cast<std::int64_t>(got), std::min<std::int64_t>(std::ssize(space), blob_size - offset));
   }
 
-  arrow::Result<bool> put(const StoreUrl& object, const std::string& local_path, bool must_be_absent) override {
+  arrow::Status put(const StoreUrl& object, const std::string& local_path, bool must_be_absent) override {
     Azure::Storage::Blobs::UploadBlockBlobOptions options;
     if (must_be_absent) options.AccessConditions.IfNoneMatch = Azure::ETag::Any();
-    arrow::Result<bool> is_placed = azure_call([&]() -> arrow::Result<bool> {
+    return azure_call([&] {
       RepeatableBody body(local_path);
       blob(object).Upload(body, options);
-      return true;
     });
-    return mentions(is_placed.status(), {"[BlobAlreadyExists]", "[ConditionNotMet]"}) ? false : is_placed;
   }
 
-  arrow::Status erase(const StoreUrl& object) override {
+  arrow::Status copy(const StoredFile& object, const StoreUrl& to) override {
+    Azure::Storage::Blobs::StartBlobCopyFromUriOptions options;
+    if (!object.tag.empty()) options.SourceAccessConditions.IfMatch = Azure::ETag(quoted_tag(object));
+    // The wait throws if the copy has failed or was given up.
     return azure_call([&] {
-      blob(object).DeleteIfExists();
-      return arrow::Status::OK();
+      blob(to).StartCopyFromUri(blob(StoreUrl(object.path)).GetUrl(), options).PollUntilDone(std::chrono::seconds(1));
     });
+  }
+
+  arrow::Status erase(const StoredFile& object) override {
+    Azure::Storage::Blobs::DeleteBlobOptions options;
+    if (!object.tag.empty()) options.AccessConditions.IfMatch = Azure::ETag(quoted_tag(object));
+    return azure_call([&] { blob(StoreUrl(object.path)).Delete(options); });
   }
 
  private:
+  /// The library takes up a broken body without end, even if it never gets a byte, so each step has a deadline.
+  static std::size_t read_body(Azure::Core::IO::BodyStream& body, std::span<char> space) {
+    constexpr std::chrono::seconds longest_silence(10);
+    std::size_t got = 0;
+    for (std::size_t more = 1; more != 0 && got < space.size(); got += more) {
+      more = body.Read(reinterpret_cast<std::uint8_t*>(space.data()) + got, space.size() - got,
+                       Azure::Core::Context().WithDeadline(std::chrono::system_clock::now() + longest_silence));
+    }
+    return got;
+  }
+
+  /// The mark of a folder in a hierarchical namespace. Hadoop's drivers set it in a flat one too.
+  static bool is_folder(const Azure::Storage::Metadata& metadata) {
+    const auto mark = metadata.find("hdi_isfolder");
+    return mark != metadata.end() && mark->second == "true";
+  }
+
+  template <class Facts>
+  static StoredFile described(const StoreUrl& container, const std::string& key, std::int64_t size,
+                              const Facts& facts) {
+    return stored_object(container, key, size, std::chrono::system_clock::time_point(facts.LastModified),
+                         facts.ETag.HasValue() ? facts.ETag.ToString() : "");
+  }
+
   Azure::Storage::Blobs::BlockBlobClient blob(const StoreUrl& object) const {
     return service_->GetBlobContainerClient(object.bucket).GetBlockBlobClient(object.key);
   }

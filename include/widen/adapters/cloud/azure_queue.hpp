@@ -44,18 +44,18 @@ class AzureQueue final : public MessageQueue {
     const auto ask = [&] {
       messages = messages_in(send(Azure::Core::Http::HttpMethod::Get, "/messages?numofmessages=32"));
     };
-    WIDEN_TRY(azure_wording(account_).outcome(status_of(ask), "read the queue", url_));
+    WIDEN_TRY(azure_wording(account_).outcome(azure_call(ask), "read the queue", url_));
     return messages;
   }
 
   Status remove(std::span<const QueueMessage> messages) override {
     for (const QueueMessage& message : messages) {
-      const arrow::Status status = status_of([&] {
+      const arrow::Status status = azure_call([&] {
         send(Azure::Core::Http::HttpMethod::Delete,
              "/messages/" + percent_encoded(message.id, "-") + "?popreceipt=" + percent_encoded(message.receipt, ""));
       });
       // The message was handed out again since, and is deleted by its new receipt.
-      if (mentions(status, {"[MessageNotFound]", "[PopReceiptMismatch]"})) continue;
+      if (is_fault(status, StoreFault::no_object) || is_fault(status, StoreFault::condition_unmet)) continue;
       WIDEN_TRY(azure_wording(account_).outcome(status, "delete messages", url_));
     }
     return {};
@@ -80,16 +80,6 @@ class AzureQueue final : public MessageQueue {
           std::make_shared<Azure::Identity::DefaultAzureCredential>(), scope));
     }
     return Pipeline({}, "widen", "1", std::move(each_try), std::move(each_call));
-  }
-
-  template <class Call>
-  static arrow::Status status_of(Call call) {
-    return without_exceptions([&] {
-      return azure_call([&] {
-        call();
-        return arrow::Status::OK();
-      });
-    });
   }
 
   /// Throws, as Azure's own calls do.

@@ -1,19 +1,19 @@
-// Google Cloud Storage. Arrow lists, describes and copies its objects. It has no write on condition, and starts three
-// requests to read one range.
+// Google Cloud Storage, through Google's library. Arrow's file system has no conditions, and starts three requests to
+// read one range.
 #pragma once
 
-#include <arrow/filesystem/gcsfs.h>
-#include <arrow/util/io_util.h>
 #include <google/cloud/credentials.h>
 #include <google/cloud/storage/client.h>
 
-#include <cerrno>
 #include <chrono>
 #include <cstdint>
+#include <cstdlib>
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "widen/adapters/arrow/store_client.hpp"
 #include "widen/adapters/io/descriptor.hpp"
@@ -24,82 +24,124 @@ class GcsClient final : public StoreClient {
  public:
   static Result<std::shared_ptr<StoreClient>> connect(const Options& options) {
     namespace cloud = google::cloud;
-    // The library's own limit is a quarter of an hour.
-    constexpr std::chrono::seconds retry_time(5);
     const std::string endpoint = without_last_slash(extra_text(options, gcs_endpoint_option));
     const std::string token = extra_text(options, gcs_token_option);
     const std::string key_file = extra_text(options, gcs_key_file_option);
     const std::string_view scheme = scheme_of(endpoint);
+    WIDEN_TRY(check_endpoint(gcs_endpoint_option, endpoint));
     if (!endpoint.empty() && scheme != "http://" && scheme != "https://")
       return invalid_value(gcs_endpoint_option, cited(endpoint), "a URL in http:// or https://");
 
-    arrow::fs::GcsOptions settings = arrow::fs::GcsOptions::Anonymous();
     std::shared_ptr<cloud::Credentials> credentials = cloud::MakeInsecureCredentials();
     if (!token.empty()) {
       // Only the store knows when it ends.
-      const auto never = std::chrono::system_clock::now() + std::chrono::years(10);
-      settings = arrow::fs::GcsOptions::FromAccessToken(token, never);
-      credentials = cloud::MakeAccessTokenCredentials(token, never);
+      credentials = cloud::MakeAccessTokenCredentials(token, std::chrono::system_clock::now() + std::chrono::years(10));
     } else if (!key_file.empty()) {
       const Result<std::string> key = read_whole_file(key_file);
-      WIDEN_TRY(key);
-      settings = arrow::fs::GcsOptions::FromServiceAccountCredentials(*key);
+      // People give the key itself by mistake, so the message does not show the option's value.
+      if (!key)
+        return input_error(key.error().error_class, key.error().message, "Give the path of the key's file, not the key",
+                           gcs_key_file_option);
       credentials = cloud::MakeServiceAccountCredentials(*key);
     } else if (scheme != "http://") {
-      settings = arrow::fs::GcsOptions::Defaults();
       credentials = cloud::MakeGoogleDefaultCredentials();
     }
-    settings.scheme = scheme == "http://" ? "http" : "https";
-    settings.endpoint_override = endpoint.substr(scheme.size());
-    settings.retry_limit_seconds = retry_time.count();
-    cloud::Options own;
-    own.set<cloud::UnifiedCredentialsOption>(credentials);
-    own.set<cloud::storage::RetryPolicyOption>(cloud::storage::LimitedTimeRetryPolicy(retry_time).clone());
-    if (!endpoint.empty()) own.set<cloud::storage::RestEndpointOption>(endpoint);
 
-    const auto client = std::make_shared<GcsClient>(std::move(own));
+    cloud::Options settings;
+    settings.set<cloud::UnifiedCredentialsOption>(credentials);
+    // The library's own limit is a quarter of an hour.
+    settings.set<cloud::storage::RetryPolicyOption>(
+        cloud::storage::LimitedTimeRetryPolicy(std::chrono::seconds(5)).clone());
+    if (!endpoint.empty()) settings.set<cloud::storage::RestEndpointOption>(endpoint);
+    const auto client = std::make_shared<GcsClient>(std::move(settings));
     client->wording = {"gcs", {token}};
-    WIDEN_TRY(client->wording.outcome(arrow::fs::GcsFileSystem::Make(settings).Value(&client->files), "start GCS", ""));
     return std::shared_ptr<StoreClient>(client);
   }
 
   explicit GcsClient(google::cloud::Options options) : gcs_(std::move(options)) {}
 
-  arrow::Result<std::int64_t> read(const StoreUrl& object, std::int64_t offset, std::span<char> space) override {
-    google::cloud::storage::ObjectReadStream stream = client().ReadObject(
-        object.bucket, object.key, google::cloud::storage::ReadRange(offset, offset + std::ssize(space)));
+  arrow::Result<std::vector<StoredFile>> list(const StoreUrl& folder) override {
+    using google::cloud::storage::Prefix;
+    std::vector<StoredFile> files;
+    google::cloud::storage::Client own = client();
+    for (const auto& object :
+         own.ListObjects(folder.bucket, folder.key.empty() ? Prefix() : Prefix(folder.key + "/"))) {
+      ARROW_RETURN_NOT_OK(status_of(object.status(), StoreFault::no_bucket));
+      if (!is_folder(*object)) files.push_back(described(folder, *object));
+    }
+    return files;
+  }
+
+  arrow::Result<StoredFile> describe(const StoreUrl& object) override {
+    const auto facts = client().GetObjectMetadata(object.bucket, object.key);
+    ARROW_RETURN_NOT_OK(status_of(facts.status()));
+    if (is_folder(*facts)) return store_failure(StoreFault::no_object, "it is a folder");
+    return described(object, *facts);
+  }
+
+  arrow::Result<std::int64_t> read(const StoredFile& object, std::int64_t offset, std::span<char> space) override {
+    namespace storage = google::cloud::storage;
+    const StoreUrl url(object.path);
+    storage::ObjectReadStream stream =
+        client().ReadObject(url.bucket, url.key, storage::ReadRange(offset, offset + std::ssize(space)),
+                            object.is_gzip_encoded ? storage::AcceptEncodingGzip() : storage::AcceptEncoding());
     stream.read(space.data(), std::ssize(space));
     ARROW_RETURN_NOT_OK(status_of(stream.status()));
     return stream.gcount();
   }
 
-  arrow::Result<bool> put(const StoreUrl& object, const std::string& local_path, bool must_be_absent) override {
+  arrow::Status put(const StoreUrl& object, const std::string& local_path, bool must_be_absent) override {
     using google::cloud::storage::IfGenerationMatch;
-    const google::cloud::Status status = client()
-                                             .UploadFile(local_path, object.bucket, object.key,
-                                                         must_be_absent ? IfGenerationMatch(0) : IfGenerationMatch())
-                                             .status();
-    if (status.code() == google::cloud::StatusCode::kFailedPrecondition && must_be_absent) return false;
-    ARROW_RETURN_NOT_OK(status_of(status));
-    return true;
+    const IfGenerationMatch condition = must_be_absent ? IfGenerationMatch(0) : IfGenerationMatch();
+    return status_of(client().UploadFile(local_path, object.bucket, object.key, condition).status(),
+                     StoreFault::no_bucket);
   }
 
-  arrow::Status erase(const StoreUrl& object) override {
-    const google::cloud::Status status = client().DeleteObject(object.bucket, object.key);
-    return status.code() == google::cloud::StatusCode::kNotFound ? arrow::Status::OK() : status_of(status);
+  arrow::Status copy(const StoredFile& object, const StoreUrl& to) override {
+    const StoreUrl from(object.path);
+    const auto condition = only_for<google::cloud::storage::IfSourceGenerationMatch>(object);
+    return status_of(client().RewriteObjectBlocking(from.bucket, from.key, to.bucket, to.key, condition).status());
+  }
+
+  arrow::Status erase(const StoredFile& object) override {
+    const StoreUrl url(object.path);
+    return status_of(
+        client().DeleteObject(url.bucket, url.key, only_for<google::cloud::storage::IfGenerationMatch>(object)));
   }
 
  private:
   /// One client is not for two threads, but its copies are, and share its connections.
   google::cloud::storage::Client client() const { return gcs_; }
 
-  /// In Arrow's words, which `may_pass` knows.
-  static arrow::Status status_of(const google::cloud::Status& status) {
+  /// Arrow marks its folders in the metadata.
+  static bool is_folder(const google::cloud::storage::ObjectMetadata& object) {
+    return object.name().ends_with('/') || (object.size() == 0 && object.has_metadata("arrow/gcsfs"));
+  }
+
+  static StoredFile described(const StoreUrl& bucket, const google::cloud::storage::ObjectMetadata& object) {
+    StoredFile file = stored_object(bucket, object.name(), static_cast<std::int64_t>(object.size()),
+                                    object.time_created(), std::to_string(object.generation()));
+    file.is_gzip_encoded = equal_ignoring_case(object.content_encoding(), "gzip");
+    return file;
+  }
+
+  template <class Condition>
+  static Condition only_for(const StoredFile& object) {
+    return object.tag.empty() ? Condition() : Condition(std::strtoll(object.tag.c_str(), nullptr, 10));
+  }
+
+  /// GCS has one code for a missing object and a missing bucket, so the caller says which its request can mean.
+  static arrow::Status status_of(const google::cloud::Status& status, StoreFault not_found = StoreFault::no_object) {
+    using google::cloud::StatusCode;
     if (status.ok()) return arrow::Status::OK();
-    const arrow::Status failure = arrow::Status::IOError(
-        "google::cloud::Status(", google::cloud::StatusCodeToString(status.code()), ": ", status.message(), ")");
-    const bool is_missing = status.code() == google::cloud::StatusCode::kNotFound;
-    return is_missing ? failure.WithDetail(arrow::internal::StatusDetailFromErrno(ENOENT)) : failure;
+    const bool may_pass = !google::cloud::storage::LimitedErrorCountRetryPolicy(0).IsPermanentFailure(status);
+    const StoreFault fault = may_pass                                           ? StoreFault::passing
+                             : status.code() == StatusCode::kNotFound           ? not_found
+                             : status.code() == StatusCode::kFailedPrecondition ? StoreFault::condition_unmet
+                             : status.code() == StatusCode::kOutOfRange         ? StoreFault::past_the_end
+                                                                                : StoreFault::other;
+    return store_failure(fault,
+                         "GCS Error " + google::cloud::StatusCodeToString(status.code()) + ": " + status.message());
   }
 
   google::cloud::storage::Client gcs_;

@@ -1,93 +1,116 @@
-// What Arrow lacks for S3: a write on condition, and a read and a delete that take one request each.
+// S3 through the AWS library, which has the conditions, ETags and checksums that Arrow's file system lacks.
 #pragma once
 
-#include <aws/core/Aws.h>
-#include <aws/core/client/DefaultRetryStrategy.h>
+#include <aws/core/utils/HashingUtils.h>
 #include <aws/s3/S3Client.h>
+#include <aws/s3/model/AbortMultipartUploadRequest.h>
+#include <aws/s3/model/CompleteMultipartUploadRequest.h>
+#include <aws/s3/model/CopyObjectRequest.h>
+#include <aws/s3/model/CreateMultipartUploadRequest.h>
 #include <aws/s3/model/DeleteObjectRequest.h>
 #include <aws/s3/model/GetObjectRequest.h>
+#include <aws/s3/model/HeadBucketRequest.h>
+#include <aws/s3/model/HeadObjectRequest.h>
+#include <aws/s3/model/ListObjectsV2Request.h>
 #include <aws/s3/model/PutObjectRequest.h>
+#include <aws/s3/model/UploadPartCopyRequest.h>
 
-#include <atomic>
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <fstream>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "widen/adapters/arrow/s3.hpp"
+#include "widen/adapters/cloud/aws.hpp"
+#include "widen/base/percent.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-inline std::atomic<bool> has_started_aws = false;
-
-template <class Configuration>
-Configuration aws_configuration(const std::string& region, const std::string& endpoint) {
-  // Arrow has started the library, unless it has a copy of its own. Starts are counted, so this one also keeps the
-  // library up for a client that outlives Arrow's.
-  static std::once_flag started;
-  std::call_once(started, [] {
-    Aws::InitAPI({});
-    has_started_aws = true;
-  });
-  Aws::Client::ClientConfigurationInitValues start;
-  start.shouldDisableIMDS = true;
-  Configuration configuration(start);
-  configuration.region = region;
-  configuration.endpointOverride = endpoint;
-  configuration.retryStrategy = std::make_shared<Aws::Client::DefaultRetryStrategy>(5, 50);
-  return configuration;
-}
-
-template <class AwsError>
-arrow::Status aws_failure(const AwsError& error) {
-  const int code = static_cast<int>(error.GetResponseCode());
-  return arrow::Status::IOError("AWS Error ", error.GetExceptionName(),
-                                code < 0 ? " (no reply)" : " (HTTP status " + std::to_string(code) + ")", ": ",
-                                error.GetMessage());
-}
-
-class S3Client final : public ArrowS3Client {
+class S3Client final : public AnyS3Client {
  public:
+  static arrow::Result<std::shared_ptr<S3Client>> make(const arrow::fs::S3Options& settings) {
+    return std::make_shared<S3Client>(settings);
+  }
+
   explicit S3Client(const arrow::fs::S3Options& settings)
-      : ArrowS3Client(settings), s3_(settings.credentials_provider, nullptr, configuration_of(settings)) {
-    creates = Creates::by_condition;
+      : s3_(settings.credentials_provider, nullptr, configuration_of(settings)) {}
+
+  arrow::Result<std::vector<StoredFile>> list(const StoreUrl& folder) override {
+    Aws::S3::Model::ListObjectsV2Request request;
+    // XML cannot hold every character of a key.
+    request.WithBucket(folder.bucket).WithEncodingType(Aws::S3::Model::EncodingType::url);
+    if (!folder.key.empty()) request.SetPrefix(folder.key + "/");
+    for (std::vector<StoredFile> files;;) {
+      const auto answer = s3_.ListObjectsV2(request);
+      ARROW_RETURN_NOT_OK(aws_status(answer));
+      const Aws::S3::Model::ListObjectsV2Result& page = answer.GetResult();
+      const bool is_encoded = page.GetEncodingType() == Aws::S3::Model::EncodingType::url;
+      for (const Aws::S3::Model::Object& object : page.GetContents()) {
+        const std::string key = is_encoded ? form_decoded(object.GetKey()) : object.GetKey();
+        if (key.ends_with('/')) continue;
+        files.push_back(stored_object(folder, key, object.GetSize(), object.GetLastModified().UnderlyingTimestamp(),
+                                      object.GetETag()));
+      }
+      if (!page.GetIsTruncated()) return files;
+      if (page.GetNextContinuationToken().empty()) return arrow::Status::IOError("the listing names no next page");
+      request.SetContinuationToken(page.GetNextContinuationToken());
+    }
   }
 
-  arrow::Result<std::int64_t> read(const StoreUrl& object, std::int64_t offset, std::span<char> space) override {
-    const std::string range = "bytes=" + std::to_string(offset) + "-" + std::to_string(offset + std::ssize(space) - 1);
-    const auto answer = s3_.GetObject(
-        Aws::S3::Model::GetObjectRequest().WithBucket(object.bucket).WithKey(object.key).WithRange(range));
-    if (!answer.IsSuccess()) return aws_failure(answer.GetError());
-    return answer.GetResult().GetBody().read(space.data(), std::ssize(space)).gcount();
+  arrow::Result<StoredFile> describe(const StoreUrl& object) override {
+    const auto answer = s3_.HeadObject(request_for<Aws::S3::Model::HeadObjectRequest>(object));
+    ARROW_RETURN_NOT_OK(aws_status(answer));
+    const Aws::S3::Model::HeadObjectResult& facts = answer.GetResult();
+    // Hadoop marks a folder so.
+    if (facts.GetContentLength() == 0 && facts.GetContentType().starts_with("application/x-directory"))
+      return store_failure(StoreFault::no_object, "it is a folder");
+    return stored_object(object, object.key, facts.GetContentLength(), facts.GetLastModified().UnderlyingTimestamp(),
+                         facts.GetETag());
   }
 
-  arrow::Result<bool> put(const StoreUrl& object, const std::string& local_path, bool must_be_absent) override {
-    if (!must_be_absent) return ArrowS3Client::put(object, local_path, false);
-    using Aws::Http::HttpResponseCode;
+  arrow::Result<std::int64_t> read(const StoredFile& object, std::int64_t offset, std::span<char> space) override {
+    const auto answer = s3_.GetObject(request_for<Aws::S3::Model::GetObjectRequest>(StoreUrl(object.path))
+                                          .WithRange(range_of(offset, std::ssize(space))));
+    ARROW_RETURN_NOT_OK(aws_status(answer));
+    const Aws::S3::Model::GetObjectResult& reply = answer.GetResult();
+    const std::int64_t got = reply.GetBody().read(space.data(), std::ssize(space)).gcount();
+    return whole_body(got, reply.GetContentLength() == 0 ? got : reply.GetContentLength());
+  }
+
+  arrow::Status put(const StoreUrl& object, const std::string& local_path, bool must_be_absent) override {
     for (int attempt = 1;; ++attempt) {
       const auto body = std::make_shared<std::fstream>(local_path, std::ios::in | std::ios::binary);
       if (!*body) return arrow::Status::IOError("its temporary file cannot be opened");
-      Aws::S3::Model::PutObjectRequest request;
-      request.WithBucket(object.bucket).WithKey(object.key).WithIfNoneMatch("*").SetBody(body);
+      auto request = request_for<Aws::S3::Model::PutObjectRequest>(object);
+      // A bucket with Object Lock demands a checksum, and this is the one that every store knows.
+      request.SetContentMD5(Aws::Utils::HashingUtils::Base64Encode(Aws::Utils::HashingUtils::CalculateMD5(*body)));
+      request.SetBody(body);
       request.SetContentType("application/octet-stream");
+      if (must_be_absent) request.SetIfNoneMatch("*");
       const auto answer = s3_.PutObject(request);
-      if (answer.IsSuccess()) return true;
-      const HttpResponseCode code = answer.GetError().GetResponseCode();
-      if (code == HttpResponseCode::PRECONDITION_FAILED) return false;
       // This is S3's answer while another write to the key is under way, which may yet fail.
-      if (code != HttpResponseCode::CONFLICT || attempt == 10) return aws_failure(answer.GetError());
+      const bool is_busy =
+          !answer.IsSuccess() && answer.GetError().GetResponseCode() == Aws::Http::HttpResponseCode::CONFLICT;
+      if (!is_busy || attempt == 10) return aws_status(answer);
       std::this_thread::sleep_for(std::chrono::milliseconds(20) * attempt);
     }
   }
 
-  arrow::Status erase(const StoreUrl& object) override {
-    const auto answer =
-        s3_.DeleteObject(Aws::S3::Model::DeleteObjectRequest().WithBucket(object.bucket).WithKey(object.key));
-    return answer.IsSuccess() ? arrow::Status::OK() : aws_failure(answer.GetError());
+  arrow::Status copy(const StoredFile& object, const StoreUrl& to) override {
+    constexpr std::uint64_t most_in_one_request = 5'000'000'000;
+    if (object.size > most_in_one_request) return copy_in_parts(object, to);
+    return aws_status(s3_.CopyObject(copy_request<Aws::S3::Model::CopyObjectRequest>(object, to)));
+  }
+
+  arrow::Status erase(const StoredFile& object) override {
+    auto request = request_for<Aws::S3::Model::DeleteObjectRequest>(StoreUrl(object.path));
+    if (!object.tag.empty()) request.SetIfMatch(quoted_tag(object));
+    return aws_status(s3_.DeleteObject(request));
   }
 
  private:
@@ -98,7 +121,75 @@ class S3Client final : public ArrowS3Client {
     // Many stores other than Amazon's do not know the checksums that the library would add after the body.
     configuration.checksumConfig.requestChecksumCalculation = Aws::Client::RequestChecksumCalculation::WHEN_REQUIRED;
     configuration.checksumConfig.responseChecksumValidation = Aws::Client::ResponseChecksumValidation::WHEN_REQUIRED;
+    // A store may say nothing while it copies, and the library gives up after three seconds of that.
+    configuration.requestTimeoutMs = 60'000;
     return configuration;
+  }
+
+  template <class Request>
+  static Request request_for(const StoreUrl& object) {
+    Request request;
+    request.WithBucket(object.bucket).WithKey(object.key);
+    return request;
+  }
+
+  template <class Request>
+  static Request copy_request(const StoredFile& object, const StoreUrl& to) {
+    const std::string source = StoreUrl(object.path).path();
+    auto request = request_for<Request>(to);
+    request.SetCopySource(source);
+    // The library's own spelling of the header joins two slashes into one.
+    request.SetAdditionalCustomHeaderValue("x-amz-copy-source", percent_encoded(source, "/._-~"));
+    if (!object.tag.empty()) request.SetCopySourceIfMatch(quoted_tag(object));
+    return request;
+  }
+
+  static std::string range_of(std::int64_t offset, std::int64_t size) {
+    return "bytes=" + std::to_string(offset) + "-" + std::to_string(offset + size - 1);
+  }
+
+  /// Unlike a copy in one request, this takes the object's type and metadata along only if it is told to.
+  arrow::Status copy_in_parts(const StoredFile& object, const StoreUrl& to) {
+    const auto facts = s3_.HeadObject(request_for<Aws::S3::Model::HeadObjectRequest>(StoreUrl(object.path)));
+    ARROW_RETURN_NOT_OK(aws_status(facts));
+    auto start = request_for<Aws::S3::Model::CreateMultipartUploadRequest>(to);
+    start.WithMetadata(facts.GetResult().GetMetadata()).SetContentType(facts.GetResult().GetContentType());
+    const auto upload = s3_.CreateMultipartUpload(start);
+    ARROW_RETURN_NOT_OK(aws_status(upload));
+    const std::string& id = upload.GetResult().GetUploadId();
+    arrow::Status copied = copy_parts(object, to, id);
+    // The parts would be kept, and paid for, without end. If this fails too, the first failure says more.
+    if (!copied.ok())
+      s3_.AbortMultipartUpload(request_for<Aws::S3::Model::AbortMultipartUploadRequest>(to).WithUploadId(id));
+    return copied;
+  }
+
+  arrow::Status copy_parts(const StoredFile& object, const StoreUrl& to, const std::string& id) {
+    constexpr std::int64_t most_parts = 10'000;
+    const auto size = static_cast<std::int64_t>(object.size);
+    const std::int64_t part_size = std::max(std::int64_t{512} << 20U, size / most_parts + 1);
+    Aws::S3::Model::CompletedMultipartUpload parts;
+    for (std::int64_t offset = 0; offset < size; offset += part_size) {
+      const int number = static_cast<int>(offset / part_size) + 1;
+      const auto part =
+          s3_.UploadPartCopy(copy_request<Aws::S3::Model::UploadPartCopyRequest>(object, to)
+                                 .WithUploadId(id)
+                                 .WithPartNumber(number)
+                                 .WithCopySourceRange(range_of(offset, std::min(part_size, size - offset))));
+      ARROW_RETURN_NOT_OK(aws_status(part));
+      parts.AddParts(Aws::S3::Model::CompletedPart().WithPartNumber(number).WithETag(
+          part.GetResult().GetCopyPartResult().GetETag()));
+    }
+    return aws_status(s3_.CompleteMultipartUpload(
+        request_for<Aws::S3::Model::CompleteMultipartUploadRequest>(to).WithUploadId(id).WithMultipartUpload(parts)));
+  }
+
+  std::string region_of(const std::string& bucket) override {
+    const auto answer = s3_.HeadBucket(Aws::S3::Model::HeadBucketRequest().WithBucket(bucket));
+    if (answer.IsSuccess()) return "";
+    const Aws::Http::HeaderValueCollection& headers = answer.GetError().GetResponseHeaders();
+    const auto found = headers.find("x-amz-bucket-region");
+    return found == headers.end() ? "" : found->second;
   }
 
   Aws::S3::S3Client s3_;

@@ -12,7 +12,8 @@
 #include <string>
 #include <vector>
 
-#include "widen/adapters/cloud/s3.hpp"
+#include "widen/adapters/arrow/s3.hpp"
+#include "widen/adapters/cloud/aws.hpp"
 #include "widen/adapters/io/message_queue.hpp"
 #include "widen/base/option_values.hpp"
 
@@ -23,6 +24,7 @@ class SqsQueue final : public MessageQueue {
   /// The URL tells the endpoint and, as in https://sqs.eu-west-1.amazonaws.com/123456789012/name, the region.
   static Result<std::shared_ptr<MessageQueue>> open(const Options& options) {
     const std::string url = extra_text(options, queue_url_option);
+    WIDEN_TRY(check_endpoint(queue_url_option, url));
     if (scheme_of(url) != "https://" && scheme_of(url) != "http://")
       return invalid_value(queue_url_option, cited(url), "a URL such as https://sqs.REGION.amazonaws.com/ACCOUNT/NAME");
     const Result<arrow::fs::S3Options> settings = s3_settings(options);
@@ -47,7 +49,7 @@ class SqsQueue final : public MessageQueue {
     const auto answer = sqs_.ReceiveMessage(
         Aws::SQS::Model::ReceiveMessageRequest().WithQueueUrl(url_).WithMaxNumberOfMessages(page).WithWaitTimeSeconds(
             1));
-    if (!answer.IsSuccess()) return wording_.outcome(aws_failure(answer.GetError()), "read the queue", url_).error();
+    WIDEN_TRY(wording_.outcome(aws_status(answer), "read the queue", url_));
     std::vector<QueueMessage> messages;
     for (const Aws::SQS::Model::Message& message : answer.GetResult().GetMessages())
       messages.push_back({message.GetMessageId(), message.GetReceiptHandle(), message.GetBody()});
@@ -55,6 +57,7 @@ class SqsQueue final : public MessageQueue {
   }
 
   Status remove(std::span<const QueueMessage> messages) override {
+    arrow::Status failure;
     for (std::size_t first = 0; first < messages.size(); first += page) {
       Aws::SQS::Model::DeleteMessageBatchRequest request;
       for (std::size_t i = first; i < std::min(first + page, messages.size()); ++i) {
@@ -63,12 +66,16 @@ class SqsQueue final : public MessageQueue {
                                .WithReceiptHandle(messages[i].receipt));
       }
       const auto answer = sqs_.DeleteMessageBatch(request.WithQueueUrl(url_));
-      if (!answer.IsSuccess()) return wording_.outcome(aws_failure(answer.GetError()), "delete messages", url_);
-      for (const Aws::SQS::Model::BatchResultErrorEntry& failed : answer.GetResult().GetFailed())
-        return wording_.outcome(arrow::Status::IOError(failed.GetCode(), ": ", failed.GetMessage()), "delete messages",
-                                url_);
+      WIDEN_TRY(wording_.outcome(aws_status(answer), "delete messages", url_));
+      // A reply of 200 has an outcome for each entry.
+      for (const Aws::SQS::Model::BatchResultErrorEntry& entry : answer.GetResult().GetFailed()) {
+        // The message was handed out again since, and is deleted by its new receipt.
+        if (entry.GetCode() == "ReceiptHandleIsInvalid") continue;
+        failure = store_failure(entry.GetSenderFault() ? StoreFault::other : StoreFault::passing,
+                                entry.GetCode() + ": " + entry.GetMessage());
+      }
     }
-    return {};
+    return wording_.outcome(failure, "delete messages", url_);
   }
 
  private:

@@ -51,6 +51,10 @@ inline Result<AzureAccount> azure_account(const StoreUrl& url, const Options& op
     return usage_error(errors::invalid_option_value, cited(url.bucket_url) + " names no storage account",
                        "Give azure.account, or write abfss://CONTAINER@ACCOUNT.dfs.core.windows.net");
   }
+  if (!std::all_of(account.name.begin(), account.name.end(),
+                   [](char c) { return is_letter(c) || is_digit(c) || c == '-' || c == '_'; }))
+    return usage_error(errors::invalid_option_value, "The name of the storage account has more than letters and digits",
+                       "Give only the name as azure.account, and a connection string as azure.connectionString");
   if (connection["accountname"] != account.name && !connection["accountname"].empty()) connection.clear();
   if (account.key.empty() && account.token.empty()) {
     account.key = connection["accountkey"];
@@ -73,6 +77,8 @@ inline Result<AzureAccount> azure_account(const StoreUrl& url, const Options& op
   };
   settle(account.blob_endpoint, "blob");
   settle(account.queue_endpoint, "queue");
+  WIDEN_TRY(check_endpoint(azure_endpoint_option, account.blob_endpoint));
+  WIDEN_TRY(check_endpoint(azure_queue_endpoint_option, account.queue_endpoint));
   return account;
 }
 

@@ -29,7 +29,12 @@ class FileSource {
   /// If it is not empty, it takes the place of `fetch`, and a large text file is read without a local copy.
   virtual RangeReader ranges(const StoredFile& /*file*/) { return {}; }
 
-  // Only cleanSource calls these two.
+  /// For cleanSource: moves that version of a file or, if `to` is empty, deletes it. False if the path has another
+  /// version by now, which must stay. A source that cannot tell has only the next two functions.
+  virtual Result<bool> take_away(const StoredFile& file, const std::string& to) {
+    WIDEN_TRY(to.empty() ? remove(file.path) : move(file.path, to));
+    return true;
+  }
   virtual Status move(const std::string& from, const std::string& /*to*/) { return read_only(from); }
   virtual Status remove(const std::string& path) { return read_only(path); }
 

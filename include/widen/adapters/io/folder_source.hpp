@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <memory>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -18,6 +20,7 @@
 #include "widen/adapters/io/glob.hpp"
 #include "widen/adapters/io/libraries.hpp"
 #include "widen/adapters/io/notifications.hpp"
+#include "widen/adapters/io/option_groups.hpp"
 #include "widen/adapters/io/remote_files.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -28,13 +31,17 @@ class FolderSource final : public FileSource {
   FolderSource(std::shared_ptr<Storage> storage, const Options& options, std::vector<std::string> left_out)
       : storage_(std::move(storage)),
         backfill_interval_(options.backfill_interval),
+        settle_time_(extra_or<std::chrono::milliseconds>(options, azure_settle_option, std::chrono::seconds(3))),
         may_notify_(options.use_notifications),
         left_out_(std::move(left_out)) {}
+
+  /// If it is set, a listing tells it of each local entry that cannot be looked at, and gives the others.
+  std::function<void(const Error&)> on_unreadable;
 
   /// With `resolves_links`, paths are absolute and lead through no link down to the root, so that a file is known again
   /// from any working folder. Otherwise they begin as the location is spelled.
   Status locate(const std::string& location, bool resolves_links) {
-    const Result<std::optional<StoredFile>> file = storage_->find(location);
+    const Result<std::optional<StoredFile>> file = find_location(location);
     WIDEN_TRY(file);
     const std::size_t wildcard = location.find_first_of("*?[{");
     is_glob_ = !*file && wildcard != std::string::npos && ::access(location.c_str(), F_OK) != 0;
@@ -89,7 +96,12 @@ class FolderSource final : public FileSource {
   std::string root() const override { return root_; }
 
   Result<std::vector<StoredFile>> list() override {
-    return only_file_.empty() ? list_in(*storage_) : find_all({only_file_});
+    if (!only_file_.empty()) return find_all({only_file_});
+    if (!is_in_store(root_)) return list_locally({});
+    Result<std::vector<StoredFile>> files = list_in(*storage_);
+    looked_micros_ = now_micros();
+    if (files && files->empty()) WIDEN_TRY(check_no_refused_file());
+    return files;
   }
 
   Result<std::vector<StoredFile>> changes() override {
@@ -106,18 +118,20 @@ class FolderSource final : public FileSource {
     // Each folder is watched before it is read, so that no file slips between the two.
     bool is_watched = false;
     bool has_gaps = false;
-    LocalStorage watching;
-    watching.on_folder = [&](const std::string& folder) {
+    Result<std::vector<StoredFile>> files = list_locally([&](const std::string& folder) {
       const bool is_added = notifications_->watch(folder);
       is_watched = is_watched || is_added;
       has_gaps = has_gaps || !is_added;
-    };
-    Result<std::vector<StoredFile>> files = list_in(watching);
+    });
     next_backfill_ = files && is_watched && !has_gaps ? now + backfill_interval_ : now;
     return files;
   }
 
-  Result<std::optional<StoredFile>> find(const std::string& path) override { return storage_->find(path); }
+  Result<std::optional<StoredFile>> find(const std::string& path) override {
+    Result<std::optional<StoredFile>> file = storage_->find(path);
+    looked_micros_ = now_micros();
+    return file;
+  }
 
   /// Those that are there, and that a listing would give. The paths must match the pattern.
   Result<std::vector<StoredFile>> find_all(const std::set<std::string>& paths) {
@@ -136,17 +150,75 @@ class FolderSource final : public FileSource {
   }
 
   bool is_whole(const StoredFile& file) override {
-    if (is_in_store(root_) || !is_being_written(file)) return true;
+    if (is_in_store(root_)) return lets_settle(file);
+    if (!is_being_written(file)) return true;
     unfinished_.insert(file.path);
     return false;
   }
 
   Result<LocalFile> fetch(const std::string& path) override { return storage_->fetch(path); }
   RangeReader ranges(const StoredFile& file) override { return storage_->ranges(file); }
-  Status move(const std::string& from, const std::string& to) override { return storage_->move(from, to); }
+  Result<bool> take_away(const StoredFile& file, const std::string& to) override {
+    return storage_->take_away(file, to);
+  }
+
+  Status move(const std::string& from, const std::string& to) override {
+    const Result<std::optional<StoredFile>> file = find(from);
+    WIDEN_TRY(file);
+    const Result<bool> is_moved = *file ? take_away(**file, to) : no_such_file(from);
+    WIDEN_TRY(is_moved);
+    return *is_moved ? Status() : changed_while_read(from);
+  }
+
   Status remove(const std::string& path) override { return storage_->remove(path); }
 
  private:
+  static bool takes_all(std::string_view /*path*/) { return true; }
+
+  /// Keys that are limited to `in/*` may not ask whether `in` itself is an object. If they may list below it, it is
+  /// taken for a folder.
+  Result<std::optional<StoredFile>> find_location(const std::string& location) {
+    Result<std::optional<StoredFile>> file = storage_->find(location);
+    if (file || file.error().may_pass || !is_in_store(location) || !storage_->list(location + "/_probe", takes_all))
+      return file;
+    refusal_ = file.error();
+    return std::optional<StoredFile>();
+  }
+
+  /// A folder without files may really be the one object that `find_location` was refused. Its own folder then shows
+  /// it.
+  Status check_no_refused_file() {
+    if (!refusal_) return {};
+    const Result<std::vector<StoredFile>> beside = storage_->list(
+        root_.substr(0, root_.rfind('/')), [this](std::string_view name) { return name == base_name(root_); });
+    if (!beside && beside.error().may_pass) return beside.error();
+    if (beside && !beside->empty() && refusal_->file == root_) return *refusal_;
+    refusal_.reset();
+    return {};
+  }
+
+  /// Waits until an object is old enough to be read, or gives false if that would take long. Each read checks that the
+  /// object is still the listed one, and so finds out whether it has stayed as it was meanwhile.
+  ///
+  /// Azure shows a file while it is written. An object without a tag cannot be told from another of the same second.
+  bool lets_settle(const StoredFile& file) const {
+    using namespace std::chrono;
+    const microseconds quiet = cloud_of(root_) == Cloud::azure ? settle_time_ : seconds(file.tag.empty() ? 1 : 0);
+    // The store's clock may be ahead of this one, but the object was there when it was seen.
+    const microseconds left =
+        quiet - microseconds(now_micros() - std::min(file.modified_micros, looked_micros_.load()));
+    if (left > 5s) return false;
+    std::this_thread::sleep_for(left);
+    return true;
+  }
+
+  Result<std::vector<StoredFile>> list_locally(std::function<void(const std::string&)> on_folder) const {
+    LocalStorage local;
+    local.on_folder = std::move(on_folder);
+    local.on_unreadable = on_unreadable;
+    return list_in(local);
+  }
+
   Glob::Match match(const std::string& path) const {
     return pattern_->match(below_root(path), true).value_or(Glob::Match{0, true});
   }
@@ -173,6 +245,7 @@ class FolderSource final : public FileSource {
 
   std::shared_ptr<Storage> storage_;
   std::chrono::milliseconds backfill_interval_;
+  std::chrono::milliseconds settle_time_;
   bool may_notify_;
   std::vector<std::string> left_out_;
   std::string root_;
@@ -183,6 +256,8 @@ class FolderSource final : public FileSource {
   std::optional<Notifications> notifications_;
   std::chrono::steady_clock::time_point next_backfill_;
   std::set<std::string> unfinished_;
+  std::optional<Error> refusal_;  ///< Of the look at the location, while it is not known to be a folder.
+  std::atomic<std::int64_t> looked_micros_ = now_micros();  ///< When the store last told of its files.
 };
 
 inline Result<std::shared_ptr<FolderSource>> open_folder(const std::string& location, const Options& options,

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "widen/adapters/io/compression.hpp"
+#include "widen/adapters/io/content_hash.hpp"
 #include "widen/adapters/io/file_source.hpp"
 #include "widen/adapters/io/listed_file.hpp"
 #include "widen/adapters/io/local_storage.hpp"
@@ -59,7 +60,12 @@ struct InputFile {
   std::function<Result<std::size_t>(std::span<char> space, std::uint64_t offset)> read_at{};
   ByteRange range{};  ///< Where other machines read the rest.
 
-  StoredFile stored() const { return {source.name, source.size, source.modified_micros}; }
+  std::string tag{};  ///< See StoredFile.
+  bool is_gzip_encoded = false;
+  /// If it is set, it is given the ranges that are read from a store, so that they need not be fetched again for it.
+  std::shared_ptr<ContentHash> content{};
+
+  StoredFile stored() const { return {source.name, source.size, source.modified_micros, tag, is_gzip_encoded}; }
 
   const std::string& local_path() const { return copy ? *copy : source.name; }
 };
@@ -128,6 +134,13 @@ inline decltype(Source::partitions) partitions_of(const fs::path& folders, const
   return found;
 }
 
+/// Takes over what the storage tells of a file beside its size and time. Call it after `read_extensions`.
+inline void take_version(InputFile& file, const StoredFile& stored) {
+  file.tag = stored.tag;
+  file.is_gzip_encoded = stored.is_gzip_encoded;
+  if (stored.is_gzip_encoded && file.compression == Compression::none) file.compression = Compression::gzip;
+}
+
 inline InputFile input_of(const StoredFile& stored, const std::shared_ptr<FileSource>& origin, const Options& options) {
   const std::string& path = stored.path;
   InputFile file;
@@ -135,6 +148,7 @@ inline InputFile input_of(const StoredFile& stored, const std::shared_ptr<FileSo
   file.is_named = origin->is_named(stored);
   file.origin = origin;
   read_extensions(base_name(path), file);
+  take_version(file, stored);
   // Only the folders below the root can be partitions that nobody named.
   if (options.partition_columns || path.find('=') != std::string::npos) {
     const std::string root = origin->root();
@@ -159,7 +173,7 @@ inline Result<InputFile> input_of(const std::string& name, const LocalFile& copy
 inline Status check_unchanged(const InputFile& file) {
   const Result<std::optional<StoredFile>> now = file.origin->find(file.source.name);
   WIDEN_TRY(now);
-  return *now == file.stored() ? Status() : changed_while_read(file.source.name);
+  return *now && is_same_version(**now, file.stored()) ? Status() : changed_while_read(file.source.name);
 }
 
 /// Copies a stream to a temporary file without a name, so that it can be read twice.

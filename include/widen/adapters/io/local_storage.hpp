@@ -21,8 +21,12 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline StoredFile stored_file(std::string path, const struct stat& facts) {
   return {std::move(path), static_cast<std::uint64_t>(facts.st_size),
-          facts.st_mtim.tv_sec * 1'000'000 + facts.st_mtim.tv_nsec / 1000};
+          facts.st_mtim.tv_sec * 1'000'000 + facts.st_mtim.tv_nsec / 1000,
+          std::to_string(facts.st_ctim.tv_sec * 1'000'000 + facts.st_ctim.tv_nsec / 1000)};
 }
+
+/// Whether `stat` has failed because the path leads to nothing, as a dangling link or a loop of links does.
+inline bool leads_nowhere(int failure) { return failure == ENOENT || failure == ENOTDIR || failure == ELOOP; }
 
 inline Status sync_folder(const std::string& folder) {
   const Result<Descriptor> opened = Descriptor::open(folder.empty() ? "." : folder);
@@ -50,6 +54,8 @@ class LocalStorage final : public Storage {
  public:
   /// Is told of each folder before its entries are read.
   std::function<void(const std::string&)> on_folder;
+  /// If it is set, a listing tells it of each entry that cannot be looked at, and goes on.
+  std::function<void(const Error&)> on_unreadable;
 
   Result<std::vector<StoredFile>> list(const std::string& folder, const PathFilter& is_wanted) override {
     std::vector<StoredFile> files;
@@ -59,7 +65,7 @@ class LocalStorage final : public Storage {
 
   Result<std::optional<StoredFile>> find(const std::string& path) override {
     struct stat facts {};
-    if (::stat(path.c_str(), &facts) != 0 && errno != ENOENT && errno != ENOTDIR) return io_error("open it", path);
+    if (::stat(path.c_str(), &facts) != 0 && !leads_nowhere(errno)) return io_error("open it", path);
     return S_ISREG(facts.st_mode) ? std::optional(stored_file(path, facts)) : std::nullopt;
   }
 
@@ -81,11 +87,22 @@ class LocalStorage final : public Storage {
     return Draft::make(folder_of(path));
   }
 
-  Status move(const std::string& from, const std::string& to) override {
-    WIDEN_TRY(make_folders(folder_of(to)));
-    if (::rename(from.c_str(), to.c_str()) != 0) return io_error("move it to " + printable(to), from);
-    WIDEN_TRY(sync_folder(folder_of(to)));
-    return sync_folder(folder_of(from));
+  /// POSIX has no rename or unlink on condition. So the file is first renamed, and put back if it proves to be another.
+  Result<bool> take_away(const StoredFile& file, const std::string& to) override {
+    const Result<std::optional<StoredFile>> before = find(file.path);
+    WIDEN_TRY(before);
+    if (*before ? !is_same_version(**before, file) : !to.empty()) return false;
+    // The hidden name depends only on the file's, so that the next attempt finds what a killed one has left.
+    const std::string hidden = std::string(draft_prefix) + std::to_string(stable_hash(base_name(file.path)));
+    const std::string aside = to.empty() ? folder_of(file.path) + "/" + hidden : to;
+    if (*before) WIDEN_TRY(rename_for_good(file.path, aside));
+    const Result<std::optional<StoredFile>> taken = find(aside);
+    WIDEN_TRY(taken);
+    const bool is_another = *taken && !have_one_size_and_time(**taken, file);
+    if (is_another && ::link(aside.c_str(), file.path.c_str()) != 0)
+      return io_error("put it back from " + printable(aside), file.path);
+    if (is_another || to.empty()) WIDEN_TRY(remove(aside));
+    return !is_another;
   }
 
   Status remove(const std::string& path) override {
@@ -124,13 +141,16 @@ class LocalStorage final : public Storage {
       const std::string_view name = entry->d_name;
       std::string path = (folder + (folder.ends_with('/') ? "" : "/")).append(name);
       if (name == "." || name == ".." || !is_wanted(std::string_view(path).substr(skipped))) continue;
+      Status added;
       if (::fstatat(::dirfd(entries.get()), entry->d_name, &facts, 0) != 0) {
-        if (errno != ENOENT) return io_error("open it", path);
+        if (!leads_nowhere(errno)) added = io_error("open it", path);
       } else if (S_ISDIR(facts.st_mode)) {
-        WIDEN_TRY(add_folder(path, skipped, is_wanted, above, files));
+        added = add_folder(path, skipped, is_wanted, above, files);
       } else if (S_ISREG(facts.st_mode)) {
         files.push_back(stored_file(std::move(path), facts));
       }
+      if (!added && (!on_unreadable || added.error().may_pass)) return added;
+      if (!added) on_unreadable(added.error());
     }
   }
 };

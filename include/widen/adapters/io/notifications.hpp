@@ -81,7 +81,7 @@ inline bool is_being_written(const StoredFile& file) {
   const std::chrono::microseconds age(now_micros() - file.modified_micros);
   if (age > -1s && age < 1s) std::this_thread::sleep_for(1s - age);
   struct stat facts {};
-  return ::fstat(opened->number(), &facts) == 0 && stored_file(file.path, facts) != file;
+  return ::fstat(opened->number(), &facts) == 0 && !is_same_version(stored_file(file.path, facts), file);
 }
 
 }}}  // namespace widen

@@ -15,12 +15,11 @@
 #include <vector>
 
 #include "widen/adapters/io/input_file.hpp"
+#include "widen/adapters/io/out_of_memory.hpp"
 #include "widen/adapters/io/progress.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// The bytes of one request: enough that its delay counts for little.
-inline constexpr std::uint64_t range_bytes = std::uint64_t{8} << 20U;
 inline constexpr std::size_t requests_at_once = 8;
 
 inline Result<std::string> read_block(const RangeReader& reader, std::uint64_t file_size, std::uint64_t start) {
@@ -90,7 +89,7 @@ Status for_each_request(std::size_t count, Work work, std::size_t most_at_once =
   std::atomic<std::size_t> next = 0;
   const auto take_turns = [&] {
     for (std::size_t i = 0; (i = next++) < count;) {
-      outcomes[i] = work(i);
+      outcomes[i] = unless_out_of_memory([&]() -> Status { return work(i); });
       if (!outcomes[i]) next = count;
     }
   };
@@ -122,6 +121,7 @@ inline Status fetch_inputs(InputFiles& inputs, unsigned threads, const std::atom
       continue;
     }
     file.origin.reset();
+    if (file.content) reader = hashing(std::move(reader), file.content);
     if (needs_path || file.source.size <= std::min(largest_copy, room)) {
       room -= std::min(file.source.size, room);
       copied.emplace_back(&file, std::move(reader));

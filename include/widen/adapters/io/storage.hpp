@@ -26,6 +26,10 @@ struct StoredFile {
   std::string path;  ///< Absolute, or a URL.
   std::uint64_t size = 0;
   std::int64_t modified_micros = 0;  ///< Since 1970.
+  /// Tells two versions apart that have one size and time: an ETag, a generation, or a local file's ctime. It is empty
+  /// where that is not known.
+  std::string tag{};
+  bool is_gzip_encoded = false;  ///< The store keeps it packed, whatever its name. The size is the packed one.
 
   friend bool operator==(const StoredFile&, const StoredFile&) = default;
 };
@@ -40,6 +44,18 @@ using RangeReader = std::function<Status(std::uint64_t offset, std::span<char> s
 namespace detail {
 
 inline constexpr std::string_view draft_prefix = ".draft-";
+
+/// The bytes of one request to a store: enough that its delay counts for little.
+inline constexpr std::uint64_t range_bytes = std::uint64_t{8} << 20U;
+
+inline bool have_one_size_and_time(const StoredFile& a, const StoredFile& b) {
+  return a.size == b.size && a.modified_micros == b.modified_micros;
+}
+
+/// Whether nothing tells that the file was written between two looks at it. A tag counts only if both looks have one.
+inline bool is_same_version(const StoredFile& a, const StoredFile& b) {
+  return have_one_size_and_time(a, b) && (a.tag == b.tag || a.tag.empty() || b.tag.empty());
+}
 
 /// Of a file's path, size and time. Tables and schema locations store sums of it.
 inline std::uint64_t file_hash(const StoredFile& file) {
@@ -110,7 +126,8 @@ class Storage {
   virtual Result<std::optional<StoredFile>> find(const std::string& path) = 0;
   virtual Result<LocalFile> fetch(const std::string& path) = 0;
   virtual Result<Draft> draft(const std::string& path) = 0;
-  virtual Status move(const std::string& from, const std::string& to) = 0;
+  /// Moves that version of a file or, if `to` is empty, deletes it. False if the path has another version, which stays.
+  virtual Result<bool> take_away(const StoredFile& file, const std::string& to) = 0;
   /// It is no error if the file is gone already.
   virtual Status remove(const std::string& path) = 0;
 

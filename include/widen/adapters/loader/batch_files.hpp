@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -24,15 +26,16 @@ inline std::int64_t digest_of(const std::vector<FileRecord>& records) {
 }
 
 inline Error checkpoint_mismatch(const std::string& problem) {
-  return input_error(
-      errors::checkpoint_mismatch, problem,
-      "Give the table and the checkpoint that belong together, or a new checkpoint to load every file again");
+  return input_error(errors::checkpoint_mismatch, problem,
+                     "Give the table and the checkpoint that belong together. Or start a new checkpoint: with "
+                     "includeExistingFiles=false if "
+                     "the table has the rows of the files that are there, and without if it has none of them");
 }
 
 /// The oldest, up to the limits of a batch.
 inline Result<std::vector<FileRecord>> next_pending(LoadContext& load) {
   Result<std::vector<FileRecord>> records =
-      load.state->oldest(Ingestion::pending, load.options().max_files_per_trigger);
+      load.state->oldest(Ingestion::pending, std::min(load.options().max_files_per_trigger, load.most_files));
   WIDEN_TRY(records);
   std::size_t taken = 0;
   for (std::uint64_t bytes = 0;
@@ -47,6 +50,9 @@ class BatchFiles {
   BatchFiles(LoadContext& load, std::vector<FileRecord> chosen) : records(std::move(chosen)), load_(load) {}
 
   std::vector<FileRecord> records;
+  /// Whether sound files may be left to the next batch, when so many are bad that trying all again each time would not
+  /// do.
+  bool may_shrink = false;
 
   /// Saves the list and calls `take`, until that succeeds or no file is left. After a failure, and if the list
   /// `may_change`, the files that are at fault leave it as far as the options allow.
@@ -61,9 +67,11 @@ class BatchFiles {
       WIDEN_TRY(save_list());
       if (records.empty()) return {};
       Status taken = take();
+      if (taken) load_.most_files = has_shrunk_ ? records.size() : 2 * std::min(load_.most_files, UINT64_MAX / 2);
       if (taken || !may_change() || taken.error().kind != ErrorKind::bad_input) return taken;
       const Result<bool> has_changed = look_again();
       WIDEN_TRY(has_changed);
+      if (*has_changed) let_changed_files_wait();
       if (!*has_changed && load_.options().ignore_corrupt_files) WIDEN_TRY(set_corrupt_files_aside());
       if (!*has_changed && set_aside_.empty()) WIDEN_TRY(hold_bad_file(taken.error()));
     }
@@ -72,11 +80,14 @@ class BatchFiles {
   /// Until this is called, a file that has changed since it was found is taken as it is now.
   void let_changed_files_wait() { changed_files_wait_ = true; }
 
-  InputFiles inputs() const {
+  InputFiles inputs() {
     InputFiles all{{}, format(), {}};
+    hashes_.clear();
     for (const FileRecord& record : records) {
-      all.files.push_back(input_of(record.file, load_.source, load_.options()));
-      all.files.back().source.order = all.files.size() - 1;
+      InputFile& file = all.files.emplace_back(input_of(record.file, load_.source, load_.options()));
+      file.source.order = all.files.size() - 1;
+      if (!record.file.path.starts_with('/'))
+        file.content = hashes_[record.file.path] = std::make_shared<ContentHash>();
     }
     return all;
   }
@@ -87,11 +98,21 @@ class BatchFiles {
     for (FileRecord& record : records) {
       record.state = Ingestion::ingested;
       record.commit_micros = now;
+      record.content = loaded_content(record.file);
     }
     return load_.save(records);
   }
 
  private:
+  /// An object is not fetched again for its hash, since its tag tells most of what that would.
+  std::optional<std::int64_t> loaded_content(const StoredFile& file) const {
+    if (const auto hash = hashes_.find(file.path); hash != hashes_.end()) return hash->second->of_all(file.size);
+    if (!file.path.starts_with('/')) return std::nullopt;
+    // The rows are in the table, so a file that cannot be read any more is marked without a hash.
+    const Result<std::int64_t> hash = hash_of_local_start(file, file.size);
+    return hash ? std::optional(*hash) : std::nullopt;
+  }
+
   Status save_list() {
     for (FileRecord& record : records) {
       record.state = Ingestion::processing;
@@ -112,10 +133,21 @@ class BatchFiles {
   Result<bool> look_again() {
     bool has_changed = false;
     for (FileRecord& record : std::exchange(records, {})) {
+      const Result<bool> has_moved = has_twin_in(*load_.source, record.file);
+      WIDEN_TRY(has_moved);
+      if (*has_moved) {
+        has_changed = true;
+        set_aside(std::move(record), Ingestion::skipped_missing);
+        continue;
+      }
       const Result<std::optional<StoredFile>> now = load_.source->find(record.file.path);
-      WIDEN_TRY(now);
-      const bool is_same = *now == record.file;
+      if (!now && !holds_unseen(load_, now.error())) return now.error();
+      const bool is_same = now && *now && is_same_version(**now, record.file);
       has_changed = has_changed || !is_same;
+      if (!now) {
+        set_aside_.push_back(held(load_, std::move(record), now.error()));
+        continue;
+      }
       if (!*now && !load_.options().ignore_missing_files) {
         const Error gone =
             input_error(errors::failed_read_file_file_not_exist, "The file was found, and is gone before it is loaded",
@@ -158,15 +190,43 @@ class BatchFiles {
     return {};
   }
 
+  /// Holds each file that has such an error when it is read by itself. The batch would otherwise start over for each.
+  Status hold_all_with(const std::string& error_class) {
+    for (FileRecord& record : std::exchange(records, {})) {
+      const Result<std::optional<Error>> fault =
+          find_fault(load_.request.read, input_of(record.file, load_.source, load_.options()), format());
+      WIDEN_TRY(fault);
+      // Going on would take the library's retries for each file.
+      if (*fault && (*fault)->may_pass) return **fault;
+      if (*fault && (*fault)->error_class == error_class) {
+        set_aside_.push_back(held(load_, std::move(record), **fault));
+      } else {
+        records.push_back(std::move(record));
+      }
+    }
+    return {};
+  }
+
+  /// The later half waits for the next batch.
+  void halve() {
+    has_shrunk_ = true;
+    for (const std::size_t kept = (records.size() + 1) / 2; records.size() > kept; records.pop_back())
+      set_aside(records.back(), Ingestion::pending);
+  }
+
   /// Takes the file that caused an error out of the batch, or gives the error back.
   Status hold_bad_file(Error error) {
-    const bool holds = holds_bad_files(load_.options()) && !error.may_pass;
+    // The store has just answered for each file. So one fault that may pass is that file's, and a second is an outage.
+    const bool holds = holds_bad_files(load_.options()) && !(error.may_pass && std::exchange(has_met_outage_, true));
     if (is_about_rows(error) && error.file.empty() && records.size() == 1) error.file = records[0].file.path;
     const auto named = std::find_if(records.begin(), records.end(),
                                     [&](const FileRecord& record) { return record.file.path == error.file; });
     if (holds && named != records.end()) {
       set_aside_.push_back(held(load_, *named, error));
       records.erase(named);
+      constexpr int most_plain_restarts = 3;
+      if (++failures_[error.error_class] == 2 && is_of_the_file_alone(error)) return hold_all_with(error.error_class);
+      if (failures_[error.error_class] > most_plain_restarts && may_shrink) halve();
       return {};
     }
     if (named != records.end() || !is_about_rows(error) || records.size() == 1) return error;
@@ -175,9 +235,7 @@ class BatchFiles {
                       printable(records[0].file.path) + " on, and onBadFile=hold finds it";
       return error;
     }
-    // The later half waits for the next batch, until one file is left.
-    for (const std::size_t kept = records.size() / 2; records.size() > kept; records.pop_back())
-      set_aside(records.back(), Ingestion::pending);
+    halve();
     return {};
   }
 
@@ -185,7 +243,11 @@ class BatchFiles {
 
   LoadContext& load_;
   std::vector<FileRecord> set_aside_;
+  std::map<std::string, std::shared_ptr<ContentHash>> hashes_;  ///< Of the files in a store, by path.
+  std::map<std::string, int> failures_;                         ///< By the class of the error.
   bool changed_files_wait_ = false;
+  bool has_shrunk_ = false;
+  bool has_met_outage_ = false;
 };
 
 }}}  // namespace widen

@@ -1,8 +1,6 @@
 // The file state in a local folder: a SQLite database, and a lock that ends with its process.
 #pragma once
 
-#include <sys/file.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -13,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/io/file_lock.hpp"
 #include "widen/adapters/io/local_storage.hpp"
 #include "widen/adapters/loader/file_state.hpp"
 #include "widen/adapters/loader/sqlite.hpp"
@@ -33,18 +32,18 @@ inline Error checkpoint_in_use(const std::string& folder) {
 
 class Checkpoint final : public FileState {
  public:
-  Checkpoint(Database database, std::optional<Descriptor> lock)
+  Checkpoint(Database database, std::unique_ptr<FileLock> lock)
       : lock_(std::move(lock)), database_(std::move(database)) {}
 
-  static Result<std::shared_ptr<FileState>> open(const std::string& folder, std::optional<Descriptor> lock) {
+  static Result<std::shared_ptr<FileState>> open(const std::string& folder, std::unique_ptr<FileLock> lock) {
     const std::string path = folder + "/files.sqlite";
-    const bool may_write = lock.has_value();
+    const bool may_write = lock != nullptr;
     if (!may_write && ::access(path.c_str(), F_OK) != 0) return no_checkpoint(folder);
     return open_database(path, may_write, std::move(lock));
   }
 
   /// An empty one that ends with the process. SQLite moves it to a temporary file as it grows.
-  static Result<std::shared_ptr<FileState>> temporary() { return open_database("", true, std::nullopt); }
+  static Result<std::shared_ptr<FileState>> temporary() { return open_database("", true, nullptr); }
 
   Result<LoaderPosition> progress() override {
     LoaderPosition found;
@@ -66,6 +65,13 @@ class Checkpoint final : public FileState {
                    std::min<std::uint64_t>(most, INT64_MAX));
   }
 
+  Result<std::vector<FileRecord>> uncleaned(const CommitOrder& after, std::size_t most) override {
+    return records(
+        "SELECT * FROM files WHERE state = 2 AND archived = 0 AND (committed, path) > (?, ?) "
+        "ORDER BY committed, path LIMIT ?",
+        after.first, after.second, most);
+  }
+
   Result<Backlog> backlog() override {
     Backlog found;
     WIDEN_TRY(
@@ -77,13 +83,13 @@ class Checkpoint final : public FileState {
 
   Status save(std::span<const FileRecord> changed, const LoaderPosition& now) override {
     const auto no_rows = [](Database::Row) {};
-    return database_.transact([&]() -> Status {
+    return change([&]() -> Status {
       for (const FileRecord& record : changed) {
-        WIDEN_TRY(database_.query("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", no_rows,
-                                  record.file.path, record.file.size, record.file.modified_micros, record.state,
-                                  record.discovery_micros, record.processed_micros, record.commit_micros,
-                                  record.archive_micros, record.archive_mode, record.move_location, record.failure,
-                                  record.failed_under));
+        const auto insert = [&](const auto&... fields) {
+          return database_.query("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                 no_rows, fields...);
+        };
+        WIDEN_TRY(visit_record(record, insert));
       }
       const std::string format(now.format ? format_names[static_cast<std::size_t>(*now.format)] : "");
       return database_.query(
@@ -93,7 +99,7 @@ class Checkpoint final : public FileState {
   }
 
   Status erase(std::span<const std::string> paths) override {
-    return database_.transact([&]() -> Status {
+    return change([&]() -> Status {
       for (const std::string& path : paths)
         WIDEN_TRY(database_.query(
             "DELETE FROM files WHERE path = ?", [](Database::Row) {}, path));
@@ -102,9 +108,9 @@ class Checkpoint final : public FileState {
   }
 
  private:
-  static constexpr std::int64_t format_version = 4;
-  /// The script at position N takes a checkpoint from format N to the next. The index holds only the files that are
-  /// still to be loaded, and a query must repeat its condition to use it.
+  static constexpr std::int64_t format_version = 5;
+  /// The script at position N takes a checkpoint from format N to the next. The indexes hold only the files that are
+  /// still to be loaded or cleaned, and a query must repeat the condition of one to use it.
   static constexpr std::array<const char*, format_version> upgrades{
       R"(
     CREATE TABLE progress (id BLOB, committed INTEGER, has_listed INTEGER, format BLOB);
@@ -116,10 +122,22 @@ class Checkpoint final : public FileState {
       "ALTER TABLE progress ADD COLUMN digest INTEGER; PRAGMA user_version = 2",
       "ALTER TABLE files ADD COLUMN failure BLOB; ALTER TABLE files ADD COLUMN failed_under INTEGER; PRAGMA "
       "user_version = 3",
-      "ALTER TABLE progress ADD COLUMN listed INTEGER; PRAGMA user_version = 4"};
+      "ALTER TABLE progress ADD COLUMN listed INTEGER; PRAGMA user_version = 4",
+      R"(
+    ALTER TABLE files ADD COLUMN tag BLOB; ALTER TABLE files ADD COLUMN gzip_encoded INTEGER;
+    ALTER TABLE files ADD COLUMN content INTEGER; ALTER TABLE files ADD COLUMN loaded_as BLOB;
+    CREATE INDEX uncleaned ON files (committed, path) WHERE state = 2 AND archived = 0;
+    PRAGMA user_version = 5)"};
+
+  template <class Work>
+  Status change(Work work) {
+    if (!lock_ || lock_->is_held()) return database_.transact(work);
+    return usage_error(errors::checkpoint_in_use, "The checkpoint was locked before this process was forked",
+                       "Open the loader in the process that runs it");
+  }
 
   static Result<std::shared_ptr<FileState>> open_database(const std::string& path, bool may_write,
-                                                          std::optional<Descriptor> lock) {
+                                                          std::unique_ptr<FileLock> lock) {
     Result<Database> database = Database::open(path, may_write);
     WIDEN_TRY(database);
     // With this journal a commit has reached the disk when it returns.
@@ -140,22 +158,15 @@ class Checkpoint final : public FileState {
   Result<std::vector<FileRecord>> records(const char* sql, const Values&... values) {
     std::vector<FileRecord> found;
     const auto add = [&](Database::Row row) {
-      found.push_back({{row.text(0), static_cast<std::uint64_t>(row.number(1)), row.number(2)},
-                       static_cast<Ingestion>(row.number(3)),
-                       row.number(4),
-                       row.number(5),
-                       row.number(6),
-                       row.number(7),
-                       static_cast<CleanSource>(row.number(8)),
-                       row.text(9),
-                       row.has(10) ? row.text(10) : "",
-                       row.has(11) ? row.number(11) : 0});
+      // The columns that an older format lacks leave their fields as they are.
+      int column = 0;
+      visit_record(found.emplace_back(), [&](auto&... fields) { (row.read(column++, fields), ...); });
     };
     WIDEN_TRY(database_.query(sql, add, values...));
     return found;
   }
 
-  std::optional<Descriptor> lock_;
+  std::unique_ptr<FileLock> lock_;
   Database database_;
 };
 
@@ -166,19 +177,16 @@ inline Result<std::shared_ptr<FileState>> lock_checkpoint(const std::string& loc
   WIDEN_TRY(detail::check_local(location, "Give lock_checkpoint the request too"));
   const std::string folder = detail::canonical_location(location);
   WIDEN_TRY(detail::make_folders(folder));
-  Result<detail::Descriptor> lock = detail::Descriptor::open(folder + "/lock", O_RDWR | O_CREAT);
+  Result<std::unique_ptr<detail::FileLock>> lock = detail::FileLock::take(folder + "/lock");
   WIDEN_TRY(lock);
-  if (::flock(lock->number(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) return detail::io_error("lock it", folder);
-    return detail::checkpoint_in_use(folder);
-  }
+  if (!*lock) return detail::checkpoint_in_use(folder);
   return detail::Checkpoint::open(folder, *std::move(lock));
 }
 
 /// For looking only, also while a loader runs.
 inline Result<std::shared_ptr<FileState>> inspect_checkpoint(const std::string& location) {
   WIDEN_TRY(detail::check_local(location, "Give inspect_checkpoint the request too"));
-  return detail::Checkpoint::open(detail::canonical_location(location), std::nullopt);
+  return detail::Checkpoint::open(detail::canonical_location(location), nullptr);
 }
 
 }}  // namespace widen

@@ -5,11 +5,12 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/loader/context.hpp"
+#include "widen/adapters/loader/file_identity.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -37,63 +38,153 @@ inline Status check_cleaning(const Options& options, const std::string& root) {
   return {};
 }
 
+/// A file's record first says what is about to happen to it, and then that it has happened. After a kill between the
+/// two, the next file under its name can therefore be told from it.
 class SourceCleaner {
  public:
-  void note_commit(const LoadContext& load) { next_due_ = std::min(next_due_, now_micros() + retention(load)); }
+  void note_commit(const LoadContext& load) {
+    next_due_ = std::min(next_due_, now_micros() + retention(load));
+    // The clock may have been set back.
+    if (done_up_to_.first >= now_micros()) done_up_to_ = start;
+  }
 
-  /// Looks at the records only when one can be due.
+  /// Looks at the records only when one can be due, and then only at those that it has not passed yet.
   Status run(LoadContext& load) {
+    if (load.options().clean_source == CleanSource::off) return {};
     const std::int64_t now = now_micros();
-    if (load.options().clean_source == CleanSource::off || now < next_due_) return {};
-    next_due_ = INT64_MAX;
-    const std::string root = load.source->root();
-    for (std::string cursor;;) {
-      WIDEN_TRY(check_stop(load.request.read.stop));
-      Result<std::vector<FileRecord>> page = next_page(*load.state, cursor);
-      WIDEN_TRY(page);
-      if (page->empty()) return {};
-      std::vector<FileRecord> cleaned;
-      for (FileRecord& record : *page) {
-        if (record.state != Ingestion::ingested || record.archive_micros != 0 || !is_below(record.file.path, root))
-          continue;
-        const std::int64_t due = record.commit_micros + retention(load);
-        const Status status = due <= now ? clean(load, record) : Status();
-        if (!status) load.warn("cleanSource left " + status.error().to_string());
-        if (!status || due > now) next_due_ = std::min(next_due_, status ? due : now + retry_micros);
-        if (record.archive_micros != 0) cleaned.push_back(std::move(record));
-      }
-      if (!cleaned.empty()) WIDEN_TRY(load.save(cleaned));
+    if (std::exchange(load.has_older_files_to_clean, false) || now >= next_retry_) {
+      done_up_to_ = start;
+      next_due_ = 0;
+      next_retry_ = INT64_MAX;
     }
+    while (now >= next_due_) {
+      WIDEN_TRY(check_stop(load.request.read.stop));
+      Result<std::vector<FileRecord>> page = load.state->uncleaned(done_up_to_, records_per_page);
+      WIDEN_TRY(page);
+      const auto due_of = [&](const FileRecord& record) { return record.commit_micros + retention(load); };
+      const auto later = std::find_if(page->begin(), page->end(), [&](const auto& one) { return due_of(one) > now; });
+      const std::int64_t next = later != page->end() ? due_of(*later) : page->size() < records_per_page ? INT64_MAX : 0;
+      page->erase(later, page->end());
+      const CommitOrder last = page->empty() ? done_up_to_ : commit_order(page->back());
+      WIDEN_TRY(clean(load, *std::move(page)));
+      done_up_to_ = last;
+      next_due_ = next;
+    }
+    return {};
   }
 
  private:
   static constexpr std::int64_t retry_micros = 60'000'000;
+  static inline const CommitOrder start{INT64_MIN, ""};
 
   static std::int64_t retention(const LoadContext& load) {
     return std::chrono::microseconds(load.options().clean_source_retention).count();
   }
 
-  static Status clean(const LoadContext& load, FileRecord& record) {
+  Status clean(LoadContext& load, std::vector<FileRecord> due) {
+    const std::string root = load.source->root();
+    std::vector<FileRecord> planned;
+    destinations_.clear();
+    for (FileRecord& record : due) {
+      if (!is_below(record.file.path, root) || is_held(record)) continue;
+      WIDEN_TRY(check_stop(load.request.read.stop));
+      const Result<bool> is_planned = plan(load, record);
+      if (!is_planned) leave_for_later(load, is_planned.error());
+      if (is_planned && *is_planned) planned.push_back(std::move(record));
+    }
+    if (planned.empty()) return {};
+    WIDEN_TRY(load.save(planned));
+
+    std::erase_if(planned, [](const FileRecord& record) { return !is_being_cleaned(record); });
+    for (FileRecord& record : planned) {
+      if (!check_stop(load.request.read.stop)) {
+        give_up(record);
+      } else if (const Status done = carry_out(*load.source, record); !done) {
+        leave_for_later(load, done.error());
+      }
+    }
+    if (!planned.empty()) WIDEN_TRY(load.save(planned));
+    return check_stop(load.request.read.stop);
+  }
+
+  void leave_for_later(LoadContext& load, const Error& error) {
+    load.warn("cleanSource left " + error.to_string());
+    next_retry_ = std::min(next_retry_, now_micros() + retry_micros);
+  }
+
+  static void give_up(FileRecord& record) {
+    record.archive_mode = CleanSource::off;
+    record.move_location.clear();
+  }
+
+  /// Writes into the record what is to happen, or that the file is gone already. False if the file stays as it is.
+  Result<bool> plan(const LoadContext& load, FileRecord& record) {
     FileSource& source = *load.source;
     const Result<std::optional<StoredFile>> now = source.find(record.file.path);
     WIDEN_TRY(now);
-    // What a changed file holds is not in the table.
-    if (*now && (**now != record.file || !source.is_whole(record.file))) return {};
-    bool is_ours = now->has_value();
-    if (load.options().clean_source == CleanSource::move) {
-      const Result<Names> names = names_for(
-          source, canonical_location(load.options().move_destination) + record.file.path.substr(source.root().size()));
-      WIDEN_TRY(names);
-      if (*now) WIDEN_TRY(source.move(record.file.path, names->free));
-      // A run that was killed may have moved it, and not have saved that.
-      is_ours = is_ours || (names->last_taken && names->last_taken->size == record.file.size);
-      if (is_ours) record.move_location = *now ? names->free : names->last_taken->path;
-    } else if (*now) {
-      WIDEN_TRY(source.remove(record.file.path));
+    if (!*now) {
+      WIDEN_TRY(note_as_gone(load, record));
+      return true;
     }
-    if (is_ours) record.archive_mode = load.options().clean_source;
+    Result<bool> is_next = is_being_cleaned(record) ? was_taken_away(source, record, **now) : false;
+    WIDEN_TRY(is_next);
+    // What a changed file holds is not in the table.
+    const Result<bool> is_loaded = *is_next ? false : has_recorded_content(source, record, **now);
+    WIDEN_TRY(is_loaded);
+    if (!*is_loaded || !source.is_whole(**now)) return false;
+
+    record.file = **now;
+    const std::string earlier = std::exchange(record.move_location, "");
+    record.archive_mode = load.options().clean_source;
+    if (record.archive_mode == CleanSource::remove) return true;
+    const Result<bool> has_copy = is_own_copy(source, record, earlier);
+    WIDEN_TRY(has_copy);
+    const Result<Names> names = *has_copy ? Names{{}, earlier} : names_for(load, record);
+    WIDEN_TRY(names);
+    destinations_.insert(record.move_location = names->free);
+    return true;
+  }
+
+  /// A move in a store may have ended between its copy and its deletion. The next attempt then takes the same name.
+  static Result<bool> is_own_copy(FileSource& source, const FileRecord& record, const std::string& path) {
+    const Result<std::optional<StoredFile>> copy = path.empty() ? std::optional<StoredFile>() : source.find(path);
+    WIDEN_TRY(copy);
+    return *copy ? has_recorded_content(source, record, **copy) : false;
+  }
+
+  /// Only if the loader has taken it away is the next file under its name sure to be another.
+  Status note_as_gone(const LoadContext& load, FileRecord& record) const {
+    if (record.archive_mode == CleanSource::remove) {
+      // A deletion that was killed may have left a part of its work.
+      WIDEN_TRY(load.source->take_away(record.file, ""));
+    } else if (record.archive_mode == CleanSource::move) {
+      const Result<std::optional<StoredFile>> moved = load.source->find(record.move_location);
+      WIDEN_TRY(moved);
+      if (!*moved) give_up(record);
+    } else if (load.options().clean_source == CleanSource::move) {
+      // A checkpoint of format 4 or earlier has no word of a move that was killed.
+      const Result<Names> names = names_for(load, record);
+      WIDEN_TRY(names);
+      if (names->last_taken && names->last_taken->size == record.file.size) {
+        record.archive_mode = CleanSource::move;
+        record.move_location = names->last_taken->path;
+      }
+    }
     record.archive_micros = now_micros();
     return {};
+  }
+
+  static Status carry_out(FileSource& source, FileRecord& record) {
+    const Result<bool> is_done = source.take_away(record.file, record.move_location);
+    if (is_done) {
+      *is_done ? static_cast<void>(record.archive_micros = now_micros()) : give_up(record);
+      return {};
+    }
+    // A file that could not be deleted must not pass for the next delivery when it is changed later.
+    const Result<std::optional<StoredFile>> now = source.find(record.file.path);
+    if (record.archive_mode == CleanSource::remove && now && *now && is_same_version(**now, record.file))
+      give_up(record);
+    return is_done.error();
   }
 
   struct Names {
@@ -101,21 +192,34 @@ class SourceCleaner {
     std::string free;
   };
 
-  /// `a.csv`, then `a-1.csv`: an earlier file of the same name is never replaced.
-  static Result<Names> names_for(FileSource& source, const std::string& wanted) {
+  /// `a.csv`, then `a-1.csv`: an earlier file of the same name is never replaced. The number is found by doubling and
+  /// halving, since a feed may deliver under one name for years.
+  Result<Names> names_for(const LoadContext& load, const FileRecord& record) const {
+    const std::string wanted =
+        canonical_location(load.options().move_destination) + record.file.path.substr(load.source->root().size());
     const std::size_t dot = std::min(wanted.find('.', wanted.rfind('/') + 2), wanted.size());
     Names names;
-    for (std::uint64_t number = 0;; ++number) {
-      names.free = wanted;
-      if (number != 0) names.free.insert(dot, "-" + std::to_string(number));
-      Result<std::optional<StoredFile>> there = source.find(names.free);
+    for (std::uint64_t first = 0, free = UINT64_MAX; first < free;) {
+      const std::uint64_t number = free == UINT64_MAX ? 2 * first : first + (free - first) / 2;
+      std::string name = wanted;
+      if (number != 0) name.insert(dot, "-" + std::to_string(number));
+      Result<std::optional<StoredFile>> there = load.source->find(name);
       WIDEN_TRY(there);
-      if (!*there) return names;
-      names.last_taken = *std::move(there);
+      if (*there || destinations_.contains(name)) {
+        first = number + 1;
+        if (*there) names.last_taken = *std::move(there);
+      } else {
+        free = number;
+        names.free = std::move(name);
+      }
     }
+    return names;
   }
 
+  CommitOrder done_up_to_ = start;
   std::int64_t next_due_ = 0;
+  std::int64_t next_retry_ = INT64_MAX;
+  std::set<std::string> destinations_;  ///< Those that are planned, and so are not free although nothing is there yet.
 };
 
 }}}  // namespace widen

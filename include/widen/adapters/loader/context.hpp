@@ -4,10 +4,12 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <set>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "widen/adapters/delta/table_sink.hpp"
 #include "widen/adapters/io/file_source.hpp"
@@ -44,12 +46,24 @@ struct LoaderParts {
 
 namespace detail {
 
+/// When a held file is tried again whose cause may go away by itself.
+struct Retry {
+  std::chrono::steady_clock::time_point due{};
+  std::chrono::seconds pause{};
+};
+
 struct LoadContext : LoaderParts {
   LoadRequest request;
   LoaderPosition position{};
   std::set<std::string> told{};
-  std::set<std::string> held{};           ///< The files that this run has found FAILED, or made so.
-  std::int64_t round_micros = INT64_MAX;  ///< When the source was last asked for new files.
+  std::set<std::string> held{};            ///< The files that this run has found FAILED, or made so.
+  std::map<std::string, Retry> retries{};  ///< By path.
+  std::int64_t round_micros = INT64_MAX;   ///< When the source was last asked for new files.
+  std::vector<std::string> own_folders{};  ///< Those that the loader writes to, in their canonical spelling.
+  std::optional<LoaderPlaces> places{};
+  /// Lower than maxFilesPerTrigger while batches fail again and again.
+  std::uint64_t most_files = UINT64_MAX;
+  bool has_older_files_to_clean = false;  ///< A file that was committed earlier can now be cleaned.
 
   const Options& options() const { return request.read.options; }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,42 +11,43 @@
 #include "widen/adapters/io/file_filter.hpp"
 #include "widen/adapters/loader/context.hpp"
 #include "widen/adapters/loader/holding.hpp"
+#include "widen/adapters/loader/known_files.hpp"
+#include "widen/adapters/loader/moved_files.hpp"
 #include "widen/adapters/loader/source_reading.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-inline bool is_due(LoadContext& load, const StoredFile& file, const FileRecord& known) {
-  if (known.state == Ingestion::unfinished || known.state == Ingestion::skipped_missing) return true;
-  if (known.state == Ingestion::failed) {
-    const bool has_changed =
-        known.file != file || known.failed_under != digest_of(load.request.read) || !holds_bad_files(load.options());
-    has_changed ? static_cast<void>(load.held.erase(file.path)) : warn_of_held(load, known);
-    return has_changed;
-  }
-  // cleanSource took the old file away, so this is another, whatever its size and time.
-  if (known.archive_mode != CleanSource::off) return true;
-  if (known.file == file) return false;
-  // A batch looks at its local files once more, and trusts what this round has found in a store.
-  if (known.state == Ingestion::pending) return is_in_store(file.path);
-  // Once the old file has been skipped, or was found gone, its name is free for a new one.
-  if (load.options().allow_overwrites || known.state == Ingestion::skipped_corrupted ||
-      known.state == Ingestion::skipped_link || known.archive_micros != 0)
-    return true;
-  load.warn(notice_about(file.path, std::string("has changed since it was ") +
-                                        (known.state == Ingestion::excluded ? "excluded" : "loaded") +
-                                        ", and is not read; allowOverwrites=true would load all of it"));
-  return false;
-}
-
 struct Listing {
   std::vector<StoredFile> due;
   std::vector<std::string> known;  ///< The paths of the others, less links that have changed: they lead elsewhere now.
+  std::vector<FileRecord> changed;
+  std::set<std::string> successors;  ///< The due files that follow another under their own path, and so have not moved.
 };
+
+/// A link such as `latest.csv` that leads to another file now is no cause to hold anything, if that file has a path of
+/// its own in the source.
+inline Status sort_out_links(LoadContext& load, std::vector<std::pair<StoredFile, FileRecord>> links,
+                             Listing& listing) {
+  if (links.empty()) return {};
+  LinkResolver resolver;
+  std::set<std::string> reached;
+  for (const StoredFile& file : listing.due) reached.insert(resolver.real_path(file.path));
+  for (const std::string& path : listing.known) reached.insert(resolver.real_path(path));
+  for (auto& [file, known] : links) {
+    if (!reached.contains(resolver.real_path(file.path))) {
+      WIDEN_TRY(is_settled_file_due(load, file, std::move(known), listing.changed));
+    } else if (is_held(known)) {
+      release(load, std::move(known), listing.changed);
+    }
+  }
+  return {};
+}
 
 /// Walks the files and the records side by side, so that a long listing costs no look-up for each file.
 inline Result<Listing> sort_out(LoadContext& load, std::vector<StoredFile> files) {
   std::sort(files.begin(), files.end(), [](const StoredFile& a, const StoredFile& b) { return a.path < b.path; });
   Listing listing;
+  std::vector<std::pair<StoredFile, FileRecord>> links;
   for (std::size_t next = 0; next < files.size();) {
     const std::size_t most = std::min(files.size() - next, records_per_page);
     const Result<std::vector<FileRecord>> page = load.state->from(files[next].path, most);
@@ -53,13 +55,27 @@ inline Result<Listing> sort_out(LoadContext& load, std::vector<StoredFile> files
     for (auto known = page->begin(); next < files.size(); ++next) {
       while (known != page->end() && known->file.path < files[next].path) ++known;
       if (known == page->end() && page->size() == most) break;
-      if (known == page->end() || known->file.path != files[next].path || is_due(load, files[next], *known)) {
+      const bool is_known = known != page->end() && known->file.path == files[next].path;
+      const bool leads_elsewhere = is_known && !have_one_size_and_time(known->file, files[next]) &&
+                                   canonical_location(files[next].path) != files[next].path;
+      if (leads_elsewhere && is_held_when_changed(load, *known)) {
+        links.emplace_back(std::move(files[next]), *known);
+        continue;
+      }
+      const Result<bool> is_taken = is_known ? is_due(load, files[next], *known, listing.changed) : true;
+      WIDEN_TRY(is_taken);
+      if (*is_taken) {
+        if (is_known && known->state == Ingestion::ingested) {
+          listing.successors.insert(files[next].path);
+          WIDEN_TRY(keep_earlier_delivery(*load.source, *known, listing.changed));
+        }
         listing.due.push_back(std::move(files[next]));
-      } else if (known->file == files[next] || canonical_location(files[next].path) == files[next].path) {
+      } else if (!leads_elsewhere) {
         listing.known.push_back(std::move(files[next].path));
       }
     }
   }
+  WIDEN_TRY(sort_out_links(load, std::move(links), listing));
   return listing;
 }
 
@@ -126,28 +142,66 @@ inline bool is_ready(LoadContext& load, const StoredFile& file) {
   return reason == nullptr;
 }
 
-inline Status discover(LoadContext& load, std::vector<StoredFile> listed, const FileFilter& filter) {
-  const bool is_first = !std::exchange(load.position.has_listed, true);
-  const bool excludes = is_first && !load.options().include_existing_files;
-  if (!excludes) std::erase_if(listed, [&](const StoredFile& file) { return !filter.takes(file); });
-  Result<Listing> listing = sort_out(load, std::move(listed));
-  WIDEN_TRY(listing);
-  Result<std::vector<StoredFile>> due = std::move(listing->due);
-  std::vector<FileRecord> records;
-  if (!excludes) WIDEN_TRY(due = of_one_format(load, *std::move(due), records));
-  if (!excludes) {
-    const auto doubles = doubles_among(paths_of(*due), listing->known);
-    for (const auto& [position, kept] : doubles) {
-      load.warn(notice_about((*due)[position].path, is_double_of(kept)));
-      records.push_back({(*due)[position], Ingestion::skipped_link, now_micros()});
+/// Takes the files that were loaded under another path out of the due ones.
+inline Status pass_over_moved(LoadContext& load, MovedFiles& moved, Listing& listing) {
+  LinkResolver links;
+  for (StoredFile& file : std::exchange(listing.due, {})) {
+    WIDEN_TRY(check_stop(load.request.read.stop));
+    Result<std::optional<FileRecord>> record =
+        listing.successors.contains(file.path) ? std::optional<FileRecord>() : moved.recognise(load, file, links);
+    WIDEN_TRY(record);
+    if (!*record) {
+      listing.due.push_back(std::move(file));
+      continue;
     }
-    erase_doubles(*due, doubles);
+    listing.known.push_back(std::move(file.path));
+    listing.changed.push_back(**std::move(record));
   }
-  for (StoredFile& file : *due) {
-    if (is_ready(load, file))
-      records.push_back({std::move(file), excludes ? Ingestion::excluded : Ingestion::pending, now_micros()});
-  }
-  return records.empty() && !is_first ? Status() : load.save(records);
+  return {};
 }
+
+/// includeExistingFiles=false is the way on after a lost checkpoint, and must not hide a file that came in the
+/// meantime.
+inline void warn_if_newer_than_the_table(LoadContext& load, const std::vector<FileRecord>& excluded) {
+  const LoadHistory history = load.sink ? load.sink->history(load.position.id) : LoadHistory();
+  for (const FileRecord& record : excluded) {
+    if (history.other_loaders.empty() || record.file.modified_micros <= history.last_write_micros) continue;
+    load.warn(notice_about(record.file.path,
+                           "is excluded, and newer than the table's last load. If the table lacks "
+                           "its rows, `widen state --forget` lets it load"));
+  }
+}
+
+/// What a loader keeps from one look at its source to the next.
+struct Discovery {
+  FileFilter filter;
+  MovedFiles moved{};
+
+  Status take(LoadContext& load, std::vector<StoredFile> listed) {
+    const bool is_first = !std::exchange(load.position.has_listed, true);
+    const bool excludes = is_first && !load.options().include_existing_files;
+    if (!excludes) std::erase_if(listed, [&](const StoredFile& file) { return !filter.takes(file); });
+    Result<Listing> listing = sort_out(load, std::move(listed));
+    WIDEN_TRY(listing);
+    if (!excludes) WIDEN_TRY(pass_over_moved(load, moved, *listing));
+    Result<std::vector<StoredFile>> due = std::move(listing->due);
+    std::vector<FileRecord> records = std::move(listing->changed);
+    if (!excludes) {
+      WIDEN_TRY(due = of_one_format(load, *std::move(due), records));
+      const auto doubles = doubles_among(paths_of(*due), listing->known);
+      for (const auto& [position, kept] : doubles) {
+        load.warn(notice_about((*due)[position].path, is_double_of(kept)));
+        records.push_back({(*due)[position], Ingestion::skipped_link, now_micros()});
+      }
+      erase_doubles(*due, doubles);
+    }
+    for (StoredFile& file : *due) {
+      if (is_ready(load, file))
+        records.push_back({std::move(file), excludes ? Ingestion::excluded : Ingestion::pending, now_micros()});
+    }
+    if (excludes) warn_if_newer_than_the_table(load, records);
+    return records.empty() && !is_first ? Status() : load.save(records);
+  }
+};
 
 }}}  // namespace widen

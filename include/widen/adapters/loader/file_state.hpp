@@ -1,11 +1,13 @@
 // What the loader remembers of each file.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "widen/adapters/io/storage.hpp"
@@ -23,7 +25,7 @@ enum class Ingestion : std::uint8_t {
   excluded = 5,      ///< By includeExistingFiles=false.
   unfinished = 6,    ///< Somebody wrote to it after it was found, so it waits to be found again.
   skipped_link = 7,  ///< It leads to the same file as another path, by which that is loaded.
-  failed = 8,        ///< Held under onBadFile=hold.
+  failed = 8,        ///< Held, and none of its rows is in the table.
 };
 
 struct FileRecord {
@@ -34,11 +36,19 @@ struct FileRecord {
   std::int64_t processed_micros = 0;
   std::int64_t commit_micros = 0;
   std::int64_t archive_micros = 0;
+  /// These two are saved before cleanSource acts, and `archive_micros` after it has.
   CleanSource archive_mode = CleanSource::off;
   std::string move_location{};
-  std::string failure{};          ///< Why it is held.
-  std::int64_t failed_under = 0;  ///< Stands for the options that it failed under.
+  /// Why it is held. If it is `ingested` or `excluded`, that is about a later version than the record's.
+  std::string failure{};
+  /// Stands for the options that it failed under, or for that later version. 0: the cause may go away by itself.
+  std::int64_t failed_under = 0;
+  std::optional<std::int64_t> content{};  ///< A hash of the bytes that were loaded.
+  std::string loaded_as{};                ///< The path under which it was loaded, if it has been moved or copied since.
 };
+
+/// A place in the order of commits: a `commit_micros` and a path.
+using CommitOrder = std::pair<std::int64_t, std::string>;
 
 struct LoaderPosition {
   std::string id;               ///< The loader's name in the table; empty in a new state.
@@ -66,6 +76,9 @@ class FileState {
   virtual Result<std::vector<FileRecord>> from(const std::string& path, std::size_t most) = 0;
   /// The `pending` or the `processing` files, by their time and then by path.
   virtual Result<std::vector<FileRecord>> oldest(Ingestion state, std::uint64_t most) = 0;
+  /// The `ingested` files without an `archive_micros`, from behind that place on. This one reads every record.
+  virtual Result<std::vector<FileRecord>> uncleaned(const CommitOrder& after, std::size_t most);
+
   /// Of the pending files.
   virtual Result<Backlog> backlog() = 0;
   /// Stores all of it for good, or none.
@@ -80,6 +93,15 @@ class FileState {
 namespace detail {
 
 inline constexpr std::size_t records_per_page = 1024;
+
+/// Calls `visit` with all fields, in the order in which both kinds of checkpoint store them. A new one goes at the end.
+template <class Record, class Visit>
+auto visit_record(Record& record, Visit visit) {
+  return visit(record.file.path, record.file.size, record.file.modified_micros, record.state, record.discovery_micros,
+               record.processed_micros, record.commit_micros, record.archive_micros, record.archive_mode,
+               record.move_location, record.failure, record.failed_under, record.file.tag, record.file.is_gzip_encoded,
+               record.content, record.loaded_as);
+}
 
 /// Moves `cursor` past the page. An empty page is the end.
 inline Result<std::vector<FileRecord>> next_page(FileState& state, std::string& cursor) {
@@ -99,5 +121,37 @@ Status for_each_record(FileState& state, Visit visit) {
   }
 }
 
+inline Result<std::optional<FileRecord>> record_of(FileState& state, const std::string& path) {
+  Result<std::vector<FileRecord>> page = state.from(path, 1);
+  WIDEN_TRY(page);
+  if (page->empty() || page->front().file.path != path) return std::optional<FileRecord>();
+  return std::optional(std::move(page->front()));
+}
+
+inline CommitOrder commit_order(const FileRecord& record) { return {record.commit_micros, record.file.path}; }
+
+inline bool is_held(const FileRecord& record) { return record.state == Ingestion::failed || !record.failure.empty(); }
+
+/// Whether cleanSource has set out to take the file away, and it is not known whether it did.
+inline bool is_being_cleaned(const FileRecord& record) {
+  return record.archive_mode != CleanSource::off && record.archive_micros == 0;
+}
+
+/// Whether it stands for a file where cleanSource has put it, since a later file has taken the record of its old path.
+inline bool is_of_earlier_delivery(const FileRecord& record) { return record.move_location == record.file.path; }
+
 }  // namespace detail
+
+inline Result<std::vector<FileRecord>> FileState::uncleaned(const CommitOrder& after, std::size_t most) {
+  std::vector<FileRecord> found;
+  WIDEN_TRY(detail::for_each_record(*this, [&](const FileRecord& record) {
+    if (record.state == Ingestion::ingested && record.archive_micros == 0 && detail::commit_order(record) > after)
+      found.push_back(record);
+    return Status();
+  }));
+  std::stable_sort(found.begin(), found.end(),
+                   [](const FileRecord& a, const FileRecord& b) { return a.commit_micros < b.commit_micros; });
+  found.resize(std::min(most, found.size()));
+  return found;
+}
 }}  // namespace widen

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -33,7 +34,11 @@ inline Result<std::vector<std::string>> forget_files(FileState& state, const std
   const bool is_url = detail::is_in_store(pattern);
   const Result<detail::Glob> glob = detail::Glob::parse(is_url ? pattern.substr(pattern.find('/')) : pattern);
   WIDEN_TRY(glob);
-  std::vector<std::string> paths;
+  // A file that was moved has a record for each of its paths, and any that stayed would keep it from loading.
+  const auto first_of = [](const FileRecord& record) {
+    return std::pair(record.loaded_as.empty() ? record.file.path : record.loaded_as, record.discovery_micros);
+  };
+  std::set<std::pair<std::string, std::int64_t>> files;
   const auto take_if_matching = [&](const FileRecord& record) -> Status {
     const std::string_view path = record.file.path;
     if (path != pattern && !detail::matches_end(*glob, is_url || pattern.starts_with('/'),
@@ -44,10 +49,15 @@ inline Result<std::vector<std::string>> forget_files(FileState& state, const std
                                  "The file is in an open batch, which the table may have or not",
                                  "Run the load once more with -o onBadFile=hold", record.file.path);
     }
-    paths.push_back(record.file.path);
+    files.insert(first_of(record));
     return {};
   };
   if (!pattern.empty()) WIDEN_TRY(detail::for_each_record(state, take_if_matching));
+  std::vector<std::string> paths;
+  WIDEN_TRY(detail::for_each_record(state, [&](const FileRecord& record) {
+    if (files.contains(first_of(record))) paths.push_back(record.file.path);
+    return Status();
+  }));
   if (paths.empty())
     return detail::input_error(errors::path_not_found,
                                "No file that the loader knows matches " + detail::cited(pattern),

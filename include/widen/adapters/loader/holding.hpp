@@ -3,10 +3,14 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "widen/adapters/loader/context.hpp"
 #include "widen/base/hash.hpp"
@@ -41,15 +45,47 @@ inline std::int64_t digest_of(const ReadRequest& request) {
 
 /// Whether some rows of a batch have caused it, without the error knowing their file.
 inline bool is_about_rows(const Error& error) {
-  const std::array<std::string_view, 5> classes{
-      errors::delta_not_null_constraint_violated, errors::delta_violate_constraint_with_values,
-      errors::delta_exceed_char_varchar_limit, errors::delta_invalid_partition_value, errors::too_many_fields};
+  const std::array<std::string_view, 6> classes{errors::delta_not_null_constraint_violated,
+                                                errors::delta_violate_constraint_with_values,
+                                                errors::delta_exceed_char_varchar_limit,
+                                                errors::delta_invalid_partition_value,
+                                                errors::too_many_fields,
+                                                errors::out_of_memory};
   return std::count(classes.begin(), classes.end(), error.error_class) != 0;
 }
 
-inline void warn_of_held(LoadContext& load, const FileRecord& record) {
-  load.held.insert(record.file.path);
-  load.warn("held " + record.failure);
+/// Whether a file has it whatever the other files of its batch are, and whatever the schema is.
+inline bool is_of_the_file_alone(const Error& error) {
+  const std::array<std::string_view, 10> classes{
+      errors::corrupt_file,          errors::truncated_file,   errors::invalid_encoding, errors::not_text,
+      errors::record_too_large,      errors::nesting_too_deep, errors::malformed_xml,    errors::unsupported_codec,
+      errors::unsupported_data_type, errors::io_error};
+  return !error.may_pass && std::count(classes.begin(), classes.end(), error.error_class) != 0;
+}
+
+/// Whether the store or the machine is at fault, so that the same file may load another time.
+inline bool may_go_away(const Error& error) {
+  const std::array<std::string_view, 5> classes{errors::io_error, errors::path_not_found, errors::file_changed,
+                                                errors::out_of_memory, errors::file_may_be_loaded};
+  return error.may_pass || std::count(classes.begin(), classes.end(), error.error_class) != 0;
+}
+
+inline void warn_of_held(LoadContext& load, const std::string& path, const std::string& failure) {
+  load.held.insert(path);
+  load.warn("held " + failure);
+}
+
+/// A loader that watches tries it after a second, and then twice as late each time, up to a minute.
+inline void retry_later(LoadContext& load, const std::string& path) {
+  using namespace std::chrono;
+  Retry& retry = load.retries[path];
+  retry.pause = std::clamp<seconds>(2 * retry.pause, 1s, 1min);
+  retry.due = steady_clock::now() + retry.pause;
+}
+
+inline bool waits_for_retry(const LoadContext& load, const std::string& path) {
+  const auto retry = load.retries.find(path);
+  return retry != load.retries.end() && std::chrono::steady_clock::now() < retry->second.due;
 }
 
 inline FileRecord held(LoadContext& load, FileRecord record, Error error) {
@@ -57,9 +93,42 @@ inline FileRecord held(LoadContext& load, FileRecord record, Error error) {
   record.state = Ingestion::failed;
   record.processed_micros = now_micros();
   record.failure = error.to_string();
-  record.failed_under = digest_of(load.request.read);
-  warn_of_held(load, record);
+  record.failed_under = may_go_away(error) ? 0 : digest_of(load.request.read);
+  if (may_go_away(error)) retry_later(load, record.file.path);
+  warn_of_held(load, record.file.path, record.failure);
   return record;
+}
+
+/// Whether a file that the source would not describe is held, so that the others go on. An outage ends the round.
+inline bool holds_unseen(const LoadContext& load, const Error& error) {
+  return holds_bad_files(load.options()) && error.kind == ErrorKind::bad_input && !error.may_pass;
+}
+
+/// The files that are at these paths. One that the source will not describe is held, as far as the options allow.
+inline Result<std::vector<StoredFile>> find_or_hold(LoadContext& load, const std::set<std::string>& wanted) {
+  const std::vector<std::string> paths(wanted.begin(), wanted.end());
+  std::vector<Result<std::optional<StoredFile>>> found(paths.size(), std::optional<StoredFile>());
+  const auto look = [&](std::size_t i) {
+    found[i] = load.source->find(paths[i]);
+    return found[i] || holds_unseen(load, found[i].error()) ? Status() : found[i].error();
+  };
+  WIDEN_TRY(for_each_request(paths.size(), look, is_in_store(load.source->root()) ? requests_at_once : 1));
+
+  std::vector<StoredFile> files;
+  std::vector<FileRecord> unseen;
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    if (found[i]) {
+      *found[i] ? files.push_back(**found[i]) : static_cast<void>(load.retries.erase(paths[i]));
+      continue;
+    }
+    const Result<std::optional<FileRecord>> known = record_of(*load.state, paths[i]);
+    WIDEN_TRY(known);
+    FileRecord record = held(load, {{paths[i]}, Ingestion::pending, now_micros()}, found[i].error());
+    // A record that is there may stand for rows in the table.
+    if (!*known) unseen.push_back(std::move(record));
+  }
+  if (!unseen.empty()) WIDEN_TRY(load.save(unseen));
+  return files;
 }
 
 /// What ends a single run that has left files behind.
@@ -69,8 +138,7 @@ inline Status check_none_held(const LoadContext& load) {
   return input_error(
       errors::files_held,
       "The file is held" + (more == 0 ? "" : " with " + std::to_string(more) + " more") + ", and all others are loaded",
-      "Mend it or give the option that its reason names, and run again; `widen state` shows the reason",
-      *load.held.begin());
+      "Do what its reason says, and run again; `widen state` shows the reason", *load.held.begin());
 }
 
 }}}  // namespace widen

@@ -62,6 +62,11 @@ class Journal final : public FileState {
     WIDEN_TRY(send());
     return state_->oldest(state, most);
   }
+  Result<std::vector<FileRecord>> uncleaned(const CommitOrder& after, std::size_t most) override {
+    WIDEN_TRY(send());
+    return state_->uncleaned(after, most);
+  }
+
   Result<Backlog> backlog() override { return state_->backlog(); }
 
   Status save(std::span<const FileRecord> records, const LoaderPosition& position) override {
@@ -157,6 +162,14 @@ class Journal final : public FileState {
     return {};
   }
 
+  Error taken_over() const {
+    if (!heartbeat_) return checkpoint_in_use(folder_);
+    return input_error(errors::checkpoint_in_use,
+                       "Another loader has taken this checkpoint over, while this one was paused or cut off",
+                       "Nothing is lost or doubled. Once that one has ended, run again with the same checkpoint",
+                       folder_);
+  }
+
   Status check_locked() {
     if (!heartbeat_) return usage_error(errors::unsupported_feature, "This checkpoint is only inspected", "Lock it");
     return send();
@@ -195,12 +208,12 @@ class Journal final : public FileState {
     const std::int64_t number = next_number();
     const Result<bool> is_ours = storage_->create(*unsent_, path_of(number));
     WIDEN_TRY(is_ours);
-    if (!*is_ours) return checkpoint_in_use(folder_);
+    if (!*is_ours) return taken_over();
     // After a long pause the number may be free only because another loader has used it, and swept it away since.
     if (std::chrono::microseconds(now_micros() - confirmed_micros_) > longest_unchecked) {
       const Result<std::map<std::int64_t, std::int64_t>> listed = list_entries();
       WIDEN_TRY(listed);
-      if (!listed->empty() && listed->rbegin()->first > number) return checkpoint_in_use(folder_);
+      if (!listed->empty() && listed->rbegin()->first > number) return taken_over();
     }
     confirmed_micros_ = entries_[number] = start;
     unsent_.reset();

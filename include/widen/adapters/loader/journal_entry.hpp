@@ -1,6 +1,6 @@
 // One object of a checkpoint in an object store: the whole state, or what one step changed.
 //
-// Its first line is `widen journal 1`, and each other line has a letter and then fields, separated by spaces. Texts are
+// Its first line is `widen journal 2`, and each other line has a letter and then fields, separated by spaces. Texts are
 // percent-encoded. `w` is the writer, `p` the position, `+` a record, and `-` a path that is forgotten.
 #pragma once
 
@@ -29,14 +29,8 @@ struct JournalEntry {
 };
 
 inline constexpr std::string_view journal_title = "widen journal ";
-inline constexpr std::string_view journal_format = "1";
-
-template <class Record, class Visit>
-void visit_record(Record& record, Visit visit) {
-  visit(record.file.path, record.file.size, record.file.modified_micros, record.state, record.discovery_micros,
-        record.processed_micros, record.commit_micros, record.archive_micros, record.archive_mode, record.move_location,
-        record.failure, record.failed_under);
-}
+inline constexpr std::string_view journal_format = "2";
+inline constexpr std::size_t record_fields_in_format_1 = 12;
 
 template <class Position, class Visit>
 void visit_position(Position& position, Visit visit) {
@@ -104,7 +98,8 @@ inline Result<JournalEntry> parse_journal_entry(std::string_view text) {
   const bool has_end = text.ends_with('\n');
   const std::string_view title = take(text, '\n');
   if (!title.starts_with(journal_title) || !has_end) return damaged_journal("this is no whole entry of its journal");
-  if (const std::string_view format = title.substr(journal_title.size()); format != journal_format) {
+  const std::string_view format = title.substr(journal_title.size());
+  if (format != journal_format && format != "1") {
     return input_error(errors::unsupported_format_version, "The checkpoint's journal has format " + cited(format),
                        "Open it with a later release of widen");
   }
@@ -114,7 +109,13 @@ inline Result<JournalEntry> parse_journal_entry(std::string_view text) {
     const std::string_view letter = take(line, ' ');
     bool is_good = false;
     const auto read = [&](auto&... fields) {
-      is_good = (read_journal_field(take(line, ' '), fields) && ...) && line.empty();
+      std::size_t fields_left = format == "1" ? record_fields_in_format_1 : SIZE_MAX;
+      const auto read_one = [&](auto& field) {
+        if (fields_left == 0) return true;
+        --fields_left;
+        return read_journal_field(take(line, ' '), field);
+      };
+      is_good = (read_one(fields) && ...) && line.empty();
     };
     if (letter == "w") read(entry.writer, entry.lease_millis, entry.is_whole);
     if (letter == "+") visit_record(entry.records.emplace_back(), read);

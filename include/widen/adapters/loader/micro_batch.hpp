@@ -22,13 +22,19 @@ inline Error loaded_by_a_copy(std::int64_t number) {
 class MicroBatch {
  public:
   MicroBatch(LoadContext& load, std::vector<FileRecord> records)
-      : load_(load), files_(load, std::move(records)), id_{load.position.id, load.position.committed + 1} {}
+      : load_(load),
+        files_(load, std::move(records)),
+        id_{load.position.id, load.position.committed + 1, {}, load.places} {
+    files_.may_shrink = true;
+  }
 
   Status run() {
     Result<std::int64_t> last = -1;
     const auto append = [&]() -> Status {
       id_.digest = digest_of(files_.records);
-      const Status appended = load_.sink->append([this](const Schema& columns) { return open_rows(columns); }, id_);
+      reader_.reset();
+      const Status appended = unless_out_of_memory(
+          [&] { return load_.sink->append([this](const Schema& columns) { return open_rows(columns); }, id_); });
       last = load_.sink->last_batch(id_.loader);
       return appended && !last ? last.error() : appended;
     };
@@ -69,6 +75,9 @@ class MicroBatch {
   }
 
   Result<Rows> open_rows(const Schema& columns) {
+    // The table may have been dropped and made again while the loader was running.
+    if (load_.position.digest && !load_.sink->history(id_.loader).digest)
+      return checkpoint_mismatch("The table is another one than this checkpoint has filled");
     Result<Reader> reader = open_reader(load_.request.read, files_.inputs(), columns);
     WIDEN_TRY(reader);
     reader_ = *std::move(reader);
@@ -82,48 +91,6 @@ class MicroBatch {
   std::optional<Reader> reader_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
-
-/// Release 0.1.0 wrote no digest, and a record that the table may drop after a time. The files that the checkpoint has
-/// marked are in the table all the same.
-inline Status go_on_unrecorded(LoadContext& load, bool has_open_batch) {
-  const std::string cause =
-      "The table no longer knows this checkpoint's batches, as setTransactionRetentionDuration allows";
-  if (has_open_batch) {
-    return input_error(
-        errors::checkpoint_mismatch, cause + ", and one was left open",
-        "Start a new checkpoint with includeExistingFiles=false. Of the files that `widen state` does not "
-        "show as INGESTED in the old one, load those that the table lacks by COPY INTO");
-  }
-  load.warn(cause + "; the files that are marked INGESTED are not loaded again");
-  load.position.committed = -1;
-  return load.save({});
-}
-
-/// Settles the batch that an earlier run left open. The sink knows whether it was committed.
-inline Status recover(LoadContext& load) {
-  Result<LoaderPosition> saved = load.state->progress();
-  WIDEN_TRY(saved);
-  LoaderPosition& position = load.position = *std::move(saved);
-  const bool is_new = position.id.empty();
-  if (is_new) position.id = random_uuid();
-  Result<std::vector<FileRecord>> open = load.state->oldest(Ingestion::processing, UINT64_MAX);
-  WIDEN_TRY(open);
-  const Result<std::int64_t> last = load.sink->last_batch(position.id);
-  WIDEN_TRY(last);
-  const LoadHistory history = load.sink->history(position.id);
-  if (is_new && history.has_other_loaders && load.options().include_existing_files)
-    load.warn("the checkpoint is new, and another loader has filled the table: a file that both take is in it twice");
-  if (*last == position.committed) {
-    if (position.digest && history.digest && history.digest != position.digest) return loaded_by_a_copy(*last);
-    return open->empty() ? Status() : MicroBatch(load, *std::move(open)).run();
-  }
-  if (*last == position.committed + 1 && !open->empty())
-    return MicroBatch(load, *std::move(open)).mark_committed(*last);
-  if (*last < 0 && !position.digest && history.may_have_forgotten) return go_on_unrecorded(load, !open->empty());
-  return checkpoint_mismatch("The checkpoint has seen " + std::to_string(position.committed + 1) +
-                             " batches go into its table, and this table has " + std::to_string(*last + 1) +
-                             " of them");
-}
 
 /// False if no file is pending.
 inline Result<bool> load_next_batch(LoadContext& load) {

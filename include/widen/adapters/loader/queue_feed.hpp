@@ -37,61 +37,78 @@ inline Result<std::shared_ptr<MessageQueue>> open_queue(const std::string& sourc
 
 class QueueFeed {
  public:
-  /// `own_folders` are those that the loader itself writes to.
-  QueueFeed(std::shared_ptr<MessageQueue> queue, std::shared_ptr<FolderSource> source,
-            std::vector<std::string> own_folders)
-      : queue_(std::move(queue)),
-        source_(std::move(source)),
-        own_folders_(std::move(own_folders)),
-        root_(source_->root()) {}
+  QueueFeed(std::shared_ptr<MessageQueue> queue, std::shared_ptr<FolderSource> source)
+      : queue_(std::move(queue)), source_(std::move(source)), root_(source_->root()) {}
 
   void begin_round() { seen_.clear(); }
 
   /// Lists the source if that is due. At a start, the files that wait for something else than a message are looked at
   /// again.
-  Status catch_up(LoadContext& load, const FileFilter& filter, bool is_start) {
-    if (is_listing_due(load)) return list(load, filter);
+  Status catch_up(LoadContext& load, Discovery& discovery, bool is_start) {
+    if (is_listing_due(load)) return list(load, discovery);
     std::set<std::string> paths;
     const auto take_if_waiting = [&](const FileRecord& record) {
-      const bool waits = record.state == Ingestion::failed || record.state == Ingestion::unfinished;
+      const bool waits = is_held(record) || record.state == Ingestion::unfinished;
       if (waits && source_->takes(record.file.path)) paths.insert(record.file.path);
       return Status();
     };
     if (is_start) WIDEN_TRY(for_each_record(*load.state, take_if_waiting));
-    const Result<std::vector<StoredFile>> files = source_->find_all(paths);
+    const Result<std::vector<StoredFile>> files = find_or_hold(load, paths);
     WIDEN_TRY(files);
-    return discover(load, *files, filter);
+    return discovery.take(load, *files);
   }
 
-  /// Records the files of enough messages for a batch. False if the queue has no more.
-  Result<bool> take_messages(LoadContext& load, const FileFilter& filter) {
-    // So few that they are deleted before the queue hands them out again.
-    constexpr std::size_t most_held = 100;
-    for (std::uint64_t taken = 0; taken < load.options().max_files_per_trigger; taken += most_held) {
-      std::vector<QueueMessage> messages;
-      bool has_more = true;
-      while (has_more && messages.size() < most_held) {
-        WIDEN_TRY(check_stop(load.request.read.stop));
-        const Result<std::vector<QueueMessage>> page = queue_->receive();
-        WIDEN_TRY(page);
-        messages.insert(messages.end(), page->begin(), page->end());
-        // Those that are left in the queue come round again.
-        has_more = std::any_of(page->begin(), page->end(),
-                               [this](const QueueMessage& message) { return !seen_.contains(message.id); });
-        for (const QueueMessage& message : *page) seen_.insert(message.id);
-      }
-      WIDEN_TRY(record(load, filter, messages));
-      if (!has_more) return false;
+  /// Records the files of enough messages for a batch. False if the queue has no more from before this round.
+  ///
+  /// While files keep coming, a queue is never seen empty: each request waits for the next message. So the messages are
+  /// taken in groups, and one that tells of no older file ends the round.
+  Result<bool> take_messages(LoadContext& load, Discovery& discovery) {
+    for (std::uint64_t taken = 0; taken < load.options().max_files_per_trigger; taken += most_in_a_group) {
+      const Result<Group> group = receive_group(load);
+      WIDEN_TRY(group);
+      const Result<std::vector<StoredFile>> files = record(load, discovery, group->messages);
+      WIDEN_TRY(files);
+      const auto is_older = [&](const StoredFile& file) { return file.modified_micros < load.round_micros; };
+      const bool is_full = group->messages.size() >= most_in_a_group;
+      const bool has_backlog = files->empty() ? is_full : std::any_of(files->begin(), files->end(), is_older);
+      if (!group->has_more || !has_backlog) return false;
+      if (!is_full) break;
     }
     return true;
   }
 
  private:
+  // A group is so small and so quick that its messages are deleted before the queue hands them out again.
+  static constexpr std::size_t most_in_a_group = 100;
+  static constexpr std::chrono::seconds longest_group{2};
+
+  struct Group {
+    std::vector<QueueMessage> messages;
+    bool has_more = true;
+  };
+
   struct Meaning {
     std::vector<std::string> files;
     bool has_new_folder = false;
     bool is_foreign = false;
   };
+
+  Result<Group> receive_group(const LoadContext& load) {
+    using std::chrono::steady_clock;
+    Group group;
+    for (const auto end = steady_clock::now() + longest_group;
+         group.has_more && group.messages.size() < most_in_a_group && steady_clock::now() < end;) {
+      WIDEN_TRY(check_stop(load.request.read.stop));
+      const Result<std::vector<QueueMessage>> page = queue_->receive();
+      WIDEN_TRY(page);
+      group.messages.insert(group.messages.end(), page->begin(), page->end());
+      // Those that are left in the queue come round again.
+      group.has_more = std::any_of(page->begin(), page->end(),
+                                   [this](const QueueMessage& message) { return !seen_.contains(message.id); });
+      for (const QueueMessage& message : *page) seen_.insert(message.id);
+    }
+    return group;
+  }
 
   static bool is_listing_due(const LoadContext& load) {
     // The default of backfillInterval is for a local folder, whose listing costs next to nothing.
@@ -102,16 +119,16 @@ class QueueFeed {
     return load.position.listed_micros == 0 || age >= (is_given ? options.backfill_interval : std::chrono::days(1));
   }
 
-  Status list(LoadContext& load, const FileFilter& filter) {
+  Status list(LoadContext& load, Discovery& discovery) {
     const std::int64_t start = now_micros();
     Result<std::vector<StoredFile>> files = source_->list();
     WIDEN_TRY(files);
-    WIDEN_TRY(discover(load, *std::move(files), filter));
+    WIDEN_TRY(discovery.take(load, *std::move(files)));
     load.position.listed_micros = start;
     return load.save({});
   }
 
-  Meaning meaning_of(const QueueMessage& message) const {
+  Meaning meaning_of(const LoadContext& load, const QueueMessage& message) const {
     const std::optional<std::vector<StoreEvent>> events = events_in(message.body);
     Meaning meaning;
     meaning.is_foreign = !events;
@@ -119,41 +136,44 @@ class QueueFeed {
     for (const StoreEvent& event : events.value_or(std::vector<StoreEvent>())) {
       const std::string path = root_.bucket_url + "/" + event.key;
       const bool is_here = event.bucket == root_.bucket && equal_ignoring_case(event.account, queue_->account());
-      const bool is_own = std::any_of(own_folders_.begin(), own_folders_.end(),
+      const bool is_own = std::any_of(load.own_folders.begin(), load.own_folders.end(),
                                       [&](const std::string& folder) { return is_below(path, folder); });
       if (is_here && is_own && !source_->takes(path)) continue;
       // A folder that was renamed brings files that no event tells of.
       if (is_here && event.kind == StoreEvent::Kind::new_folder)
         meaning.has_new_folder |= path == root || is_below(path, root) || is_below(root, path);
-      // Arrow cannot open a key with an empty name in it, and so each round would fail on the message.
-      if (!is_here || !is_below(path, root) || event.key.find("//") != std::string::npos) {
-        meaning.is_foreign = true;
-      } else if (event.kind == StoreEvent::Kind::new_file && source_->takes(path)) {
-        meaning.files.push_back(path);
+      const std::string other_path = root_.bucket_url + "/" + event.key_if_encoded;
+      const bool is_inside = is_below(path, root) || (!event.key_if_encoded.empty() && is_below(other_path, root));
+      meaning.is_foreign |= !is_here || !is_inside;
+      for (const std::string* const place : {&path, &other_path}) {
+        if (is_here && event.kind == StoreEvent::Kind::new_file && !place->ends_with('/') && source_->takes(*place))
+          meaning.files.push_back(*place);
       }
     }
     return meaning;
   }
 
-  Status record(LoadContext& load, const FileFilter& filter, const std::vector<QueueMessage>& messages) {
+  /// Gives the files that the messages tell of.
+  Result<std::vector<StoredFile>> record(LoadContext& load, Discovery& discovery,
+                                         const std::vector<QueueMessage>& messages) {
     std::vector<Meaning> meanings;
     std::set<std::string> paths;
     bool has_new_folder = false;
     for (const QueueMessage& message : messages) {
-      const Meaning& meaning = meanings.emplace_back(meaning_of(message));
+      const Meaning& meaning = meanings.emplace_back(meaning_of(load, message));
       paths.insert(meaning.files.begin(), meaning.files.end());
       // A message that stays would cause a listing each time that it comes round.
       has_new_folder |= meaning.has_new_folder && (!meaning.is_foreign || listed_for_.insert(message.id).second);
     }
-    if (has_new_folder) WIDEN_TRY(list(load, filter));
-    const Result<std::vector<StoredFile>> files = source_->find_all(paths);
+    if (has_new_folder) WIDEN_TRY(list(load, discovery));
+    Result<std::vector<StoredFile>> files = find_or_hold(load, paths);
     WIDEN_TRY(files);
-    WIDEN_TRY(discover(load, *files, filter));
+    WIDEN_TRY(discovery.take(load, *files));
 
     // An empty file is not recorded. Azure may tell of a copy before its bytes are there, and not again.
     std::set<std::string> waiting;
     for (const StoredFile& file : *files) {
-      if (filter.takes(file) && reason_to_wait(*source_, file, load.position.format) != nullptr)
+      if (discovery.filter.takes(file) && reason_to_wait(*source_, file, load.position.format) != nullptr)
         waiting.insert(file.path);
     }
     std::vector<QueueMessage> done;
@@ -168,12 +188,15 @@ class QueueFeed {
         done.push_back(messages[i]);
       }
     }
-    return queue_->remove(done);
+    const Status removed = queue_->remove(done);
+    if (!removed && !removed.error().may_pass) return removed.error();
+    if (!removed) load.warn("some messages will come again, and change nothing then: " + removed.error().to_string());
+    return files;
   }
 
   std::shared_ptr<MessageQueue> queue_;
   std::shared_ptr<FolderSource> source_;
-  std::vector<std::string> own_folders_;
+
   StoreUrl root_;
   std::set<std::string> seen_;  ///< The messages of this round.
   std::set<std::string> listed_for_;

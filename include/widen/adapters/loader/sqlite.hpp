@@ -28,6 +28,20 @@ class Database {
       const auto* const bytes = static_cast<const char*>(sqlite3_column_blob(statement, column));
       return {bytes == nullptr ? "" : bytes, static_cast<std::size_t>(sqlite3_column_bytes(statement, column))};
     }
+
+    // These leave the field as it is where the row has a null, or no such column.
+    void read(int column, std::string& field) const {
+      if (has(column)) field = text(column);
+    }
+
+    void read(int column, std::optional<std::int64_t>& field) const {
+      if (has(column)) field = number(column);
+    }
+
+    template <class Number>
+    void read(int column, Number& field) const {
+      if (has(column)) field = static_cast<Number>(number(column));
+    }
   };
 
   static Result<Database> open(std::string path, bool creates) {

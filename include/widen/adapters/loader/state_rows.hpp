@@ -51,9 +51,10 @@ inline void append_state_row(const FileRecord& record, Array& rows) {
   time(record.archive_micros);
   text("0");
   time(record.processed_micros);
-  text(state_name(record.state));
-  text(record.archive_mode == CleanSource::off ? "" : record.archive_mode == CleanSource::move ? "MOVE" : "DELETE");
-  text(record.move_location);
+  text(state_name(is_held(record) ? Ingestion::failed : record.state));
+  const CleanSource mode = is_being_cleaned(record) ? CleanSource::off : record.archive_mode;
+  text(mode == CleanSource::off ? "" : mode == CleanSource::move ? "MOVE" : "DELETE");
+  text(mode == CleanSource::move ? record.move_location : "");
   text("");
   if (column != rows.children.end()) text(record.failure);
   rows.validity.append(1, 1);
@@ -76,11 +77,15 @@ inline Rows state_rows_of(std::shared_ptr<FileState> state, bool has_reasons) {
   return {schema,
           [schema, kept = std::move(state),
            cursor = std::make_shared<std::string>()]() -> Result<std::optional<RecordBatch>> {
-            const Result<std::vector<FileRecord>> page = next_page(*kept, *cursor);
-            WIDEN_TRY(page);
-            if (page->empty()) return std::optional<RecordBatch>();
             Array rows(TypeId::structure, schema.fields);
-            for (const FileRecord& record : *page) append_state_row(record, rows);
+            while (rows.size() == 0) {
+              const Result<std::vector<FileRecord>> page = next_page(*kept, *cursor);
+              WIDEN_TRY(page);
+              if (page->empty()) return std::optional<RecordBatch>();
+              for (const FileRecord& record : *page) {
+                if (!is_of_earlier_delivery(record)) append_state_row(record, rows);
+              }
+            }
             return rows_of(schema, std::move(rows)).next();
           }};
 }
@@ -92,11 +97,10 @@ inline Rows state_rows(std::shared_ptr<FileState> state) { return detail::state_
 
 /// The same and, if a file is FAILED, the column `reason`.
 inline Result<Rows> state_rows_with_reasons(std::shared_ptr<FileState> state) {
-  const auto is_held = [](const FileRecord& record) { return record.state == Ingestion::failed; };
   for (std::string cursor;;) {
     const Result<std::vector<FileRecord>> page = detail::next_page(*state, cursor);
     WIDEN_TRY(page);
-    if (page->empty() || std::any_of(page->begin(), page->end(), is_held))
+    if (page->empty() || std::any_of(page->begin(), page->end(), detail::is_held))
       return detail::state_rows_of(std::move(state), !page->empty());
   }
 }

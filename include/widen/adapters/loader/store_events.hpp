@@ -1,7 +1,9 @@
-// What the messages of a queue say: S3's events, also inside SNS's envelope, and Event Grid's in both its schemas.
+// What the messages of a queue say: S3's events, in its own form or EventBridge's, also inside SNS's
+// envelope; and Event Grid's in both its schemas.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -21,6 +23,8 @@ struct StoreEvent {
   std::string account;  ///< Only Azure has one.
   std::string bucket;
   std::string key;
+  /// Where a message may give the key either as it is or encoded: what it is in the second case, if that differs.
+  std::string key_if_encoded{};
 
   friend bool operator==(const StoreEvent&, const StoreEvent&) = default;
 };
@@ -32,13 +36,28 @@ inline std::string_view event_text(simdjson::simdjson_result<simdjson::dom::elem
 }
 
 inline std::optional<StoreEvent> s3_event(simdjson::dom::element record) {
-  // The key is encoded as in a web form.
-  std::string key(event_text(record["s3"]["object"]["key"]));
-  std::replace(key.begin(), key.end(), '+', ' ');
+  const std::string key(event_text(record["s3"]["object"]["key"]));
   if (key.empty()) return std::nullopt;
   const bool is_new = event_text(record["eventName"]).find("ObjectCreated:") != std::string_view::npos;
   return StoreEvent{is_new ? StoreEvent::Kind::new_file : StoreEvent::Kind::other, "",
-                    std::string(event_text(record["s3"]["bucket"]["name"])), percent_decoded(key)};
+                    std::string(event_text(record["s3"]["bucket"]["name"])), form_decoded(key)};
+}
+
+/// AWS does not say whether the key is encoded here, as it is in S3's own form. So the loader looks at both spellings.
+inline std::optional<StoreEvent> event_bridge_event(simdjson::dom::element event) {
+  const std::string key(event_text(event["detail"]["object"]["key"]));
+  if (key.empty()) return std::nullopt;
+  const bool is_new = event_text(event["detail-type"]) == "Object Created";
+  return StoreEvent{is_new ? StoreEvent::Kind::new_file : StoreEvent::Kind::other, "",
+                    std::string(event_text(event["detail"]["bucket"]["name"])), key,
+                    form_decoded(key) == key ? "" : form_decoded(key)};
+}
+
+/// In a hierarchical namespace a file also tells of itself when it is made empty, and as its parts are written.
+inline bool closes_azure_file(std::string_view call) {
+  constexpr std::array<std::string_view, 4> starts{"PutBlob", "PutBlockList", "CopyBlob", "FlushWithClose"};
+  return call.empty() || call == "SftpCommit" ||
+         std::any_of(starts.begin(), starts.end(), [&](std::string_view start) { return call.starts_with(start); });
 }
 
 inline std::optional<StoreEvent> azure_event(simdjson::dom::element event) {
@@ -52,10 +71,9 @@ inline std::optional<StoreEvent> azure_event(simdjson::dom::element event) {
   const bool is_cloud_event = !event_text(event["specversion"]).empty();
   const std::string_view type = event_text(event[is_cloud_event ? "type" : "eventType"]);
   const std::string_view origin = event_text(event[is_cloud_event ? "source" : "topic"]);
-  // In a hierarchical namespace a file is first made empty, and tells of itself again when it is closed.
-  const std::string_view call = event_text(event["data"]["api"]);
-  const bool is_new = (type == "Microsoft.Storage.BlobCreated" && call != "CreateFile" && call != "SftpCreate") ||
-                      type == "Microsoft.Storage.BlobRenamed";
+  const bool is_new =
+      (type == "Microsoft.Storage.BlobCreated" && closes_azure_file(event_text(event["data"]["api"]))) ||
+      type == "Microsoft.Storage.BlobRenamed";
   return StoreEvent{is_new                                         ? StoreEvent::Kind::new_file
                     : type == "Microsoft.Storage.DirectoryRenamed" ? StoreEvent::Kind::new_folder
                                                                    : StoreEvent::Kind::other,
@@ -79,7 +97,9 @@ inline std::optional<std::vector<StoreEvent>> events_in(const std::string& messa
   simdjson::dom::array items;
   const bool is_of_s3 = json["Records"].get(items) == simdjson::SUCCESS;
   if (!is_of_s3 && json.get(items) != simdjson::SUCCESS)
-    return add(azure_event(json)) ? std::optional(events) : std::nullopt;
+    return add(event_text(json["source"]) == "aws.s3" ? event_bridge_event(json) : azure_event(json))
+               ? std::optional(events)
+               : std::nullopt;
   for (const simdjson::dom::element item : items) {
     if (!add(is_of_s3 ? s3_event(item) : azure_event(item))) return std::nullopt;
   }

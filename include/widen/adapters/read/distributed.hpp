@@ -46,11 +46,16 @@ inline Result<InputFile> part_input(const Source& source, const ReadRequest& req
       store = *bucket;
     }
     file.origin = store;
+    // A task does not carry whether GCS keeps the object packed.
+    const Result<std::optional<StoredFile>> stored =
+        cloud_of(path) == Cloud::gcs ? store->find(path) : std::optional<StoredFile>();
+    WIDEN_TRY(stored);
+    if (*stored) take_version(file, **stored);
     return file;
   }
   struct stat facts {};
   if (::stat(path.c_str(), &facts) != 0 && errno != ENOENT) return io_error("open it", path);
-  if (!S_ISREG(facts.st_mode) || stored_file(path, facts) != StoredFile{path, source.size, source.modified_micros}) {
+  if (!S_ISREG(facts.st_mode) || !is_same_version(stored_file(path, facts), file.stored())) {
     return input_error(errors::file_changed,
                        "It has changed since its schema was settled, or cannot be read again here",
                        "Start a new read, of files that every machine has at one path", source.name);

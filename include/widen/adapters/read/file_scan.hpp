@@ -37,7 +37,7 @@ struct ScanSettings {
 class FileScan {
  public:
   FileScan(const InputFile& file, const ScanSettings& settings, BatchHandler sink)
-      : file_(file), settings_(settings), tokenizer_(settings.parser->make(settings.options, std::move(sink))) {}
+      : file_(file), settings_(settings), tokenizer_(tokenizer_for(settings, std::move(sink))) {}
   FileScan(const FileScan&) = delete;
   FileScan& operator=(const FileScan&) = delete;
 
@@ -77,6 +77,14 @@ class FileScan {
   }
 
  private:
+  /// It is given UTF-8, whatever the file has.
+  static std::unique_ptr<FileTokenizer> tokenizer_for(const ScanSettings& settings, BatchHandler sink) {
+    if (settings.options.encoding.empty()) return settings.parser->make(settings.options, std::move(sink));
+    Options decoded = settings.options;
+    decoded.encoding.clear();
+    return settings.parser->make(decoded, std::move(sink));
+  }
+
   Status advance() {
     const Result<std::size_t> size = is_read_ ? 0 : input_.read(tokenizer_->prepare());
     WIDEN_TRY(size);

@@ -17,6 +17,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/adapters/io/out_of_memory.hpp"
 #include "widen/adapters/read/file_scan.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -135,6 +136,18 @@ class ParallelScan {
 
   /// Scans on until the split is done, its new outputs weigh more than the limit, or it has read up to `offset_limit`.
   void work_on(Split& split, std::size_t weight_limit, std::uint64_t offset_limit = UINT64_MAX) {
+    const Status had_memory = unless_out_of_memory([&] {
+      scan_on(split, weight_limit, offset_limit);
+      return Status();
+    });
+    if (had_memory) return;
+    // The other threads need the memory back.
+    split.scan.reset();
+    split.sink.reset();
+    split.status = in_file(split.file->source.name, had_memory);
+  }
+
+  void scan_on(Split& split, std::size_t weight_limit, std::uint64_t offset_limit) {
     for (std::size_t weight = 0; weight <= weight_limit && split.scan && split.scan->offset() < offset_limit;) {
       if (split.status) split.status = split.scan->step();
       if (!split.status) return;

@@ -293,7 +293,7 @@ class SchemaStep {
     if (options_.schema_location.empty() || step.schema.fields.empty()) return true;
     const Recipe old = stored ? stored->recipe : Recipe();
     SchemaVersion version{stored ? stored->number + 1 : 0, step.schema, {}, feed_recipe(old), batch_stamp()};
-    for (Field& column : version.schema.fields) column.metadata.erase(column_recipe_key);
+    forget_what_retype_left(version.schema);
     // Data may need again what the stored schema has and the table has lost. The next run must know whose it is.
     const auto is_caused = [](const Change& change) { return !change.file.empty(); };
     const bool is_for_this_batch =

@@ -83,7 +83,7 @@ class TypedScan {
         file_ = *std::move(opened);
         converter_.emplace(schema_, set_.request.options, input.source);
       }
-      Result<std::optional<RecordBatch>> batch = file_->next();
+      Result<std::optional<RecordBatch>> batch = unless_out_of_memory(file_->next);
       WIDEN_TRY(in_file(input.source.name, batch));
       if (*batch) {
         Result<RecordBatch> rows = converter_->convert(std::move(**batch), set_.request.lists_rescued_values);

@@ -1,0 +1,83 @@
+// Whether a file that the source has now is the one that a record stands for.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "widen/adapters/io/content_hash.hpp"
+#include "widen/adapters/loader/context.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+inline Result<std::int64_t> hash_of_local_start(const StoredFile& file, std::uint64_t size) {
+  const Result<Descriptor> opened = Descriptor::open(file.path);
+  WIDEN_TRY(opened);
+  const auto fill = [&](std::uint64_t offset, std::span<char> space) -> Status {
+    while (!space.empty()) {
+      const Result<std::size_t> got = opened->read(space, offset);
+      WIDEN_TRY(got);
+      if (*got == 0) return changed_while_read(file.path);
+      offset += *got;
+      space = space.subspan(*got);
+    }
+    return {};
+  };
+  Result<std::int64_t> hash = hash_of_start(fill, size, ContentHash::block_bytes);
+  struct stat facts {};
+  if (::fstat(opened->number(), &facts) != 0) return io_error("read it", file.path);
+  return is_same_version(stored_file(file.path, facts), file) ? hash : changed_while_read(file.path);
+}
+
+/// Reads the first bytes of that version of a file for their hash. None if they cannot be read, so that the caller
+/// knows no more than before; only a fault that may pass is an error.
+inline Result<std::optional<std::int64_t>> content_of(FileSource& source, const StoredFile& file, std::uint64_t size) {
+  const RangeReader reader = source.ranges(file);
+  if (!reader && !file.path.starts_with('/')) return std::optional<std::int64_t>();
+  const Result<std::int64_t> hash = reader ? hash_of_start(reader, size, range_bytes) : hash_of_local_start(file, size);
+  if (!hash && hash.error().may_pass) return hash.error();
+  return hash ? std::optional(*hash) : std::nullopt;
+}
+
+/// Whether the file at a record's path has the bytes that it had then, although it may have been touched or stored
+/// again.
+inline Result<bool> has_recorded_content(FileSource& source, const FileRecord& record, const StoredFile& now) {
+  const StoredFile& then = record.file;
+  if (is_same_version(then, now)) return true;
+  if (then.size != now.size) return false;
+  if (is_in_store(now.path) && !now.tag.empty() && then.tag == now.tag) return true;
+  // A local tag also changes with a file's name, owner or permissions.
+  if (!record.content) return !is_in_store(now.path) && have_one_size_and_time(then, now);
+  const Result<std::optional<std::int64_t>> content = content_of(source, now, now.size);
+  WIDEN_TRY(content);
+  return *content == record.content;
+}
+
+/// For a record that `is_being_cleaned`: whether cleanSource did take the old file away, so that `now` is the next one.
+inline Result<bool> was_taken_away(FileSource& source, const FileRecord& record, const StoredFile& now) {
+  if (is_same_version(record.file, now)) return false;
+  if (record.archive_mode == CleanSource::remove) return true;
+  const Result<std::optional<StoredFile>> moved = source.find(record.move_location);
+  WIDEN_TRY(moved);
+  return *moved && (*moved)->size == record.file.size;
+}
+
+/// The record stays that of the version that was loaded, so that the hold ends if that one is put back.
+inline void hold_as_changed(FileRecord& record, const StoredFile& now) {
+  const bool was_loaded = record.state != Ingestion::excluded;
+  record.failure =
+      input_error(errors::file_changed,
+                  std::string("The file has changed since it was ") + (was_loaded ? "loaded" : "excluded"),
+                  was_loaded
+                      ? "Put its new rows in a file of another name, and take this one away. allowOverwrites=true "
+                        "would load all of it, beside the rows that it gave before"
+                      : "`widen state --forget` lets all of it load",
+                  now.path)
+          .to_string();
+  record.failed_under = static_cast<std::int64_t>((file_hash(now) ^ stable_hash(now.tag)) >> 1U);
+}
+
+}}}  // namespace widen
