@@ -1,10 +1,13 @@
 """Loading, appending, retyping and SQL from Python."""
 
 import itertools
+import multiprocessing
 import os
 import signal
 import sqlite3
 import threading
+import time
+import warnings
 from decimal import Decimal
 
 import deltalake
@@ -56,6 +59,23 @@ class Tables(TablesTest):
         self.assertEqual((loaded.path, loaded.ingestion_state, loaded.reason), (str(good), "INGESTED", None))
         self.assertAlmostEqual(loaded.create_time.timestamp(), good.stat().st_mtime, 3)
         self.assertEqual((held.path, held.ingestion_state, held.commit_time), (str(bad), "FAILED", None))
+
+    def test_a_child_that_is_forked_during_a_load_does_not_keep_the_checkpoint(self):
+        self.write("in/a.csv", "v\n1\n")
+        child = multiprocessing.get_context("fork").Process(target=signal.pause)
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            widen.load(self.source, self.table, on_batch=lambda _: child.start())
+        self.addCleanup(child.kill)
+        self.write("in/b.csv", "v\n2\n")
+        widen.load(self.source, self.table)
+        self.assertCountEqual(self.values(), [1, 2])
+
+    def test_what_a_load_prints_has_no_control_character(self):
+        for name, value in ("a", "1"), ("b", '"x"'):
+            self.write(f"in/{name}.json", f'{{"e\\u001b[31m": {value}}}')
+            loaded = widen.load(self.source, self.table)
+            self.assertNotIn("\x1b", "".join(map(str, [loaded, *loaded.batches, *loaded.changes])))
+        self.assertEqual(loaded.batches[0].misfits[0].path, ["e\x1b[31m"])
 
     def test_dropped_values_are_logged(self):
         self.write("in/a.json", '{"v":1,"w":2}')
@@ -136,6 +156,15 @@ class Interrupts(TablesTest):
             widen.append, pyarrow.RecordBatchReader.from_batches(batch.schema, itertools.repeat(batch)), self.table
         )
         self.assertRaisesRegex(widen.Error, "no Delta table", widen.read_table, self.table)
+
+    def test_an_append_whose_generator_waits(self):
+        def batches():
+            yield pyarrow.record_batch({"v": [1]})
+            time.sleep(60)
+
+        stream = pyarrow.RecordBatchReader.from_batches(pyarrow.schema({"v": pyarrow.int64()}), batches())
+        self.interrupted(widen.append, stream, self.table)
+        self.assertIs(signal.getsignal(signal.SIGINT), signal.default_int_handler)
 
     def test_a_failing_callback_stops_the_load_and_loses_nothing(self):
         for number in range(3):

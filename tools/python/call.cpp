@@ -99,6 +99,7 @@ Told Call::take() {
 }
 
 void bind_call(nb::module_& module) {
+  module.def("printable", [](const std::string& text) { return printable(text); });
   nb::class_<Call>(module, "Call")
       .def(nb::new_([] { return std::make_shared<Call>(); }))
       .def("lend", &Call::lend)

@@ -43,7 +43,7 @@ using SummaryTuple = std::pair<std::map<std::string, std::uint64_t>, std::vector
 using Told = std::tuple<std::vector<ChangeTuple>, std::vector<AdviceTuple>, Texts, Texts>;
 
 struct Failure : std::exception {
-  explicit Failure(Error given) : error(std::move(given)) {}
+  explicit Failure(Error given) : error(without_signatures(std::move(given))) {}
   Error error;
 };
 

@@ -41,7 +41,7 @@ class _Line(str):
 
     @classmethod
     def _of(cls, text: str, **parts: object) -> Self:
-        line = cls(text)
+        line = cls(_core.printable(text))
         vars(line).update(parts)
         return line
 

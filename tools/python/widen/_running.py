@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import queue
+import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from types import FrameType
 from typing import Any, TypeVar
 
 from . import _core
@@ -21,6 +24,35 @@ def _settle(outcome: Future[T], work: Callable[[], T]) -> None:
         outcome.set_result(work())
     except BaseException as error:
         outcome.set_exception(error)
+
+
+@contextmanager
+def raising_what_signals_raise() -> Iterator[None]:
+    """For a call that takes rows from Python on this thread.
+
+    Arrow's interface carries only a text, so the KeyboardInterrupt of a Ctrl-C inside a generator would come out as an
+    Error, which `except Exception` swallows.
+    """
+    raised: list[BaseException] = []
+
+    def note(handler: Callable[[int, FrameType | None], object], number: int, frame: FrameType | None) -> None:
+        try:
+            handler(number, frame)
+        except BaseException as error:
+            raised.append(error)
+            raise
+
+    with ExitStack() as handlers:
+        for number in signal.valid_signals() if threading.current_thread() is threading.main_thread() else ():
+            if callable(handler := signal.getsignal(number)):
+                signal.signal(number, partial(note, handler))
+                handlers.callback(signal.signal, number, handler)
+        try:
+            yield
+        except Exception:
+            if raised:
+                raise raised[0] from None
+            raise
 
 
 class Running:

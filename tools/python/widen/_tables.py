@@ -27,7 +27,7 @@ from ._results import (
     misfits_of,
     warn,
 )
-from ._running import OnProgress, Running
+from ._running import OnProgress, Running, raising_what_signals_raise
 
 OnBatch = Callable[[Batch], object]
 
@@ -154,7 +154,8 @@ def append(data: ArrowStream, table: Path, *, auto: bool = True, **options: Opti
     require_loader()
     call = _core.Call()
     # It stays on this thread, since the stream may come from a cursor that is bound to it.
-    version, rows, schema = _core.append(call, stream_of(data), os.fspath(table), settings(options, None, auto))
+    with raising_what_signals_raise():
+        version, rows, schema = _core.append(call, stream_of(data), os.fspath(table), settings(options, None, auto))
     told = Told(call).update()
     warn(told.notes)
     return Appended(version, rows, schema, told.changes)
