@@ -196,7 +196,8 @@ TEST_CASE("to STRING and back gives the same values, under any recipe") {
          {"STRUCT<a: " + scalar + ">", "STRUCT<a: STRING>", R"({"a":)" + value + "}"},
          {"MAP<STRING, " + scalar + ">", "STRING", R"({"k":)" + value + "}"}}};
     const auto& [type, printed, json_value] = shapes[random.below(5)];
-    CAPTURE(type);
+    const std::string shown = type;
+    CAPTURE(shown);
     RetypedRows rows = json_rows(R"({"v":)" + json_value + "}", "v STRING");
     const std::string before = rows.as("v " + type);
     REQUIRE(rows.counts.rescued == 0);

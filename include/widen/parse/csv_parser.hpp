@@ -239,7 +239,6 @@ class CsvParser {
   /// An indexed row gives the header's columns their cells later.
   Status add_row(Batch& batch, const CsvRows& rows, bool is_indexed) {
     const std::size_t width = record_.cells.size();
-
     const bool whole = rows.is_whole(record_);
     if (options_.tuning.clues != Clues::ignored) note_clues(batch, rows, whole);
     const std::uint32_t row = narrow(batch.rows());

@@ -223,7 +223,6 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
   std::mutex mutex_;
   std::shared_ptr<StoreClient> client_;
   std::atomic<bool> has_region_ = false;
-
   std::atomic<bool> has_refused_ = false;
 };
 

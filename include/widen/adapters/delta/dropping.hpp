@@ -26,7 +26,7 @@ inline Result<std::optional<std::vector<std::string>>> read_drop_list(Storage& s
                        "Finish it with the release of widen that began it", drop_list_path(root));
   }
   lines.erase(lines.begin());
-  for (std::string& line : lines) line = root + "/" + percent_decoded(line);
+  for (std::string& line : lines) line = percent_decoded(line).insert(0, root + "/");
   // Whoever can write to the table must not have files deleted elsewhere.
   std::erase_if(lines, [&](const std::string& path) {
     return !is_below(path, root) || path.find("/../") != std::string::npos || canonical_location(path) != path;

@@ -28,8 +28,8 @@ inline std::int64_t digest_of(const std::vector<FileRecord>& records) {
 inline Error checkpoint_mismatch(const std::string& problem) {
   return input_error(errors::checkpoint_mismatch, problem,
                      "Give the table and the checkpoint that belong together. Or start a new checkpoint: with "
-                     "includeExistingFiles=false if "
-                     "the table has the rows of the files that are there, and without if it has none of them");
+                     "includeExistingFiles=false if the table has the rows of the files that are there, and without if "
+                     "it has none of them");
 }
 
 /// The oldest, up to the limits of a batch.

@@ -26,18 +26,18 @@ struct Listing {
 
 /// A link such as `latest.csv` that leads to another file now is no cause to hold anything, if that file has a path of
 /// its own in the source.
-inline Status sort_out_links(LoadContext& load, std::vector<std::pair<StoredFile, FileRecord>> links,
+inline Status sort_out_links(LoadContext& load, const std::vector<std::pair<StoredFile, FileRecord>>& links,
                              Listing& listing) {
   if (links.empty()) return {};
   LinkResolver resolver;
   std::set<std::string> reached;
   for (const StoredFile& file : listing.due) reached.insert(resolver.real_path(file.path));
   for (const std::string& path : listing.known) reached.insert(resolver.real_path(path));
-  for (auto& [file, known] : links) {
+  for (const auto& [file, known] : links) {
     if (!reached.contains(resolver.real_path(file.path))) {
-      WIDEN_TRY(is_settled_file_due(load, file, std::move(known), listing.changed));
+      WIDEN_TRY(is_settled_file_due(load, file, known, listing.changed));
     } else if (is_held(known)) {
-      release(load, std::move(known), listing.changed);
+      release(load, known, listing.changed);
     }
   }
   return {};
@@ -75,7 +75,7 @@ inline Result<Listing> sort_out(LoadContext& load, std::vector<StoredFile> files
       }
     }
   }
-  WIDEN_TRY(sort_out_links(load, std::move(links), listing));
+  WIDEN_TRY(sort_out_links(load, links, listing));
   return listing;
 }
 

@@ -196,7 +196,6 @@ class QueueFeed {
 
   std::shared_ptr<MessageQueue> queue_;
   std::shared_ptr<FolderSource> source_;
-
   StoreUrl root_;
   std::set<std::string> seen_;  ///< The messages of this round.
   std::set<std::string> listed_for_;
