@@ -60,6 +60,7 @@ inline Status keep_earlier_delivery(FileSource& source, FileRecord known, std::v
   const Result<std::optional<StoredFile>> moved = find_elsewhere(source, known.move_location);
   WIDEN_TRY(moved);
   if (!*moved || (*moved)->size != known.file.size) return {};
+  if (known.loaded_as.empty()) known.loaded_as = known.file.path;
   known.file = **moved;
   known.archive_mode = CleanSource::off;
   known.archive_micros = now_micros();
