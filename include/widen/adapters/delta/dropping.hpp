@@ -26,7 +26,8 @@ inline Result<std::optional<std::vector<std::string>>> read_drop_list(Storage& s
                        "Finish it with the release of widen that began it", drop_list_path(root));
   }
   lines.erase(lines.begin());
-  for (std::string& line : lines) line = percent_decoded(line).insert(0, root + "/");
+  const std::string folder = root + "/";
+  for (std::string& line : lines) line = folder + percent_decoded(line);
   // Whoever can write to the table must not have files deleted elsewhere.
   std::erase_if(lines, [&](const std::string& path) {
     return !is_below(path, root) || path.find("/../") != std::string::npos || canonical_location(path) != path;
