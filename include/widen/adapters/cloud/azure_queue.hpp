@@ -6,6 +6,7 @@
 #include <azure/core/base64.hpp>
 #include <azure/core/internal/http/pipeline.hpp>
 #include <azure/identity/default_azure_credential.hpp>
+#include <azure/storage/common/internal/constants.hpp>
 #include <azure/storage/common/internal/shared_key_policy.hpp>
 #include <azure/storage/common/internal/storage_per_retry_policy.hpp>
 #include <azure/storage/common/internal/storage_service_version_policy.hpp>
