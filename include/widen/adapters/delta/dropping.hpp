@@ -27,7 +27,7 @@ inline Result<std::optional<std::vector<std::string>>> read_drop_list(Storage& s
   }
   lines.erase(lines.begin());
   const std::string folder = root + "/";
-  for (std::string& line : lines) line = folder + percent_decoded(line);
+  for (std::string& line : lines) line = std::string(folder).append(percent_decoded(line));
   // Whoever can write to the table must not have files deleted elsewhere.
   std::erase_if(lines, [&](const std::string& path) {
     return !is_below(path, root) || path.find("/../") != std::string::npos || canonical_location(path) != path;
