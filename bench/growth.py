@@ -8,9 +8,10 @@ import sqlite3
 import tempfile
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
-from measure import Cost, print_head, print_row, run_checked, run_widen
+from measure import Cost, best_seconds, print_head, print_row, run_checked, run_widen
 
 
 def load(folder: Path, *more: str) -> list[str | Path]:
@@ -49,16 +50,16 @@ def line_of_commas(folder: Path, commas: int) -> Cost:
 
 def cleaning(folder: Path, records: int) -> Cost:
     """The records of the files that were cleaned earlier are copies of one, since to load them would take long."""
-    command = load(folder, "--auto", "-ocleanSource=DELETE", "-ocleanSource.retentionDuration=8 days")
+    command = load(folder, "--auto", "-ocleanSource=MOVE", f"-ocleanSource.moveDestination={folder}/done")
+    command.append("-ocleanSource.retentionDuration=0s")
     (folder / "in/a.csv").write_text("v\n1\n")
     run_checked(*command)
     with closing(sqlite3.connect(folder / "table/_widen/checkpoint/files.sqlite")) as state, state:
         path, *rest = state.execute("SELECT * FROM files").fetchone()
         copies = ([path + b"%d" % number, *rest] for number in range(records))
         state.executemany(f"INSERT INTO files VALUES (?{', ?' * len(rest)})", copies)
-    for number in range(100):
-        (folder / f"in/{number}.csv").write_text("v\n1\n")
-    return run_checked(*command, "-omaxFilesPerTrigger=1")
+    (folder / "in/b.csv").write_text("v\n1\n")
+    return run_checked(*command)
 
 
 JOBS: dict[str, tuple[Callable[[Path, int], Cost], int]] = {
@@ -66,20 +67,20 @@ JOBS: dict[str, tuple[Callable[[Path, int], Cost], int]] = {
     "`retype` of one of the columns": (wide_retype, 1000),
     "`load` of 20,000 rows, each with one of the keys": (sparse_keys, 2000),
     "`read --sniff` of a line of commas": (line_of_commas, 1_000_000),
-    "100 batches under `cleanSource`, after older files": (cleaning, 30_000),
+    "`load` and MOVE of one file, after files that were moved": (cleaning, 30_000),
 }
 
 
-def seconds(job: Callable[[Path, int], Cost], size: int) -> float:
+def run(job: Callable[[Path, int], Cost], size: int) -> Cost:
     with tempfile.TemporaryDirectory() as name:
         (Path(name) / "in").mkdir()
-        return job(Path(name), size).seconds
+        return job(Path(name), size)
 
 
 def main() -> None:
     print_head("Job", "How many", "Seconds", "With ten times as many")
     for name, (job, size) in JOBS.items():
-        times = (min(seconds(job, size * factor) for _ in range(3)) for factor in (1, 10))
+        times = best_seconds(3, partial(run, job, size), partial(run, job, 10 * size))
         print_row(name, f"{size:,}", *(f"{time:.2f}" for time in times))
 
 
