@@ -16,6 +16,8 @@ if HAS_ARROW:
     import polars
     import pyarrow
 
+MOVE = "-o cleanSource=MOVE -o cleanSource.moveDestination=done -o cleanSource.retentionDuration=0s"
+
 
 def in_any_order(table):
     return sorted(map(repr, table.to_pylist()))

@@ -7,8 +7,7 @@ from contextlib import closing
 
 from statements import SqlTest
 from support import STORED
-
-MOVE = "-o cleanSource=MOVE -o cleanSource.moveDestination=done -o cleanSource.retentionDuration=0s"
+from tables import MOVE
 
 
 class Copies(SqlTest):

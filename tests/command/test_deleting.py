@@ -9,8 +9,8 @@ from contextlib import closing
 
 from faults import FaultTest
 from support import STORED
+from tables import MOVE
 
-MOVE = "-o cleanSource=MOVE -o cleanSource.moveDestination=done -o cleanSource.retentionDuration=0s"
 VACUUM = "SET spark.databricks.delta.retentionDurationCheck.enabled = false; VACUUM t RETAIN 0 HOURS"
 
 

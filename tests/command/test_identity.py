@@ -7,8 +7,7 @@ import sqlite3
 from contextlib import closing
 
 from statements import SqlTest
-
-MOVE = "-o cleanSource=MOVE -o cleanSource.moveDestination=done -o cleanSource.retentionDuration=0s"
+from tables import MOVE
 
 
 class IdentityTest(SqlTest):
