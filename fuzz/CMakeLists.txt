@@ -1,13 +1,9 @@
 # The tests use these too, so they are there with or without the fuzzers.
-add_library(widen_harness INTERFACE)
-add_library(widen::harness ALIAS widen_harness)
-target_include_directories(widen_harness INTERFACE .)
-target_link_libraries(widen_harness INTERFACE widen_own)
-
 find_package(EXPAT REQUIRED)
 add_library(widen_oracles STATIC oracles/cast_oracle.cpp oracles/csv_oracle.cpp oracles/json_oracle.cpp
             oracles/retype_oracle.cpp oracles/sniff_oracle.cpp oracles/xml_oracle.cpp)
-target_link_libraries(widen_oracles PUBLIC widen_harness PRIVATE EXPAT::EXPAT)
+target_include_directories(widen_oracles PUBLIC .)
+target_link_libraries(widen_oracles PUBLIC widen_own PRIVATE EXPAT::EXPAT)
 
 if(WIDEN_BUILD_FUZZERS)
   add_custom_target(fuzzers)

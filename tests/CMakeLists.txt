@@ -1,13 +1,13 @@
 find_package(doctest REQUIRED)
 
-set(topics arrow calendar cast cluster columns csv evolution json kernels lanes loader options plans properties reconcile released_adapters released_core rescue
+set(topics arrow calendar cast cluster columns csv evolution json kernels lanes loader options plans properties reconcile rescue
            retype sniff_layout sniff_properties sniff_values stored stores threads types values xml)
 list(TRANSFORM topics APPEND _test.cpp)
-add_executable(widen_tests main.cpp released_headers.cpp support.cpp ${topics})
+add_executable(widen_tests main.cpp support.cpp ${topics})
 target_link_libraries(widen_tests PRIVATE widen::loader widen_oracles doctest::doctest)
 target_compile_definitions(widen_tests PRIVATE WIDEN_STORED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 # These use the readers, which take most of the time to compile.
-set_source_files_properties(cluster_test.cpp loader_test.cpp released_adapters_test.cpp stores_test.cpp threads_test.cpp PROPERTIES UNITY_GROUP readers)
+set_source_files_properties(cluster_test.cpp loader_test.cpp stores_test.cpp threads_test.cpp PROPERTIES UNITY_GROUP readers)
 set_target_properties(widen_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 # The examples are small, and the code that they spend their time in is in the harness.
 target_compile_options(widen_tests PRIVATE -O0)
@@ -25,12 +25,6 @@ if(TARGET widen::arrow)
   # Header-only, so that the adapters and JSON are run that way too.
   target_link_libraries(example_load PRIVATE widen::loader widen::arrow widen_flags)
   target_compile_options(example_load PRIVATE -O0)
-endif()
-
-if(TARGET widen::arrow AND TARGET widen::avro AND TARGET widen::duckdb)
-  add_library(released_libraries OBJECT released_libraries.cpp)
-  target_link_libraries(released_libraries PRIVATE widen::files widen::arrow widen::avro widen::duckdb widen_own)
-  target_compile_options(released_libraries PRIVATE -O0)
 endif()
 
 if(WIDEN_BUILD_COMMAND)

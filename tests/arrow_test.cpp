@@ -1,12 +1,12 @@
 // The C Data and C Stream structures, read by hand. tests/command reads them with Arrow itself.
-#include "harness/harness.hpp"
+#include "oracles/oracles.hpp"
 #include "support.hpp"
 
 namespace widen::test { namespace {
 
 RecordBatch batch_of(const char* ddl, const std::string& lines) {
   return must(
-      detail::convert_with(fuzz::parser_of(FileFormat::json), {Options::automatic()}, lines, must(parse_ddl(ddl))));
+      detail::convert_with(oracles::parser_of(FileFormat::json), {Options::automatic()}, lines, must(parse_ddl(ddl))));
 }
 
 template <class T>

@@ -120,7 +120,7 @@ TEST_CASE("the same values, typed and as JSON, give the same rows and the same r
       }
     };
     disturb(disturb, to.fields, true);
-    CHECK(fuzz::compare_cast_with_json(text, from, to, options) == "");
+    CHECK(oracles::compare_cast_with_json(text, from, to, options) == "");
   }
 }
 

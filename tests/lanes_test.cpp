@@ -1,7 +1,6 @@
 // The shortcuts for real files, each on input that is made to reach it, against the way that takes none.
 #include <charconv>
 
-#include "harness/harness.hpp"
 #include "oracles/oracles.hpp"
 #include "random_export.hpp"
 #include "seeded.hpp"
@@ -11,17 +10,18 @@
 
 namespace widen::test { namespace {
 
-void check_every_way(FileFormat format, const fuzz::Trial& trial) {
+void check_every_way(FileFormat format, const testing::Trial& trial) {
   CAPTURE(trial.data);
-  REQUIRE(fuzz::check_tokens(fuzz::parser_of(format), trial) == "");
+  REQUIRE(testing::check_tokens(oracles::parser_of(format), trial) == "");
   const auto outcome = [&](const detail::Way& way) -> std::string {
-    const Result<Profile> profile = detail::profile_with(fuzz::parser_of(format), way, trial.data);
-    Result<Profile> quick = detail::profile_with(fuzz::parser_of(format), way, trial.data, {}, {ProfileDepth::advice});
+    const Result<Profile> profile = detail::profile_with(oracles::parser_of(format), way, trial.data);
+    Result<Profile> quick =
+        detail::profile_with(oracles::parser_of(format), way, trial.data, {}, {ProfileDepth::advice});
     if (!profile) return profile.error().to_string();
     // At this depth a settled column stops counting its texts, a little sooner or later.
     for (auto& column : detail::data_of(*quick).root.children) column.second.texts = 0;
-    const RecordBatch rows =
-        must(detail::convert_with(fuzz::parser_of(format), way, trial.data, must(infer(*profile, way.options)).schema));
+    const RecordBatch rows = must(
+        detail::convert_with(oracles::parser_of(format), way, trial.data, must(infer(*profile, way.options)).schema));
     return serialize(*profile) + serialize(*quick) + to_json_lines(rows) + std::to_string(rows.summary.null_markers);
   };
   const std::vector<detail::Way> ways = detail::ways_for(trial);
@@ -166,9 +166,9 @@ TEST_CASE("going on with further inputs gives the merge of their profiles") {
       Source source{std::to_string(order) + random.one_of({"", ".jsonl"}), order};
       if (random.below(2) == 0) source.partitions.emplace_back("p", random.one_of({"1", "300", "x", " "}));
       const std::string text = RandomData(static_cast<unsigned>(random.below(3))).text(format, random.below(12));
-      merged.merge(must(detail::profile_with(fuzz::parser_of(format), way, text, source)));
+      merged.merge(must(detail::profile_with(oracles::parser_of(format), way, text, source)));
       one ? detail::go_on_with(*one, source) : static_cast<void>(one.emplace(way.options, source));
-      REQUIRE(way.parse(fuzz::parser_of(format), text, {[&](const Batch& batch) { return one->consume(batch); }}));
+      REQUIRE(way.parse(oracles::parser_of(format), text, {[&](const Batch& batch) { return one->consume(batch); }}));
     }
     REQUIRE((serialize(one->take()) == serialize(merged)));
   });

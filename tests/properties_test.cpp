@@ -1,5 +1,4 @@
 #include "../fuzz/example/logfmt.hpp"
-#include "harness/harness.hpp"
 #include "oracles/oracles.hpp"
 #include "seeded.hpp"
 #include "widen/infer/profile_codec.hpp"
@@ -12,7 +11,7 @@ Options random_options(RandomData& random) {
 }
 
 Profile profile_of(FileFormat format, const std::string& text, const Options& options, std::uint64_t order = 0) {
-  return must(detail::profile_with(fuzz::parser_of(format), {options}, text, {std::to_string(order), order}));
+  return must(detail::profile_with(oracles::parser_of(format), {options}, text, {std::to_string(order), order}));
 }
 
 Profile merged(Profile first, const Profile& second) {
@@ -23,10 +22,10 @@ Profile merged(Profile first, const Profile& second) {
 TEST_CASE("first data: every way agrees, nothing vanishes, and the inferred schema holds it") {
   for_each_seed(36, [](RandomData& random, FileFormat format) {
     const std::string data = random.text(format, format == FileFormat::csv ? 200 : 70);
-    const fuzz::Trial trial{data, random_options(random)};
+    const testing::Trial trial{data, random_options(random)};
     CHECK(profile_of(format, data, trial.options).malformed() == 0);
-    CHECK(fuzz::check_tokens(fuzz::parser_of(format), trial) == "");
-    CHECK(fuzz::check_pipeline(fuzz::parser_of(format), trial) == "");
+    CHECK(testing::check_tokens(oracles::parser_of(format), trial) == "");
+    CHECK(testing::check_pipeline(oracles::parser_of(format), trial) == "");
   });
 }
 
@@ -35,20 +34,20 @@ TEST_CASE("drifting data: nothing vanishes, and the same input never stops twice
     const std::string earlier = random.text(format, 1 + random.below(3));
     const std::string data = RandomData(static_cast<unsigned>(random.below(1000))).text(format, 4);
     const std::string similar = random.text(format, 20);
-    fuzz::Trial trial{random.below(2) == 0 ? data : similar, random_options(random), earlier};
+    testing::Trial trial{random.below(2) == 0 ? data : similar, random_options(random), earlier};
     if (random.below(4) == 0) trial.options.schema_evolution_mode = EvolutionMode::rescue;
-    CHECK(fuzz::check_pipeline(fuzz::parser_of(format), trial) == "");
+    CHECK(testing::check_pipeline(oracles::parser_of(format), trial) == "");
   });
 }
 
 TEST_CASE("damaged data: every way agrees, and so do other parsers") {
   for_each_seed(300, [](RandomData& random, FileFormat format) {
     const std::string data = random.damaged(random.text(format, format == FileFormat::csv ? 8 : 2));
-    const fuzz::Trial trial{data, random_options(random)};
-    CHECK(fuzz::check_tokens(fuzz::parser_of(format), trial) == "");
-    CHECK(fuzz::check_pipeline(fuzz::parser_of(format), trial) == "");
-    CHECK(fuzz::compare_with_plain_csv(data) + fuzz::compare_with_json_dom(data.substr(0, data.find('\n'))) +
-              fuzz::compare_with_expat(data) ==
+    const testing::Trial trial{data, random_options(random)};
+    CHECK(testing::check_tokens(oracles::parser_of(format), trial) == "");
+    CHECK(testing::check_pipeline(oracles::parser_of(format), trial) == "");
+    CHECK(oracles::compare_with_plain_csv(data) + oracles::compare_with_json_dom(data.substr(0, data.find('\n'))) +
+              oracles::compare_with_expat(data) ==
           "");
   });
 }
@@ -88,7 +87,7 @@ TEST_CASE("a profile of less depth gives the same schema") {
     const Options options = random_options(random);
     const std::string text = random.text(format, 80);
     for (const ProfileDepth depth : {ProfileDepth::types, ProfileDepth::advice}) {
-      const Profile quick = must(detail::profile_with(fuzz::parser_of(format), {options}, text, {}, {depth}));
+      const Profile quick = must(detail::profile_with(oracles::parser_of(format), {options}, text, {}, {depth}));
       CHECK(to_ddl(must(infer(quick, options)).schema) ==
             to_ddl(must(infer(profile_of(format, text, options), options)).schema));
     }
@@ -101,7 +100,7 @@ TEST_CASE("among plain texts, a value that is more than text is still seen") {
   for (const char* rare : {"N/A", "\"None\"", "TRUE", "-Infinity", " true", "Inf ", "1e+5", "2025-03-09T10:00Z", "gone",
                            "\"gone\"", "\"\"", "é", "1.5x"}) {
     for (const char* setting : {"nullValue=gone", "escape=\\", "sep=;"})
-      CHECK(fuzz::check<Csv>({texts + rare + "\n", options_of({setting})}) == "");
+      CHECK(testing::check<Csv>({texts + rare + "\n", options_of({setting})}) == "");
   }
 }
 
@@ -109,15 +108,15 @@ TEST_CASE("the pipeline property tells a false refusal from a right one") {
   const Options narrow = options_of({"maxColumns=20"});
   std::string wide;
   for (int key = 0; key < 30; ++key) wide += "k" + std::to_string(key) + "=1 ";
-  CHECK(fuzz::check_pipeline(fuzz::parse_as<Logfmt>, {wide, narrow}) == "");
+  CHECK(testing::check_pipeline(testing::parse_as<Logfmt>, {wide, narrow}) == "");
   // From its third run on, which is the one that profiles, this format refuses what it took before.
-  const fuzz::Parser moody = [](std::span<const std::string_view> chunks, const Options& options,
-                                fuzz::CallbackSink sink) -> Status {
+  const testing::Parser moody = [](std::span<const std::string_view> chunks, const Options& options,
+                                   testing::CallbackSink sink) -> Status {
     static int runs = 0;
     if (++runs > 2 && !chunks.empty()) return Error{ErrorKind::bad_input, errors::too_many_fields};
-    return fuzz::parse_as<Logfmt>(chunks, options, std::move(sink));
+    return testing::parse_as<Logfmt>(chunks, options, std::move(sink));
   };
-  CHECK(fuzz::check_pipeline(moody, {"a=1\n", narrow}).starts_with("sound data is refused"));
+  CHECK(testing::check_pipeline(moody, {"a=1\n", narrow}).starts_with("sound data is refused"));
 }
 
 /// Skips the line that the end of a window cuts.
@@ -134,8 +133,8 @@ struct Forgetful : Logfmt {
 TEST_CASE("the harness passes a sound format of a user's, and catches one that depends on its window") {
   std::string lines;
   for (int i = 0; i < 40; ++i) lines += "level=info ms=" + std::to_string(i * 37) + "\n";
-  CHECK(fuzz::check<Logfmt>({lines}) == "");
-  CHECK(fuzz::check<Forgetful>({lines}).starts_with("the cells differ"));
+  CHECK(testing::check<Logfmt>({lines}) == "");
+  CHECK(testing::check<Forgetful>({lines}).starts_with("the cells differ"));
 }
 
 }  // namespace

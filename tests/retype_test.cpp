@@ -11,7 +11,7 @@ class RetypedRows {
  public:
   RetypedRows(FileFormat format, const std::string& text, const std::string& ddl) : format_(format) {
     const Options options = options_of({"schemaEvolutionMode=rescue", "header=true"});
-    rows_ = must(detail::convert_with(fuzz::parser_of(format), {options}, text, must(parse_ddl(ddl))));
+    rows_ = must(detail::convert_with(oracles::parser_of(format), {options}, text, must(parse_ddl(ddl))));
   }
 
   RetypeCounts counts;
@@ -212,7 +212,7 @@ TEST_CASE("whatever the drift and the retypes, each value is in its column or re
     CAPTURE(seed);
     RandomData random(seed);
     const FileFormat format = std::array{FileFormat::csv, FileFormat::json, FileFormat::xml}[seed % 3];
-    const fuzz::Parser parser = fuzz::parser_of(format);
+    const testing::Parser parser = oracles::parser_of(format);
     const Options reading = options_of({"rowTag=r", "schemaEvolutionMode=rescue", "header=true", "sep=,"});
     // The schema is that of other data, so that much is rescued.
     const std::string earlier = RandomData(seed / 2).text(format, 2);
@@ -220,7 +220,7 @@ TEST_CASE("whatever the drift and the retypes, each value is in its column or re
     const std::string text = random.text(format, 12);
     RecordBatch rows = must(detail::convert_with(parser, {reading}, text, schema));
     testing::Records input;
-    REQUIRE(fuzz::read_records(format, text, reading, input));
+    REQUIRE(oracles::read_records(format, text, reading, input));
     REQUIRE(detail::find_lost_value(input, to_json_lines(rows), reading) == "");
     for (int step = 0; step < 6; ++step) {
       const auto name = [&] { return random.one_of({"a", "b", "c", "d", "e", "f"}); };
@@ -228,7 +228,7 @@ TEST_CASE("whatever the drift and the retypes, each value is in its column or re
           random.below(5) == 0 ? "" : name() + random.one_of({" ", " ", ".a ", ".element "}) + any_type(random);
       const Options options =
           options_of(random.below(4) == 0 ? Strings{"rename[" + name() + "]=" + name()} : Strings());
-      REQUIRE(fuzz::retype_and_compare(rows, ddl, format, options) == "");
+      REQUIRE(oracles::retype_and_compare(rows, ddl, format, options) == "");
     }
   }
 }

@@ -18,7 +18,7 @@ void check_table(const RandomExport& written, const Sniffed& found) {
 
   const std::string lines = to_json_lines(batch);
   testing::Records output;
-  REQUIRE(fuzz::read_records(FileFormat::json, lines, {}, output));
+  REQUIRE(oracles::read_records(FileFormat::json, lines, {}, output));
   for (std::size_t column = 0; column < width; ++column) {
     const Field& field = schema.fields[column];
     const auto is_about_it = [&](const Advice& advice) {
@@ -43,7 +43,8 @@ TEST_CASE("sniffing gives the table that was written, or its text with advice, a
     Result<Sniffed> found = sniff<Csv>(written.text);
     if (class_of(found) == "AMBIGUOUS_SEPARATOR") continue;  // A few rows with commas in them can prove no separator.
     check_table(written, must(std::move(found)));
-    if (seed % 20 == 1) REQUIRE(fuzz::check_sniffing(fuzz::parse_as<Csv>, {written.text, Options::sniffing()}) == "");
+    if (seed % 20 == 1)
+      REQUIRE(oracles::check_sniffing(testing::parse_as<Csv>, {written.text, Options::sniffing()}) == "");
   }
 }
 

@@ -3,13 +3,38 @@
 
 #include "scratch_folder.hpp"
 #include "support.hpp"
+#include "widen/adapters/loader/file_state.hpp"
 #include "widen/adapters/read/schema_store.hpp"
 #include "widen/infer/profile_codec.hpp"
 #include "widen/infer/profile_migration.hpp"
 #include "widen/infer/resolve.hpp"
 #include "widen/infer/sniff.hpp"
+#include "widen/values/shape.hpp"
 
 namespace widen::test { namespace {
+
+template <class... Enums>
+constexpr bool count_from_zero(Enums... values) {
+  int next = 0;
+  return (... && (static_cast<int>(values) == next++));
+}
+
+// Profiles and checkpoints store the numbers of these enumerators, so a new one goes at the end.
+static_assert(count_from_zero(FileFormat::csv, FileFormat::json, FileFormat::xml, FileFormat::parquet, FileFormat::avro,
+                              FileFormat::orc, FileFormat::text, FileFormat::binary_file));
+static_assert(count_from_zero(Syntax::csv, Syntax::json, Syntax::xml));
+static_assert(count_from_zero(Role::member, Role::attribute, Role::text, Role::element, Role::surplus,
+                              Role::partition));
+static_assert(count_from_zero(detail::Range::int8, detail::Range::int16, detail::Range::int32, detail::Range::int64,
+                              detail::Range::beyond));
+using detail::Kind;
+static_assert(count_from_zero(Kind::null, Kind::blank, Kind::boolean, Kind::integer, Kind::fraction, Kind::special,
+                              Kind::date, Kind::local_time, Kind::placed_time, Kind::zoned_time, Kind::text,
+                              Kind::object, Kind::array));
+static_assert(count_from_zero(CleanSource::off, CleanSource::move, CleanSource::remove));
+static_assert(count_from_zero(Ingestion::pending, Ingestion::processing, Ingestion::ingested,
+                              Ingestion::skipped_corrupted, Ingestion::skipped_missing, Ingestion::excluded,
+                              Ingestion::unfinished, Ingestion::skipped_link, Ingestion::failed));
 
 std::string stored_profile(const std::string& name = "profile-1.bin") {
   std::ostringstream bytes;

@@ -15,7 +15,7 @@ void erase_all(std::string& text, const std::string& part) {
 }
 
 Status read_next(FileFormat format, const std::string& input, const Options& options, Schema& schema, Outcome& out) {
-  const fuzz::Parser parser = fuzz::parser_of(format);
+  const testing::Parser parser = oracles::parser_of(format);
   const Result<Profile> profile = detail::profile_with(parser, {options}, input);
   WIDEN_TRY(profile);
   const Result<Evolution> step = evolve(schema, *profile, options);
@@ -81,8 +81,9 @@ Outcome read(FileFormat format, const Strings& inputs, const Strings& settings) 
   Schema schema;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     // Every example is also held to the properties, on every instruction set.
-    const fuzz::Trial trial{inputs[i], options, i == 0 ? std::string_view() : inputs[i - 1]};
-    CHECK(fuzz::check_tokens(fuzz::parser_of(format), trial) + fuzz::check_pipeline(fuzz::parser_of(format), trial) ==
+    const testing::Trial trial{inputs[i], options, i == 0 ? std::string_view() : inputs[i - 1]};
+    CHECK(testing::check_tokens(oracles::parser_of(format), trial) +
+              testing::check_pipeline(oracles::parser_of(format), trial) ==
           "");
     if (const Status status = read_next(format, inputs[i], options, schema, out); !status) {
       return {"[" + status.error().error_class + "]", {}, {}, {}, {}, {}, status.error()};
@@ -94,13 +95,13 @@ Outcome read(FileFormat format, const Strings& inputs, const Strings& settings) 
 Outcome sniffed(FileFormat format, const Strings& inputs, const Strings& settings) {
   Strings with_sniff = settings;
   with_sniff.insert(with_sniff.begin(), "sniff=true");
-  const fuzz::Parser parser = fuzz::parser_of(format);
+  const testing::Parser parser = oracles::parser_of(format);
   Outcome out;
   Schema schema;
   Recipe recipe;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     Options options = options_of(with_sniff);
-    CHECK(fuzz::check_sniffing(parser, {inputs[i], options, i == 0 ? std::string_view() : inputs[i - 1]}) == "");
+    CHECK(oracles::check_sniffing(parser, {inputs[i], options, i == 0 ? std::string_view() : inputs[i - 1]}) == "");
     REQUIRE(apply_recipe(options, recipe));
     const Survey survey = [&](const Options& tried, const ProfileScope& scope) {
       return detail::profile_with(parser, {tried}, inputs[i], {}, scope);
@@ -130,7 +131,7 @@ Strings explained(FileFormat format, const std::string& text, const Strings& set
   const Options options = options_of(settings);
   Strings lines;
   for (const Explanation& row :
-       must(explain(must(detail::profile_with(fuzz::parser_of(format), {options}, text)), options))) {
+       must(explain(must(detail::profile_with(oracles::parser_of(format), {options}, text)), options))) {
     lines.push_back(std::to_string(row.nulls) + " nulls; " + row.reason +
                     (row.advice.empty() ? "" : "; " + row.advice));
   }

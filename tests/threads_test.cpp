@@ -1,5 +1,5 @@
 #include "example/logfmt.hpp"
-#include "harness/harness.hpp"
+#include "oracles/oracles.hpp"
 #include "random_export.hpp"
 #include "scratch_folder.hpp"
 #include "support.hpp"

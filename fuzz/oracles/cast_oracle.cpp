@@ -1,6 +1,6 @@
 #include "oracles/oracles.hpp"
 
-namespace widen::fuzz {
+namespace widen::oracles {
 
 namespace {
 
@@ -56,4 +56,4 @@ std::string compare_cast_with_json(std::string_view lines, const Schema& from, c
              : "a cast to " + to_ddl(to) + " differs from JSON" + detail::first_difference(expected, actual);
 }
 
-}  // namespace widen::fuzz
+}  // namespace widen::oracles

@@ -3,7 +3,7 @@
 
 #include "oracles/oracles.hpp"
 
-namespace widen::fuzz {
+namespace widen::oracles {
 namespace {
 
 using Table = std::vector<std::vector<std::string>>;
@@ -65,4 +65,4 @@ std::string compare_with_plain_csv(std::string_view text) {
   return actual == *expected && records.malformed.empty() ? "" : "RFC 4180 text gives other cells";
 }
 
-}  // namespace widen::fuzz
+}  // namespace widen::oracles

@@ -3,7 +3,7 @@
 #include "oracles/oracles.hpp"
 #include "widen/base/simdjson.hpp"
 
-namespace widen::fuzz {
+namespace widen::oracles {
 namespace {
 
 using simdjson::dom::element;
@@ -63,4 +63,4 @@ std::string compare_with_json_dom(std::string_view line) {
   return records.rows.size() == 1 && is_same(records.rows[0], root) ? "" : "simdjson finds other values";
 }
 
-}  // namespace widen::fuzz
+}  // namespace widen::oracles

@@ -4,9 +4,25 @@
 #include <string>
 #include <string_view>
 
-#include "harness/harness.hpp"
+#include "widen/json.hpp"
+#include "widen/testing/harness.hpp"
 
-namespace widen::fuzz {
+namespace widen::oracles {
+
+using namespace testing;
+
+inline Parser parser_of(FileFormat format) {
+  if (format == FileFormat::csv) return parse_as<Csv>;
+  return format == FileFormat::json ? parse_as<Json> : parse_as<Xml>;
+}
+
+/// Gives the parser of the format that the options name, or else of the one that the first byte suggests.
+inline Parser likely_parser(const Trial& trial) {
+  const FileFormat likely = trial.data.starts_with('<')           ? FileFormat::xml
+                            : trial.data.find_first_of("{[") == 0 ? FileFormat::json
+                                                                  : FileFormat::csv;
+  return parser_of(trial.options.format.value_or(likely));
+}
 
 /// A byte-by-byte reader of RFC 4180, for text that keeps to it.
 std::string compare_with_plain_csv(std::string_view text);
@@ -38,4 +54,4 @@ inline bool is_plain_start(std::string_view text) {
   return text.substr(0, 4).find_first_of(std::string_view("\0\x1F\x03\xEF\xB5", 5)) == std::string_view::npos;
 }
 
-}  // namespace widen::fuzz
+}  // namespace widen::oracles

@@ -1,7 +1,7 @@
 #include "oracles/oracles.hpp"
 #include "widen/convert/retype.hpp"
 
-namespace widen::fuzz {
+namespace widen::oracles {
 
 namespace {
 
@@ -61,4 +61,4 @@ std::string retype_and_compare(RecordBatch& rows, std::string_view ddl, FileForm
   return {};
 }
 
-}  // namespace widen::fuzz
+}  // namespace widen::oracles

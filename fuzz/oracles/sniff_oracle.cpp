@@ -1,6 +1,6 @@
 #include "oracles/oracles.hpp"
 
-namespace widen::fuzz {
+namespace widen::oracles {
 namespace {
 
 Result<Sniffed> sniff_in(Parser parser, const detail::Way& way, std::string_view data, const Schema& known) {
@@ -67,4 +67,4 @@ std::string check_sniffing(Parser parser, const Trial& trial) {
   return fault.empty() ? check_pipeline(parser, settled) : fault;
 }
 
-}  // namespace widen::fuzz
+}  // namespace widen::oracles

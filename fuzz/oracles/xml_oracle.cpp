@@ -5,7 +5,7 @@
 
 #include "oracles/oracles.hpp"
 
-namespace widen::fuzz {
+namespace widen::oracles {
 namespace {
 
 /// The attributes and the pieces of text inside the rows, in order, each with its path.
@@ -96,4 +96,4 @@ std::string compare_with_expat(std::string_view document) {
   return leaves == expat.leaves || contains(document, ":nil") ? "" : "expat finds other values";
 }
 
-}  // namespace widen::fuzz
+}  // namespace widen::oracles

@@ -2,7 +2,7 @@
 // once its maps are declared as arrays, and the blocks of a file hold no more bytes than the file.
 #include <sstream>
 
-#include "harness/harness.hpp"
+#include "oracles/oracles.hpp"
 #include "widen/adapters/avro/header.hpp"
 #include "widen/adapters/avro/library_schema.hpp"
 #include "widen/adapters/avro/types.hpp"
@@ -45,5 +45,5 @@ std::string check_input(const std::string& bytes) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  return widen::fuzz::verdict(check_input(std::string(widen::fuzz::as_text(bytes, size))));
+  return widen::testing::verdict(check_input(std::string(widen::testing::as_text(bytes, size))));
 }

@@ -1,6 +1,6 @@
 // The reader of a Delta log, and all that is made of what it reads before a data file is opened. What it accepts is
 // printed, and reads back the same.
-#include "harness/harness.hpp"
+#include "oracles/oracles.hpp"
 #include "widen/adapters/delta/load_records.hpp"
 #include "widen/adapters/duckdb/rounding_guard.hpp"
 
@@ -63,5 +63,5 @@ std::string check_log(std::string_view lines) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  return widen::fuzz::verdict(check_log(widen::fuzz::as_text(bytes, size)));
+  return widen::testing::verdict(check_log(widen::testing::as_text(bytes, size)));
 }

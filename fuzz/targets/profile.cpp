@@ -1,5 +1,5 @@
 // The reader of stored profiles: whatever it accepts can be stored, merged, explained and evolved over.
-#include "harness/harness.hpp"
+#include "oracles/oracles.hpp"
 #include "widen/infer/evolve.hpp"
 #include "widen/infer/explain.hpp"
 #include "widen/infer/profile_codec.hpp"
@@ -24,6 +24,6 @@ std::string check_profile(const Profile& profile) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  const Result<Profile> profile = parse_profile(fuzz::as_text(bytes, size));
-  return profile ? fuzz::verdict(check_profile(*profile)) : 0;
+  const Result<Profile> profile = parse_profile(testing::as_text(bytes, size));
+  return profile ? testing::verdict(check_profile(*profile)) : 0;
 }

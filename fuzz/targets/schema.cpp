@@ -1,5 +1,5 @@
 // The readers of DDL, hints and schema JSON: what they accept is printed, and reads back the same.
-#include "harness/harness.hpp"
+#include "oracles/oracles.hpp"
 #include "widen/types/change.hpp"
 #include "widen/types/hints.hpp"
 #include "widen/types/schema_json.hpp"
@@ -20,9 +20,9 @@ std::string check_schema(const Schema& schema) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  const fuzz::Trial trial = fuzz::trial_from(fuzz::as_text(bytes, size));
+  const testing::Trial trial = testing::trial_from(testing::as_text(bytes, size));
   Result<Schema> schema = trial.data.starts_with('{') ? parse_schema_json(trial.data) : parse_ddl(trial.data);
   if (!schema) return 0;
   if (const auto hints = detail::parse_hints(trial.earlier)) detail::apply_hints(*schema, *hints);
-  return fuzz::verdict(check_schema(*schema));
+  return testing::verdict(check_schema(*schema));
 }

@@ -3,6 +3,6 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace widen;
-  const fuzz::Trial trial = fuzz::trial_from(fuzz::as_text(bytes, size), Options::sniffing());
-  return fuzz::verdict(fuzz::check_sniffing(fuzz::likely_parser(trial), trial));
+  const testing::Trial trial = testing::trial_from(testing::as_text(bytes, size), Options::sniffing());
+  return testing::verdict(oracles::check_sniffing(oracles::likely_parser(trial), trial));
 }

@@ -1,5 +1,5 @@
 // The SQL parser: what it hands to the engine is one statement, with whole quotes and brackets and no comment.
-#include "harness/harness.hpp"
+#include "oracles/oracles.hpp"
 #include "widen/adapters/sql/parser.hpp"
 
 namespace {
@@ -58,5 +58,5 @@ std::string check_script(std::string_view script) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  return widen::fuzz::verdict(check_script(widen::fuzz::as_text(bytes, size)));
+  return widen::testing::verdict(check_script(widen::testing::as_text(bytes, size)));
 }

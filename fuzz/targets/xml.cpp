@@ -2,7 +2,7 @@
 #include "oracles/oracles.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  using namespace widen::fuzz;
+  using namespace widen::oracles;
   const Trial trial = trial_from(as_text(bytes, size));
   return verdict(check_tokens(parser_of(widen::FileFormat::xml), trial) + compare_with_expat(trial.data));
 }

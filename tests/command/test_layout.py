@@ -30,9 +30,8 @@ ADAPTERS = [
 
 
 def includes_of_each_header():
-    """Less the forwarders, which lead from a released path to wherever the header is now."""
     texts = {path.relative_to(HEADERS).as_posix(): path.read_text() for path in HEADERS.rglob("*.[hi]pp")}
-    return {name: re.findall(r'#include "widen/(.*?)"', text) for name, text in texts.items() if text.count("\n") > 1}
+    return {name: re.findall(r'#include "widen/(.*?)"', text) for name, text in texts.items() }
 
 
 def level_of(header):
@@ -43,7 +42,7 @@ def level_of(header):
 
 
 class Layout(CommandTest):
-    def test_a_folder_includes_only_those_above_it_and_no_forwarder(self):
+    def test_a_folder_includes_only_those_above_it(self):
         includes = includes_of_each_header()
         for header, others in includes.items():
             for other in others:

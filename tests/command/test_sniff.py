@@ -49,11 +49,11 @@ class Sniffing(CommandTest):
         self.assertEqual(json.loads(row["_rescued_data"])["Day"], "7/24/2026")
         self.assertIn("warning: Day: the dates in d.csv do not keep to the column's order", self.said)
 
-    def test_a_location_without_a_recipe_keeps_the_first_format(self):
+    def test_a_location_has_one_format_with_a_recipe_or_without(self):
         self.rows("b.csv --auto -o schemaLocation=plain")
         self.rows("b.csv --sniff -o schemaLocation=sniffed")
         firsts = [(self.folder / name / "_schemas/0").read_text()[:3] for name in ("plain", "sniffed")]
-        self.assertEqual(firsts, ["v1\n", "v2\n"])
+        self.assertEqual(firsts, ["v2\n", "v2\n"])
 
     def test_the_printed_recipe_is_a_config_file(self):
         self.write("recipe.json", self.widen("sniff a.csv"))

@@ -1,10 +1,3 @@
-# pip may be given this folder in the place of the project's.
-if(CMAKE_BINARY_DIR STREQUAL CMAKE_CURRENT_BINARY_DIR)
-  cmake_minimum_required(VERSION 3.21)
-  project(widen_package LANGUAGES CXX)
-  add_subdirectory(../.. widen)
-  return()
-endif()
 if(SKBUILD AND NOT SKBUILD_PROJECT_VERSION STREQUAL PROJECT_VERSION)
   message(FATAL_ERROR "pyproject.toml has the version ${SKBUILD_PROJECT_VERSION}, and CMakeLists.txt ${PROJECT_VERSION}")
 endif()

@@ -69,7 +69,7 @@ class FileCheck {
     for (const RescuedValue& value : batch.rescued) {
       if (first_values_.size() < Summary::most_listed) first_values_.try_emplace(value.path, value.raw);
     }
-    const Array& rows = columns_of(batch);
+    const Array& rows = batch.arrays;
     if (check_not_null(*batch.schema, rows)) return;
     for (std::size_t i = 0; i < batch.schema->fields.size(); ++i) {
       const Schema column{{batch.schema->fields[i]}};

@@ -37,7 +37,7 @@ class Reader {
   /// Of the batches so far.
   const Summary& summary() const { return state_->summary; }
 
-  /// With what sniffing took. For `open_part` to read the same rows again it takes the next two, and a request with
+  /// With what sniffing took. For `open_task` to read the same rows again it takes the next two, and a request with
   /// this.
   Recipe recipe() const { return recipe_of(state_->set.request.options); }
   std::vector<Source> sources() const { return detail::sources_of(state_->set.inputs.files); }

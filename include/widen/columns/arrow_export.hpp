@@ -139,7 +139,7 @@ WIDEN_API void export_schema(const Schema& schema, ArrowSchema* out) {
 }
 
 WIDEN_API void export_columns(RecordBatch& batch, ArrowArray* out) {
-  detail::export_array(std::exchange(detail::columns_of(batch), {}), *out);
+  detail::export_array(std::exchange(batch.arrays, {}), *out);
 }
 
 WIDEN_API void export_stream(Schema schema, BatchSource next, ArrowArrayStream* out) {

@@ -14,7 +14,7 @@ namespace detail {
 template <class AfterRow>
 Status append_json_lines(const RecordBatch& batch, Buffer<char>& out, AfterRow after_row) {
   if (batch.rows() == 0) return {};
-  const JsonPrinter printer(Scalar{TypeId::structure}, batch.schema->fields, columns_of(batch));
+  const JsonPrinter printer(Scalar{TypeId::structure}, batch.schema->fields, batch.arrays);
   for (std::size_t row = 0; row < batch.rows(); ++row) {
     printer.append(out, row);
     out.push_back('\n');

@@ -15,43 +15,21 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-struct RecordBatch;
-
-namespace detail {
-
-inline Array& columns_of(RecordBatch& batch);
-inline const Array& columns_of(const RecordBatch& batch);
-
-/// A batch's values, as a struct array. They have a class of their own so that RecordBatch can stay an aggregate.
-class BatchColumns {
- public:
-  BatchColumns() = default;
-  BatchColumns(Array rows) : rows_(std::move(rows)) {}
-
- private:
-  friend Array& columns_of(RecordBatch& batch);
-  friend const Array& columns_of(const RecordBatch& batch);
-
-  Array rows_;
-};
-
-}  // namespace detail
-
 /// Some rows, and the account of how they were made.
 struct RecordBatch {
   std::shared_ptr<const Schema> schema;  ///< With the rescue column, last.
   Summary summary;
   std::vector<RescuedValue> rescued;
-  detail::BatchColumns columns;
+  detail::Array arrays;  ///< This is widen's own. Read the values with `column` or `export_columns`.
 
-  std::size_t rows() const { return detail::columns_of(*this).size(); }
+  std::size_t rows() const { return arrays.size(); }
 
   /// The name matches in any letter case. The view holds for as long as the batch has its columns.
   Result<ColumnView> column(std::string_view name) const { return view().field(name); }
   Result<ColumnView> column(std::size_t position) const { return view().field(position); }
 
  private:
-  ColumnView view() const { return detail::view_of(schema.get(), detail::columns_of(*this)); }
+  ColumnView view() const { return detail::view_of(schema.get(), arrays); }
 };
 
 /// Gives the next batch, or none at the end.
@@ -98,9 +76,6 @@ WIDEN_API Result<RecordBatch> import_columns(const ArrowSchema* schema, const Ar
 WIDEN_API Result<Rows> import_stream(ArrowArrayStream* stream);
 
 namespace detail {
-
-inline Array& columns_of(RecordBatch& batch) { return batch.columns.rows_; }
-inline const Array& columns_of(const RecordBatch& batch) { return batch.columns.rows_; }
 
 /// A structure of Arrow's C interfaces that is released at the end of its scope, unless it was before.
 template <class Struct>

@@ -16,7 +16,7 @@ inline Rows first_rows(Rows rows, std::uint64_t count) {
   rows.next = [next = std::move(rows.next), left = std::make_shared<std::uint64_t>(count)] {
     Result<std::optional<RecordBatch>> batch = *left == 0 ? std::optional<RecordBatch>() : next();
     if (!batch || !*batch) return batch;
-    if ((*batch)->rows() > *left) detail::columns_of(**batch).truncate(*left);
+    if ((*batch)->rows() > *left) (*batch)->arrays.truncate(*left);
     *left -= (*batch)->rows();
     return batch;
   };
@@ -34,8 +34,7 @@ inline Result<std::function<BatchSource()>> keep_in_memory(const BatchSource& ne
     return [kept, at = std::make_shared<std::size_t>(0)]() -> Result<std::optional<RecordBatch>> {
       if (*at == kept->size()) return std::optional<RecordBatch>();
       const RecordBatch& batch = (*kept)[(*at)++];
-      return std::optional(
-          RecordBatch{batch.schema, batch.summary, {}, detail::columns_of(batch).slice(0, batch.rows())});
+      return std::optional(RecordBatch{batch.schema, batch.summary, {}, batch.arrays.slice(0, batch.rows())});
     };
   });
 }

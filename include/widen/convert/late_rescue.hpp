@@ -21,14 +21,14 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 inline void rescue_texts(RecordBatch& batch, std::size_t column, const std::function<bool(std::string_view)>& is_held,
                          const Options& options, const Source& source, bool lists_rescued_values) {
   const Field& field = batch.schema->fields[column];
-  Array& values = columns_of(batch).children[column];
+  Array& values = batch.arrays.children[column];
   const auto stays = [&](std::size_t row) { return !values.validity[row] || is_held(values.text(row)); };
   std::size_t first = 0;
   while (first < values.size() && stays(first)) ++first;
   if (first == values.size()) return;
 
   const bool rescues = !rescue_column(options).empty();
-  Array& old_rescued = columns_of(batch).children.back();
+  Array& old_rescued = batch.arrays.children.back();
   const JsonPrinter printer(field.type, values);
   const RescuedObject object(options, source.full_path());
   Array kept(field.type);

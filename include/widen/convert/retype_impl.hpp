@@ -141,7 +141,7 @@ WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const O
   const Options lossless = detail::for_retype(options);
   WIDEN_TRY(detail::check_options(lossless));
   WIDEN_TRY(detail::check_spellings(lossless));
-  detail::Array& in = detail::columns_of(rows);
+  detail::Array& in = rows.arrays;
   if (!rows.schema || in.children.size() != rows.schema->fields.size())
     return detail::usage_error(errors::field_not_found, "The batch has no columns", "Retype it before it is exported");
   const auto position_of_rescued = [&](const std::vector<Field>& fields) {

@@ -39,10 +39,10 @@ class TypedConverter {
     const std::size_t rows = in.rows();
     Type from = Type::structure(in.schema->fields);
     avoid_own_names(from.fields, options_);
-    add_partitions(from.fields, columns_of(in));
-    CastColumn result = caster_.cast(from, std::move(columns_of(in)), data_);
+    add_partitions(from.fields, in.arrays);
+    CastColumn result = caster_.cast(from, std::move(in.arrays), data_);
     RecordBatch out{schema_, {}, {}, std::move(result.column)};
-    std::vector<Array>& columns = columns_of(out).children;
+    std::vector<Array>& columns = out.arrays.children;
     if (options_.include_metadata) columns.emplace_back(metadata_type()).append_copies(metadata_of(source_), rows);
 
     std::vector<Entry> entries;
@@ -58,7 +58,7 @@ class TypedConverter {
     if (rescues_) columns.push_back(rescued_data(entries, rows));
     for (const Entry& entry : lists_rescued_values ? std::span(entries) : std::span<Entry>())
       out.rescued.push_back({entry.row, entry.misfits->path, *entry.json, entry.misfits->reason});
-    if (!columns_of(out).overflows_offsets()) return out;
+    if (!out.arrays.overflows_offsets()) return out;
     return input_error(errors::batch_too_large, "A column holds more than the 2 GiB that Arrow allows",
                        "Give smaller batches", source_.name);
   }
@@ -119,7 +119,7 @@ class TypedConverter {
 WIDEN_API Result<RecordBatch> cast(RecordBatch rows, const Schema& schema, const Options& options,
                                    const Source& source) {
   WIDEN_TRY(detail::check_options(options));
-  if (!rows.schema || detail::columns_of(rows).children.size() != rows.schema->fields.size())
+  if (!rows.schema || rows.arrays.children.size() != rows.schema->fields.size())
     return detail::usage_error(errors::field_not_found, "The batch has no columns", "Cast it before it is exported");
   return detail::TypedConverter(schema, options, source).convert(std::move(rows), true);
 }

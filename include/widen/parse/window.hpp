@@ -88,6 +88,4 @@ struct Parsed {
   bool stopped = false;  ///< A record starts at `used`, which is at or past the window's `stop`.
 };
 
-using Progress = Parsed;  ///< Its name in release 0.1.0.
-
 }}  // namespace widen

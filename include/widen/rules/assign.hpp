@@ -33,7 +33,7 @@ inline Result<Array> assign(const std::vector<Assignment>& assignments, RecordBa
     }
     Result<Array> column =
         caster.cast_or_fail(batch.schema->fields[assignment.source].type,
-                            std::move(columns_of(batch).children[assignment.source]), *field, path, overflow);
+                            std::move(batch.arrays.children[assignment.source]), *field, path, overflow);
     WIDEN_TRY(column);
     *place = *std::move(column);
   }

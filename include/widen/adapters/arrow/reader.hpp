@@ -226,7 +226,7 @@ inline Result<std::optional<RecordBatch>> next_batch(const ColumnarFile& file, c
   Schema named = *batch->schema;
   restore_names(named.fields, file.batches->schema()->fields());
   batch->schema = std::make_shared<const Schema>(std::move(named));
-  WIDEN_TRY(file.calendar.rebase(columns_of(*batch), file.instants));
+  WIDEN_TRY(file.calendar.rebase(batch->arrays, file.instants));
   return std::optional(*std::move(batch));
 }
 

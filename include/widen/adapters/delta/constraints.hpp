@@ -63,7 +63,7 @@ inline Status check_constraints(const Metadata& metadata, const BatchSource& nex
     Result<std::optional<RecordBatch>> batch = has_ended ? std::optional<RecordBatch>() : next();
     has_ended = batch && !*batch;
     if (!batch || !*batch) return batch;
-    const Array& rows = columns_of(**batch);
+    const Array& rows = (*batch)->arrays;
     WIDEN_TRY(check_not_null(metadata.schema, rows));
     WIDEN_TRY(check_text_lengths(metadata.schema, rows));
     if (!consume) return batch;
@@ -78,10 +78,10 @@ inline Status check_constraints(const Metadata& metadata, const BatchSource& nex
   WIDEN_TRY(broken);
   const auto refuse = [&](RecordBatch& batch) -> Status {
     constexpr std::size_t most_shown = 300;
-    std::vector<Array>& columns = columns_of(batch).children;
+    std::vector<Array>& columns = batch.arrays.children;
     const std::string& constraint = query->described[static_cast<std::size_t>(columns[0].units(0))];
     columns.erase(columns.begin());
-    const std::string row = JsonPrinter(Type::structure(metadata.schema.fields), columns_of(batch)).json(0);
+    const std::string row = JsonPrinter(Type::structure(metadata.schema.fields), batch.arrays).json(0);
     return input_error(errors::delta_violate_constraint_with_values,
                        "The constraint " + constraint + " fails for " + std::string(utf8_prefix(row, most_shown)),
                        "Mend the row, or drop the constraint");

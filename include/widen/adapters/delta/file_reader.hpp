@@ -85,8 +85,7 @@ class DataFileReader {
   }
 
   Status to_table_columns(RecordBatch& batch, const DataFile& file) {
-    Result<Array> rows =
-        caster_.cast_or_fail(Type::structure(batch.schema->fields), std::move(columns_of(batch)), row_);
+    Result<Array> rows = caster_.cast_or_fail(Type::structure(batch.schema->fields), std::move(batch.arrays), row_);
     WIDEN_TRY(rows);
     for (const std::size_t column : layout_.partitions) {
       const Result<Array> value = partition_value(layout_.physical[column], file);

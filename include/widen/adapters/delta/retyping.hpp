@@ -288,7 +288,7 @@ class Retyping {
                   WIDEN_TRY(done);
                   counts.merge(done->counts);
                   // The table gets no rescue column that would stay empty.
-                  columns_of(done->rows).children.resize(to.fields.size());
+                  done->rows.arrays.children.resize(to.fields.size());
                   done->rows.schema = std::make_shared<const Schema>(to);
                   return std::optional(std::move(done->rows));
                 }};

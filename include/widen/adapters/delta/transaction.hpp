@@ -68,9 +68,9 @@ class Transaction {
       if (!batch || !*batch || are_alike((*batch)->schema->fields, row.type.fields)) return batch;
       const std::vector<Field>& fields = (*batch)->schema->fields;
       Caster& caster = are_alike(fields, rows.schema.fields) ? planned : unplanned;
-      Result<Array> columns = caster.cast_or_fail(Type::structure(fields), std::move(columns_of(**batch)), row);
+      Result<Array> columns = caster.cast_or_fail(Type::structure(fields), std::move((*batch)->arrays), row);
       WIDEN_TRY(columns);
-      columns_of(**batch) = *std::move(columns);
+      (*batch)->arrays = *std::move(columns);
       return batch;
     };
     const auto write_batch = [&](RecordBatch& batch) -> Status {
@@ -78,7 +78,7 @@ class Transaction {
         for (const Field& column : metadata.schema.fields) WIDEN_TRY(check_storable(column));
       }
       written_rows_ += batch.rows();
-      return writer.write(std::move(columns_of(batch)));
+      return writer.write(std::move(batch.arrays));
     };
     WIDEN_TRY(changes_data ? check_constraints(metadata, in_columns, log.libraries, write_batch)
                            : for_each_batch(in_columns, write_batch));

@@ -138,8 +138,8 @@ class DuckOutput {
     WIDEN_TRY(batch);
     // A HUGEINT comes as DECIMAL(38,0), and the import falls back to text where that is too little.
     if (!are_alike(batch->schema->fields, schema_->fields)) return unsupported_result("an integer of over 38 digits");
-    if (has_infinite_time(columns_of(*batch))) return unsupported_result("an infinite date or time");
-    return std::move(columns_of(*batch));
+    if (has_infinite_time(batch->arrays)) return unsupported_result("an infinite date or time");
+    return std::move(batch->arrays);
   }
 
  private:

@@ -188,7 +188,7 @@ class DuckQuery {
       Result<std::optional<RecordBatch>> batch = pass.next();
       WIDEN_TRY(batch);
       if (!*batch) return {};
-      pass.rows = std::move(columns_of(**batch));
+      pass.rows = std::move((*batch)->arrays);
       pass.done = 0;
     }
     const std::size_t count = std::min<std::size_t>(duck::vector_size(), pass.rows.size() - pass.done);
@@ -272,8 +272,8 @@ class DuckQuery {
     constexpr std::size_t batch_bytes = std::size_t{4} << 20U;
     RecordBatch batch;
     batch.schema = schema_;
-    batch.columns = Array(TypeId::structure, schema_->fields);
-    for (Array& rows = columns_of(batch); !is_done_ && rows.bytes() < batch_bytes;) {
+    batch.arrays = Array(TypeId::structure, schema_->fields);
+    for (Array& rows = batch.arrays; !is_done_ && rows.bytes() < batch_bytes;) {
       const duck::Chunk chunk(duck::fetch_chunk(result_));
       if (input_error_ || duck::result_error(&result_) != nullptr) return failure(duck::result_error(&result_));
       is_done_ = !chunk;

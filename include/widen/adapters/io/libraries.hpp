@@ -211,7 +211,7 @@ inline Status write_arrow(const Rows& rows, ArrowFormat format, ByteSink sink, c
   WIDEN_TRY(writer);
   const auto write = [&](RecordBatch& batch) -> Status {
     WIDEN_TRY(detail::check_types(batch, rows.schema));
-    return (*writer)->write(std::move(detail::columns_of(batch)));
+    return (*writer)->write(std::move(batch.arrays));
   };
   WIDEN_TRY(for_each_batch(rows.next, write));
   return (*writer)->close();

@@ -111,13 +111,6 @@ inline Status check_location(std::string_view location) {
   return usage_error(errors::unsupported_location, cited(location) + " names no bucket", "Add its name");
 }
 
-/// For a function that is given no keys to a store.
-inline Status check_local(std::string_view location, const std::string& remedy) {
-  WIDEN_TRY(check_location(location));
-  if (!is_in_store(location)) return {};
-  return usage_error(errors::unsupported_location, "This call cannot reach " + cited(scheme_of(location)), remedy);
-}
-
 inline std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 inline std::string folder_of(const std::string& path) { return std::filesystem::path(path).parent_path(); }
 

@@ -17,8 +17,7 @@
 #include "widen/adapters/loader/sqlite.hpp"
 #include "widen/base/option_values.hpp"
 
-namespace widen { inline namespace WIDEN_NAMESPACE {
-namespace detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline Error no_checkpoint(const std::string& folder) {
   return input_error(errors::path_not_found, "There is no checkpoint here",
@@ -35,11 +34,18 @@ class Checkpoint final : public FileState {
   Checkpoint(Database database, std::unique_ptr<FileLock> lock)
       : lock_(std::move(lock)), database_(std::move(database)) {}
 
-  static Result<std::shared_ptr<FileState>> open(const std::string& folder, std::unique_ptr<FileLock> lock) {
+  /// To write, it makes the checkpoint if there is none, and holds its lock. Looking needs no lock.
+  static Result<std::shared_ptr<FileState>> open(const std::string& location, bool may_write) {
+    WIDEN_TRY(check_location(location));
+    const std::string folder = canonical_location(location);
     const std::string path = folder + "/files.sqlite";
-    const bool may_write = lock != nullptr;
-    if (!may_write && ::access(path.c_str(), F_OK) != 0) return no_checkpoint(folder);
-    return open_database(path, may_write, std::move(lock));
+    if (!may_write)
+      return ::access(path.c_str(), F_OK) == 0 ? open_database(path, false, nullptr) : no_checkpoint(folder);
+    WIDEN_TRY(make_folders(folder));
+    Result<std::unique_ptr<FileLock>> lock = FileLock::take(folder + "/lock");
+    WIDEN_TRY(lock);
+    if (!*lock) return checkpoint_in_use(folder);
+    return open_database(path, true, *std::move(lock));
   }
 
   /// An empty one that ends with the process. SQLite moves it to a temporary file as it grows.
@@ -171,22 +177,5 @@ class Checkpoint final : public FileState {
 };
 
 }  // namespace detail
-
-/// Makes a local checkpoint if there is none, and holds its lock.
-inline Result<std::shared_ptr<FileState>> lock_checkpoint(const std::string& location) {
-  WIDEN_TRY(detail::check_local(location, "Give lock_checkpoint the request too"));
-  const std::string folder = detail::canonical_location(location);
-  WIDEN_TRY(detail::make_folders(folder));
-  Result<std::unique_ptr<detail::FileLock>> lock = detail::FileLock::take(folder + "/lock");
-  WIDEN_TRY(lock);
-  if (!*lock) return detail::checkpoint_in_use(folder);
-  return detail::Checkpoint::open(folder, *std::move(lock));
-}
-
-/// For looking only, also while a loader runs.
-inline Result<std::shared_ptr<FileState>> inspect_checkpoint(const std::string& location) {
-  WIDEN_TRY(detail::check_local(location, "Give inspect_checkpoint the request too"));
-  return detail::Checkpoint::open(detail::canonical_location(location), nullptr);
-}
 
 }}  // namespace widen

@@ -59,8 +59,6 @@ struct LoaderPosition {
   std::int64_t listed_micros = 0;        ///< When a source with a queue was last listed; 0 if that is due.
 };
 
-using LoaderProgress = LoaderPosition;  ///< Its name in release 0.1.0.
-
 struct Backlog {
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;

@@ -255,13 +255,17 @@ class Journal final : public FileState {
 
 /// Also for a checkpoint in an object store, with the request's options and libraries. If the last loader there was
 /// killed, it first waits for that one's checkpointLease to end.
-inline Result<std::shared_ptr<FileState>> lock_checkpoint(const std::string& location, const ReadRequest& request) {
-  return detail::is_in_store(location) ? detail::Journal::open(location, request, true) : lock_checkpoint(location);
+inline Result<std::shared_ptr<FileState>> lock_checkpoint(const std::string& location,
+                                                          const ReadRequest& request = {}) {
+  return detail::is_in_store(location) ? detail::Journal::open(location, request, true)
+                                       : detail::Checkpoint::open(location, true);
 }
 
 /// Also for a checkpoint in an object store, which it shows as it is now.
-inline Result<std::shared_ptr<FileState>> inspect_checkpoint(const std::string& location, const ReadRequest& request) {
-  return detail::is_in_store(location) ? detail::Journal::open(location, request, false) : inspect_checkpoint(location);
+inline Result<std::shared_ptr<FileState>> inspect_checkpoint(const std::string& location,
+                                                             const ReadRequest& request = {}) {
+  return detail::is_in_store(location) ? detail::Journal::open(location, request, false)
+                                       : detail::Checkpoint::open(location, false);
 }
 
 }}  // namespace widen

@@ -81,49 +81,6 @@ inline Result<InputFiles> part_inputs(const ReadTask& task, ReadRequest& request
 
 }  // namespace detail
 
-struct DistributedRead {
-  std::vector<Source> files;
-  Schema settled;   ///< For `open_part`.
-  Schema rows;      ///< Of the batches that the parts give.
-  Recipe recipe{};  ///< For `apply_recipe` on the workers' requests.
-};
-
-/// Has the files profiled with `profile_part`, anywhere, and gives the merged profile. `known` may be null.
-using ProfileElsewhere = std::function<Profile(const std::vector<Source>& files, const Schema* known)>;
-
-/// The same for a read that may sniff. The workers first apply the recipe to their requests.
-using SurveyElsewhere =
-    std::function<Profile(const std::vector<Source>& files, const Schema* known, const Recipe& recipe)>;
-
-/// On the driver: all that `Reader::open` does, but for the passes over the files.
-inline Result<DistributedRead> settle_distributed(ReadRequest request, const SurveyElsewhere& profile) {
-  WIDEN_TRY(detail::SchemaStep::prepare(request));
-  detail::FileSet set(std::move(request));
-  WIDEN_TRY(set.open());
-  const auto elsewhere = [&](std::span<const detail::InputFile> files, const Options& options,
-                             const ProfileScope& scope) {
-    return files.empty() ? Profile() : profile(detail::sources_of(files), scope.known, recipe_of(options));
-  };
-  Result<Schema> schema = detail::SchemaStep(set, {}, elsewhere).settle();
-  WIDEN_TRY(schema);
-  const Options& options = set.request.options;
-  return DistributedRead{detail::sources_of(set.inputs.files), *schema, row_schema(*schema, options),
-                         recipe_of(options)};
-}
-
-/// For workers that take no recipe, and so cannot sniff.
-inline Result<DistributedRead> settle_distributed(ReadRequest request, const ProfileElsewhere& profile) {
-  const Error refusal =
-      detail::usage_error(errors::unsupported_option, "These workers cannot follow a recipe", "Give a SurveyElsewhere");
-  if (request.options.sniff) return refusal;
-  const Recipe given = recipe_of(request.options);
-  const bool has_given_schema = request.schema.has_value();
-  Result<DistributedRead> read = settle_distributed(
-      std::move(request),
-      [&](const std::vector<Source>& files, const Schema* known, const Recipe&) { return profile(files, known); });
-  return read && !has_given_schema && read->recipe != given ? refusal : read;
-}
-
 /// On a worker, with the driver's request. Every machine must reach the files by the same paths.
 inline Result<TaskSurvey> survey_task(ReadRequest request, const ReadTask& task, const std::optional<Schema>& known) {
   WIDEN_TRY(detail::SchemaStep::prepare(request));
@@ -145,19 +102,6 @@ inline Result<Reader> open_task(ReadRequest request, const ReadTask& task, const
   Result<detail::InputFiles> inputs = detail::part_inputs(task, request);
   WIDEN_TRY(inputs);
   return detail::open_reader(std::move(request), *std::move(inputs), {}, &settled);
-}
-
-/// `survey_task` for whole files.
-inline Result<Profile> profile_part(ReadRequest request, const std::vector<Source>& files,
-                                    const std::optional<Schema>& known) {
-  Result<TaskSurvey> survey = survey_task(std::move(request), {files}, known);
-  WIDEN_TRY(survey);
-  return std::move(survey->profile);
-}
-
-/// `open_task` for whole files.
-inline Result<Reader> open_part(ReadRequest request, const std::vector<Source>& files, const Schema& settled) {
-  return open_task(std::move(request), {files}, settled);
 }
 
 }}  // namespace widen

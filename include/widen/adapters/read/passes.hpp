@@ -61,7 +61,7 @@ struct ConvertPass {
   struct Output {
     RecordBatch batch;
 
-    std::size_t weight() const { return columns_of(batch).bytes(); }
+    std::size_t weight() const { return batch.arrays.bytes(); }
     void shift_lines(std::uint64_t lines) {
       for (auto& entry : batch.summary.misfits) entry.second.line += entry.second.line == 0 ? 0 : lines;
       if (batch.summary.malformed != 0) batch.summary.first_malformed.line += lines;

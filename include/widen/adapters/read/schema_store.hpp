@@ -41,12 +41,10 @@ inline std::string own_schema_location(const std::string& table) { return table 
 /// A schemaLocation.
 class SchemaStore {
  public:
-  /// A local one.
-  explicit SchemaStore(const std::string& location) : SchemaStore(location, local_storage(location)) {}
-
-  /// One that may be in an object store. If that cannot be reached, each call fails.
-  SchemaStore(const std::string& location, const Options& options, const Libraries& libraries)
-      : SchemaStore(location, detail::storage_for(location, options, libraries)) {}
+  /// A location in an object store needs the options and the libraries. If it cannot be reached, each call fails.
+  explicit SchemaStore(const std::string& location, const Options& options = {}, const Libraries& libraries = {})
+      : location_(location.empty() ? "." : detail::without_last_slash(location)),
+        storage_(detail::storage_for(location, options, libraries)) {}
 
   /// None if nothing was saved yet.
   Result<std::optional<SchemaVersion>> latest() const {
@@ -96,25 +94,13 @@ class SchemaStore {
   }
 
  private:
-  using OpenedStorage = Result<std::shared_ptr<detail::Storage>>;
-
-  SchemaStore(const std::string& location, OpenedStorage storage)
-      : location_(location.empty() ? "." : detail::without_last_slash(location)), storage_(std::move(storage)) {}
-
-  static OpenedStorage local_storage(const std::string& location) {
-    WIDEN_TRY(detail::check_local(location, "Give the SchemaStore options and libraries too"));
-    return detail::storage_for(location, {}, {});
-  }
-
   std::string path_of(std::uint64_t number) const { return location_ + "/_schemas/" + std::to_string(number); }
 
-  /// A version has format 2 only if it has a recipe, which an earlier release would not follow.
   static std::string print(const SchemaVersion& version) {
-    const bool has_recipe = !version.recipe.empty();
-    return (has_recipe ? "v2\n" : "v1\n") +
+    return "v2\n" +
            detail::json_object({{"dataSchemaJson", json_string(to_json(version.schema))},
                                 {"changes", detail::json_array(version.changes, json_string)},
-                                {"recipe", has_recipe ? to_json(version.recipe) : ""},
+                                {"recipe", to_json(version.recipe)},
                                 {"batch", version.batch.empty() ? "" : json_string(version.batch)}}) +
            "\n";
   }
@@ -153,7 +139,7 @@ class SchemaStore {
   }
 
   std::string location_;
-  OpenedStorage storage_;
+  Result<std::shared_ptr<detail::Storage>> storage_;
 };
 
 }}  // namespace widen

@@ -237,7 +237,7 @@ class CopyRun {
     WIDEN_TRY(rows);
     Array preview(TypeId::structure, rows->schema.fields);
     const auto show = [&](RecordBatch& batch) {
-      preview.append_rows(columns_of(batch), 0, std::min(most_shown - preview.size(), batch.rows()));
+      preview.append_rows(batch.arrays, 0, std::min(most_shown - preview.size(), batch.rows()));
       return Status();
     };
     WIDEN_TRY(

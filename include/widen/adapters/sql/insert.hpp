@@ -51,7 +51,7 @@ class ValueRows {
       Array row(TypeId::structure, {});
       row.validity.append_ones(1);
       for (Field& common : common_.fields) {
-        Array& value = row.children.emplace_back(std::move(columns_of(wide).children[at]));
+        Array& value = row.children.emplace_back(std::move(wide.arrays.children[at]));
         const Type& type = wide.schema->fields[at++].type;
         own.fields.push_back({common.name, type});
         // Where the types have no join the first one makes the plan, and each value is still cast by itself.
@@ -75,11 +75,11 @@ inline Rows gathered(Rows rows) {
             constexpr std::size_t enough_rows = 1000;
             std::optional<RecordBatch> all;
             constexpr std::size_t enough_bytes = std::size_t{16} << 20U;
-            while (!all || (all->rows() < enough_rows && columns_of(*all).bytes() < enough_bytes)) {
+            while (!all || (all->rows() < enough_rows && all->arrays.bytes() < enough_bytes)) {
               Result<std::optional<RecordBatch>> batch = next();
               WIDEN_TRY(batch);
               if (!*batch) break;
-              if (all) columns_of(*all).append_rows(columns_of(**batch), 0, (*batch)->rows());
+              if (all) all->arrays.append_rows((*batch)->arrays, 0, (*batch)->rows());
               if (!all) all = *std::move(batch);
             }
             return all;

@@ -59,14 +59,14 @@ class MergeRun {
     source_ = rows->schema;
     std::uint64_t bytes = 0;
     WIDEN_TRY(for_each_batch(rows->next, [&](RecordBatch& batch) {
-      bytes += columns_of(source_batches_.emplace_back(std::move(batch))).bytes();
+      bytes += source_batches_.emplace_back(std::move(batch)).arrays.bytes();
       return Status();
     }));
     const auto open = [this] {
       return Rows{source_, [this, at = std::size_t{0}]() mutable -> Result<std::optional<RecordBatch>> {
                     if (at == source_batches_.size()) return std::optional<RecordBatch>();
                     const RecordBatch& held = source_batches_[at++];
-                    return std::optional(RecordBatch{held.schema, {}, {}, columns_of(held).copy()});
+                    return std::optional(RecordBatch{held.schema, {}, {}, held.arrays.copy()});
                   }};
     };
     source_sql_ = sql_input(inputs_.size()) + " AS " + sql_name(merge_.source_alias);
@@ -98,7 +98,7 @@ class MergeRun {
                       WIDEN_TRY(batch);
                       if (!*batch) continue;
                       if (!has_places) return batch;
-                      Array& places = columns_of(**batch).children.emplace_back(int64);
+                      Array& places = (*batch)->arrays.children.emplace_back(int64);
                       while (places.size() < (*batch)->rows()) places.append_value(place++);
                       return batch;
                     }
@@ -159,7 +159,7 @@ class MergeRun {
     const bool only_deletes = clause.deletes && clause.condition == "true" &&
                               std::count_if(merge_.clauses.begin(), merge_.clauses.end(), is_matched) == 1;
     for (std::size_t i = 0; i < batch.rows(); ++i) {
-      const auto place = columns_of(batch).children.back().at<std::uint64_t>(i);
+      const auto place = batch.arrays.children.back().at<std::uint64_t>(i);
       std::vector<bool>& rows = replaced_[place >> row_bits];
       const std::size_t row = place & low_bits(row_bits);
       rows.resize(std::max(rows.size(), row + 1));
@@ -202,18 +202,19 @@ class MergeRun {
     const Result<Rows> old = change_.read({file});
     WIDEN_TRY(old);
     std::size_t place = 0;
-    return change_.write(
-        {old->schema, [&]() -> Result<std::optional<RecordBatch>> {
-           Result<std::optional<RecordBatch>> batch = old->next();
-           if (!batch || !*batch) return batch;
-           const Array all = std::exchange(columns_of(**batch), {TypeId::structure, old->schema.fields});
-           for (std::size_t begin = 0, end = 0; begin < all.size(); begin = ++end) {
-             while (end < all.size() && (place + end >= is_replaced.size() || !is_replaced[place + end])) ++end;
-             columns_of(**batch).append_rows(all, begin, end - begin);
-           }
-           place += all.size();
-           return batch;
-         }});
+    return change_.write({old->schema, [&]() -> Result<std::optional<RecordBatch>> {
+                            Result<std::optional<RecordBatch>> batch = old->next();
+                            if (!batch || !*batch) return batch;
+                            const Array all = std::exchange((*batch)->arrays, {TypeId::structure, old->schema.fields});
+                            for (std::size_t begin = 0, end = 0; begin < all.size(); begin = ++end) {
+                              while (end < all.size() &&
+                                     (place + end >= is_replaced.size() || !is_replaced[place + end]))
+                                ++end;
+                              (*batch)->arrays.append_rows(all, begin, end - begin);
+                            }
+                            place += all.size();
+                            return batch;
+                          }});
   }
 
   const SqlContext& context_;

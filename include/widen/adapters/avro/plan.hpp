@@ -1,1 +1,0 @@
-#include "widen/adapters/avro/types.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/adapters/delta/log_checkpoint.hpp"  // This header has moved there.

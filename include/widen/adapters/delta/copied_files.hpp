@@ -1,1 +1,0 @@
-#include "widen/adapters/delta/load_records.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/adapters/io/descriptor.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/adapters/duckdb.hpp"  // This header has moved there.

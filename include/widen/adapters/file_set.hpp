@@ -1,1 +1,0 @@
-#include "widen/adapters/read/inference.hpp"  // This header has moved there.

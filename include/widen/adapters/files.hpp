@@ -1,1 +1,0 @@
-#include "widen/adapters/io/selection.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/adapters/io/text_input.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/adapters/read/passes.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/adapters/io/libraries.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/adapters/loader/micro_batch.hpp"  // This header has moved there.

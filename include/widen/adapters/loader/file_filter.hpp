@@ -1,1 +1,0 @@
-#include "widen/adapters/io/file_filter.hpp"  // This header has moved there.

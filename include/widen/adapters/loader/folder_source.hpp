@@ -1,1 +1,0 @@
-#include "widen/adapters/io/folder_source.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/adapters/io/notifications.hpp"  // This header has moved there.

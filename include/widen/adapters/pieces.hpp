@@ -1,1 +1,0 @@
-#include "widen/adapters/read/parallel_scan.hpp"  // This header has moved there.

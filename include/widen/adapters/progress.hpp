@@ -1,1 +1,0 @@
-#include "widen/adapters/io/progress.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/adapters/read/schema_store.hpp"  // This header has moved there.

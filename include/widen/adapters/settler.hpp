@@ -1,1 +1,0 @@
-#include "widen/adapters/read/schema_step.hpp"  // This header has moved there.

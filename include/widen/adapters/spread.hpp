@@ -1,1 +1,0 @@
-#include "widen/adapters/read/distributed.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/rules/sql_cursor.hpp"  // This header has moved there.

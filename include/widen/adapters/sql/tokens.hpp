@@ -1,1 +1,0 @@
-#include "widen/rules/sql_tokens.hpp"  // This header has moved there.

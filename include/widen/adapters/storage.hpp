@@ -1,1 +1,0 @@
-#include "widen/adapters/io/storage.hpp"  // This header has moved there.

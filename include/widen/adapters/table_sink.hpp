@@ -1,1 +1,0 @@
-#include "widen/adapters/delta/table_sink.hpp"  // This header has moved there.

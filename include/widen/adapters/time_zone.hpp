@@ -1,1 +1,0 @@
-#include "widen/adapters/io/time_zone.hpp"  // This header has moved there.

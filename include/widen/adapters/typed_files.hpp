@@ -1,1 +1,0 @@
-#include "widen/adapters/read/typed_files.hpp"  // This header has moved there.

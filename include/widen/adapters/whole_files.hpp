@@ -1,1 +1,0 @@
-#include "widen/adapters/read/whole_files.hpp"  // This header has moved there.

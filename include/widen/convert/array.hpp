@@ -1,1 +1,0 @@
-#include "widen/columns/array.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/columns/arrow_abi.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/columns/cast.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/convert/cell_selection.hpp"  // This header has moved there.

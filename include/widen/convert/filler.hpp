@@ -1,1 +1,0 @@
-#include "widen/convert/column_builder.hpp"  // This header has moved there.

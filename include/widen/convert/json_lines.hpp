@@ -1,1 +1,0 @@
-#include "widen/columns/json_lines.hpp"  // This header has moved there.

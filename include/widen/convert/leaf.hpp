@@ -1,1 +1,0 @@
-#include "widen/convert/scalar_builder.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/columns/not_null.hpp"  // This header has moved there.

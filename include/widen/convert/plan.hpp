@@ -1,1 +1,0 @@
-#include "widen/convert/field_target.hpp"  // This header has moved there.

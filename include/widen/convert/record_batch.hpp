@@ -1,1 +1,0 @@
-#include "widen/columns/record_batch.hpp"  // This header has moved there.

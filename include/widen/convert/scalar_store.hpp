@@ -1,1 +1,0 @@
-#include "widen/columns/scalar_store.hpp"  // This header has moved there.

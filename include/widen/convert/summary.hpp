@@ -1,1 +1,0 @@
-#include "widen/columns/summary.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/values/classifier.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/rules/evolve_typed.hpp"  // This header has moved there.

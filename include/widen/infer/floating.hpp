@@ -1,1 +1,0 @@
-#include "widen/values/floating.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/values/lanes.hpp"  // This header has moved there.

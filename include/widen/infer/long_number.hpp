@@ -1,1 +1,0 @@
-#include "widen/values/long_number.hpp"  // This header has moved there.

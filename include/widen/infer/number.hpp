@@ -1,1 +1,0 @@
-#include "widen/values/number.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/values/shape.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/values/spellings.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/infer/column_profiler.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/simd/instruction_sets.hpp"  // This header has moved there.

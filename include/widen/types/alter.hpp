@@ -1,1 +1,0 @@
-#include "widen/rules/alter.hpp"  // This header has moved there.

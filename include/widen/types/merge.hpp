@@ -1,1 +1,0 @@
-#include "widen/rules/reconcile.hpp"  // This header has moved there.

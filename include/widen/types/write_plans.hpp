@@ -1,1 +1,0 @@
-#include "widen/rules/write_plans.hpp"  // This header has moved there.

@@ -1,1 +1,0 @@
-#include "widen/rules/append.hpp"  // This header has moved there.
