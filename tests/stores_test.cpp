@@ -213,8 +213,8 @@ TEST_CASE("no key is taken in a URL, or left in a message") {
     REQUIRE(class_of(status) == "UNSUPPORTED_LOCATION");
     CHECK(status.error().to_string().find("hush") == std::string::npos);
   }
-  CHECK(detail::without_secrets("From 'https://a/b?sv=1&sig=x%3D'? (https://c?sig=y) top-secret.",
-                                {"top-secret", ""}) == "From 'https://a/b'? (https://c) ***.");
+  CHECK(detail::without_secrets("From 'https://a/b?sv=1&sig=x%3D'? (https://c?k=y) top-secret.", {"top-secret", ""}) ==
+        "From 'https://a/b'? (https://c) ***.");
 }
 
 }  // namespace

@@ -78,13 +78,13 @@ inline bool is_signed(std::string_view url) {
                      [&](std::string_view name) { return query.find(name) != std::string::npos; });
 }
 
-/// A message in which no URL has a signature, or a user and a password.
-inline std::string without_signatures(std::string message) {
+/// Gives the message with no user or password in any of its URLs, and with no query in those that `is_secret` picks.
+inline std::string without_keys_in_urls(std::string message, bool (*is_secret)(std::string_view url)) {
   for (std::size_t start = 0; (start = message.find("://", start)) != std::string::npos;) {
     start += 3;
     const std::size_t size = std::min(message.find_first_of(" '\")\r\n", start), message.size()) - start;
     std::string url = message.substr(start, size);
-    if (is_signed(url)) url.erase(url.find('?'));
+    if (is_secret(url)) url.erase(std::min(url.find('?'), url.size()));
     if (const std::size_t at = url.substr(0, url.find('/')).rfind('@'); at != std::string::npos && url.find(':') < at)
       url.erase(0, at + 1);
     message.replace(start, size, url);
@@ -136,7 +136,7 @@ inline std::string canonical_location(std::string location) {
 /// For an error that is shown. A signed URL may have been given where a path belongs, and be named in it.
 inline Error without_signatures(Error error) {
   for (std::string* const text : {&error.file, &error.message, &error.remedy})
-    *text = detail::without_signatures(std::move(*text));
+    *text = detail::without_keys_in_urls(std::move(*text), detail::is_signed);
   return error;
 }
 

@@ -75,9 +75,9 @@ inline void forget_keys(Options& options) {
     options.extra.erase(name);
 }
 
-/// A message of a cloud's library without the secrets, and without the signature of any URL.
+/// A message of a cloud's library without the secrets. No URL keeps its query, since a service may sign under any name.
 inline std::string without_secrets(std::string message, const std::vector<std::string>& secrets) {
-  message = without_signatures(std::move(message));
+  message = without_keys_in_urls(std::move(message), [](std::string_view) { return true; });
   // A shorter one is no real key, and hiding it would cut up ordinary words.
   constexpr std::size_t shortest = 6;
   for (const std::string& secret : secrets) {
