@@ -10,7 +10,8 @@ bool reads_alike_as_json(const std::vector<Field>& from, const std::vector<Field
     const Field* const target = detail::find_field(to, field.name);
     const Type& type = field.type;
     const Type other = target == nullptr ? Type() : target->type;
-    const bool mixes_objects = type.id() >= TypeId::map && other.id() >= TypeId::map && type.id() != other.id();
+    const bool mixes_objects =
+        detail::bits_of(type.id(), other.id()) == detail::bits_of(TypeId::map, TypeId::structure);
     const bool has_typed_keys = type.id() == TypeId::map && type.fields[0].type != string;
     return type != float32 && type != binary && !mixes_objects && !has_typed_keys &&
            reads_alike_as_json(type.fields, other.fields);

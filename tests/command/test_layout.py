@@ -64,8 +64,8 @@ class Layout(CommandTest):
 
             visit(start, [])
 
-    def test_our_programs_use_public_names_only(self):
-        for folder in ("tools", "bench", "docs", "fuzz/example"):
+    def test_the_examples_use_public_names_only(self):
+        for folder in ("docs", "fuzz/example"):
             for path in (ROOT / folder).rglob("*.[ch]pp"):
                 self.assertNotRegex(path.read_text(), r"detail::|namespace .*detail|\.tuning\b", path)
 

@@ -20,7 +20,19 @@ namespace widen::tools { namespace {
 
 int exit_code(const Status& status) {
   if (status) return 0;
-  return status.error().kind == ErrorKind::interrupted ? 128 + SIGINT : static_cast<int>(status.error().kind) + 1;
+  switch (status.error().kind) {
+    case ErrorKind::bad_input:
+      return 1;
+    case ErrorKind::bad_usage:
+      return 2;
+    case ErrorKind::schema_evolved:
+      return 3;
+    case ErrorKind::new_columns:
+      return 4;
+    case ErrorKind::interrupted:
+      return 128 + SIGINT;
+  }
+  return 1;
 }
 
 Status run_reported(const Invocation& asked, Report& report) {

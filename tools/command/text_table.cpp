@@ -85,10 +85,7 @@ class TablePrinter {
   static constexpr const char* dim = "2";
   static constexpr const char* cyan = "36";
 
-  bool is_number(std::size_t column) const {
-    const TypeId id = schema_.fields[column].type.id();
-    return id >= TypeId::int8 && id <= TypeId::decimal;
-  }
+  bool is_number(std::size_t column) const { return detail::is_number(schema_.fields[column].type.scalar); }
 
   /// Text gives way first, the widest first. Then columns are left out from the right.
   std::vector<std::size_t> fitted() const {
@@ -99,7 +96,8 @@ class TablePrinter {
     const auto capped = [&](std::size_t count, std::size_t most) {
       std::vector<std::size_t> widths(wanted_.begin(), wanted_.begin() + static_cast<std::ptrdiff_t>(count));
       for (std::size_t i = 0; i < count; ++i) {
-        if (schema_.fields[i].type.id() >= TypeId::string) widths[i] = std::min(widths[i], most);
+        if (const Type& type = schema_.fields[i].type; type == string || type == binary || type.is_nested())
+          widths[i] = std::min(widths[i], most);
         widths[i] = std::min(widths[i], style_.width);
       }
       return widths;

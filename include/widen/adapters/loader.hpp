@@ -153,7 +153,7 @@ class Loader {
       : load_{std::move(parts), std::move(request)}, arrivals_{std::move(filter)} {
     ReadRequest& read = load_.request.read;
     read.limits = load_.sink->limits();
-    if (read.parser != nullptr) read.options.format = read.parser->syntax;
+    if (read.parser != nullptr) read.options.format = detail::format_of(read.parser->syntax);
   }
 
   Status start() {

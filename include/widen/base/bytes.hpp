@@ -41,6 +41,12 @@ constexpr std::uint32_t bits_of(Enum... values) {
   return ((std::uint32_t{1} << static_cast<unsigned>(values)) | ...);
 }
 
+/// Tells whether an enumerator is one of the others. A set that is named stays right when the enum gets a new member.
+template <class Enum, class... Others>
+constexpr bool is_among(Enum value, Others... others) {
+  return ((value == others) || ...);
+}
+
 WIDEN_INLINE std::uint32_t lowest_bit(std::uint64_t nonzero) {
   WIDEN_ASSERT(nonzero != 0);
   return static_cast<std::uint32_t>(__builtin_ctzll(nonzero));

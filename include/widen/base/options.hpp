@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "widen/base/bytes.hpp"
 #include "widen/base/column_names.hpp"
 #include "widen/base/config.hpp"
 
@@ -213,7 +214,9 @@ inline constexpr const char* file_path_key = "_file_path";
 inline constexpr const char* metadata_column = "_metadata";
 
 /// Whether the format's files bring their own schema.
-constexpr bool is_typed(FileFormat format) { return format > FileFormat::xml; }
+constexpr bool is_typed(FileFormat format) {
+  return !is_among(format, FileFormat::csv, FileFormat::json, FileFormat::xml);
+}
 
 inline EvolutionMode evolution_mode(const Options& options) {
   return options.schema_evolution_mode.value_or(EvolutionMode::add_new_columns);

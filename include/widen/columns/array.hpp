@@ -74,7 +74,9 @@ constexpr std::size_t value_width(TypeId id) {
   return widths[static_cast<std::size_t>(id)];
 }
 
-constexpr bool has_offsets(TypeId id) { return id >= TypeId::string && id <= TypeId::map; }
+constexpr bool has_offsets(TypeId id) {
+  return is_among(id, TypeId::string, TypeId::binary, TypeId::array, TypeId::map);
+}
 
 struct Array {
   Array() = default;

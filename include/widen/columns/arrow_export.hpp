@@ -111,7 +111,7 @@ WIDEN_API void export_array(Array array, ArrowArray& out) {
   const auto add = [&](const void* buffer) { out.buffers[out.n_buffers++] = buffer; };
   if (kept.id != TypeId::void_type) add(out.null_count == 0 ? nullptr : kept.validity.data());
   if (has_offsets(kept.id)) add(kept.offsets.data());
-  if (kept.id != TypeId::void_type && kept.id < TypeId::array) {
+  if (kept.id != TypeId::void_type && !is_nested(kept.id)) {
     const void* const values = kept.id == TypeId::boolean ? kept.truths.data() : kept.values.data();
     add(values != nullptr ? values : held);  // Some consumers refuse a null buffer even if it is empty.
   }

@@ -83,7 +83,7 @@ class JsonPrinter {
 
   WIDEN_INLINE char* write(Buffer<char>& out, char* to, std::size_t row) const {
     if (!array_->validity[row]) return std::copy_n("null", 4, to);
-    if (type_.id < TypeId::array) return write_scalar(out, to, row);
+    if (!is_nested(type_.id)) return write_scalar(out, to, row);
     return type_.id == TypeId::structure ? write_object(out, to, row) : write_list(out, to, row);
   }
 

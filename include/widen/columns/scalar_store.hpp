@@ -101,7 +101,7 @@ inline bool append_constant(std::string_view text, const Field& field, Classifie
 /// INT.
 inline bool has_equal_keys(const Array& keys, std::size_t first, std::size_t end) {
   std::vector<std::string_view> seen;
-  for (std::size_t i = first; i < end && keys.id < TypeId::array; ++i)
+  for (std::size_t i = first; i < end && !is_nested(keys.id); ++i)
     seen.push_back(keys.id != TypeId::boolean ? keys.bytes_at(i) : keys.truths[i] ? "1" : "0");
   std::sort(seen.begin(), seen.end());
   return std::adjacent_find(seen.begin(), seen.end()) != seen.end();

@@ -36,7 +36,7 @@ void code_place(Coder& coder, PlaceType& place) {
 template <class Coder, class FactType>
 void code_fact(Coder& coder, FactType& fact) {
   coder.number(fact.shape.kind, Kind::array);
-  coder.number(fact.shape.syntax, FileFormat::xml);
+  coder.number(fact.shape.syntax, Syntax::xml);
   for (auto* count : {&fact.shape.digits, &fact.shape.scale, &fact.shape.needed_scale}) {
     coder.number(*count, too_many_digits);
   }

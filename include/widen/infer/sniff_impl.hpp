@@ -206,7 +206,7 @@ WIDEN_API Result<Sniffed> sniff(const Survey& survey, Options options, const Sch
   const Result<Schema> hinted = detail::with_hints(known, options);
   WIDEN_TRY(hinted);
   return detail::Sniffer(survey, std::move(options), *hinted, detail::is_new_feed(known),
-                         std::max(depth, ProfileDepth::advice))
+                         depth == ProfileDepth::types ? ProfileDepth::advice : depth)
       .run();
 }
 

@@ -13,15 +13,13 @@
 
 #include "widen/base/escape.hpp"
 #include "widen/base/options.hpp"
+#include "widen/base/syntax.hpp"
 #include "widen/parse/clues.hpp"
 #include "widen/parse/column.hpp"
 #include "widen/parse/decode.hpp"
 #include "widen/parse/window.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
-
-/// Whose rules the values follow. A format of your own takes one of the three.
-using Syntax = FileFormat;
 
 struct MalformedRecord {
   static constexpr std::uint32_t dropped = UINT32_MAX;

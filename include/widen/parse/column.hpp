@@ -39,7 +39,7 @@ struct Cell {
   CellKind kind = CellKind::null;
 
   bool is_object() const { return kind == CellKind::object || kind == CellKind::xml_mixed; }
-  bool is_nested() const { return kind >= CellKind::object; }
+  bool is_nested() const { return detail::is_among(kind, CellKind::object, CellKind::xml_mixed, CellKind::array); }
 };
 
 enum class Role : std::uint8_t {

@@ -11,7 +11,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 /// Whether a write may try the cast. It still fails on a value that would overflow or lose digits.
 constexpr bool can_cast(Scalar from, Scalar to) {
   if (from == to || from == void_type) return true;
-  if (from.id >= TypeId::array || to.id >= TypeId::array || to == void_type) return false;
+  if (detail::is_nested(from.id) || detail::is_nested(to.id) || to == void_type) return false;
   return from == string || to == string || (detail::is_number(from) && detail::is_number(to)) ||
          (detail::is_temporal(from) && detail::is_temporal(to));
 }

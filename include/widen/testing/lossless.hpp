@@ -48,7 +48,7 @@ inline void count_output(const std::string& json, Meanings& found) {
 }
 
 inline void count_input(const Value& value, const Options& options, Meanings& wanted) {
-  const bool is_json = value.kind >= CellKind::json_string && value.kind <= CellKind::json_token;
+  const bool is_json = is_among(value.kind, CellKind::json_string, CellKind::json_escaped, CellKind::json_token);
   const std::string_view text = trim(value.text);
   if (!text.empty() && (is_json || text != options.null_value)) ++wanted[meaning(text)];
   for (const Value& part : value.parts) {

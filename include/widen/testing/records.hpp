@@ -20,7 +20,7 @@ struct Value {
   std::uint64_t offset = 0;
   std::vector<Value> parts;  ///< In the order of the input.
 
-  bool is_nested() const { return kind >= CellKind::object; }
+  bool is_nested() const { return Cell{0, 0, 0, kind}.is_nested(); }
 };
 
 struct Records {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "widen/base/config.hpp"
+#include "widen/base/bytes.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -59,7 +59,9 @@ constexpr Scalar decimal(int precision, int scale) {
   return {TypeId::decimal, static_cast<std::uint8_t>(precision), static_cast<std::uint8_t>(scale)};
 }
 
-constexpr bool is_integer(Scalar type) { return type.id >= TypeId::int8 && type.id <= TypeId::int64; }
+constexpr bool is_integer(Scalar type) {
+  return detail::is_among(type.id, TypeId::int8, TypeId::int16, TypeId::int32, TypeId::int64);
+}
 
 /// The digits before the point that a DECIMAL needs to stand in for an integer or decimal type.
 constexpr int integer_digits(Scalar type) {
@@ -69,6 +71,8 @@ constexpr int integer_digits(Scalar type) {
 
 namespace detail {
 
+constexpr bool is_nested(TypeId id) { return is_among(id, TypeId::array, TypeId::map, TypeId::structure); }
+constexpr int integer_bits(Scalar type) { return type == int8 ? 8 : type == int16 ? 16 : type == int32 ? 32 : 64; }
 constexpr bool is_exact_number(Scalar type) { return is_integer(type) || type.id == TypeId::decimal; }
 constexpr bool is_floating(Scalar type) { return type == float32 || type == float64; }
 constexpr bool is_number(Scalar type) { return is_exact_number(type) || is_floating(type); }
@@ -87,7 +91,7 @@ constexpr bool widens_to(Scalar from, Scalar to) {
   if (to.id == TypeId::decimal) {
     return detail::is_exact_number(from) && integer_digits(to) >= integer_digits(from) && to.scale >= from.scale;
   }
-  if (is_integer(to)) return is_integer(from) && from.id < to.id;
+  if (is_integer(to)) return is_integer(from) && detail::integer_bits(from) < detail::integer_bits(to);
   if (to == float64) return from == float32 || (is_integer(from) && from != int64);
   return from == date && to == timestamp_ntz;
 }

@@ -31,7 +31,7 @@ struct Type {
   static Type structure(std::vector<Field> fields);
 
   TypeId id() const { return scalar.id; }
-  bool is_nested() const { return id() >= TypeId::array; }
+  bool is_nested() const { return detail::is_nested(id()); }
 
   friend bool operator==(const Type& a, const Type& b);
 };

@@ -1,10 +1,12 @@
 // What a value tells about its type. Inference, evolution and conversion all judge values through this.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "widen/base/bytes.hpp"
 #include "widen/base/options.hpp"
+#include "widen/base/syntax.hpp"
 #include "widen/types/scalar.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -34,6 +36,9 @@ inline constexpr Kinds nested_kinds = bits_of(Kind::object, Kind::array);
 /// The least integer type that holds an integer.
 enum class Range : std::uint8_t { int8, int16, int32, int64, beyond };
 
+/// Gives the width of the smallest integer that holds the range.
+constexpr int range_bits(Range range) { return std::array{8, 16, 32, 64, 128}[static_cast<std::size_t>(range)]; }
+
 /// Stands for every count of digits that no DECIMAL has.
 inline constexpr int too_many_digits = max_decimal_precision + 1;
 /// Every number with at most this many digits survives a double.
@@ -43,7 +48,7 @@ inline constexpr int most_double_digits = 17;
 
 struct Shape {
   Kind kind = Kind::null;
-  FileFormat syntax = FileFormat::csv;
+  Syntax syntax = Syntax::csv;
   std::uint8_t digits = 0;        ///< Before the point; a lone 0 is none.
   std::uint8_t scale = 0;         ///< As written.
   std::uint8_t needed_scale = 0;  ///< Without trailing zeros.
@@ -79,7 +84,7 @@ constexpr Scalar own_type(const Shape& shape) {
       return boolean;
     case Kind::integer:
       if (shape.range == Range::beyond) return decimal_with(shape.digits, 0).value_or(string);
-      return shape.range <= Range::int32 && shape.syntax == FileFormat::csv ? int32 : int64;
+      return range_bits(shape.range) <= 32 && shape.syntax == Syntax::csv ? int32 : int64;
     case Kind::fraction:
     case Kind::special:
       if (shape.kind == Kind::special || (shape.has_exponent && shape.double_holds)) return float64;
@@ -103,8 +108,7 @@ WIDEN_INLINE bool fits(const Shape& shape, Scalar type) {
   const bool finite = shape.is(bits_of(Kind::integer, Kind::fraction));
   if (shape.is(bits_of(Kind::null, Kind::blank))) return true;
   if (is_integer(type)) {
-    return shape.kind == Kind::integer &&
-           static_cast<int>(shape.range) <= static_cast<int>(type.id) - static_cast<int>(TypeId::int8);
+    return shape.kind == Kind::integer && range_bits(shape.range) <= integer_bits(type);
   }
   switch (type.id) {
     case TypeId::boolean:

@@ -121,7 +121,7 @@ class StudyLanes {
   /// After the general path has studied a cell.
   void learn(const TextStudy::Found& found, const Batch& batch, const Cell& cell) {
     if (found.patterns != nullptr) dates_.follow(found.outline, *found.patterns);
-    if (found.is_number && cell.kind <= CellKind::csv_quoted) numbers_.add(batch.raw(cell));
+    if (found.is_number && is_among(cell.kind, CellKind::text, CellKind::csv_quoted)) numbers_.add(batch.raw(cell));
   }
 
   /// Returns those of the cells in `which` that are texts and bring no clue.

@@ -16,7 +16,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// Fills some of the space and says how much; 0 only at the end.
 using ByteStream = std::function<Result<std::size_t>(std::span<char>)>;
 
-/// Those from bzip2 on need libarchive.
+/// bzip2, xz and zip need libarchive.
 enum class Compression : std::uint8_t { none, gzip, zstd, bzip2, xz, zip };
 
 inline constexpr std::array<std::string_view, 6> compression_names{"none", "gzip", "zstd", "bzip2", "xz", "zip"};

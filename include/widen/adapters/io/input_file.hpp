@@ -24,6 +24,7 @@
 #include "widen/base/options.hpp"
 #include "widen/base/percent.hpp"
 #include "widen/base/source.hpp"
+#include "widen/base/syntax.hpp"
 #include "widen/columns/record_batch.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -69,6 +70,16 @@ struct InputFile {
 
   const std::string& local_path() const { return copy ? *copy : source.name; }
 };
+
+/// Such a library opens the file itself, and so needs a local path.
+constexpr bool is_read_by_a_library(FileFormat format) {
+  return is_among(format, FileFormat::parquet, FileFormat::avro, FileFormat::orc);
+}
+
+/// A format of the user's own counts as the one whose syntax it has.
+constexpr FileFormat format_of(Syntax syntax) {
+  return syntax == Syntax::csv ? FileFormat::csv : syntax == Syntax::json ? FileFormat::json : FileFormat::xml;
+}
 
 struct InputFiles {
   std::vector<InputFile> files;

@@ -106,8 +106,7 @@ Status for_each_request(std::size_t count, Work work, std::size_t most_at_once =
 inline Status fetch_inputs(InputFiles& inputs, unsigned threads, const std::atomic<bool>* stop) {
   constexpr std::uint64_t largest_copy = std::uint64_t{32} << 20U;
   std::uint64_t room = std::uint64_t{1} << 30U;
-  const bool needs_path =
-      inputs.format == FileFormat::parquet || inputs.format == FileFormat::avro || inputs.format == FileFormat::orc;
+  const bool needs_path = is_read_by_a_library(inputs.format);
   const auto cache = std::make_shared<BlockCache>(2 * std::size_t{threads} + 2);
   std::vector<std::pair<InputFile*, RangeReader>> copied;
   for (InputFile& file : inputs.files) {

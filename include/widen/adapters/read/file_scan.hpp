@@ -45,7 +45,8 @@ class FileScan {
   Status open(const Bookmark* from, std::uint64_t stop) {
     tokenizer_->stop_at(stop);
     if (from == nullptr) {
-      Result<TextInput> input = open_text(file_, settings_.parser->syntax, settings_.options, settings_.bytes_read);
+      Result<TextInput> input =
+          open_text(file_, format_of(settings_.parser->syntax), settings_.options, settings_.bytes_read);
       WIDEN_TRY(in_file(file_.source.name, input));
       input_ = *std::move(input);
       return {};

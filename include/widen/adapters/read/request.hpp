@@ -79,7 +79,7 @@ inline unsigned usable_cores() {
 /// As `complete_options`, for a whole request.
 inline Status complete_request(ReadRequest& request) {
   if (request.threads == 0) request.threads = usable_cores();
-  if (request.parser != nullptr) request.options.format = request.parser->syntax;
+  if (request.parser != nullptr) request.options.format = format_of(request.parser->syntax);
   return complete_options(request.options);
 }
 
@@ -161,7 +161,7 @@ class FileSet {
  private:
   void choose_unpacking(InputFile& file) const {
     file.compression = extra_or(request.options, compression_option, file.compression);
-    if (file.compression < Compression::bzip2) return;
+    if (!is_among(file.compression, Compression::bzip2, Compression::xz, Compression::zip)) return;
     file.unpack = [this, compression = file.compression](ByteStream packed) {
       return call_library(request.libraries, Library::archive, &LibraryCalls::unpack, std::move(packed), compression);
     };

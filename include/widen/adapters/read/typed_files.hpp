@@ -58,7 +58,7 @@ inline Result<Evolution> evolve_typed(const FileSet& set, const Schema& schema, 
     evolver.add(rows->schema, file.source);
     // An open file holds descriptors and its footer, so only the first few are kept for the pass that reads their rows.
     constexpr std::size_t most_kept = 8;
-    if (file.source.order < most_kept && set.inputs.format < FileFormat::text) file.unread = *std::move(rows);
+    if (file.source.order < most_kept && is_read_by_a_library(set.inputs.format)) file.unread = *std::move(rows);
   }
   Result<Evolution> step = evolver.finish();
   if (!step || schema.fields.empty()) return step;
