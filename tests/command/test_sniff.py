@@ -55,6 +55,12 @@ class Sniffing(CommandTest):
         firsts = [(self.folder / name / "_schemas/0").read_text()[:3] for name in ("plain", "sniffed")]
         self.assertEqual(firsts, ["v2\n", "v2\n"])
 
+    def test_only_its_own_extension_says_that_a_file_has_a_record_on_each_line(self):
+        for name in ("plain/a.json", "b.jsonl_export/a.json", "a.jsonl.json", "a.jsonl", "a.NDJSON"):
+            self.write(name, '{"next":null,"items":[{"n":1},{"n":2}]}\n')
+            is_one_record = name.lower().endswith(("jsonl", "ndjson"))
+            self.assertEqual(len(self.rows(f"{name} --sniff")), 1 if is_one_record else 2, name)
+
     def test_the_printed_recipe_is_a_config_file(self):
         self.write("recipe.json", self.widen("sniff a.csv"))
         self.assertEqual(self.rows("a.csv --config recipe.json"), EXPORT_ROWS)

@@ -21,6 +21,10 @@ struct Source {
   std::uint64_t size = 0;            ///< For `_metadata`.
   std::int64_t modified_micros = 0;  ///< For `_metadata`, since 1970.
 
+  /// Set this if the input is known to be JSON Lines. Even a single line is then a record, and never an envelope of
+  /// rows.
+  bool has_a_record_per_line = false;
+
   const std::string& full_path() const { return path.empty() ? name : path; }
 };
 

@@ -96,10 +96,7 @@ class TreeProfiler {
   void observe_layout(const Batch& batch) {
     ProfileData& data = data_of(profile_);
     LayoutClues clues = BatchInternals::clues(batch);
-    // By its name such a file has records, even while it has only one.
-    if (const std::string& name = context_.source.name;
-        name.find(".jsonl") != std::string::npos || name.find(".ndjson") != std::string::npos)
-      clues.row_paths = clues.possible_row_paths = {};
+    if (context_.source.has_a_record_per_line) clues.row_paths = clues.possible_row_paths = {};
     data.layout.merge(clues);
     for (const auto& [what, count] : batch.passed_over) add_passed_over(data.passed_over, what, count);
     if (context_.studies_texts && batch.syntax() == Syntax::csv && batch.rows() != 0)

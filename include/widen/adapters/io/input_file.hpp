@@ -122,6 +122,7 @@ inline void read_extensions(fs::path name, InputFile& file) {
   for (const auto& [spelling, format] : known) {
     if (extension() == spelling) file.format = format;
   }
+  file.source.has_a_record_per_line = extension() == ".jsonl" || extension() == ".ndjson";
 }
 
 /// The key=value folders among `folders`: all, or those that `partitionColumns` lists.

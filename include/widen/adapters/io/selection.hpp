@@ -37,6 +37,7 @@ inline Status look_into_archive(InputFile& file, const Options& options, const L
   InputFile inner;
   read_extensions(base_name(*name), inner);
   file.format = inner.format;
+  file.source.has_a_record_per_line = inner.source.has_a_record_per_line;
   return {};
 }
 
