@@ -1,6 +1,7 @@
 // Writing users' text into JSON and onto a terminal so that it stays text.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -47,11 +48,11 @@ WIDEN_INLINE std::size_t next_escaped_in_json(std::string_view text, std::size_t
   return at;
 }
 
-/// `text` must be UTF-8.
-inline void append_json_string(std::string& out, std::string_view text) {
+/// Appends UTF-8 text with its quotes. The caller may know that the first `plain` bytes need no escape.
+inline void append_json_string(std::string& out, std::string_view text, std::size_t plain = 0) {
   out += '"';
   for (std::size_t written = 0; written < text.size();) {
-    const std::size_t at = next_escaped_in_json(text, written);
+    const std::size_t at = next_escaped_in_json(text, std::max(written, plain));
     out.append(text.data() + written, at - written);
     written = at + 1;
     if (at == text.size()) break;
@@ -97,10 +98,10 @@ inline std::string json_string(std::string_view text) {
   return out;
 }
 
-/// UTF-8 text with each control character as `\u00XX`, but for those that are `kept`. In JSON that reads back as the
-/// same text. So it does in a quoted name of DDL, with a backtick `around` each.
-inline std::string with_escaped_controls(std::string_view text, std::string_view around = "",
-                                         std::string_view kept = "") {
+/// Gives UTF-8 text with each control character as two hexadecimal digits between `before` and `after`. The characters
+/// that are `kept` stay as they are.
+inline std::string with_controls_in_hex(std::string_view text, std::string_view before, std::string_view after,
+                                        std::string_view kept) {
   std::string out;
   for (std::size_t at = 0; at < text.size(); ++at) {
     // U+0080 to U+009F are the byte C2 and then their own number.
@@ -110,13 +111,20 @@ inline std::string with_escaped_controls(std::string_view text, std::string_view
     const bool is_upper_control = byte(at) == 0xC2 && byte(at + 1) < 0xA0;
     if (is_upper_control || byte(at) == 0x7F || (byte(at) < ' ' && kept.find(text[at]) == std::string_view::npos)) {
       at += is_upper_control ? 1 : 0;
-      detail::append_hex_byte(out.append(around).append("\\u00"), byte(at));
-      out.append(around);
+      detail::append_hex_byte(out.append(before), byte(at));
+      out.append(after);
     } else {
       out += text[at];
     }
   }
   return out;
+}
+
+/// Gives UTF-8 text with each control character as `\u00XX`, but for those that are `kept`. In JSON that reads back as
+/// the same text. So it does in a quoted name of DDL, with a backtick `around` each.
+inline std::string with_escaped_controls(std::string_view text, std::string_view around = "",
+                                         std::string_view kept = "") {
+  return with_controls_in_hex(text, std::string(around) + "\\u00", around, kept);
 }
 
 namespace detail {

@@ -285,6 +285,11 @@ inline std::string rescue_column(const Options& options) {
   return options.rescued_data_column.value_or(by_default ? default_rescue_column : "");
 }
 
+/// The rescue column of rows that are retyped, which always have one.
+inline std::string retype_rescue_column(const Options& options) {
+  return options.rescued_data_column.value_or(default_rescue_column);
+}
+
 /// Without a rescue column another spelling would be lost, so it is read.
 inline bool matches_case(const Options& options) {
   return options.reader_case_sensitive && !rescue_column(options).empty();

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "widen/base/config.hpp"
+#include "widen/base/bytes.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -37,9 +37,14 @@ constexpr CodePoint first_code_point(std::string_view text) {
 }
 
 /// The length of the longest prefix that consists of whole, valid sequences.
-constexpr std::size_t valid_utf8_prefix(std::string_view text) {
+inline std::size_t valid_utf8_prefix(std::string_view text) {
   std::size_t at = 0;
   while (at < text.size()) {
+    // Eight bytes without a top bit are ASCII.
+    if (at + 8 <= text.size() && (load<std::uint64_t>(&text[at]) & 0x8080808080808080U) == 0) {
+      at += 8;
+      continue;
+    }
     const std::size_t size = first_code_point(text.substr(at)).size;
     if (size == 0) break;
     at += size;

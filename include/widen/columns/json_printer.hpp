@@ -47,9 +47,9 @@ class JsonPrinter {
   }
 
   void append(std::string& out, std::size_t row) const {
-    Buffer<char> text;
-    append(text, row);
-    out.append(text.data(), text.size());
+    printed_.clear();
+    append(printed_, row);
+    out.append(printed_.data(), printed_.size());
   }
 
   void append(Buffer<char>& out, std::size_t row) const { settle(out, write(out, out.room(longest_printed), row)); }
@@ -124,10 +124,10 @@ class JsonPrinter {
   }
 
   WIDEN_INLINE char* write_string(Buffer<char>& out, char* to, std::string_view text) const {
-    if (next_escaped_in_json(text, 0) == text.size())
-      return in_quotes(to, [&](char* at) { return write_text(out, at, text); });
+    const std::size_t plain = next_escaped_in_json(text, 0);
+    if (plain == text.size()) return in_quotes(to, [&](char* at) { return write_text(out, at, text); });
     escaped_.clear();
-    append_json_string(escaped_, text);
+    append_json_string(escaped_, text, plain);
     return write_text(out, to, escaped_);
   }
 
@@ -178,6 +178,7 @@ class JsonPrinter {
   std::size_t key_size_ = 0;
   std::vector<JsonPrinter> parts_;
   mutable std::string escaped_;
+  mutable Buffer<char> printed_;
 };
 
 }}}  // namespace widen

@@ -303,12 +303,14 @@ class ColumnBuilder {
     if (lists == nullptr) return false;
     const Column* const items = values_.is_xml() ? lists : items_of_arrays(*lists);
     if (items == nullptr) return false;
-    // Entry i + 1 is the count of the items up to cell i. A repeated XML element is an item itself.
-    item_ends_.assign(lists->size() + 1, 0);
-    for (std::uint32_t i = 0; i < items->size(); ++i) item_ends_[(items == lists ? i : (*items)[i].parent) + 1] = i + 1;
-    std::partial_sum(item_ends_.begin(), item_ends_.end(), item_ends_.begin(),
-                     [](std::uint32_t a, std::uint32_t b) { return std::max(a, b); });
-
+    // A repeated XML element is an item itself. For JSON, entry i + 1 is the count of the items up to array i.
+    const bool are_items = items == lists;
+    if (!are_items) {
+      item_ends_.assign(lists->size() + 1, 0);
+      for (std::uint32_t i = 0; i < items->size(); ++i) item_ends_[(*items)[i].parent + 1] = i + 1;
+      std::partial_sum(item_ends_.begin(), item_ends_.end(), item_ends_.begin(),
+                       [](std::uint32_t a, std::uint32_t b) { return std::max(a, b); });
+    }
     const std::size_t before = out.children.back().size();
     std::int32_t* const ends = out.offsets.extend(selection.size);
     std::size_t cells = 0;
@@ -318,8 +320,8 @@ class ColumnBuilder {
       for (std::size_t i = 0; i < size; ++i) {
         const Run run = selection[first + i];
         cells += run.count;
-        ends[first + i] = static_cast<std::int32_t>(before + item_ends_[cells]);
-        valid |= std::uint64_t{run.column != nullptr && (items == lists || run.first().is_nested())} << i;
+        ends[first + i] = static_cast<std::int32_t>(before + (are_items ? cells : item_ends_[cells]));
+        valid |= std::uint64_t{run.column != nullptr && (are_items || run.first().is_nested())} << i;
       }
       out.validity.append(valid, size);
     }

@@ -27,7 +27,7 @@ inline std::optional<std::size_t> successor_of(const Field& old, const TextMap<s
 
 /// Nothing may be dropped here, whatever a reader would do under these options.
 inline Options for_retype(Options options) {
-  options.rescued_data_column = options.rescued_data_column.value_or(default_rescue_column);
+  options.rescued_data_column = retype_rescue_column(options);
   options.headroom = false;
   options.drop_field_if_all_null = options.include_metadata = false;
   options.rounds_to_declared_type = false;

@@ -74,7 +74,8 @@ class RescuedDataWriter {
   }
 
   const std::string& text_of(std::vector<LooseValue>& values, const std::string& file) {
-    if (!object_ || file != object_file_) object_.emplace(options_, object_file_ = file).avoid_names_of(columns_);
+    if (!object_) object_.emplace(options_, object_file_ = file).avoid_names_of(columns_);
+    if (file != object_file_) object_->name_file(object_file_ = file);
     std::stable_sort(values.begin(), values.end(), [](const LooseValue& a, const LooseValue& b) {
       return std::lexicographical_compare(a.path.begin(), a.path.end() - 1, b.path.begin(), b.path.end() - 1);
     });

@@ -83,8 +83,14 @@ class RescuedObject {
  public:
   RescuedObject(const Options& options, const std::string& file)
       : own_names_{default_rescue_column, file_path_key, rescue_column(options), options.corrupt_record_column},
-        ending_("," + json_string(file_path_key) + ":" + json_string(file) + "}"),
-        keys_(1) {}
+        keys_(1) {
+    name_file(file);
+  }
+
+  /// Sets the `_file_path` of the objects from now on.
+  void name_file(const std::string& file) {
+    ending_ = "," + json_string(file_path_key) + ":" + json_string(file) + "}";
+  }
 
   /// Keeps the second value of a key from getting the name of a field, in which it does not belong.
   void avoid_names_of(const std::vector<Field>& fields) {

@@ -32,11 +32,6 @@ namespace detail {
 /// For each column of `before`, whether its values can be other ones in `after`, apart from those that are taken back.
 WIDEN_API std::vector<bool> read_again(const Schema& before, const Schema& after, const Options& options);
 
-/// The rescue column of rows that are retyped, which always have one.
-inline std::string retype_rescue_column(const Options& options) {
-  return options.rescued_data_column.value_or(default_rescue_column);
-}
-
 }  // namespace detail
 
 }}  // namespace widen

@@ -14,9 +14,9 @@
 #include "widen/columns/array.hpp"
 #include "widen/columns/scalar_store.hpp"
 #include "widen/convert/text_builder.hpp"
+#include "widen/values/lane_choice.hpp"
 #include "widen/values/lanes.hpp"
 #include "widen/values/long_number.hpp"
-#include "widen/values/pattern_lane.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -112,16 +112,13 @@ class ScalarBuilder {
     const Syntax syntax = values_.batch().syntax();
     const char quote = classifier_->quote(syntax);
     const Kernels& kernels = *values_.batch().window.kernels;
-    if (!has_lanes_) return {low_bits(size)};
-    if (is_number(type) && type != float32) return read_numbers(type, lanes, cells, size, slots);
-    if (type == boolean) return screen_booleans(cells, size, syntax == Syntax::csv ? quote : '\0', truths);
-    if (!is_temporal(type) || (!classifier_->reads_only_iso() && classifier_->plain_patterns().empty()))
-      return {low_bits(size)};
-    const Kinds held = type == date        ? bits_of(Kind::date)
-                       : type == timestamp ? bits_of(Kind::zoned_time)
-                                           : bits_of(Kind::date, Kind::local_time);
+    const Kinds held = kinds_stored_in(type);
+    const Lane lane = has_lanes_ ? lane_for(held, *classifier_) : Lane::none;
+    if (lane == Lane::none) return {low_bits(size)};
+    if (lane == Lane::numbers) return read_numbers(type, lanes, cells, size, slots);
+    if (lane == Lane::booleans) return screen_booleans(cells, size, syntax == Syntax::csv ? quote : '\0', truths);
     std::int64_t* const values = numbers_.digits.data();
-    const StripVerdict verdict = classifier_->reads_only_iso()
+    const StripVerdict verdict = lane == Lane::iso_date_times
                                      ? lanes.date_times.screen(kernels, cells, size, quote, held, values)
                                      : screen_patterns(kernels, *classifier_, cells, size, quote, held, values);
     for (std::uint64_t left = verdict.empty; left != 0; left &= left - 1) values[lowest_bit(left)] = 0;

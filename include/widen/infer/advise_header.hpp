@@ -86,7 +86,7 @@ class HeaderAdvisor {
     Node alone;
     const Shape shape = classifier_.classify(token);
     if (shape.kind != Kind::text) alone.add({shape, {}});
-    if (shape.kind == Kind::text && !study_.add(token, alone.clues)) alone.clues.give_up();
+    if (shape.kind == Kind::text && !study_.add(token, alone.clues).has_clue) alone.clues.give_up();
     const Family own = family_of(alone);
     const Family family = column.cells == 0 ? own : family_of(column);
     if (family == Family::none || token.is_null || alone.clues.markers != 0) return;

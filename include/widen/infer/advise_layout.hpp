@@ -57,7 +57,7 @@ inline void advise_lines(const ProfileData& data, const Options& options, std::v
 
   const auto unit = std::find_if(clues.units.begin(), clues.units.end(), [&](const std::string& text) {
     ValueClues as_value;
-    return text != options.null_value && !TextStudy().add({text}, as_value) &&
+    return text != options.null_value && !TextStudy().add({text}, as_value).has_clue &&
            Classifier(options).classify({text}).kind == Kind::text;
   });
   if (unit != clues.units.end())

@@ -17,9 +17,9 @@
 #include "widen/infer/profile_data.hpp"
 #include "widen/parse/batch.hpp"
 #include "widen/values/classifier.hpp"
+#include "widen/values/lane_choice.hpp"
 #include "widen/values/lanes.hpp"
 #include "widen/values/long_number.hpp"
-#include "widen/values/pattern_lane.hpp"
 #include "widen/values/study_lanes.hpp"
 #include "widen/values/text_lane.hpp"
 #include "widen/values/text_study.hpp"
@@ -84,9 +84,7 @@ class ColumnProfiler {
       for (std::uint64_t left = has_lanes ? count_known_texts(strip, verdict.rejected) : verdict.rejected; left != 0;) {
         const Cell cell = column[at + lowest_bit(left)];
         left &= left - 1;
-        context_.study.found = {};
         const bool learned = has_lanes ? learn_or_count(batch, cell) : learn(batch, cell);
-        if (has_lanes) teach_study_lanes(batch, cell);
         if (!learned) continue;
         repeats_ = {};  // They may count otherwise from now on.
         // What was learned may let the lane pass the rest of the strip. That pays only if many cells are left.
@@ -103,9 +101,10 @@ class ColumnProfiler {
     }
   }
 
-  /// Returns whether the value showed something new. `place` is asked only then.
+  /// Returns whether the value showed something new. `place` is asked only then. `found` gets what a study of a text
+  /// has found.
   template <class MakePlace>
-  bool learn(const Token& token, MakePlace place) {
+  bool learn(const Token& token, MakePlace place, TextStudy::Found& found) {
     if (token.is_null) {
       ++node_.nulls;
       return false;
@@ -113,15 +112,14 @@ class ColumnProfiler {
     if (settled_) return false;
     if (need_ == Need::widening && has(bits_of(Kind::text)) && classifier_.is_word(token.text)) {
       if (context_.studies_texts) context_.study.add(token, node_.clues);
-      context_.study.found = {};  // The lanes would count such a word.
-      return false;
+      return false;  // The lanes must not learn such a word, since they would count it.
     }
     const Shape shape = classifier_.classify(token);
     if (shape.kind == Kind::blank) {
       ++node_.blanks;
       return false;
     }
-    if (shape.kind == Kind::text) note_text(token);
+    if (shape.kind == Kind::text) found = note_text(token);
     bool learned = false;
     if (shape.is_short_fraction()) {
       Shape digits_alone = shape;
@@ -172,12 +170,14 @@ class ColumnProfiler {
 
   static bool is_mixed(Kinds scalars) { return (scalars & ~number_kinds) != 0 && type_of_mix(scalars) == string; }
 
-  void note_text(const Token& token) {
+  TextStudy::Found note_text(const Token& token) {
     ++node_.texts;
-    if (node_.clues.is_hopeless) return;
-    // A known column keeps its type, so one stray text does not spoil the evidence of the others.
+    if (node_.clues.is_hopeless) return {};
     const bool is_studied = context_.studies_texts && need_ != Need::first_value;
-    if (!is_studied || (!context_.study.add(token, node_.clues) && need_ != Need::widening)) node_.clues.give_up();
+    const TextStudy::Found found = is_studied ? context_.study.add(token, node_.clues) : TextStudy::Found();
+    // A known column keeps its type, so one stray text does not spoil the evidence of the others.
+    if (!is_studied || (!found.has_clue && need_ != Need::widening)) node_.clues.give_up();
+    return found;
   }
 
   bool learn(const Batch& batch, const Cell& cell) {
@@ -188,7 +188,11 @@ class ColumnProfiler {
     const Token token = classifier_.token(batch.text_of(cell, context_.scratch), cell.kind, batch.syntax());
     const bool first_quotes = cell.kind == CellKind::csv_quoted && numbers_.quote == '\0' && has(number_kinds);
     if (first_quotes) numbers_.quote = context_.options.quote;
-    return learn(token, [&] { return context_.place(batch, cell, token.text); }) || first_quotes;
+    const auto place = [&] { return context_.place(batch, cell, token.text); };
+    TextStudy::Found found;
+    const bool learned = learn(token, place, found);
+    teach_study_lanes(found, batch, cell);
+    return learned || first_quotes;
   }
 
   /// As `learn`. A short cell that has shown nothing new, such as `N/A`, is only counted when it comes again.
@@ -248,21 +252,22 @@ class ColumnProfiler {
     const Syntax syntax = strip.batch.syntax();
     const char quote = classifier_.quote(syntax);
     if (settled_) return screen_settled(strip);
-    if (has(number_kinds)) {
+    const Lane lane = lane_for(kinds_, classifier_);
+    if (lane == Lane::numbers) {
       const StripVerdict verdict =
           long_numbers_.takes_all() ? StripVerdict{low_bits(strip.size)} : screen_numbers(strip);
       if (verdict.rejected == 0) return verdict;
       return long_numbers_.screen(*strip.batch.window.kernels, strip.ranges, numbers_, verdict, true,
                                   [this](std::size_t, const LongNumber& number) { return known_forms_.has(number); });
     }
-    if (has(temporal_kinds) && classifier_.reads_only_iso()) {
+    if (lane == Lane::iso_date_times) {
       return date_times_.screen(*strip.batch.window.kernels, strip.ranges, strip.size, quote, kinds_ & temporal_kinds,
                                 nullptr);
     }
-    if (has(temporal_kinds) && !classifier_.plain_patterns().empty())
+    if (lane == Lane::date_patterns)
       return screen_patterns(*strip.batch.window.kernels, classifier_, strip.ranges, strip.size, quote,
                              kinds_ & temporal_kinds, nullptr);
-    if (has(bits_of(Kind::boolean))) {
+    if (lane == Lane::booleans) {
       std::uint64_t truths = 0;
       return screen_booleans(strip.ranges, strip.size, syntax == Syntax::csv ? quote : '\0', truths);
     }
@@ -283,8 +288,7 @@ class ColumnProfiler {
   }
 
   /// After the general path has judged the cell. An option could make one text of a spelling a value, and not the next.
-  WIDEN_INLINE void teach_study_lanes(const Batch& batch, const Cell& cell) {
-    const TextStudy::Found& found = context_.study.found;
+  WIDEN_INLINE void teach_study_lanes(const TextStudy::Found& found, const Batch& batch, const Cell& cell) {
     if ((found.patterns == nullptr && !found.is_number) || !classifier_.has_plain_words()) return;
     if (!study_lanes_) study_lanes_ = std::make_unique<StudyLanes>();
     study_lanes_->learn(found, batch, cell);

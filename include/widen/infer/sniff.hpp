@@ -49,7 +49,8 @@ inline void put_misreadings_first(std::vector<Advice>& advice) {
                         [](const Advice& one) { return one.may_be_misread && !one.is_taken; });
 }
 
-/// What `sniff` gives for a new feed, found from its first rows and one pass over all. None where that is not certain.
+/// What `sniff` gives for a new feed, found from its first rows and one pass over all. It gives none where that is not
+/// certain. The readings are the same, but the reason that an Advice gives may rest on the first rows alone.
 WIDEN_API std::optional<Sniffed> sniff_by_head(const Survey& head, const Survey& all, const Options& options,
                                                ProfileDepth depth);
 

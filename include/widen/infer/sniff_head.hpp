@@ -39,14 +39,15 @@ inline bool bears_out_spellings(const Sniffed& whole, const std::vector<Advice>&
     if (takes_a_decimal_comma(one)) with_commas.insert(one.path);
   }
   const auto reopens = [&](const Advice& one) { return changes_options(one) || respelled.contains(one.path); };
-  const Result<std::vector<Hint>> hints = parse_hints(whole.options.schema_hints);
+
   const ProfileData& data = data_of(whole.profile);
   // Without semicolons, a decimal comma depends on how many of a column's values have one.
-  if (!hints || !hints->empty() || std::any_of(whole.advice.begin(), whole.advice.end(), reopens) ||
+  if (std::any_of(whole.advice.begin(), whole.advice.end(), reopens) ||
       (!with_commas.empty() && !data.layout.has(Sign::semicolons)))
     return false;
   const Schema none;
-  const SeenColumns columns(data.root, none, whole.options, *hints);
+  const std::vector<Hint> no_hints;
+  const SeenColumns columns(data.root, none, whole.options, no_hints);
   return std::none_of(columns.scalars.begin(), columns.scalars.end(), [&](const SeenColumn& column) {
     const Kinds kinds = column.evidence->kinds();
     // A column that fits both points may have followed its neighbours, which must then all agree.
@@ -59,6 +60,7 @@ inline bool bears_out_spellings(const Sniffed& whole, const std::vector<Advice>&
 
 WIDEN_API std::optional<Sniffed> sniff_by_head(const Survey& head, const Survey& all, const Options& options,
                                                ProfileDepth depth) {
+  if (!trim(options.schema_hints).empty()) return std::nullopt;
   // Whatever fails here fails again on the long way, which reports it.
   Result<Sniffed> first = sniff(head, options, {}, depth);
   if (!first) return std::nullopt;

@@ -126,9 +126,9 @@ class TreeProfiler {
       node.first = {context_.source.order, context_.source.name, position++, 0, {}};
       if (value) {
         const Token token = context_.classifier.token(*value, CellKind::csv_quoted, Syntax::csv);
-        ColumnProfiler(node, Need::type, context_).learn(token, [&] {
-          return Place{node.first.order, node.first.file, 0, 0, std::string(token.text)};
-        });
+        const auto place = [&] { return Place{node.first.order, node.first.file, 0, 0, std::string(token.text)}; };
+        TextStudy::Found unused;
+        ColumnProfiler(node, Need::type, context_).learn(token, place, unused);
       }
       node.cells = rows;
       node.nulls = node.facts.empty() ? rows : 0;

@@ -102,6 +102,11 @@ inline Lookahead& lookahead_of(Column& column);
 inline const Lookahead& lookahead_of(const Column& column);
 class BatchInternals;
 
+/// Makes the cell of regular CSV that has these bytes. There a cell is quoted if it begins with the quote.
+WIDEN_INLINE Cell indexed_cell(const char* text, std::uint32_t begin, std::uint32_t end, std::size_t row, char quote) {
+  return {begin, end, narrow(row), quote != '\0' && text[begin] == quote ? CellKind::csv_quoted : CellKind::text};
+}
+
 inline Ranges ranges_of(const char* text, const Cell* cells, std::size_t bytes_apart = sizeof(Cell)) {
   return {text, reinterpret_cast<const std::uint32_t*>(cells), bytes_apart / sizeof(std::uint32_t), 0};
 }
@@ -123,9 +128,7 @@ class Column {
   WIDEN_INLINE Cell operator[](std::size_t index) const {
     WIDEN_ASSERT(index < size());
     if (grid_size_ == 0) return cells_[index];
-    const std::uint32_t begin = grid_.begin(index);
-    const bool quoted = grid_quote_ != '\0' && grid_.text[begin] == grid_quote_;
-    return {begin, grid_.end(index), detail::narrow(index), quoted ? CellKind::csv_quoted : CellKind::text};
+    return detail::indexed_cell(grid_.text, grid_.begin(index), grid_.end(index), index, grid_quote_);
   }
 
   /// Whether two cells share a parent.

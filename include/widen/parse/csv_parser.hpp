@@ -38,8 +38,9 @@ class CsvParser {
     if (!index) return read_rows(batch, false);
     if (const std::size_t used = take_even_rows(batch, *index); used != 0)
       return Parsed{used, used >= batch.window.stop};
+    if (index->line_ends == 0 || options_.skip_footer != 0) return read_rows(batch, false);
     uneven_.open(batch.window, {index_.data(), index->boundaries + 1}, options_.quote, row_width());
-    return read_rows(batch, index->line_ends != 0 && options_.skip_footer == 0);
+    return read_rows(batch, true);
   }
 
   const State& state() const { return layout_; }

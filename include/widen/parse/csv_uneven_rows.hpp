@@ -80,9 +80,7 @@ class UnevenRows {
   };
 
   WIDEN_INLINE Cell cell_of(const Row& row, std::size_t i, std::size_t parent) const {
-    const std::uint32_t begin = row.bounds[i] + 1;
-    const bool is_quoted = text_[begin] == quote_ && quote_ != '\0';
-    return {begin, row.bounds[i + 1], narrow(parent), is_quoted ? CellKind::csv_quoted : CellKind::text};
+    return indexed_cell(text_, row.bounds[i] + 1, row.bounds[i + 1], parent, quote_);
   }
 
   const char* text_ = nullptr;

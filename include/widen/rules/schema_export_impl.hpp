@@ -72,15 +72,7 @@ inline std::string quoted_in(SqlDialect dialect, const std::string& name) {
   std::string out;
   for (const char c : name) out.append(c == '\\' || (is_bigquery && c == '`') ? 1 : 0, '\\') += c;
   if (is_bigquery) return "`" + printable(out) + "`";
-  std::string escaped;
-  for (std::string_view rest = out; !rest.empty();) {
-    const CodePoint point = first_code_point(rest);
-    const std::size_t size = std::max<std::size_t>(point.size, 1);
-    point.size != 0 && is_control(point.value) ? append_hex_byte(escaped += "\\00", point.value)
-                                               : static_cast<void>(escaped += rest.substr(0, size));
-    rest.remove_prefix(size);
-  }
-  return "U&" + sql_name(escaped);
+  return "U&" + sql_name(with_controls_in_hex(out, "\\00", "", ""));
 }
 
 inline std::string type_in(SqlDialect dialect, const Type& type) {

@@ -29,6 +29,12 @@ struct Ranges {
   Ranges from(std::size_t index) const { return {text, bounds + index * stride, stride, gap}; }
 };
 
+/// Gives a cell without the quotes that may stand around it. What is inside may still need decoding.
+WIDEN_INLINE std::string_view unwrapped(std::string_view raw, char quote) {
+  if (*raw.data() != quote || raw.size() < 3 || raw.back() != quote || quote == '\0') return raw;
+  return {raw.data() + 1, raw.size() - 2};
+}
+
 struct CsvMarks {
   char separator = ',';
   char quote = '"';  ///< NUL: none.

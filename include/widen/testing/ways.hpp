@@ -54,8 +54,11 @@ inline std::vector<Way> ways_for(const Trial& trial) {
   const std::size_t usual = std::min(trial.options.tuning.block_size, trial.data.size() + 64);
   add(&reference_kernels(), usual, 0);
   for (const Kernels* kernels : runnable_kernels()) add(kernels, usual, 0);
-  add(ways.back().options.tuning.kernels, usual, 0);
-  ways.back().options.json_engine = JsonEngine::simdjson;
+  // JSON's second engine matters only where there is an object.
+  if (trial.data.find('{') != std::string_view::npos) {
+    add(ways.back().options.tuning.kernels, usual, 0);
+    ways.back().options.json_engine = JsonEngine::simdjson;
+  }
   add(ways.back().options.tuning.kernels, 1 + random() % 24, 1 + random() % 4);
   add(ways.back().options.tuning.kernels, 24 + random() % 400, 1 + random() % 1000);
   ways.back().options.tuning.most_rows = 1 + random() % 8;

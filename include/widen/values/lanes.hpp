@@ -14,12 +14,6 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// A cell without the quotes that may stand around it. What is inside may still need decoding.
-WIDEN_INLINE std::string_view unwrapped(std::string_view raw, char quote) {
-  if (*raw.data() != quote || raw.size() < 3 || raw.back() != quote || quote == '\0') return raw;
-  return {raw.data() + 1, raw.size() - 2};
-}
-
 /// Judges the cells of a strip whose bits are set in `which`. `passes(index, raw)` is asked about each that is not
 /// empty, and returns false for one that must take the general path.
 template <class Passes>

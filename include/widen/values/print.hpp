@@ -147,10 +147,6 @@ inline char* write_timestamp(char* to, std::int64_t micros) {
   return write_clock(to + 1, static_cast<std::uint64_t>(rest < 0 ? rest + micros_per_day : rest));
 }
 
-inline void append_date(std::string& out, std::int64_t days) {
-  append_written(out, [=](char* to) { return write_date(to, days); });
-}
-
 inline void append_clock(std::string& out, std::uint64_t micros) {
   append_written(out, [=](char* to) { return write_clock(to, micros); });
 }

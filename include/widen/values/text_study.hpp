@@ -25,25 +25,27 @@ class TextStudy {
  public:
   using Patterns = std::vector<std::pair<DateOrder, DateTimePattern>>;
 
-  /// What the text of the last call had, until the next.
+  /// What a text has shown. It holds until the next call of `add`.
   struct Found {
-    std::string_view outline{};          ///< Of a date, or of what only looks like one.
-    const Patterns* patterns = nullptr;  ///< Set if it is a date.
+    bool has_clue = false;               ///< Some option would give the text a type.
+    std::string_view outline{};          ///< This is the outline of a date, or of what only looks like one.
+    const Patterns* patterns = nullptr;  ///< These are set if it is a date.
     bool is_number = false;  ///< So is each text that differs only in its digits, and has a leading 0 if it has.
-  } found;
+  };
 
-  /// False if no option would give the text a type. `clues` is then as it was.
-  bool add(const Token& token, ValueClues& clues) {
+  /// Adds what the text shows to the clues. They stay as they were if no option would give the text a type.
+  Found add(const Token& token, ValueClues& clues) {
     const std::string_view text = token.text;
-    found = {};
     if (last_marker_ != 0 && text == null_markers[lowest_bit(last_marker_)]) {
       clues.markers |= last_marker_;
-      return true;
+      return {true};
     }
-    if (text.size() > longest) return false;
-    if (text.find_first_of("123456789") == std::string_view::npos && add_word(token, clues)) return true;
-    if (text.empty()) return false;
-    return add_date(token, clues) || (!token.is_string && add_number(text, clues));
+    if (text.size() > longest) return {};
+    if (text.find_first_of("123456789") == std::string_view::npos && add_word(token, clues)) return {true};
+    Found found;
+    found.has_clue =
+        !text.empty() && (add_date(token, clues, found) || (!token.is_string && add_number(text, clues, found)));
+    return found;
   }
 
  private:
@@ -81,7 +83,7 @@ class TextStudy {
                        [](const std::string& part) { return part.size() < 3 || part <= "255"; });
   }
 
-  bool add_number(std::string_view text, ValueClues& clues) {
+  bool add_number(std::string_view text, ValueClues& clues, Found& found) {
     const std::optional<BareNumber> bare = undecorated(text, currency_symbols);
     if (!bare) return false;
     const std::string_view digits = bare->digits;
@@ -124,7 +126,7 @@ class TextStudy {
     return patterns;
   }
 
-  bool add_date(const Token& token, ValueClues& clues) {
+  bool add_date(const Token& token, ValueClues& clues, Found& found) {
     Kind kind = token.is_string ? read_iso(token.text).kind : Kind::text;
     DateClue seen{0, kind == Kind::text ? std::uint8_t{0} : std::uint8_t{any_order}};
     const std::string_view outline = kind != Kind::text ? iso_outline : outliner_.outline(token.text);

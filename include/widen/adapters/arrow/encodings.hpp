@@ -34,11 +34,11 @@ inline std::size_t bytes_without_nulls(const Array& column) {
 /// is most of its time.
 class EncodingChooser {
  public:
-  EncodingChooser(const Schema& schema, const Array& first_rows, SlowBounds bounds,
+  EncodingChooser(std::int64_t fields, const Array& first_rows, SlowBounds bounds,
                   parquet::WriterProperties::Builder& settings)
       : settings_(settings),
         bounds_(bounds),
-        is_wide_(count_fields(schema.fields) > 1000),
+        is_wide_(fields > 1000),
         batches_per_group_(most_row_group_bytes / (bytes_without_nulls(first_rows) + 1)) {}
 
   void choose(const Type& type, const Array& column, const std::string& path) {
@@ -79,7 +79,8 @@ class EncodingChooser {
       return static_cast<std::size_t>(
           std::count_if(counts.begin(), counts.end(), [times](const auto& entry) { return entry.second == times; }));
     };
-    const std::size_t distinct = counts.size() + seen_times(1) * seen_times(1) / (2 * seen_times(2) + 1);
+    const std::size_t seen_once = seen_times(1);
+    const std::size_t distinct = counts.size() + seen_once * seen_once / (2 * seen_times(2) + 1);
     // A dictionary pays if a row group has many times as many values, and is quick while it stays in the cache.
     return distinct < 40'000 && 6 * distinct < std::max<std::size_t>(batches_per_group_, 1) * column.size();
   }
@@ -122,7 +123,7 @@ inline std::shared_ptr<parquet::WriterProperties> parquet_settings(const Schema&
   // Until a page is full, each of its rows takes some bytes in each column, null or not.
   const auto fields = static_cast<std::int64_t>(count_fields(schema.fields));
   settings.max_rows_per_page(std::clamp<std::int64_t>((16 << 20) / (fields + 1), 256, parquet::kDefaultMaxRowsPerPage));
-  EncodingChooser chooser(schema, first_rows, bounds, settings);
+  EncodingChooser chooser(fields, first_rows, bounds, settings);
   for (std::size_t i = 0; i < schema.fields.size(); ++i)
     chooser.choose(schema.fields[i].type, first_rows.children[i], schema.fields[i].name);
   return settings.build();

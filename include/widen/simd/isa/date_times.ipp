@@ -37,11 +37,10 @@ class DateTimeStrip {
     alignas(block_bytes) std::array<std::array<std::uint64_t, strip_size>, 3> texts;
     const std::size_t filled = (count + sizeof(Vector) / 8 - 1) & ~(sizeof(Vector) / 8 - 1);
     for (std::size_t i = 0; i < filled; ++i) {
-      const std::string_view cell = cells[std::min(i, count - 1)];
-      const std::size_t quotes = *cell.data() == quote && quote != '\0' && cell.size() > 2 && cell.back() == quote;
-      faults_[i] = cell.size() - 2 * quotes;
+      const std::string_view cell = unwrapped(cells[std::min(i, count - 1)], quote);
+      faults_[i] = cell.size();
       for (std::size_t word = 0; word < texts.size(); ++word)
-        texts[word][i] = load<std::uint64_t>(cell.data() + quotes + 8 * word);
+        texts[word][i] = load<std::uint64_t>(cell.data() + 8 * word);
     }
     for (std::size_t i = 0; i < count; i += sizeof(Vector) / 8) {
       std::array rest{load<Vector>(&texts[0][i]), load<Vector>(&texts[1][i]), load<Vector>(&texts[2][i])};

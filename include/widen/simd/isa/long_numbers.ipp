@@ -32,10 +32,10 @@ class LongNumberStrip {
   WIDEN_INLINE void gather(Ranges cells, std::uint64_t which, char quote) {
     std::size_t count = 0;
     for (; which != 0; which &= which - 1, ++count) {
-      const std::string_view cell = cells[lowest_bit(which)];
-      const char* begin = cell.data();
+      const std::string_view raw = cells[lowest_bit(which)];
+      const std::string_view cell = Quoted ? unwrapped(raw, quote) : raw;
+      const char* const begin = cell.data();
       const char* end = begin + cell.size();
-      if (Quoted && *begin == quote && cell.size() > 2 && end[-1] == quote) ++begin, --end;
       std::uint64_t exponent = 0;
       if ((end[-4] | 0x20) == 'e' && end - begin > 4) exponent = load<std::uint32_t>(end -= 4);
       for (std::size_t part = 0; part < parts; ++part)
