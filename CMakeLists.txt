@@ -95,10 +95,11 @@ endif()
 # The system's folders are named, and come last, since conda's compilers do not look there.
 find_path(WIDEN_AVRO_HEADERS avro/generic.h PATHS /usr/include)
 find_library(WIDEN_AVRO avro PATHS /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
-if(WIDEN_AVRO_HEADERS AND WIDEN_AVRO AND TARGET widen_json AND ZLIB_FOUND AND zstd_FOUND)
+find_library(WIDEN_SNAPPY snappy)
+if(WIDEN_AVRO_HEADERS AND WIDEN_AVRO AND WIDEN_SNAPPY AND TARGET widen_json AND ZLIB_FOUND AND zstd_FOUND)
   # The loader looks there anyway. As a run path it would put the system's zlib and zstd before conda's.
   list(APPEND CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
-  widen_library(widen_avro avro widen_json ${WIDEN_AVRO} ZLIB::ZLIB zstd::libzstd_shared)
+  widen_library(widen_avro avro widen_json ${WIDEN_AVRO} ${WIDEN_SNAPPY} ZLIB::ZLIB zstd::libzstd_shared)
   target_compile_options(widen_avro INTERFACE -idirafter${WIDEN_AVRO_HEADERS})
 endif()
 

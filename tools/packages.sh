@@ -40,7 +40,7 @@ small_debian_packages=(
   g++ cmake ninja-build python3 python3-venv tzdata libsimdjson-dev libxsimd-dev libfast-float-dev libcli11-dev zlib1g-dev
   libzstd-dev libabsl-dev libsqlite3-dev libarchive-dev
 )
-debian_packages=("${small_debian_packages[@]}" doctest-dev libbenchmark-dev libexpat1-dev libavro-dev)
+debian_packages=("${small_debian_packages[@]}" doctest-dev libbenchmark-dev libexpat1-dev libavro-dev libsnappy-dev)
 
 # Builds in different folders then share what they have compiled.
 export CCACHE_BASEDIR=$PWD

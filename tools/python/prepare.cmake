@@ -18,7 +18,7 @@ if(missing)
   list(JOIN missing ", " missing)
   message(FATAL_ERROR "These C++ libraries are missing, and PyPI does not have them: ${missing}. On Debian run:\n"
                       "  sudo apt-get install libsimdjson-dev libxsimd-dev libfast-float-dev zlib1g-dev libzstd-dev libabsl-dev"
-                      " libsqlite3-dev libcli11-dev libarchive-dev libavro-dev")
+                      " libsqlite3-dev libcli11-dev libarchive-dev libavro-dev libsnappy-dev")
 endif()
 
 find_package(CLI11 QUIET)

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <avro.h>
+#include <snappy-c.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <memory>
 #include <string>
 #include <utility>
 
@@ -82,43 +82,19 @@ class AvroCodec {
     return too_large();
   }
 
-  static std::string sized(std::string_view bytes) {
-    std::string out;
-    std::uint64_t zigzag = 2 * bytes.size();
-    for (; zigzag >= 0x80; zigzag >>= 7U) out += static_cast<char>(zigzag | 0x80U);
-    return (out += static_cast<char>(zigzag)).append(bytes);
-  }
-
-  /// The library has snappy and its checksum, but only behind its reader of files. So it gets a file of this one block,
-  /// whose one row is declared to be all its bytes.
-  static Result<std::string> unpack_snappy(const std::string& block) {
-    // Snappy begins with the unpacked size, seven bits to a byte.
-    std::uint64_t size = 0;
-    for (std::size_t at = 0; at < std::min<std::size_t>(block.size(), 5); ++at) {
-      size |= std::uint64_t{static_cast<unsigned char>(block[at]) & 0x7FU} << (7 * at);
-      if (is_ascii(block[at])) break;
-    }
-    if (size == 0) return std::string();
+  /// Avro puts the CRC-32 of the unpacked bytes behind the packed ones, with its highest byte first.
+  static Result<std::string> unpack_snappy(std::string_view block) {
+    const std::string_view packed = block.substr(0, block.size() - std::min(block.size(), sizeof(std::uint32_t)));
+    std::size_t size = 0;
+    if (snappy_uncompressed_length(packed.data(), packed.size(), &size) != SNAPPY_OK)
+      return corrupt_file("a block is cut short");
     if (size > largest_record) return too_large();
-    if (block.size() <= 4) return corrupt_file("a block is cut short");
-    const std::string schema = R"({"type":"fixed","name":"block","size":)" + std::to_string(size) + "}";
-    const std::string marker(avro_marker_size, '\0');
-    // Counts are doubled: two entries, their end, and one row.
-    std::string file = std::string(avro_magic) + '\4' + sized("avro.schema") + sized(schema) + sized("avro.codec") +
-                       sized("snappy") + '\0' + marker + '\2' + sized(block) + marker;
-    const auto close = [](FILE* stream) { std::fclose(stream); };
-    const std::unique_ptr<FILE, decltype(close)> stream(::fmemopen(file.data(), file.size(), "r"), close);
-    if (!stream) return io_error("read it", "");
-    AvroValue row;
-    WIDEN_TRY(row.make(schema));
-    avro_file_reader_t reader = nullptr;
-    if (avro_file_reader_fp(stream.get(), "a block", 0, &reader) != 0) return avro_failure();
-    const void* bytes = nullptr;
-    const bool is_read =
-        avro_file_reader_read_value(reader, &row.value) == 0 && avro_value_get_fixed(&row.value, &bytes, nullptr) == 0;
-    avro_file_reader_close(reader);
-    if (!is_read) return avro_failure();
-    return std::string(static_cast<const char*>(bytes), size);
+    std::string out(size, '\0');
+    const bool is_sound = snappy_uncompress(packed.data(), packed.size(), out.data(), &size) == SNAPPY_OK &&
+                          crc32_z(0, reinterpret_cast<const Bytef*>(out.data()), size) ==
+                              __builtin_bswap32(load<std::uint32_t>(&block[packed.size()]));
+    if (!is_sound) return corrupt_file("a block is damaged");
+    return out;
   }
 
   std::string name_;

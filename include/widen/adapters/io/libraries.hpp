@@ -52,7 +52,7 @@ inline Error missing_library(Library library, const std::string& why) {
       {{"Arrow, Parquet, ORC, Delta tables and S3 need Arrow C++",
         "Build with libarrow and libparquet, as tools/build does from conda-forge; a program calls widen::add_arrow"},
        {"Avro needs Apache Avro's C library",
-        "Build with Debian's libavro-dev installed; a program calls widen::add_avro"},
+        "Build with Debian's libavro-dev and libsnappy-dev installed; a program calls widen::add_avro"},
        {"Queries, expressions and CHECK constraints need DuckDB",
         "Build with libduckdb 1.5, as tools/build does from conda-forge; a program calls widen::add_duckdb"},
        {"bzip2, xz and zip need libarchive",
