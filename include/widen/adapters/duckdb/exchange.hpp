@@ -14,55 +14,55 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// DuckDB's conversions return an error, or null.
-inline Status outcome_of(duck::Handle returned) {
-  const duck::Owner<duck::destroy_error_data> error(returned);
+inline Status outcome_of(duck::ErrorData* returned) {
+  const duck::Owner<duck::ErrorData> error(returned);
   return error ? input_error(errors::query_failed, duck::error_data_message(returned), "") : Status();
 }
 
 /// Hands DuckDB one chunk of rows after the other.
 class DuckInput {
  public:
-  Status open(duck::Handle connection, const Schema& schema) {
+  Status open(duck::Connection* connection, const Schema& schema) {
     connection_ = connection;
     Released<ArrowSchema> exported;
     export_schema(schema, &exported.value);
-    duck::Handle converted = nullptr;
+    duck::ConvertedSchema* converted = nullptr;
     WIDEN_TRY(outcome_of(duck::schema_from_arrow(connection, &exported.value, &converted)));
     schema_.reset(converted);
     return {};
   }
 
   /// The chunk's vectors point into the rows, and hold until the next call.
-  Result<duck::Handle> convert(Array rows) {
+  Result<duck::Chunk*> convert(Array rows) {
     chunk_.reset();
     export_array(std::move(rows), exported_.emplace().value);
     // DuckDB would release the array with its first column, even while the others still point into it.
     ArrowArray borrowed = exported_->value;
     borrowed.release = nullptr;
-    duck::Handle chunk = nullptr;
+    duck::Chunk* chunk = nullptr;
     WIDEN_TRY(outcome_of(duck::data_chunk_from_arrow(connection_, &borrowed, schema_.get(), &chunk)));
     chunk_.reset(chunk);
     return chunk;
   }
 
   /// DuckDB tells which of its types stand for Arrow's only by converting a row.
-  Result<std::vector<duck::LogicalType>> types_of(const Schema& schema) {
+  Result<std::vector<duck::Owner<duck::Type>>> types_of(const Schema& schema) {
     Array nulls(TypeId::structure, schema.fields);
     nulls.validity.append_ones(1);
     for (Array& column : nulls.children) column.append_nulls(1);
-    const Result<duck::Handle> sample = convert(std::move(nulls));
+    const Result<duck::Chunk*> sample = convert(std::move(nulls));
     WIDEN_TRY(sample);
-    std::vector<duck::LogicalType> types;
+    std::vector<duck::Owner<duck::Type>> types;
     for (std::size_t i = 0; i < schema.fields.size(); ++i)
       types.emplace_back(duck::vector_get_column_type(duck::data_chunk_get_vector(*sample, i)));
     return types;
   }
 
  private:
-  duck::Handle connection_ = nullptr;
-  duck::Owner<duck::destroy_arrow_converted_schema> schema_;
+  duck::Connection* connection_ = nullptr;
+  duck::Owner<duck::ConvertedSchema> schema_;
   std::optional<Released<ArrowArray>> exported_;
-  duck::Chunk chunk_;
+  duck::Owner<duck::Chunk> chunk_;
 };
 
 inline Error unsupported_result(const std::string& what) {
@@ -71,13 +71,13 @@ inline Error unsupported_result(const std::string& what) {
 }
 
 /// On its way to Arrow, another type could lose its zone or its sign, or become opaque bytes.
-inline bool is_type_of_spark(duck::Handle type) {
+inline bool is_type_of_spark(duck::Type* type) {
   using duck::TypeNumber;
   const TypeNumber number = duck::get_type_id(type);
   if (number == TypeNumber::list || number == TypeNumber::map)
-    return is_type_of_spark(duck::LogicalType(duck::list_type_child_type(type)).get());
+    return is_type_of_spark(duck::Owner<duck::Type>(duck::list_type_child_type(type)).get());
   for (duck::Count i = 0; number == TypeNumber::structure && i < duck::struct_type_child_count(type); ++i) {
-    if (!is_type_of_spark(duck::LogicalType(duck::struct_type_child_type(type, i)).get())) return false;
+    if (!is_type_of_spark(duck::Owner<duck::Type>(duck::struct_type_child_type(type, i)).get())) return false;
   }
   const auto is_within = [number](TypeNumber first, TypeNumber last) { return number >= first && number <= last; };
   return is_within(TypeNumber::boolean, TypeNumber::bigint) || is_within(TypeNumber::float32, TypeNumber::date) ||
@@ -104,7 +104,7 @@ class DuckOutput {
  public:
   /// The columns have DuckDB's names.
   Result<Schema> open(duck::QueryResult& result) {
-    std::vector<duck::LogicalType> types;
+    std::vector<duck::Owner<duck::Type>> types;
     std::vector<const char*> names;
     for (duck::Count i = 0; i < duck::column_count(&result); ++i) {
       types.emplace_back(duck::column_logical_type(&result, i));
@@ -114,11 +114,11 @@ class DuckOutput {
   }
 
   /// It takes the options over.
-  Result<Schema> open(duck::Handle options, const std::vector<duck::LogicalType>& owners,
+  Result<Schema> open(duck::ArrowOptions* options, const std::vector<duck::Owner<duck::Type>>& owners,
                       std::vector<const char*> names) {
     options_.reset(options);
-    std::vector<duck::Handle> types;
-    for (const duck::LogicalType& type : owners) {
+    std::vector<duck::Type*> types;
+    for (const duck::Owner<duck::Type>& type : owners) {
       if (!is_type_of_spark(types.emplace_back(type.get())))
         return unsupported_result(
             "a type that a table cannot have, such as INTERVAL, TIME, UUID or an unsigned integer");
@@ -131,7 +131,7 @@ class DuckOutput {
     return schema_;
   }
 
-  Result<Array> convert(duck::Handle chunk) const {
+  Result<Array> convert(duck::Chunk* chunk) const {
     Released<ArrowArray> columns;
     WIDEN_TRY(outcome_of(duck::data_chunk_to_arrow(options_.get(), chunk, &columns.value)));
     Result<RecordBatch> batch = import_columns(&exported_.value, &columns.value);
@@ -143,7 +143,7 @@ class DuckOutput {
   }
 
  private:
-  duck::Owner<duck::destroy_arrow_options> options_;
+  duck::Owner<duck::ArrowOptions> options_;
   Released<ArrowSchema> exported_;
   Result<Schema> schema_ = Schema();
 };

@@ -16,17 +16,17 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 class DuckFunction {
  public:
   /// `failure` gets the error of a call.
-  DuckFunction(duck::Handle connection, const QueryInput& input, std::optional<Error>& failure)
+  DuckFunction(duck::Connection* connection, const QueryInput& input, std::optional<Error>& failure)
       : connection_(connection), input_(input), failure_(failure) {}
 
   Status register_as(const std::string& name) {
     WIDEN_TRY(results_.open(connection_, input_.schema));
-    const Result<std::vector<duck::LogicalType>> types = results_.types_of(input_.schema);
+    const Result<std::vector<duck::Owner<duck::Type>>> types = results_.types_of(input_.schema);
     WIDEN_TRY(types);
-    const duck::Owner<duck::destroy_scalar_function> function(duck::create_scalar_function());
+    const duck::Owner<duck::ScalarFunction> function(duck::create_scalar_function());
     duck::scalar_function_set_name(function.get(), name.c_str());
-    duck::scalar_function_add_parameter(function.get(),
-                                        duck::LogicalType(duck::create_logical_type(duck::TypeNumber::any)).get());
+    duck::scalar_function_add_parameter(
+        function.get(), duck::Owner<duck::Type>(duck::create_logical_type(duck::TypeNumber::any)).get());
     duck::scalar_function_set_return_type(function.get(), types->front().get());
     // Otherwise the result for a null has no type.
     duck::scalar_function_set_special_handling(function.get());
@@ -38,7 +38,7 @@ class DuckFunction {
   }
 
  private:
-  static void call(duck::Handle info, duck::Handle arguments, duck::Handle out) {
+  static void call(duck::FunctionCall* info, duck::Chunk* arguments, duck::Vector* out) {
     DuckFunction& function = *static_cast<DuckFunction*>(duck::scalar_function_get_extra_info(info));
     const Status status = function.run(arguments, out);
     if (status) return;
@@ -46,10 +46,10 @@ class DuckFunction {
     duck::scalar_function_set_error(info, "A function failed");
   }
 
-  Status run(duck::Handle arguments, duck::Handle out) {
-    std::vector<duck::LogicalType> types;
+  Status run(duck::Chunk* arguments, duck::Vector* out) {
+    std::vector<duck::Owner<duck::Type>> types;
     types.emplace_back(duck::vector_get_column_type(duck::data_chunk_get_vector(arguments, 0)));
-    duck::Handle options = nullptr;
+    duck::ArrowOptions* options = nullptr;
     duck::connection_get_arrow_options(connection_, &options);
     DuckOutput importer;
     const Result<Schema> schema = importer.open(options, types, {"argument"});
@@ -60,17 +60,17 @@ class DuckFunction {
     WIDEN_TRY(values);
     const std::size_t count = rows->size();
     rows->children[0] = *std::move(values);
-    const Result<duck::Handle> chunk = results_.convert(*std::move(rows));
+    const Result<duck::Chunk*> chunk = results_.convert(*std::move(rows));
     WIDEN_TRY(chunk);
     // A copy, since the query may still need these values after the next call.
-    const duck::Handle all = duck::create_selection_vector(count);
-    std::iota(duck::selection_vector_get_data_ptr(all), duck::selection_vector_get_data_ptr(all) + count, 0U);
-    duck::vector_copy_sel(duck::data_chunk_get_vector(*chunk, 0), out, all, count, 0, 0);
-    duck::destroy_selection_vector(all);
+    const duck::Owner<duck::Selection> all(duck::create_selection_vector(count));
+    std::uint32_t* const positions = duck::selection_vector_get_data_ptr(all.get());
+    std::iota(positions, positions + count, 0U);
+    duck::vector_copy_sel(duck::data_chunk_get_vector(*chunk, 0), out, all.get(), count, 0, 0);
     return {};
   }
 
-  duck::Handle connection_;
+  duck::Connection* connection_;
   const QueryInput& input_;
   std::optional<Error>& failure_;
   DuckInput results_;

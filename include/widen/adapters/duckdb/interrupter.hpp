@@ -12,7 +12,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class Interrupter {
  public:
-  Interrupter(duck::Handle connection, const std::atomic<bool>* stop)
+  Interrupter(duck::Connection* connection, const std::atomic<bool>* stop)
       : watcher_([connection, stop, end = end_.get_future()] {
           // Each new statement forgets an earlier call.
           while (end.wait_for(std::chrono::milliseconds(50)) == std::future_status::timeout) {

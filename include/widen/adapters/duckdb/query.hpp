@@ -95,13 +95,13 @@ class DuckQuery {
                                                                            {"enable_external_access", "false"},
                                                                            {"autoinstall_known_extensions", "false"},
                                                                            {"autoload_known_extensions", "false"}}};
-    duck::Handle config = nullptr;
+    duck::Config* config = nullptr;
     bool is_ready = duck::create_config(&config) == duck::State::success;
-    const duck::Owner<duck::destroy_config> config_owner(config);
+    const duck::Owner<duck::Config> config_owner(config);
     for (const auto& [name, value] : settings)
       is_ready = is_ready && duck::set_config(config, name, value) == duck::State::success;
-    duck::Handle database = nullptr;
-    duck::Handle connection = nullptr;
+    duck::Database* database = nullptr;
+    duck::Connection* connection = nullptr;
     is_ready = is_ready && duck::open_ext(nullptr, &database, config, nullptr) == duck::State::success &&
                duck::connect(database, &connection) == duck::State::success;
     database_.reset(database);
@@ -116,10 +116,10 @@ class DuckQuery {
   }
 
   bool register_inputs() {
-    const duck::Owner<duck::destroy_table_function> function(duck::create_table_function());
+    const duck::Owner<duck::TableFunction> function(duck::create_table_function());
     duck::table_function_set_name(function.get(), "widen_scan");
-    duck::table_function_add_parameter(function.get(),
-                                       duck::LogicalType(duck::create_logical_type(duck::TypeNumber::bigint)).get());
+    duck::table_function_add_parameter(
+        function.get(), duck::Owner<duck::Type>(duck::create_logical_type(duck::TypeNumber::bigint)).get());
     duck::table_function_set_extra_info(function.get(), this, nullptr);
     duck::table_function_set_bind(function.get(), bind);
     duck::table_function_set_init(function.get(), begin_scan);
@@ -128,35 +128,35 @@ class DuckQuery {
     return duck::register_table_function(connection_.get(), function.get()) == duck::State::success;
   }
 
-  static void bind(duck::Handle call) {
+  static void bind(duck::BindCall* call) {
     DuckQuery& query = *static_cast<DuckQuery*>(duck::bind_get_extra_info(call));
     std::vector<QueryInput>& inputs = query.inputs_;
-    const duck::Owner<duck::destroy_value> parameter(duck::bind_get_parameter(call, 0));
+    const duck::Owner<duck::Value> parameter(duck::bind_get_parameter(call, 0));
     const auto number = static_cast<std::size_t>(duck::get_int64(parameter.get()));
     if (number >= inputs.size() || inputs[number].schema.fields.empty() || inputs[number].compute)
       return duck::bind_set_error(call, "There is no such input, or it has no columns");
     const Schema& schema = inputs[number].schema;
     DuckInput converter;
     const Status opened = converter.open(query.connection_.get(), schema);
-    const Result<std::vector<duck::LogicalType>> types = opened ? converter.types_of(schema) : opened.error();
+    const Result<std::vector<duck::Owner<duck::Type>>> types = opened ? converter.types_of(schema) : opened.error();
     if (!types) return duck::bind_set_error(call, types.error().message.c_str());
     // A query that only counts asks for the first column, and never looks at it. So that is one which costs nothing.
     duck::bind_add_result_column(call, "widen: no column",
-                                 duck::LogicalType(duck::create_logical_type(duck::TypeNumber::boolean)).get());
+                                 duck::Owner<duck::Type>(duck::create_logical_type(duck::TypeNumber::boolean)).get());
     for (std::size_t i = 0; i < schema.fields.size(); ++i)
       duck::bind_add_result_column(call, schema.fields[i].name.c_str(), (*types)[i].get());
     duck::bind_set_cardinality(call, inputs[number].weight, false);
     duck::bind_set_bind_data(call, &inputs[number], nullptr);
   }
 
-  static void begin_scan(duck::Handle call) {
+  static void begin_scan(duck::InitCall* call) {
     auto* const pass = new InputPass{static_cast<QueryInput*>(duck::init_get_bind_data(call))};
     duck::init_set_init_data(call, pass, [](void* done) { delete static_cast<InputPass*>(done); });
     for (duck::Count i = 0; i < duck::init_get_column_count(call); ++i)
       pass->columns.push_back(duck::init_get_column_index(call, i) - 1);
   }
 
-  static void scan(duck::Handle call, duck::Handle out) {
+  static void scan(duck::FunctionCall* call, duck::Chunk* out) {
     DuckQuery& query = *static_cast<DuckQuery*>(duck::function_get_extra_info(call));
     const Status status = query.fill(*static_cast<InputPass*>(duck::function_get_init_data(call)), out);
     if (status) return;
@@ -182,7 +182,7 @@ class DuckQuery {
     return asked.empty() ? Status() : pass.converter.open(connection_.get(), wanted);
   }
 
-  Status fill(InputPass& pass, duck::Handle out) const {
+  Status fill(InputPass& pass, duck::Chunk* out) const {
     if (!pass.next) WIDEN_TRY(open_input(pass));
     while (pass.done == pass.rows.size()) {
       Result<std::optional<RecordBatch>> batch = pass.next();
@@ -196,7 +196,7 @@ class DuckQuery {
     part.validity.append_ones(count);
     for (const auto& [column, place] : pass.places)
       part.children.push_back(pass.rows.children[pass.input->open_columns ? place : column].slice(pass.done, count));
-    const Result<duck::Handle> chunk = pass.places.empty() ? nullptr : pass.converter.convert(std::move(part));
+    const Result<duck::Chunk*> chunk = pass.places.empty() ? nullptr : pass.converter.convert(std::move(part));
     WIDEN_TRY(chunk);
     for (std::size_t i = 0; i < pass.columns.size(); ++i) {
       if (const auto found = pass.places.find(pass.columns[i]); found != pass.places.end())
@@ -252,9 +252,9 @@ class DuckQuery {
     if (sql.find('\0') != std::string::npos) return failure("A name has the character NUL");
     if (has_guard(sql) && duck::query(connection_.get(), guard_macros, nullptr) != duck::State::success)
       return failure("DuckDB does not start");
-    duck::Handle statement = nullptr;
+    duck::Statement* statement = nullptr;
     const duck::State prepared = duck::prepare(connection_.get(), sql.c_str(), &statement);
-    const duck::Owner<duck::destroy_prepare> owner(statement);
+    const duck::Owner<duck::Statement> owner(statement);
     if (prepared != duck::State::success) return failure(duck::prepare_error(statement));
     if (duck::prepared_statement_type(statement) != duck::select_statement) return failure("It is no query");
     if (duck::execute_prepared_streaming(statement, &result_) != duck::State::success)
@@ -274,7 +274,7 @@ class DuckQuery {
     batch.schema = schema_;
     batch.arrays = Array(TypeId::structure, schema_->fields);
     for (Array& rows = batch.arrays; !is_done_ && rows.bytes() < batch_bytes;) {
-      const duck::Chunk chunk(duck::fetch_chunk(result_));
+      const duck::Owner<duck::Chunk> chunk(duck::fetch_chunk(result_));
       if (input_error_ || duck::result_error(&result_) != nullptr) return failure(duck::result_error(&result_));
       is_done_ = !chunk;
       if (is_done_) break;
@@ -292,8 +292,8 @@ class DuckQuery {
   std::vector<QueryInput> inputs_;
   const char* unresolved_;
   std::optional<Error> input_error_;
-  duck::Owner<duck::close> database_;
-  duck::Owner<duck::disconnect> connection_;
+  duck::Owner<duck::Database> database_;
+  duck::Owner<duck::Connection> connection_;
   const std::atomic<bool>* stop_ = nullptr;
   std::optional<Interrupter> interrupter_;
   std::deque<DuckFunction> functions_;
