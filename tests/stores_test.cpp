@@ -89,9 +89,9 @@ TEST_CASE("a journal of format 2 opens, and one that is cut short or from a late
   CHECK(entry.records[0].file.tag == "40778ab941a534c4cddb86d9c7c1c066-1");
   CHECK(entry.records[1].loaded_as == entry.records[0].file.path);
   // This pins the hash's arithmetic too.
-  detail::ContentHash content;
+  detail::ContentHash content(4);
   content.add(0, "v\n1\n");
-  CHECK(entry.records[1].content == content.of_all(4));
+  CHECK(entry.records[1].content == content.of_all());
   CHECK(detail::journal_text(entry) == text);
   for (std::size_t size = 0; size < text.size(); ++size)
     REQUIRE(class_of(detail::parse_journal_entry(text.substr(0, size))) == "INVALID_CHECKPOINT");
@@ -102,15 +102,33 @@ TEST_CASE("the hash of a file does not depend on its ranges or their order, and 
   constexpr std::size_t block = detail::ContentHash::block_bytes;
   std::string bytes(3 * block + 37, 'x');
   const auto hash_of = [](const std::string& all) {
-    detail::ContentHash hash;
+    detail::ContentHash hash(all.size());
     hash.add(0, all);
-    return hash.of_all(all.size()).value();
+    return hash.of_all().value();
   };
-  detail::ContentHash parts;
+  detail::ContentHash parts(bytes.size());
   parts.add(2 * block, bytes.substr(2 * block));
-  CHECK(!parts.of_all(bytes.size()));
+  CHECK(!parts.of_all());
   for (int pass = 0; pass < 2; ++pass) parts.add(0, bytes.substr(0, 2 * block));
-  CHECK(parts.of_all(bytes.size()) == hash_of(bytes));
+  CHECK(parts.of_all() == hash_of(bytes));
+
+  for (const std::size_t step : {std::size_t{1000}, block, block + 1, 3 * block}) {
+    // A split begins in the middle of a block, which then has to be read afterwards.
+    for (const std::size_t first : {std::size_t{0}, block + 5}) {
+      std::string varied = bytes;
+      for (std::size_t at = 0; at < varied.size(); ++at) varied[at] = static_cast<char>(at % 251);
+      detail::ContentHash read(varied.size());
+      detail::BlockGatherer gatherer;
+      for (std::size_t at = first; at < varied.size(); at += step) gatherer.add(read, at, varied.substr(at, step));
+      std::size_t read_again = 0;
+      const auto reader = [&](std::uint64_t offset, std::span<char> space) {
+        read_again += varied.copy(space.data(), space.size(), offset);
+        return Status();
+      };
+      CHECK(must(read.complete(reader, block)) == hash_of(varied));
+      CHECK(read_again == (first == 0 ? 0 : 2 * block));
+    }
+  }
 
   std::set<std::int64_t> hashes{hash_of(bytes), hash_of(bytes + '\0')};
   for (const std::size_t start : {std::size_t{0}, block - 20, 3 * block - 3}) {

@@ -103,8 +103,7 @@ class CommandLine {
   /// In `-o s3.secretKey= KEY`, the key would be taken for a path, and be shown as one that is not there.
   static bool has_stray_key(int count, char** words) {
     for (int i = 1; i + 1 < count; ++i) {
-      std::string word = words[i];
-      std::transform(word.begin(), word.end(), word.begin(), [](char c) { return static_cast<char>(c | ' '); });
+      const std::string word = detail::fold_case(words[i]);
       const bool is_of_key = word.ends_with("key=") || word.ends_with("token=") || word.ends_with("connectionstring=");
       std::error_code unknown;
       if (!is_of_key || words[i + 1][0] == '-' || std::filesystem::exists(words[i + 1], unknown) ||

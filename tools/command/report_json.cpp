@@ -10,26 +10,14 @@
 
 #include "report.hpp"
 #include "widen/base/escape.hpp"
+#include "widen/base/json_text.hpp"
 
 namespace widen::tools {
 
 namespace {
 
-/// The values are JSON already. A member without a value is left out.
-std::string json_object(std::initializer_list<std::pair<std::string_view, std::string>> members) {
-  std::string text;
-  for (const auto& [name, value] : members) {
-    if (!value.empty()) text.append(text.empty() ? "" : ",").append(json_string(name)).append(":").append(value);
-  }
-  return "{" + text + "}";
-}
-
-template <class Items, class ToJson>
-std::string json_array(const Items& items, ToJson to_json) {
-  std::string text;
-  for (const auto& item : items) text.append(text.empty() ? "" : ",").append(to_json(item));
-  return "[" + text + "]";
-}
+using detail::json_array;
+using detail::json_object;
 
 std::string advice_json(const Advice& advice) {
   const auto setting_json = [](const Setting& setting) {

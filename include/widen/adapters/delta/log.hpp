@@ -108,7 +108,7 @@ class DeltaLog {
     if (!*text) return std::optional<Actions>();
     ActionParser parser;
     WIDEN_TRY(in_file(path, parser.parse(**text)));
-    parser.actions.text_hash = hash_of_commit(**text);
+    parser.actions.text_hash = hash_of_commit(**text, (*text)->size());
     return std::optional(std::move(parser.actions));
   }
 
@@ -128,7 +128,7 @@ class DeltaLog {
                      {"engineInfo", json_string("widen/" + std::string(library_version))},
                      {"txnId", json_string(random_uuid())}});
     const std::string text = json_object({{"commitInfo", about}}) + "\n" + action_lines(actions);
-    actions.text_hash = hash_of_commit(text);
+    actions.text_hash = hash_of_commit(text, text.size());
     return storage->draft_of(commit_path(0), text);
   }
 
@@ -223,17 +223,19 @@ class DeltaLog {
 
   enum class KnownCommit : std::uint8_t { same, missing, another };
 
-  /// Every writer puts a time or a random name near the start.
-  static std::uint64_t hash_of_commit(std::string_view text) {
-    return (stable_hash(text.substr(0, 1024)) + text.size()) | 1U;
+  /// Every writer puts a time or a random name near the start, so the hash takes only this many bytes, and the size.
+  static constexpr std::size_t hashed_bytes = 1024;
+
+  static std::uint64_t hash_of_commit(std::string_view start, std::uint64_t size) {
+    return (stable_hash(start.substr(0, hashed_bytes)) + size) | 1U;
   }
 
   /// 0 if the log does not have that version.
   Result<std::uint64_t> hash_of_version(std::int64_t version) const {
-    const Result<std::optional<std::string>> text =
-        version < 0 ? std::optional<std::string>() : storage->read(commit_path(version));
-    WIDEN_TRY(text);
-    return *text ? hash_of_commit(**text) : 0;
+    if (version < 0) return 0;
+    const Result<std::optional<FileStart>> start = storage->read_start(commit_path(version), hashed_bytes);
+    WIDEN_TRY(start);
+    return *start ? hash_of_commit((*start)->bytes, (*start)->size) : 0;
   }
 
   Result<KnownCommit> look_at_known_commit() const {

@@ -73,8 +73,10 @@ inline Result<std::vector<std::string>> vacuum(DeltaLog& log, std::int64_t befor
     return paths;
   }
 
+  const auto state_of_log = [&] { return std::pair(log.snapshot().version, log.snapshot().commit_hash); };
+  auto judged_at = state_of_log();
   WIDEN_TRY(transact(log, "VACUUM START", notify, [&](Transaction& change) {
-    paths = unneeded_files(log, *files, before_millis);
+    if (std::exchange(judged_at, state_of_log()) != state_of_log()) paths = unneeded_files(log, *files, before_millis);
     std::set<std::string> names;
     for (const std::string& path : paths) names.insert(bare_name(path));
     change.is_spoiled_by = [names](const Actions& other) {

@@ -6,7 +6,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -14,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "widen/adapters/io/storage.hpp"
 #include "widen/base/bytes.hpp"
@@ -26,33 +26,55 @@ class ContentHash {
  public:
   static constexpr std::size_t block_bytes = std::size_t{64} << 10U;
 
-  /// The range must begin where a block does, and end where a block or the file does. One that comes again is ignored.
+  explicit ContentHash(std::uint64_t file_size)
+      : file_size_(file_size), is_known_((file_size + block_bytes - 1) / block_bytes), missing_(is_known_.size()) {}
+
+  /// Takes the blocks that lie whole in these bytes, which must begin where a block does. Known ones are passed over.
   void add(std::uint64_t offset, std::string_view bytes) {
-    if (const std::lock_guard lock(mutex_); ranges_.contains(offset)) return;
-    std::uint64_t sum = 0;
-    for (std::size_t at = 0; at < bytes.size(); at += block_bytes)
-      sum += hash_of_block(offset + at, bytes.substr(at, block_bytes));
-    const std::lock_guard lock(mutex_);
-    ranges_[offset] = {bytes.size(), sum};
+    for (; offset < file_size_; offset += block_bytes) {
+      const std::size_t size = size_at(offset);
+      if (bytes.size() < size) return;
+      if (lacks(offset)) note(offset, hash_of_block(offset, bytes.substr(0, size)));
+      bytes.remove_prefix(size);
+    }
   }
 
-  /// None unless the ranges make up exactly a file of this size.
-  std::optional<std::int64_t> of_all(std::uint64_t size) const {
+  bool lacks(std::uint64_t offset) const {
     const std::lock_guard lock(mutex_);
-    std::uint64_t end = 0;
-    std::uint64_t sum = 0;
-    for (const auto& [offset, range] : ranges_) {
-      if (offset != std::exchange(end, offset + range.size)) return std::nullopt;
-      sum += range.sum;
+    return offset < file_size_ && !is_known_[offset / block_bytes];
+  }
+
+  /// Gives the size of the block that begins at the offset. Only the last one may be short.
+  std::size_t size_at(std::uint64_t offset) const {
+    return static_cast<std::size_t>(std::min<std::uint64_t>(block_bytes, file_size_ - offset));
+  }
+
+  /// Gives none while a block is missing.
+  std::optional<std::int64_t> of_all() const {
+    const std::lock_guard lock(mutex_);
+    return missing_ == 0 ? std::optional(static_cast<std::int64_t>(sum_)) : std::nullopt;
+  }
+
+  /// Reads the blocks that are missing, `step` bytes at a time, and gives the hash.
+  Result<std::int64_t> complete(const RangeReader& reader, std::uint64_t step) {
+    std::string space;
+    for (std::uint64_t offset = 0; offset < file_size_; offset += block_bytes) {
+      if (!lacks(offset)) continue;
+      space.resize(static_cast<std::size_t>(std::min(step, file_size_ - offset)));
+      WIDEN_TRY(reader(offset, space));
+      add(offset, space);
     }
-    return end == size ? std::optional(static_cast<std::int64_t>(sum)) : std::nullopt;
+    return *of_all();
   }
 
  private:
-  struct Range {
-    std::uint64_t size;
-    std::uint64_t sum;
-  };
+  void note(std::uint64_t offset, std::uint64_t hash) {
+    const std::lock_guard lock(mutex_);
+    if (is_known_[offset / block_bytes]) return;
+    is_known_[offset / block_bytes] = true;
+    sum_ += hash;
+    --missing_;
+  }
 
   /// Both factors are odd, so two words never take one state to the same next one.
   static std::uint64_t stir(std::uint64_t state, std::uint64_t word) {
@@ -75,8 +97,31 @@ class ContentHash {
     return hash ^ (hash >> 32U);
   }
 
+  std::uint64_t file_size_;
   mutable std::mutex mutex_;
-  std::map<std::uint64_t, Range> ranges_;
+  std::vector<bool> is_known_;
+  std::size_t missing_;
+  std::uint64_t sum_ = 0;
+};
+
+/// Hashes a file while a parser reads it, so that it need not be read again. Such reads do not keep to the blocks.
+class BlockGatherer {
+ public:
+  /// Each call must go on where the last one ended.
+  void add(ContentHash& hash, std::uint64_t offset, std::string_view bytes) {
+    while (!bytes.empty()) {
+      const std::uint64_t start = offset - offset % ContentHash::block_bytes;
+      const std::string_view part = bytes.substr(0, start + ContentHash::block_bytes - offset);
+      if (offset == start) block_.clear();
+      if (start + block_.size() == offset && hash.lacks(start))
+        hash.add(start, part.size() == hash.size_at(start) ? part : block_.append(part));
+      offset += part.size();
+      bytes.remove_prefix(part.size());
+    }
+  }
+
+ private:
+  std::string block_;
 };
 
 inline RangeReader hashing(RangeReader reader, std::shared_ptr<ContentHash> hash) {
@@ -85,18 +130,6 @@ inline RangeReader hashing(RangeReader reader, std::shared_ptr<ContentHash> hash
     if (read) hash->add(offset, {space.data(), space.size()});
     return read;
   };
-}
-
-/// The hash of a file's first bytes, which are read `step` at a time.
-inline Result<std::int64_t> hash_of_start(const RangeReader& reader, std::uint64_t size, std::uint64_t step) {
-  ContentHash hash;
-  std::string space;
-  for (std::uint64_t offset = 0; offset < size; offset += step) {
-    space.resize(static_cast<std::size_t>(std::min(step, size - offset)));
-    WIDEN_TRY(reader(offset, space));
-    hash.add(offset, space);
-  }
-  return *hash.of_all(size);
 }
 
 }}}  // namespace widen

@@ -26,6 +26,25 @@
 namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
+/// What a source has said of each path.
+using Looks = std::vector<std::pair<std::string, Result<std::optional<StoredFile>>>>;
+
+/// Asks a source about each path, and a store about several at once. It stops at the first error that `is_borne`
+/// refuses.
+inline Result<Looks> look_at_each(FileSource& source, const std::set<std::string>& paths,
+                                  const std::function<bool(const Error&)>& is_borne) {
+  Looks looks;
+  looks.reserve(paths.size());
+  for (const std::string& path : paths) looks.emplace_back(path, std::optional<StoredFile>());
+  const auto look = [&](std::size_t i) {
+    auto& [path, found] = looks[i];
+    found = source.find(path);
+    return found || is_borne(found.error()) ? Status() : found.error();
+  };
+  WIDEN_TRY(for_each_request(looks.size(), look, is_in_store(source.root()) ? requests_at_once : 1));
+  return looks;
+}
+
 class FolderSource final : public FileSource {
  public:
   FolderSource(std::shared_ptr<Storage> storage, const Options& options, std::vector<std::string> left_out)
@@ -135,16 +154,11 @@ class FolderSource final : public FileSource {
 
   /// Those that are there, and that a listing would give. The paths must match the pattern.
   Result<std::vector<StoredFile>> find_all(const std::set<std::string>& paths) {
-    const std::vector<std::string> wanted(paths.begin(), paths.end());
-    std::vector<Result<std::optional<StoredFile>>> found(wanted.size(), std::optional<StoredFile>());
-    const auto look = [&](std::size_t i) -> Status {
-      WIDEN_TRY(found[i] = find(wanted[i]));
-      return {};
-    };
-    WIDEN_TRY(for_each_request(wanted.size(), look, is_in_store(root_) ? requests_at_once : 1));
+    const Result<Looks> looks = look_at_each(*this, paths, [](const Error&) { return false; });
+    WIDEN_TRY(looks);
     std::vector<StoredFile> files;
-    for (std::size_t i = 0; i < wanted.size(); ++i) {
-      if (*found[i] && covers(wanted[i])) files.push_back(**found[i]);
+    for (const auto& [path, found] : *looks) {
+      if (*found && covers(path)) files.push_back(**found);
     }
     return files;
   }
@@ -161,16 +175,6 @@ class FolderSource final : public FileSource {
   Result<bool> take_away(const StoredFile& file, const std::string& to) override {
     return storage_->take_away(file, to);
   }
-
-  Status move(const std::string& from, const std::string& to) override {
-    const Result<std::optional<StoredFile>> file = find(from);
-    WIDEN_TRY(file);
-    const Result<bool> is_moved = *file ? take_away(**file, to) : no_such_file(from);
-    WIDEN_TRY(is_moved);
-    return *is_moved ? Status() : changed_while_read(from);
-  }
-
-  Status remove(const std::string& path) override { return storage_->remove(path); }
 
  private:
   static bool takes_all(std::string_view /*path*/) { return true; }

@@ -63,7 +63,7 @@ struct InputFile {
 
   std::string tag{};  ///< See StoredFile.
   bool is_gzip_encoded = false;
-  /// If it is set, it is given the ranges that are read from a store, so that they need not be fetched again for it.
+  /// If it is set, it is given the bytes as they are read, so that they need not be read again for it.
   std::shared_ptr<ContentHash> content{};
 
   StoredFile stored() const { return {source.name, source.size, source.modified_micros, tag, is_gzip_encoded}; }

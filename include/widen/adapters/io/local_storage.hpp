@@ -28,6 +28,19 @@ inline StoredFile stored_file(std::string path, const struct stat& facts) {
 /// Whether `stat` has failed because the path leads to nothing, as a dangling link or a loop of links does.
 inline bool leads_nowhere(int failure) { return failure == ENOENT || failure == ENOTDIR || failure == ELOOP; }
 
+/// Fills all of the space. A file that ends too early has changed since its size was taken.
+inline Status read_exactly(const Descriptor& file, const std::string& path, std::uint64_t offset,
+                           std::span<char> space) {
+  while (!space.empty()) {
+    const Result<std::size_t> got = file.read(space, offset);
+    WIDEN_TRY(got);
+    if (*got == 0) return changed_while_read(path);
+    offset += *got;
+    space = space.subspan(*got);
+  }
+  return {};
+}
+
 inline Status sync_folder(const std::string& folder) {
   const Result<Descriptor> opened = Descriptor::open(folder.empty() ? "." : folder);
   WIDEN_TRY(opened);
@@ -80,6 +93,17 @@ class LocalStorage final : public Storage {
     if (!text && text.error().error_class == errors::path_not_found) return std::optional<std::string>();
     WIDEN_TRY(text);
     return std::optional(*std::move(text));
+  }
+
+  Result<std::optional<FileStart>> read_start(const std::string& path, std::size_t most) override {
+    const Result<std::optional<StoredFile>> found = find(path);
+    WIDEN_TRY(found);
+    const Result<Descriptor> file = *found ? Descriptor::open(path) : no_such_file(path);
+    if (!file && file.error().error_class == errors::path_not_found) return std::optional<FileStart>();
+    WIDEN_TRY(file);
+    FileStart start{std::string(std::min<std::uint64_t>(most, (*found)->size), '\0'), (*found)->size};
+    WIDEN_TRY(read_exactly(*file, path, 0, start.bytes));
+    return std::optional(std::move(start));
   }
 
   Result<Draft> draft(const std::string& path) override {

@@ -114,6 +114,11 @@ inline Error changed_while_read(const std::string& path) {
   return input_error(errors::file_changed, "The file changed while it was read", "Run again", path);
 }
 
+struct FileStart {
+  std::string bytes;
+  std::uint64_t size = 0;  ///< This counts the whole file.
+};
+
 class Storage {
  public:
   /// Is asked about the path of each file and folder, from below the folder that is listed.
@@ -137,6 +142,15 @@ class Storage {
   virtual Status check_creates(const std::string& /*folder*/) { return {}; }
   /// None if there is no such file.
   virtual Result<std::optional<std::string>> read(const std::string& path) = 0;
+
+  /// Gives the first bytes of a file and its size, or none if there is no such file. A store reads all of it, since
+  /// that
+  /// takes one request and not two.
+  virtual Result<std::optional<FileStart>> read_start(const std::string& path, std::size_t most) {
+    const Result<std::optional<std::string>> text = read(path);
+    WIDEN_TRY(text);
+    return *text ? std::optional(FileStart{(*text)->substr(0, most), (*text)->size()}) : std::nullopt;
+  }
 
   /// A draft that holds these bytes.
   Result<Draft> draft_of(const std::string& path, std::string_view bytes) {

@@ -32,7 +32,8 @@ inline Result<ByteStream> file_bytes(const InputFile& file, std::uint64_t offset
     WIDEN_TRY(opened);
     descriptor = std::make_shared<Descriptor>(*std::move(opened));
   }
-  return ByteStream([descriptor, &file, offset, counter](std::span<char> space) mutable -> Result<std::size_t> {
+  return ByteStream([descriptor, &file, offset, counter,
+                     blocks = BlockGatherer()](std::span<char> space) mutable -> Result<std::size_t> {
     if (!file.is_stream) space = space.first(std::min<std::uint64_t>(space.size(), file.source.size - offset));
     if (space.empty()) return 0;
     const Result<std::size_t> size =
@@ -42,6 +43,7 @@ inline Result<ByteStream> file_bytes(const InputFile& file, std::uint64_t offset
     if (file.listed) WIDEN_TRY(file.listed->check(*descriptor));
     if (*size == 0 && !file.is_stream)
       return input_error(errors::file_changed, "The file shrank while it was read", "Read it when it is complete");
+    if (file.content) blocks.add(*file.content, offset, {space.data(), *size});
     offset += *size;
     if (counter != nullptr) counter->fetch_add(*size, std::memory_order_relaxed);
     return *size;

@@ -86,8 +86,7 @@ class BatchFiles {
     for (const FileRecord& record : records) {
       InputFile& file = all.files.emplace_back(input_of(record.file, load_.source, load_.options()));
       file.source.order = all.files.size() - 1;
-      if (!record.file.path.starts_with('/'))
-        file.content = hashes_[record.file.path] = std::make_shared<ContentHash>();
+      file.content = hashes_[record.file.path] = std::make_shared<ContentHash>(record.file.size);
     }
     return all;
   }
@@ -105,11 +104,12 @@ class BatchFiles {
 
  private:
   /// An object is not fetched again for its hash, since its tag tells most of what that would.
-  std::optional<std::int64_t> loaded_content(const StoredFile& file) const {
-    if (const auto hash = hashes_.find(file.path); hash != hashes_.end()) return hash->second->of_all(file.size);
-    if (!file.path.starts_with('/')) return std::nullopt;
+  std::optional<std::int64_t> loaded_content(const StoredFile& file) {
+    std::shared_ptr<ContentHash>& content = hashes_[file.path];
+    if (!content) content = std::make_shared<ContentHash>(file.size);
+    if (content->of_all() || !file.path.starts_with('/')) return content->of_all();
     // The rows are in the table, so a file that cannot be read any more is marked without a hash.
-    const Result<std::int64_t> hash = hash_of_local_start(file, file.size);
+    const Result<std::int64_t> hash = complete_locally(*content, file);
     return hash ? std::optional(*hash) : std::nullopt;
   }
 
@@ -243,7 +243,7 @@ class BatchFiles {
 
   LoadContext& load_;
   std::vector<FileRecord> set_aside_;
-  std::map<std::string, std::shared_ptr<ContentHash>> hashes_;  ///< Of the files in a store, by path.
+  std::map<std::string, std::shared_ptr<ContentHash>> hashes_;  ///< By path.
   std::map<std::string, int> failures_;                         ///< By the class of the error.
   bool changed_files_wait_ = false;
   bool has_shrunk_ = false;

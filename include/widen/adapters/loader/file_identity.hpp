@@ -13,20 +13,13 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-inline Result<std::int64_t> hash_of_local_start(const StoredFile& file, std::uint64_t size) {
+inline Result<std::int64_t> complete_locally(ContentHash& content, const StoredFile& file) {
   const Result<Descriptor> opened = Descriptor::open(file.path);
   WIDEN_TRY(opened);
-  const auto fill = [&](std::uint64_t offset, std::span<char> space) -> Status {
-    while (!space.empty()) {
-      const Result<std::size_t> got = opened->read(space, offset);
-      WIDEN_TRY(got);
-      if (*got == 0) return changed_while_read(file.path);
-      offset += *got;
-      space = space.subspan(*got);
-    }
-    return {};
+  const auto fill = [&](std::uint64_t offset, std::span<char> space) {
+    return read_exactly(*opened, file.path, offset, space);
   };
-  Result<std::int64_t> hash = hash_of_start(fill, size, ContentHash::block_bytes);
+  Result<std::int64_t> hash = content.complete(fill, ContentHash::block_bytes);
   struct stat facts {};
   if (::fstat(opened->number(), &facts) != 0) return io_error("read it", file.path);
   return is_same_version(stored_file(file.path, facts), file) ? hash : changed_while_read(file.path);
@@ -37,7 +30,8 @@ inline Result<std::int64_t> hash_of_local_start(const StoredFile& file, std::uin
 inline Result<std::optional<std::int64_t>> content_of(FileSource& source, const StoredFile& file, std::uint64_t size) {
   const RangeReader reader = source.ranges(file);
   if (!reader && !file.path.starts_with('/')) return std::optional<std::int64_t>();
-  const Result<std::int64_t> hash = reader ? hash_of_start(reader, size, range_bytes) : hash_of_local_start(file, size);
+  ContentHash content(size);
+  const Result<std::int64_t> hash = reader ? content.complete(reader, range_bytes) : complete_locally(content, file);
   if (!hash && hash.error().may_pass) return hash.error();
   return hash ? std::optional(*hash) : std::nullopt;
 }

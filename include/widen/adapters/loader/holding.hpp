@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "widen/adapters/io/folder_source.hpp"
 #include "widen/adapters/loader/context.hpp"
 #include "widen/base/hash.hpp"
 
@@ -106,24 +107,19 @@ inline bool holds_unseen(const LoadContext& load, const Error& error) {
 
 /// The files that are at these paths. One that the source will not describe is held, as far as the options allow.
 inline Result<std::vector<StoredFile>> find_or_hold(LoadContext& load, const std::set<std::string>& wanted) {
-  const std::vector<std::string> paths(wanted.begin(), wanted.end());
-  std::vector<Result<std::optional<StoredFile>>> found(paths.size(), std::optional<StoredFile>());
-  const auto look = [&](std::size_t i) {
-    found[i] = load.source->find(paths[i]);
-    return found[i] || holds_unseen(load, found[i].error()) ? Status() : found[i].error();
-  };
-  WIDEN_TRY(for_each_request(paths.size(), look, is_in_store(load.source->root()) ? requests_at_once : 1));
-
+  const Result<Looks> looks =
+      look_at_each(*load.source, wanted, [&](const Error& error) { return holds_unseen(load, error); });
+  WIDEN_TRY(looks);
   std::vector<StoredFile> files;
   std::vector<FileRecord> unseen;
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    if (found[i]) {
-      *found[i] ? files.push_back(**found[i]) : static_cast<void>(load.retries.erase(paths[i]));
+  for (const auto& [path, found] : *looks) {
+    if (found) {
+      *found ? files.push_back(**found) : static_cast<void>(load.retries.erase(path));
       continue;
     }
-    const Result<std::optional<FileRecord>> known = record_of(*load.state, paths[i]);
+    const Result<std::optional<FileRecord>> known = record_of(*load.state, path);
     WIDEN_TRY(known);
-    FileRecord record = held(load, {{paths[i]}, Ingestion::pending, now_micros()}, found[i].error());
+    FileRecord record = held(load, {{path}, Ingestion::pending, now_micros()}, found.error());
     // A record that is there may stand for rows in the table.
     if (!*known) unseen.push_back(std::move(record));
   }
