@@ -1,4 +1,5 @@
 #include "support.hpp"
+#include "widen/adapters/io/option_groups.hpp"
 #include "widen/base/option_table.hpp"
 
 namespace widen::test { namespace {
@@ -6,8 +7,60 @@ namespace widen::test { namespace {
 TEST_CASE("an option is known in any letter case, with or without its prefix") {
   CHECK(options_of({"CLOUDFILES.infercolumntypes=FALSE"}).infer_column_types == false);
   CHECK(options_of({"delimiter=\\t"}).separator == "\t");
-  CHECK(options_of({"spark.databricks.cloudFiles.schemaInference.sampleSize.numBytes=10mb"}).sample_bytes ==
-        10U << 20U);
+  Options options;
+  REQUIRE(set_option(options, "spark.databricks.cloudFiles.schemaInference.sampleSize.numBytes", "10mb"));
+  CHECK(adapter_options(options).files.sample_bytes.get() == 10U << 20U);
+}
+
+TEST_CASE("a value knows who has set it, and a field behaves as set_option does") {
+  Options options;
+  CHECK(options.infer_timestamp.origin() == Origin::by_default);
+  options.widen_dates = false;
+  REQUIRE(set_option(options, "restartOnEvolve", "false"));
+  options.apply(Preset::sniff);
+  CHECK((options.infer_timestamp && options.infer_timestamp.origin() == Origin::preset));
+  CHECK((!options.widen_dates && options.widen_dates.origin() == Origin::user));
+  CHECK((!options.restart_on_evolve && options.restart_on_evolve.origin() == Origin::user));
+  REQUIRE(apply_recipe(options, {{"nullValue", "NA"}}));
+  CHECK(options.null_value.origin() == Origin::recipe);
+
+  const std::string_view bare_rows = "1,2.5\n3,4.5\n";
+  CHECK(must(sniff<Csv>(bare_rows)).options.header.origin() == Origin::sniffed);
+  Options by_field = Options::sniffing();
+  by_field.skip_rows = 0;
+  CHECK(must(sniff<Csv>("Report\nof May\nby,us\n\na,b,c\n1,2,3\n4,5,6\n")).profile.rows() == 2);
+  CHECK(must(sniff<Csv>("Report\nof May\nby,us\n\na,b,c\n1,2,3\n4,5,6\n", by_field)).profile.rows() != 2);
+}
+
+TEST_CASE("each row of the table has a field of its own, and prints what it reads") {
+  const std::vector<OptionInfo> rows = all_options();
+  const auto any_row = [](const OptionInfo&) { return true; };
+  for (const OptionInfo& row : rows) {
+    if (row.field.look == nullptr) continue;
+    CAPTURE(row.name);
+    Options options;
+    const Strings samples{"true", "7",    "json", "FAILFAST", "rescue",  "simdjson", "1950-2049",
+                          "7ms",  "gzip", "hold", "MOVE",     "rewrite", "input"};
+    const auto taken = std::find_if(samples.begin(), samples.end(), [&](const std::string& text) {
+      return set_option(options, row.name, text).has_value();
+    });
+    REQUIRE(taken != samples.end());
+    CHECK(detail::settings_in(options, rows, any_row) == Recipe{{std::string(row.name), *taken}});
+
+    // Where the manual's default is a plain value, it must be that of the field.
+    const std::optional<std::string> usual = row.field.look(Options()).text;
+    if (usual && !usual->empty() && set_option(options, row.name, row.default_text))
+      CHECK(row.field.look(options).text == usual);
+  }
+}
+
+TEST_CASE("the core carries the adapters' options, and each copy has its own") {
+  Options options;
+  adapter_options(options).store.s3_secret_key = "hush";
+  Options copy = options;
+  adapter_options(copy).store.s3_secret_key = "other";
+  CHECK(adapter_options(options).store.s3_secret_key == "hush");
+  CHECK((recipe_of(options).empty() && options.extra.empty()));
 }
 
 TEST_CASE("an option is never ignored") {

@@ -55,7 +55,7 @@ struct StoredJournal {
 
   StoredJournal() {
     // So long that no heartbeat falls into a test. The store's times say that each lease has ended.
-    request.options.extra[detail::lease_option] = "1 day";
+    adapter_options(request.options).loader.checkpoint_lease = std::chrono::days(1);
     detail::calls_of(request.libraries).open_store = [kept = store](const std::string&, const Options&) {
       return std::shared_ptr<detail::Storage>(kept);
     };
@@ -212,14 +212,15 @@ TEST_CASE("the events of S3, of SNS and of Event Grid") {
 
 TEST_CASE("an Azure URL gives the account and its endpoints, and a key serves only its own account") {
   Options options;
-  options.extra[detail::azure_connection_option] = "AccountName=acme;AccountKey=a2V5==;EndpointSuffix=example.test";
+  adapter_options(options).store.azure_connection_string =
+      "AccountName=acme;AccountKey=a2V5==;EndpointSuffix=example.test";
   const auto account = [&](const char* url) { return must(detail::azure_account(detail::StoreUrl(url), options)); };
   CHECK(account("az://c/p").key == "a2V5==");
   CHECK(account("az://c/p").queue_endpoint == "https://acme.queue.example.test");
   CHECK(account("abfss://c@acme.dfs.core.chinacloudapi.cn").blob_endpoint == "https://acme.blob.core.chinacloudapi.cn");
   CHECK(account("abfss://c@other/p").key != "a2V5==");
   CHECK(account("abfss://c@other/p").blob_endpoint == "https://other.blob.core.windows.net");
-  options.extra[detail::azure_token_option] = "?sig=x";
+  adapter_options(options).store.azure_sas_token = "?sig=x";
   CHECK(account("az://c/p").key.empty());
   CHECK(account("az://c/p").token == "sig=x");
 }

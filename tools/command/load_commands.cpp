@@ -35,11 +35,9 @@ Status forget(const std::string& checkpoint, const std::string& pattern, const R
 }  // namespace
 
 Status run_load(const Arguments& arguments, Report& report) {
-  const Result<std::chrono::milliseconds> interval =
-      parse_duration(arguments.interval.empty() ? "1 second" : arguments.interval);
-  if (!interval)
-    return Error{ErrorKind::bad_usage, errors::invalid_option_value,
-                 "--interval cannot be " + json_string(arguments.interval), interval.error().remedy};
+  std::chrono::milliseconds interval = std::chrono::seconds(1);
+  const std::string expected = arguments.interval.empty() ? "" : detail::read_duration(arguments.interval, interval);
+  if (!expected.empty()) return detail::invalid_value("--interval", json_string(arguments.interval), expected);
   Result<ReadRequest> read = make_request(arguments, {}, {"Reading", "Files", "Loader", "Table", "Stores"}, report);
   WIDEN_TRY(read);
   read->stop = &stop_on_signals();
@@ -48,7 +46,7 @@ Status run_load(const Arguments& arguments, Report& report) {
                                         [&](const std::string& warning) { report.add_warning(warning); }});
   WIDEN_TRY(loader);
   report.expect_batches(arguments.source, arguments.table);
-  return arguments.watch ? loader->watch(*interval) : loader->run_once();
+  return arguments.watch ? loader->watch(interval) : loader->run_once();
 }
 
 Status run_state(const Arguments& arguments, Report& report) {

@@ -11,7 +11,8 @@
 namespace widen::tools {
 Status run_infer(const Arguments& arguments, Report& report) {
   Options defaults;
-  defaults.infer_column_types = defaults.either_json_layout = true;
+  defaults.infer_column_types.suggest(true);
+  defaults.either_json_layout = true;
   Result<ReadRequest> request = make_request(arguments, defaults, {"Reading", "Files", "Stores"}, report);
   WIDEN_TRY(request);
   const bool is_table = arguments.to == "table";

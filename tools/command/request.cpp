@@ -65,12 +65,13 @@ Result<Recipe> settings_of(const Arguments& arguments) {
 
 Result<ReadRequest> plain_request(const Arguments& arguments, Options options, Report& report) {
   ReadRequest request{arguments.paths, std::move(options)};
-  if (arguments.schema && arguments.schema->starts_with('@')) {
-    const Result<Schema> schema = read_schema_file(arguments.schema->substr(1));
+  if (arguments.schema) {
+    Result<Schema> schema = arguments.schema->starts_with('@') ? read_schema_file(arguments.schema->substr(1))
+                                                               : parse_ddl(*arguments.schema);
+    // Of a stored schema only the names and types are meant, and not what widen has noted in its fields.
+    if (schema) schema = parse_ddl(to_ddl(*schema));
     WIDEN_TRY(schema);
-    WIDEN_TRY(give_schema(request, to_ddl(*schema)));
-  } else if (arguments.schema) {
-    WIDEN_TRY(give_schema(request, *arguments.schema));
+    request.schema = *std::move(schema);
   }
   WIDEN_TRY(choose_instruction_set(request.options));
   request.threads = arguments.threads;
@@ -89,18 +90,14 @@ Result<ReadRequest> make_request(const Arguments& arguments, Options options,
   WIDEN_TRY(settings);
   // They are for COPY INTO, and one file may serve all commands.
   std::erase_if(*settings, [](const Setting& setting) { return setting.name.starts_with(credential_prefix); });
-  const std::vector<OptionInfo> taken = options_in(groups);
-  // The preset comes first, so that the options win over it. `sniff=true` stands for --sniff, as in a recipe.
-  Options tried;
-  WIDEN_TRY(set_options(tried, *settings, taken));
-  if (arguments.automatic) options = Options::automatic(std::move(options));
-  if (arguments.sniffs || tried.sniff) options = Options::sniffing(std::move(options));
-  Result<ReadRequest> request = plain_request(arguments, std::move(options), report);
-  WIDEN_TRY(request);
-  const Result<std::vector<std::string>> warnings = set_options(request->options, *settings, taken);
+  const Result<std::vector<std::string>> warnings = set_options(options, *settings, options_in(groups));
   WIDEN_TRY(warnings);
+  // `sniff=true` stands for --sniff, as in a recipe.
+  options.apply(arguments.sniffs || options.sniff ? Preset::sniff
+                : arguments.automatic             ? Preset::automatic
+                                                  : Preset::none);
   for (const std::string& warning : *warnings) report.add_warning(warning);
-  return request;
+  return plain_request(arguments, std::move(options), report);
 }
 
 }  // namespace widen::tools

@@ -73,9 +73,9 @@ ReadRequest Call::request_of(Texts paths, const Settings& settings, Groups group
   const auto& [options, schema, is_automatic, threads] = settings;
   ReadRequest request = plain_request(is_automatic ? Options::automatic() : Options(), threads);
   request.paths = std::move(paths);
-  request.options.infer_column_types |= infers;
+  if (infers) request.options.infer_column_types.suggest(true);
   request.options.either_json_layout |= infers;
-  if (schema) must(give_schema(request, *schema));
+  if (schema) request.schema = must(parse_ddl(*schema));
   const std::vector<OptionInfo> taken = options_in(groups);
   for (const auto& [name, value] : options) must(set_option(request.options, name, value, taken));
   return request;

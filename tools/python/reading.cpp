@@ -39,7 +39,8 @@ std::string first_json_lines(const RepeatableRead& rows, std::uint64_t count) {
 
 auto infer_schema(Call& call, const Texts& paths, const Settings& settings) {
   ReadRequest request = call.request_of(paths, settings, {"Reading", "Files", "Stores"}, true);
-  request.options.schema_location.clear();  // So that one dictionary of options serves all calls.
+  adapter_options(request.options)
+      .files.schema_location.clear();  // So that one dictionary of options serves all calls.
   const Options options = request.options;
   FileInference found = must(infer_files(std::move(request)));
   return std::tuple(std::move(found.schema), pairs_of(found.profile ? found.recipe : recipe_of(options)),

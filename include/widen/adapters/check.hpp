@@ -131,7 +131,7 @@ inline Result<CheckOutcome> check_files(ReadRequest request) {
     return detail::usage_error(errors::empty_schema, "There is no schema to check against", "Give one");
   Options& options = request.options;
   options.schema_evolution_mode = EvolutionMode::rescue;
-  options.schema_location.clear();
+  adapter_options(options).files.schema_location.clear();
   if (!options.sniff) options.header = options.header.value_or(true);
   request.lists_rescued_values = true;
   detail::FileSet set(request);

@@ -15,6 +15,7 @@
 #include "widen/adapters/cloud/s3.hpp"
 #include "widen/adapters/cloud/sqs.hpp"
 #include "widen/adapters/io/libraries.hpp"
+#include "widen/adapters/io/option_groups.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -25,15 +26,10 @@ class OpenStores {
  public:
   Result<std::shared_ptr<Storage>> open(const std::string& location, const Options& options) {
     const StoreUrl url(location);
-    std::vector<std::string> key{url.bucket_url,
-                                 options.s3_endpoint,
-                                 options.s3_region,
-                                 options.s3_access_key,
-                                 options.s3_secret_key,
-                                 options.s3_session_token,
-                                 options.s3_single_writer ? "single" : ""};
-    for (const auto& [name, value] : options.extra) {
-      if (is_store_option(name)) key.insert(key.end(), {name, value});
+    std::vector<std::string> key{url.bucket_url};
+    for (const Setting& setting :
+         settings_in(options, options_in({"Stores"}), [](const OptionInfo&) { return true; })) {
+      if (!column_of(setting.name)) key.push_back(setting.to_string());
     }
     const std::lock_guard lock(mutex_);
     std::erase_if(open_, [](const auto& entry) { return entry.second.expired(); });

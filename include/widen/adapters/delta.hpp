@@ -140,11 +140,13 @@ class DeltaTable final : public TableSink {
     return detail::transact(*this, "WRITE", [&](detail::Transaction& change) -> Status {
       change.info.parameters["mode"] = "Overwrite";
       WIDEN_TRY(change.remove_all());
-      const Result<Rows> rows = rows_for(options_.overwrite_schema ? Schema() : change.metadata.schema);
+      const Result<Rows> rows =
+          rows_for(detail::table_options(options_).overwrite_schema ? Schema() : change.metadata.schema);
       WIDEN_TRY(rows);
-      if (options_.overwrite_schema)
-        WIDEN_TRY(detail::replace_schema(change, detail::adopted(rows->schema),
-                                         options_.partition_by.value_or(std::vector<std::string>())));
+      if (detail::table_options(options_).overwrite_schema)
+        WIDEN_TRY(
+            detail::replace_schema(change, detail::adopted(rows->schema),
+                                   detail::table_options(options_).partition_by.value_or(std::vector<std::string>())));
       WIDEN_TRY(detail::in_file(log_->root, detail::admit(change, rows->schema, options_)));
       return change.write(*rows);
     });
@@ -203,7 +205,7 @@ class DeltaTable final : public TableSink {
       WIDEN_TRY(detail::check_names(column, log->snapshot().metadata.schema));
       return detail::check_storable(column);
     };
-    const auto text_test_for = [log = log_, given = options_.partition_by](const Field& column) {
+    const auto text_test_for = [log = log_, given = detail::table_options(options_).partition_by](const Field& column) {
       return detail::text_test_for(column, log->snapshot().metadata, given.value_or(std::vector<std::string>()));
     };
     return {check_column, text_test_for, true, log_->root};

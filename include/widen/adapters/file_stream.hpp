@@ -37,7 +37,7 @@ inline Result<Schema> stream_schema(const std::string& source, const ReadRequest
   Options& options = request.options;
   if (request.schema) return row_schema({detail::data_fields(*request.schema, options)}, options);
   const Result<std::optional<SchemaVersion>> stored =
-      SchemaStore(options.schema_location, options, request.libraries).latest();
+      SchemaStore(detail::file_options(options).schema_location, options, request.libraries).latest();
   WIDEN_TRY(stored);
   if (*stored) {
     WIDEN_TRY(apply_recipe(options, (*stored)->recipe));
@@ -46,7 +46,7 @@ inline Result<Schema> stream_schema(const std::string& source, const ReadRequest
     return row_schema(hinted->schema, options);
   }
   detail::FileQuery query{{source}, false, true};
-  query.left_out = {options.schema_location};
+  query.left_out = {detail::file_options(options).schema_location};
   Result<detail::InputFiles> sample = detail::FileSelection::select(query, options, request.libraries);
   WIDEN_TRY(sample);
   std::erase_if(sample->files, [&](const detail::InputFile& file) {
@@ -55,7 +55,7 @@ inline Result<Schema> stream_schema(const std::string& source, const ReadRequest
   sample->files.resize(detail::put_sample_first(sample->files, options));
   request.paths = {source};
   // A file that cannot be read is left to its batch, which reports it.
-  const bool goes_on = options.ignore_corrupt_files || detail::holds_bad_files(options);
+  const bool goes_on = detail::file_options(options).ignore_corrupt_files || detail::holds_bad_files(options);
   while (true) {
     const Result<ReadPlan> plan = detail::TaskPlanner(request, cluster).plan(*sample);
     if (plan) return plan->rows;
@@ -75,8 +75,8 @@ class FileStream {
                                  Cluster cluster, Schema rows) {
     const ReadRequest& read = request.read = detail::for_an_engine(std::move(request.read));
     std::vector<std::string> own_folders{detail::canonical_location(checkpoint)};
-    if (!read.options.schema_location.empty())
-      own_folders.push_back(detail::canonical_location(read.options.schema_location));
+    if (!detail::file_options(read.options).schema_location.empty())
+      own_folders.push_back(detail::canonical_location(detail::file_options(read.options).schema_location));
     const auto files = detail::open_folder(source, read.options, read.libraries, own_folders, true);
     WIDEN_TRY(files);
     Result<detail::FileFilter> filter = detail::check_load(read, **files);
@@ -190,7 +190,8 @@ class FileStream {
 
   Result<ReadPlan> plan_of(const detail::InputFiles& inputs) const {
     // A task cannot take back the rows that it has given, so a bad file must show here if it is to be set aside.
-    const bool tries = load_.options().ignore_corrupt_files || detail::holds_bad_files(load_.options());
+    const bool tries =
+        detail::file_options(load_.options()).ignore_corrupt_files || detail::holds_bad_files(load_.options());
     for (std::size_t i = 0; tries && detail::is_typed(inputs.format) && i < inputs.files.size(); ++i) {
       const Result<std::optional<Error>> fault =
           detail::find_corruption(load_.request.read, inputs.files[i], inputs.format);

@@ -23,8 +23,9 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// `checkpointLocation`, or else its place in the table.
 inline Result<std::string> checkpoint_location(const std::string& table, const Options& options) {
-  std::string location = options.checkpoint_location.empty() ? detail::without_last_slash(table) + "/_widen/checkpoint"
-                                                             : options.checkpoint_location;
+  std::string location = detail::loader_options(options).checkpoint_location.empty()
+                             ? detail::without_last_slash(table) + "/_widen/checkpoint"
+                             : detail::loader_options(options).checkpoint_location.get();
   WIDEN_TRY(detail::check_location(location));
   return location;
 }
@@ -38,7 +39,7 @@ struct InspectedLoads {
 inline Result<InspectedLoads> inspect_loads(const std::string& place, const ReadRequest& request) {
   const Result<std::string> location = checkpoint_location(place, request.options);
   WIDEN_TRY(location);
-  std::string folder = request.options.checkpoint_location.empty() ? place : *location;
+  std::string folder = detail::loader_options(request.options).checkpoint_location.empty() ? place : *location;
   Result<std::shared_ptr<FileState>> state = inspect_checkpoint(folder, request);
   if (!state && folder != *location) state = inspect_checkpoint(folder = *location, request);
   WIDEN_TRY(state);
@@ -49,7 +50,8 @@ namespace detail {
 
 /// Release 0.1.0 kept the schema of a table in a store with its local checkpoint, and there it stays.
 inline bool keeps_schema_in_table(const std::string& table, const Options& options) {
-  return !is_in_store(table) || options.checkpoint_location.empty() || is_in_store(options.checkpoint_location);
+  return !is_in_store(table) || loader_options(options).checkpoint_location.empty() ||
+         is_in_store(loader_options(options).checkpoint_location);
 }
 
 }  // namespace detail
@@ -73,12 +75,12 @@ class Loader {
                                  "Give the table a folder of its own");
     const Result<std::string> checkpoint = checkpoint_location(table, options);
     WIDEN_TRY(checkpoint);
-    if (options.schema_location.empty()) {
-      options.schema_location = detail::keeps_schema_in_table(table, options)
-                                    ? detail::own_schema_location(detail::without_last_slash(table))
-                                    : *checkpoint + "/schema";
+    if (detail::file_options(options).schema_location.empty()) {
+      adapter_options(options).files.schema_location =
+          detail::keeps_schema_in_table(table, options) ? detail::own_schema_location(detail::without_last_slash(table))
+                                                        : *checkpoint + "/schema";
     }
-    std::vector<std::string> own_folders{table, *checkpoint, options.schema_location};
+    std::vector<std::string> own_folders{table, *checkpoint, detail::file_options(options).schema_location};
     std::transform(own_folders.begin(), own_folders.end(), own_folders.begin(), detail::canonical_location);
     const auto files = detail::open_folder(source, options, libraries, own_folders, true);
     WIDEN_TRY(files);

@@ -40,13 +40,13 @@ inline Status check_options(const Options& options) {
   if (options.max_record_size == 0 || options.max_record_size > largest_record) {
     return refuse("maxRecordSize is out of range", "Give 1 to 1g");
   }
-  if (options.max_columns == 0 || options.max_columns > UINT32_MAX || options.sample_files == 0) {
-    return refuse("maxColumns or sampleSize.numFiles is out of range", "Give 1 to 4294967295");
+  if (options.max_columns == 0 || options.max_columns > UINT32_MAX) {
+    return refuse("maxColumns is out of range", "Give 1 to 4294967295");
   }
   if (options.decimal_separator != '.' && options.decimal_separator != ',') {
     return refuse("decimalSeparator is neither a point nor a comma", "Give one of the two");
   }
-  if (options.thousands_separator.find_first_of(std::string("0123456789eE+-") + options.decimal_separator) !=
+  if (options.thousands_separator.find_first_of(std::string("0123456789eE+-") + options.decimal_separator.get()) !=
       std::string::npos) {
     return refuse("thousandsSeparator could be read as part of a number",
                   "Give another, or set decimalSeparator as well");

@@ -1,12 +1,12 @@
-// Reading the text of an option into its field.
+// The text of an option as a value of its type, and back.
 #pragma once
 
 #include <array>
 #include <charconv>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,24 +21,29 @@ using Expectation = std::string;
 
 inline constexpr std::array<std::string_view, 8> format_names{"csv",  "json", "xml",  "parquet",
                                                               "avro", "orc",  "text", "binaryFile"};
-inline constexpr std::array<std::string_view, 3> clean_source_names{"OFF", "MOVE", "DELETE"};
 inline constexpr std::array<std::string_view, 3> parse_mode_names{"PERMISSIVE", "DROPMALFORMED", "FAILFAST"};
 inline constexpr std::array<std::string_view, 5> evolution_mode_names{"addNewColumns", "addNewColumnsWithTypeWidening",
                                                                       "rescue", "failOnNewColumns", "none"};
 
-template <class Choice, std::size_t Count>
-Expectation read_choice(std::string_view text, const std::array<std::string_view, Count>& names, Choice& field) {
-  for (std::size_t i = 0; i < Count; ++i) {
-    if (!equal_ignoring_case(text, names[i])) continue;
-    field = static_cast<Choice>(i);
-    return {};
+inline constexpr std::array<std::string_view, 2> json_engine_names{"lane", "simdjson"};
+inline constexpr std::array<std::string_view, 2> truth_names{"false", "true"};
+
+inline Expectation read_choice(std::string_view text, std::span<const std::string_view> names, std::size_t& position) {
+  for (position = 0; position < names.size(); ++position) {
+    if (equal_ignoring_case(text, names[position])) return {};
   }
   return "one of " + join_text({names.begin(), names.end()}, ", ");
 }
 
-inline Expectation read_value(std::string_view text, bool& field) {
-  return read_choice(text, std::array<std::string_view, 2>{"false", "true"}, field);
+template <class Choice>
+Expectation read_choice(std::string_view text, std::span<const std::string_view> names, Choice& field) {
+  std::size_t position = 0;
+  Expectation expected = read_choice(text, names, position);
+  if (expected.empty()) field = static_cast<Choice>(position);
+  return expected;
 }
+
+inline Expectation read_value(std::string_view text, bool& field) { return read_choice(text, truth_names, field); }
 inline Expectation read_value(std::string_view text, FileFormat& field) {
   return read_choice(text, format_names, field);
 }
@@ -48,42 +53,8 @@ inline Expectation read_value(std::string_view text, ParseMode& field) {
 inline Expectation read_value(std::string_view text, EvolutionMode& field) {
   return read_choice(text, evolution_mode_names, field);
 }
-
-inline Expectation read_value(std::string_view text, CleanSource& field) {
-  return read_choice(text, clean_source_names, field);
-}
-inline Expectation read_value(std::string_view text, WidenBy& field) {
-  return read_choice(text, std::array<std::string_view, 2>{"metadata", "rewrite"}, field);
-}
 inline Expectation read_value(std::string_view text, JsonEngine& field) {
-  return read_choice(text, std::array<std::string_view, 2>{"lane", "simdjson"}, field);
-}
-
-/// `10 seconds`, `1 day`, `500ms`, `2h`.
-inline Expectation read_value(std::string_view text, std::chrono::milliseconds& field) {
-  struct Unit {
-    std::string_view symbol;
-    std::string_view word;
-    std::chrono::milliseconds length;
-  };
-  using namespace std::chrono;
-  constexpr std::array<Unit, 6> units{{{"ms", "millisecond", 1ms},
-                                       {"s", "second", 1s},
-                                       {"m", "minute", 1min},
-                                       {"h", "hour", 1h},
-                                       {"d", "day", days(1)},
-                                       {"w", "week", weeks(1)}}};
-  constexpr milliseconds longest = days(36'500);
-  std::uint32_t count = 0;
-  const auto [rest, failure] = std::from_chars(text.data(), text.data() + text.size(), count);
-  const std::string name = fold_case(trim(text.substr(static_cast<std::size_t>(rest - text.data()))));
-  for (const Unit& unit : units) {
-    const bool is_meant = name == unit.symbol || name == unit.word || name == std::string(unit.word) + "s";
-    if (failure != std::errc{} || !is_meant || unit.length * count > longest) continue;
-    field = unit.length * count;
-    return {};
-  }
-  return "a length of time, such as 10 seconds or 30 days";
+  return read_choice(text, json_engine_names, field);
 }
 
 inline Expectation read_value(std::string_view text, std::string& field) {
@@ -134,7 +105,12 @@ inline Expectation read_value(std::string_view text, char& field) {
   return {};
 }
 
-/// `1950-2049`
+inline Expectation read_value(std::string_view text, LineCount& field) {
+  field.is_auto = equal_ignoring_case(text, "auto");
+  return field.is_auto || read_value(text, field.count).empty() ? "" : "a whole number, or auto";
+}
+
+/// Reads a range such as `1950-2049`.
 inline Expectation read_value(std::string_view text, YearRange& field) {
   const auto year = [text](std::size_t at, unsigned& out) {
     return std::from_chars(text.data() + at, text.data() + at + 4, out).ptr == text.data() + at + 4;
@@ -147,37 +123,27 @@ inline Expectation read_value(std::string_view text, YearRange& field) {
   return {};
 }
 
-template <class T>
-Expectation read_value(std::string_view text, std::optional<T>& field) {
-  T value{};
-  Expectation expected = read_value(text, value);
-  if (expected.empty()) field = std::move(value);
-  return expected;
+// Each of these prints a value as `read_value` takes it.
+inline std::string text_of_value(bool truth) { return std::string(truth_names[truth ? 1 : 0]); }
+inline std::string text_of_value(FileFormat format) {
+  return std::string(format_names[static_cast<std::size_t>(format)]);
 }
-
-template <auto Field>
-Expectation set_field(Options& options, std::string_view text) {
-  return read_value(text, options.*Field);
+inline std::string text_of_value(ParseMode mode) {
+  return std::string(parse_mode_names[static_cast<std::size_t>(mode)]);
 }
-
-/// A count of lines, or `auto` to find it in each file.
-template <auto Count, auto Finds>
-Expectation set_line_count(Options& options, std::string_view text) {
-  const bool finds = equal_ignoring_case(text, "auto");
-  if (!read_value(finds ? "0" : text, options.*Count).empty()) return "a whole number, or auto";
-  options.*Finds = finds;
-  return {};
+inline std::string text_of_value(EvolutionMode mode) {
+  return std::string(evolution_mode_names[static_cast<std::size_t>(mode)]);
 }
-
-inline Expectation needs_a_column(Options& /*options*/, std::string_view /*text*/) {
-  return "the input's name in brackets, as in rename[old]=new";
+inline std::string text_of_value(JsonEngine engine) {
+  return std::string(json_engine_names[static_cast<std::size_t>(engine)]);
 }
-
-template <auto Field>
-Expectation set_delimiter(Options& options, std::string_view text) {
-  if (text.empty()) return "at least one character";
-  options.*Field = unescape_controls(text);
-  return {};
+inline std::string text_of_value(const std::string& text) { return text; }
+inline std::string text_of_value(const std::vector<std::string>& names) { return join_text(names, ","); }
+inline std::string text_of_value(std::uint64_t number) { return std::to_string(number); }
+inline std::string text_of_value(char character) { return std::string(character == '\0' ? 0 : 1, character); }
+inline std::string text_of_value(LineCount lines) { return lines.is_auto ? "auto" : std::to_string(lines.count); }
+inline std::string text_of_value(YearRange years) {
+  return std::to_string(years.first) + "-" + std::to_string(years.last);
 }
 
 }}}  // namespace widen

@@ -1,14 +1,14 @@
 // The options as typed fields. option_table.hpp sets them by their Databricks names.
 #pragma once
 
-#include <chrono>
+#include <any>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "widen/base/bytes.hpp"
@@ -18,8 +18,6 @@
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
 enum class FileFormat : std::uint8_t { csv, json, xml, parquet, avro, orc, text, binary_file };
-enum class CleanSource : std::uint8_t { off, move, remove };
-enum class WidenBy : std::uint8_t { metadata, rewrite };
 enum class JsonEngine : std::uint8_t { lane, simdjson };
 enum class ParseMode : std::uint8_t { permissive, drop_malformed, fail_fast };
 enum class EvolutionMode : std::uint8_t {
@@ -28,6 +26,22 @@ enum class EvolutionMode : std::uint8_t {
   rescue,
   fail_on_new_columns,
   none,
+};
+
+/// Tells who has given an option its value.
+enum class Origin : std::uint8_t {
+  by_default,
+  preset,   ///< A preset has, or a task that has defaults of its own.
+  recipe,   ///< It comes from the stored recipe of a feed.
+  sniffed,  ///< The input has proved it, or has ruled out another value.
+  user,     ///< It was set by its name or through its field.
+};
+
+/// A set of defaults. docs/sniffing.md compares them.
+enum class Preset : std::uint8_t {
+  none,       ///< The defaults are those of Databricks.
+  automatic,  ///< `--auto` takes text as it stands, gives it the tightest types, and widens them without a stop.
+  sniff,      ///< `--sniff` also takes each reading that the input proves, and gives types room.
 };
 
 /// The seconds that a zone is ahead of UTC at a local time (in seconds since 1970), or none if the clocks skipped it.
@@ -59,6 +73,58 @@ namespace detail {
 
 struct Kernels;
 
+/// Lets a number, a truth value or an enumerator be the base of a class.
+template <class T>
+struct Plain {
+  T held{};
+  operator const T&() const { return held; }
+};
+
+/// Holds the value of an option, and knows who set it. It is read and assigned as a T is, and an assignment counts as
+/// the user's. So a field behaves exactly as `set_option` does.
+template <class T>
+class Option : public std::conditional_t<std::is_class_v<T>, T, Plain<T>> {
+  using Base = std::conditional_t<std::is_class_v<T>, T, Plain<T>>;
+
+ public:
+  using Value = T;
+
+  Option() = default;
+  explicit Option(T usual) : Base{std::move(usual)} {}
+
+  Option& operator=(T value) {
+    set(std::move(value), Origin::user);
+    return *this;
+  }
+
+  const T& get() const { return *this; }
+  Origin origin() const { return origin_; }
+
+  /// Tells whether the user, a recipe or sniffing has set it. Such a value is left alone, even if it is the default.
+  bool is_chosen() const { return origin_ != Origin::by_default && origin_ != Origin::preset; }
+
+  void set(T value, Origin origin) {
+    static_cast<Base&>(*this) = Base{std::move(value)};
+    origin_ = origin;
+  }
+
+  /// Sets it as a preset does, which is only if nobody has chosen it.
+  void suggest(T value) {
+    if (!is_chosen()) set(std::move(value), Origin::preset);
+  }
+
+ private:
+  Origin origin_ = Origin::by_default;
+};
+
+/// A count of lines, or `auto`, under which they are found in each file.
+struct LineCount {
+  LineCount(std::uint64_t lines = 0) : count(lines) {}
+
+  std::uint64_t count;
+  bool is_auto = false;
+};
+
 /// What a format does about the signs of another layout.
 enum class Clues : std::uint8_t {
   ignored,
@@ -77,134 +143,98 @@ struct Tuning {
 
 }  // namespace detail
 
-/// An unset optional field has a default that depends on other options; docs/options.md gives each.
+/// Tells how bytes become rows. docs/options.md explains each option, and gives the default of those that are unset
+/// here. A field is read and assigned as the type in its brackets is, and its `origin()` tells who has set it.
 struct Options {
-  std::optional<FileFormat> format;
-  std::string encoding;
-  ParseMode mode = ParseMode::permissive;
-  std::string corrupt_record_column = "_corrupt_record";
-  std::optional<std::string> rescued_data_column;
-  bool rescues_by_default = true;  ///< False: there is a rescue column only if it is named, as with a given schema.
-  bool reader_case_sensitive = true;
-  std::optional<bool> multi_line;
-  bool either_json_layout = false;
+  detail::Option<std::optional<FileFormat>> format;
+  detail::Option<bool> sniff;
+  detail::Option<std::string> encoding;
+  detail::Option<ParseMode> mode{ParseMode::permissive};
+  detail::Option<std::optional<bool>> multi_line;
+  detail::Option<std::optional<std::vector<std::string>>> partition_columns;
+  detail::Option<bool> include_metadata;
 
-  std::string schema_location;
-  std::string schema_hints;
-  std::optional<EvolutionMode> schema_evolution_mode;
-  bool restart_on_evolve = false;
-  bool infer_column_types = false;
-  std::optional<bool> prefers_decimal;
-  bool widen_dates = false;
-  std::uint64_t sample_files = 1000;
-  std::uint64_t sample_bytes = std::uint64_t{50} << 30U;
-  std::optional<std::vector<std::string>> partition_columns;
-  bool include_metadata = false;
+  detail::Option<bool> infer_column_types;
+  detail::Option<std::string> schema_hints;
+  detail::Option<std::optional<EvolutionMode>> schema_evolution_mode;
+  detail::Option<bool> restart_on_evolve;
+  detail::Option<std::optional<bool>> prefers_decimal;
+  detail::Option<bool> widen_dates;
+  detail::Option<std::optional<bool>> headroom;
+  detail::Option<std::optional<bool>> clean_names;
+  detail::Option<std::optional<std::string>> rescued_data_column;
+  detail::Option<std::string> corrupt_record_column{"_corrupt_record"};
+  detail::Option<bool> reader_case_sensitive{true};
 
-  std::string null_value;
-  std::string date_format;
-  std::string timestamp_format;
-  std::string time_zone;
-  ZoneOffset zone_offset;  ///< For a named time_zone; `named_zone` makes one.
-  char decimal_separator = '.';
-  std::string thousands_separator;
+  detail::Option<std::string> separator;
+  detail::Option<std::optional<bool>> header;
+  detail::Option<std::optional<bool>> trailing_separator;
+  detail::Option<std::optional<bool>> skip_filler_rows;
+  detail::Option<char> quote{'"'};
+  detail::Option<char> escape{'"'};
+  detail::Option<char> comment;
+  detail::Option<detail::LineCount> skip_rows;
+  detail::Option<std::uint64_t> skip_after_header;
+  detail::Option<detail::LineCount> skip_footer;
+  detail::Option<std::string> line_separator;
+  detail::Option<bool> ignore_leading_white_space;
+  detail::Option<bool> ignore_trailing_white_space;
 
-  std::string separator;  ///< Empty: found in each file.
-  char quote = '"';       ///< NUL: none.
-  char escape = '"';
-  char comment = '\0';
-  std::optional<bool> header;
-  std::uint64_t skip_rows = 0;
-  std::string line_separator;
-  bool ignore_leading_white_space = false;
-  bool ignore_trailing_white_space = false;
-  std::vector<std::string> column_names;  ///< Of a file without a header; empty gives _c0, _c1, ...
+  detail::Option<bool> infer_timestamp;
+  detail::Option<bool> primitives_as_string;
+  detail::Option<bool> drop_field_if_all_null;
+  detail::Option<std::string> row_path;
+  detail::Option<JsonEngine> json_engine{JsonEngine::lane};
 
-  bool primitives_as_string = false;
-  bool infer_timestamp = false;
-  bool drop_field_if_all_null = false;
+  detail::Option<std::string> row_tag;
+  detail::Option<bool> include_ancestors;
+  detail::Option<std::string> attribute_prefix{"_"};
+  detail::Option<std::string> value_tag{"_VALUE"};
+  detail::Option<bool> exclude_attribute;
+  detail::Option<bool> ignore_namespace;
+  detail::Option<bool> ignore_surrounding_spaces{true};
 
-  std::string row_tag;
-  std::string attribute_prefix = "_";
-  std::string value_tag = "_VALUE";
-  bool exclude_attribute = false;
-  bool ignore_namespace = false;
-  bool ignore_surrounding_spaces = true;
+  detail::Option<std::string> null_value;
+  detail::Option<std::string> date_format;
+  detail::Option<std::string> timestamp_format;
+  detail::Option<std::string> time_zone;
+  detail::Option<YearRange> two_digit_years;
+  detail::Option<char> decimal_separator{'.'};
+  detail::Option<std::string> thousands_separator;
+  detail::Option<bool> accounting_numbers;
+  detail::Option<std::string> currency_symbol;
+  detail::Option<std::string> true_value;
+  detail::Option<std::string> false_value;
 
-  bool whole_text = false;
+  detail::Option<std::uint64_t> max_nesting_depth{500};
+  detail::Option<std::uint64_t> max_columns{20480};
+  detail::Option<std::uint64_t> max_record_size{std::uint64_t{256} << 20U};
 
-  std::string checkpoint_location;
-  bool include_existing_files = true;
-  bool allow_overwrites = false;
-  std::uint64_t max_files_per_trigger = 1000;
-  std::optional<std::uint64_t> max_bytes_per_trigger;
-  std::string path_glob_filter;
-  std::string modified_after;
-  std::string modified_before;
-  bool ignore_corrupt_files = false;
-  bool ignore_missing_files = false;
-  bool use_notifications = true;
-  std::chrono::milliseconds backfill_interval = std::chrono::minutes(1);
-  CleanSource clean_source = CleanSource::off;
-  std::chrono::milliseconds clean_source_retention = std::chrono::days(30);
-  std::string move_destination;
+  /// These are the options that name a column, such as `nullValue[age]`, by a key made of that name. `set_option` fills
+  /// it.
+  std::map<std::string, Recipe> column_options;
+  /// This has the text of each option that a format of your own declares, by its name.
+  std::map<std::string, std::string> extra;
+  /// A named `time_zone` needs this. The adapters set it from the system's database.
+  ZoneOffset zone_offset;
 
-  bool merge_schema = false;
-  bool overwrite_schema = false;
-  std::optional<bool> enable_type_widening;
-  bool new_tables_may_widen = false;
-  WidenBy widen_by = WidenBy::metadata;
-  std::optional<std::vector<std::string>> partition_by;
-
-  std::string s3_endpoint;
-  std::string s3_region;
-  std::string s3_access_key;
-  std::string s3_secret_key;
-  std::string s3_session_token;
-  bool s3_single_writer = false;
-
-  std::uint64_t max_nesting_depth = 500;
-  std::uint64_t max_columns = 20480;
-  std::uint64_t max_record_size = std::uint64_t{256} << 20U;
-
+  // The next members are no options. A task sets them for the steps that it calls.
+  Preset preset = Preset::none;
+  bool either_json_layout = false;      ///< Unless `multi_line` is set, a JSON record may span lines or not.
+  bool rescues_by_default = true;       ///< Without this there is a rescue column only if it is named.
+  bool rounds_to_declared_type = true;  ///< Without this a declared FLOAT or DOUBLE takes only a number that it holds.
+  std::vector<std::string> column_names;  ///< A file without a header has these, or else _c0, _c1 and so on.
+  std::any adapters;                      ///< The core only carries this. `adapter_options` gives the options in it.
   detail::Tuning tuning;
 
-  /// The text of each option that has no field above, by its name. An adapter or a format of your own declares such an
-  /// option as an OptionInfo, so that this struct need not change for it.
-  std::map<std::string, std::string> extra{};
+  /// Takes the defaults of a preset. Options that were chosen, before or after this call, win over it.
+  void apply(Preset wanted);
 
-  bool sniff = false;  ///< Readers take each reading that the input proves. The next six default to it.
-  std::optional<bool> headroom{};
-  std::optional<bool> clean_names{};
-  std::optional<bool> trailing_separator{};
-  std::optional<bool> finds_lines_above{};  ///< `skipRows=auto`
-  std::optional<bool> finds_lines_below{};  ///< `skipFooter=auto`
-  std::optional<bool> skip_filler_rows{};
-  std::uint64_t skip_footer = 0;
-  std::uint64_t skip_after_header = 0;
-  std::string row_path{};
-  bool include_ancestors = false;
-
-  std::string true_value{};
-  std::string false_value{};
-  std::string currency_symbol{};
-  bool accounting_numbers = false;
-  YearRange two_digit_years{};
-
-  /// The options that name a column, such as `nullValue[age]`, by a key made of that name. `set_option` fills it.
-  std::map<std::string, Recipe> column_options{};
-  /// The options that `set_option` has set. Sniffing leaves them alone, even where they have their default.
-  std::set<std::string, std::less<>> named{};
-  bool rounds_to_declared_type = true;  ///< False: a declared FLOAT or DOUBLE takes only a number that it holds.
-  JsonEngine json_engine = JsonEngine::lane;
-
-  /// The recommended preset, `--auto` on the command line.
+  /// Gives the options of `--auto`.
   static Options automatic();
-  static Options automatic(Options options);
 
-  /// The preset for files as people export them, `--sniff` on the command line.
+  /// Gives the options of `--sniff`, which are for files as people export them.
   static Options sniffing();
-  static Options sniffing(Options options);
 };
 
 namespace detail {
@@ -238,12 +268,15 @@ inline bool drops_trailing_separator(const Options& options) {
   return options.trailing_separator.value_or(options.sniff);
 }
 
-inline bool finds_lines_above(const Options& options) {
-  return options.skip_rows == 0 && options.finds_lines_above.value_or(options.sniff);
+inline bool finds_lines(const Option<LineCount>& lines, const Options& options) {
+  return lines.is_auto || (options.sniff && !lines.is_chosen());
 }
+inline bool finds_lines_above(const Options& options) { return finds_lines(options.skip_rows, options); }
+inline bool finds_lines_below(const Options& options) { return finds_lines(options.skip_footer, options); }
 
-inline bool finds_lines_below(const Options& options) {
-  return options.skip_footer == 0 && options.finds_lines_below.value_or(options.sniff);
+/// Gives the preset that the options amount to. `sniff` can be set and unset by itself.
+inline Preset preset_of(const Options& options) {
+  return options.sniff ? Preset::sniff : options.preset == Preset::none ? Preset::none : Preset::automatic;
 }
 
 inline bool skips_filler_rows(const Options& options) {
@@ -299,28 +332,30 @@ inline bool matches_case(const Options& options) {
 
 #ifdef WIDEN_HAS_DEFINITIONS
 
-WIDEN_API Options Options::automatic() { return automatic(Options()); }
+WIDEN_API void Options::apply(Preset wanted) {
+  if (wanted == Preset::none) return;
+  preset = wanted;
+  if (wanted == Preset::sniff) sniff.suggest(true);
+  infer_column_types.suggest(true);
+  infer_timestamp.suggest(true);
+  schema_evolution_mode.suggest(EvolutionMode::add_new_columns_with_type_widening);
+  restart_on_evolve.suggest(true);
+  widen_dates.suggest(true);
+  reader_case_sensitive.suggest(false);
+  either_json_layout = true;
+}
 
-WIDEN_API Options Options::automatic(Options options) {
-  options.infer_column_types = true;
-  options.schema_evolution_mode = EvolutionMode::add_new_columns_with_type_widening;
-  options.restart_on_evolve = true;
-  options.infer_timestamp = true;
-  options.widen_dates = true;
-  options.reader_case_sensitive = false;
-  options.either_json_layout = true;
-  options.merge_schema = true;
-  options.new_tables_may_widen = true;
+WIDEN_API Options Options::automatic() {
+  Options options;
+  options.apply(Preset::automatic);
   return options;
 }
 
-WIDEN_API Options Options::sniffing() { return sniffing(Options()); }
-
-WIDEN_API Options Options::sniffing(Options options) {
-  options.sniff = true;
-  return automatic(std::move(options));
+WIDEN_API Options Options::sniffing() {
+  Options options;
+  options.apply(Preset::sniff);
+  return options;
 }
-
 #endif
 
 }}  // namespace widen

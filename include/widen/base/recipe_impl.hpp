@@ -36,41 +36,7 @@ WIDEN_API Recipe lasting_part(Recipe recipe) {
 }  // namespace detail
 
 WIDEN_API Recipe recipe_of(const Options& options) {
-  Recipe recipe;
-  const auto text = [&](const char* name, const std::string& value, std::string_view usual = {}) {
-    if (value != usual || options.named.contains(name)) recipe.push_back({name, value});
-  };
-  const auto truth = [&](const char* name, std::optional<bool> value) {
-    if (value) recipe.push_back({name, *value ? "true" : "false"});
-  };
-  const auto flag = [&](const char* name, bool value) { text(name, value ? "true" : "false", "false"); };
-  const auto character = [](char c) { return std::string(c == '\0' ? 0 : 1, c); };
-
-  flag("sniff", options.sniff);
-  truth("headroom", options.headroom);
-  truth("cleanNames", options.clean_names);
-  truth("header", options.header);
-  truth("trailingSeparator", options.trailing_separator);
-  truth("skipFillerRows", options.skip_filler_rows);
-  text("quote", character(options.quote), "\"");
-  text("escape", character(options.escape), "\"");
-  text("rowPath", options.row_path);
-  text("rowTag", options.row_tag);
-  flag("includeAncestors", options.include_ancestors);
-  text("nullValue", options.null_value);
-  text("dateFormat", options.date_format);
-  text("timestampFormat", options.timestamp_format);
-  text("twoDigitYears",
-       std::to_string(options.two_digit_years.first) + "-" + std::to_string(options.two_digit_years.last), "2000-2099");
-  text("decimalSeparator", character(options.decimal_separator), ".");
-  text("thousandsSeparator", options.thousands_separator);
-  flag("accountingNumbers", options.accounting_numbers);
-  text("currencySymbol", options.currency_symbol);
-  text("trueValue", options.true_value);
-  text("falseValue", options.false_value);
-  for (const auto& column : options.column_options)
-    recipe.insert(recipe.end(), column.second.begin(), column.second.end());
-  return recipe;
+  return detail::settings_in(options, core_options(), [](const OptionInfo& row) { return row.has(detail::in_recipe); });
 }
 
 WIDEN_API Status apply_recipe(Options& options, const Recipe& recipe) {
@@ -91,7 +57,7 @@ WIDEN_API Status apply_recipe(Options& options, const Recipe& recipe) {
     if (given.contains(key_of(setting)) ||
         (detail::column_of(setting.name) && given_for_all.contains(family_of(setting.name))))
       continue;
-    WIDEN_TRY(set_option(options, setting.name, setting.value));
+    WIDEN_TRY(detail::set_option_as(Origin::recipe, options, setting.name, setting.value, core_options()));
   }
   return {};
 }

@@ -10,16 +10,10 @@
 #include <vector>
 
 #include "widen/base/options.hpp"
+#include "widen/base/text_origin.hpp"
 #include "widen/types/type.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
-
-/// Where the texts of a column come from that `retype` has once made a STRING of.
-enum class TextOrigin : std::uint8_t {
-  printed,  ///< widen printed the column's values, in its own spelling. Only the other texts are the input's.
-  input,    ///< They came later, as the files spell them.
-  unknown,  ///< A text that has another meaning in each case is an error.
-};
 
 /// What `retype` cannot see in the rows.
 struct RetypeContext {
@@ -30,7 +24,7 @@ struct RetypeContext {
   /// Is asked before a text goes back to a top-level STRING column.
   std::function<bool(const Field&, std::string_view)> can_store{};
   /// Is asked about such a top-level column. Unset, all are `printed`.
-  std::function<TextOrigin(const Field&)> origin_of{};
+  std::function<detail::TextOrigin(const Field&)> origin_of{};
 };
 
 /// What became of the values of a field that was read again. Blank texts do not count.

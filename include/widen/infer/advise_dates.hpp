@@ -36,7 +36,7 @@ class DateAdvisor {
   std::optional<Advice> advise() const {
     if (!column_.type && !has_one_type()) return std::nullopt;
     if (clues_.dates.empty()) return Advice();
-    if (clues_.dates.contains(iso_outline) && options_.named.contains("inferTimestamp")) return std::nullopt;
+    if (clues_.dates.contains(iso_outline) && options_.infer_timestamp.is_chosen()) return std::nullopt;
 
     unsigned orders = any_order;
     bool is_open = false;
@@ -114,7 +114,7 @@ class DateAdvisor {
     Recipe recipe = patterns(order);
     const YearRange years = Spellings(options_, own_).years;
     const bool has_years =
-        years != YearRange() || options_.named.contains("twoDigitYears") || !values_of(own_, "twoDigitYears").empty();
+        years != YearRange() || options_.two_digit_years.is_chosen() || !values_of(own_, "twoDigitYears").empty();
     const bool takes_old_years = has_years && years.last - years.first == 99;
     if (is_old(order) && !takes_old_years) {
       Advice open{column_.path,

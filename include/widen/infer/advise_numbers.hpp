@@ -137,9 +137,8 @@ class NumberAdvisor {
     if (options_.decimal_separator == ',') return comma;
     const bool had_fractions = column.type && !column.is_declared &&
                                (column.type->scale != 0 || is_floating(*column.type)) && !is_json(column);
-    return had_fractions || options_.named.contains("decimalSeparator") || options_.thousands_separator == ","
-               ? dot
-               : no_point;
+    return had_fractions || options_.decimal_separator.is_chosen() || options_.thousands_separator == "," ? dot
+                                                                                                          : no_point;
   }
 
   static Advice contradiction(const SeenColumn& column) {
@@ -175,7 +174,7 @@ class NumberAdvisor {
       for (std::string& text : wanted) recipe.push_back(column.setting(option, std::move(text)));
     };
     add("thousandsSeparator", in_force.thousands, entries_of(thousands_marks, marks));
-    if (clues.has(NumberClue::accounting) && !in_force.is_accounting && !options_.named.contains("accountingNumbers") &&
+    if (clues.has(NumberClue::accounting) && !in_force.is_accounting && !options_.accounting_numbers.is_chosen() &&
         values_of(own, "accountingNumbers").empty())
       recipe.push_back(column.setting("accountingNumbers", "true"));
     if (in_force.currencies.empty() && std::popcount(clues.currencies) == 1)

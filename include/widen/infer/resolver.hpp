@@ -160,7 +160,7 @@ class Resolver {
   bool has_rare_keys(const Node& node, const std::vector<Member>& members) const {
     if (!is_from(node, Syntax::json) || members.empty()) return false;
     // Past maxColumns the keys are no longer counted one by one, so their average stands in.
-    const std::uint64_t keys_per_member = node.collapsed ? options_.max_columns : 1;
+    const std::uint64_t keys_per_member = node.collapsed ? options_.max_columns.get() : 1;
     return (node.collapsed || members.size() >= least_map_keys) &&
            std::all_of(members.begin(), members.end(), [&](const Member& member) {
              return std::max<std::uint64_t>(member.evidence->cells / keys_per_member, 1) * 10 < node.objects;

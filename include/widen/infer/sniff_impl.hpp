@@ -33,7 +33,7 @@ inline Result<std::vector<Advice>> advice_for(const ProfileData& data, const Opt
   std::vector<Advice> advice;
   if (std::optional<Advice> records = advise_records(data, options, is_new)) advice.push_back(*std::move(records));
   if (!advice.empty() && advice[0].is_proved) return advice;
-  if (data.layout.has(Sign::lines_above) && !options.sniff && !options.named.contains("skipRows"))
+  if (data.layout.has(Sign::lines_above) && !options.sniff && !options.skip_rows.is_chosen())
     return std::vector{Advice{{}, "other lines stand above the table", {{{"skipRows", "auto"}}}, true}};
   advise_lines(data, options, advice);
   if (std::optional<Advice> header = HeaderAdvisor(data.root, known, options).advise(is_new)) {
@@ -64,7 +64,7 @@ class Sniffer {
     constexpr int most_rounds = 12;
     Options& options = found_.options;
     if (options.sniff && !is_new_ && options.row_path.empty())
-      options.named.emplace("rowPath");  // Its documents are rows.
+      options.row_path.set("", Origin::sniffed);  // Its documents are rows.
     WIDEN_TRY(profile_again());
     for (int round = 0;; ++round) {
       Result<std::vector<Advice>> advice = advice_for(data(), options, known_, is_new_);
@@ -114,15 +114,19 @@ class Sniffer {
   Status read_as_it_is() {
     if (std::optional<Advice> open = advise_records(data(), found_.options, is_new_))
       found_.advice.push_back(*std::move(open));
-    if (!found_.options.named.emplace("rowPath").second && !found_.options.named.emplace("rowTag").second)
+    Options& options = found_.options;
+    if (options.row_path.is_chosen() && options.row_tag.is_chosen())
       return input_error(errors::invalid_profile, "The profile was not made under the options that sniffing gave",
                          "Pass them on to the parser");
-    found_.options.named.emplace("rowTag");
+    for (Option<std::string>* rows : {&options.row_path, &options.row_tag}) {
+      if (!rows->is_chosen()) rows->set("", Origin::sniffed);
+    }
     return profile_again();
   }
 
   static Status apply(const Recipe& recipe, Options& options) {
-    for (const Setting& setting : recipe) WIDEN_TRY(set_option(options, setting.name, setting.value));
+    for (const Setting& setting : recipe)
+      WIDEN_TRY(set_option_as(Origin::sniffed, options, setting.name, setting.value, core_options()));
     return {};
   }
 

@@ -42,7 +42,7 @@ class CsvFooterFinder {
     for (std::uint32_t at = 0; at < window_.text.size() && scanner_.scan(at, record_); at = record_.next) {
       if (is_nothing()) continue;
       last.push_back({at, record_.end});
-      if (last.size() > options_.skip_footer) last.pop_front();
+      if (last.size() > options_.skip_footer.count) last.pop_front();
     }
     if (last.empty()) return {};
     return {last[0].begin, 0, window_.last, last.size(), text_of(last[0])};

@@ -61,7 +61,7 @@ class CsvHead {
   static constexpr std::size_t large_sample = std::size_t{1} << 20U;
 
   bool skips(std::string_view line, Batch& batch) {
-    if (lines_read_ < options_.skip_rows || (options_.comment != '\0' && line.starts_with(options_.comment)))
+    if (lines_read_ < options_.skip_rows.count || (options_.comment != '\0' && line.starts_with(options_.comment)))
       return true;
     if (line.size() == 7 && line.front() == '"' && line.back() == '"') line = line.substr(1, 5);
     if (line.size() == 5 && equal_ignoring_case(line.substr(0, 4), "sep=") && line[4] != options_.quote &&
@@ -76,7 +76,7 @@ class CsvHead {
 
   /// Whether it is worth asking what `skipRows=auto` would find.
   bool may_have_lines_above(const CsvReading& reading, std::string_view text) const {
-    return options_.tuning.clues != Clues::ignored && !finds_lines_above(options_) && options_.skip_rows == 0 &&
+    return options_.tuning.clues != Clues::ignored && !finds_lines_above(options_) && options_.skip_rows.count == 0 &&
            (reading.agreement < 1 || reading.width() < 3 || text.starts_with('#') ||
             reading.records[reading.header].cells.back().begin == reading.records[reading.header].cells.back().end);
   }

@@ -38,7 +38,7 @@ class CsvParser {
     if (!index) return read_rows(batch, false);
     if (const std::size_t used = take_even_rows(batch, *index); used != 0)
       return Parsed{used, used >= batch.window.stop};
-    if (index->line_ends == 0 || options_.skip_footer != 0) return read_rows(batch, false);
+    if (index->line_ends == 0 || options_.skip_footer.count != 0) return read_rows(batch, false);
     uneven_.open(batch.window, {index_.data(), index->boundaries + 1}, options_.quote, row_width());
     return read_rows(batch, true);
   }
@@ -134,7 +134,7 @@ class CsvParser {
     for (std::size_t row = 0; row < rows && looks_at_rows(); ++row) {
       if (!is_plain_row(judge, text, bounds + row * stride)) return 0;
     }
-    rows -= std::min<std::uint64_t>(rows, options_.skip_footer);
+    rows -= std::min<std::uint64_t>(rows, options_.skip_footer.count);
     while (rows > 1 && bounds[(rows - 1) * stride] + 1 >= window.stop) --rows;
     if (rows == 0) return 0;
 
@@ -190,7 +190,7 @@ class CsvParser {
     if (!is_indexed || finds_footer) scanner_.open(*window.kernels, window.text, window.last, layout_->dialect);
     const CsvRows rows(options_, batch, *layout_);
     CsvFooterFinder finder(options_, batch, scanner_, rows, columns_.size() == 1);
-    CsvFooter footer = options_.skip_footer == 0 ? CsvFooter() : finder.counted();
+    CsvFooter footer = options_.skip_footer.count == 0 ? CsvFooter() : finder.counted();
     const bool takes_any_row = !looks_at_rows();
     std::uint32_t at = 0;
     // A footer is judged as a whole, so the split that sees its start takes all of it.

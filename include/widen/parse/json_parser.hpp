@@ -172,7 +172,7 @@ class JsonParser {
   }
 
   bool looks_for_rows() const {
-    return options_.tuning.clues != Clues::ignored && options_.row_path.empty() && !options_.named.contains("rowPath");
+    return options_.tuning.clues != Clues::ignored && options_.row_path.empty() && !options_.row_path.is_chosen();
   }
 
   /// True if the rest of the file is then left unread.

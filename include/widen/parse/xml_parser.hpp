@@ -77,7 +77,7 @@ class XmlParser {
     if (is_unread_) return Parsed{window.text.size()};
     if (window.text.size() < sample && !window.last && !window.full) return Parsed{};
     const std::string_view head = window.text.substr(0, sample);
-    if (options_.tuning.clues != Clues::surveyed || options_.named.contains("rowTag"))
+    if (options_.tuning.clues != Clues::surveyed || options_.row_tag.is_chosen())
       return usage_error(errors::xml_row_tag_missing, "XML needs rowTag", suggest_row_tags(head));
     LayoutClues& clues = BatchInternals::clues(batch);
     clues.add(Sign::unread);

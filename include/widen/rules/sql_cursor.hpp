@@ -189,7 +189,7 @@ class SqlCursor {
   /// `x::INT < 5` is a comparison.
   static bool is_word(const SqlToken& token) {
     const std::optional<TypeId> id = type_named(token.value);
-    return id == TypeId::decimal || is_nested(id);
+    return id == TypeId::decimal || (id && is_nested(*id));
   }
 
   std::string_view script_;

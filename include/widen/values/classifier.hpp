@@ -228,7 +228,7 @@ class Classifier {
     std::for_each(spellings_.nulls.begin(), spellings_.nulls.end(), note_marker);
     note_marker(options_.null_value);
     // Decoding or trimming may take these away, and a quote also closes the empty text.
-    for (const char c : {' ', '\t', '\r', '\n', '\\', '"', options_.quote, options_.escape}) note(c);
+    for (const char c : {' ', '\t', '\r', '\n', '\\', '"', options_.quote.get(), options_.escape.get()}) note(c);
   }
 
   WIDEN_NOINLINE bool read_decorated(std::string_view text, NumberForm form, Number& out) {

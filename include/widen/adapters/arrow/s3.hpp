@@ -27,20 +27,24 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {
 
 inline StoreWording s3_wording(const Options& options) {
-  return {"s3", {options.s3_access_key, options.s3_secret_key, options.s3_session_token}};
+  return {"s3",
+          {store_options(options).s3_access_key, store_options(options).s3_secret_key,
+           store_options(options).s3_session_token}};
 }
 
 inline Result<arrow::fs::S3Options> s3_settings(const Options& options) {
-  if (options.s3_access_key.empty() != options.s3_secret_key.empty())
+  if (store_options(options).s3_access_key.empty() != store_options(options).s3_secret_key.empty())
     return usage_error(errors::invalid_option_value, "Only one of s3.accessKey and s3.secretKey is given", "Give both");
-  const std::string endpoint = or_variable(options.s3_endpoint, {"AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"});
-  WIDEN_TRY(check_endpoint(options.s3_endpoint.empty() ? "AWS_ENDPOINT_URL" : "s3.endpoint", endpoint));
+  const std::string endpoint =
+      or_variable(store_options(options).s3_endpoint, {"AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"});
+  WIDEN_TRY(check_endpoint(store_options(options).s3_endpoint.empty() ? "AWS_ENDPOINT_URL" : "s3.endpoint", endpoint));
   WIDEN_TRY(s3_wording(options).outcome(arrow::fs::EnsureS3Initialized(), "start S3", ""));
-  arrow::fs::S3Options settings =
-      options.s3_access_key.empty()
-          ? arrow::fs::S3Options::Defaults()
-          : arrow::fs::S3Options::FromAccessKey(options.s3_access_key, options.s3_secret_key, options.s3_session_token);
-  settings.region = or_variable(options.s3_region, {"AWS_REGION", "AWS_DEFAULT_REGION"});
+  arrow::fs::S3Options settings = store_options(options).s3_access_key.empty()
+                                      ? arrow::fs::S3Options::Defaults()
+                                      : arrow::fs::S3Options::FromAccessKey(store_options(options).s3_access_key,
+                                                                            store_options(options).s3_secret_key,
+                                                                            store_options(options).s3_session_token);
+  settings.region = or_variable(store_options(options).s3_region, {"AWS_REGION", "AWS_DEFAULT_REGION"});
   if (settings.region.empty()) settings.region = "us-east-1";
   settings.endpoint_override = endpoint;
   // A small file then takes one request, and every failure is the status of the call that caused it.
@@ -75,7 +79,7 @@ class AnyS3Client : public StoreClient {
     WIDEN_TRY(s3_wording(options).outcome(client.status(), "start S3", ""));
     AnyS3Client& made = **client;
     made.wording = s3_wording(options);
-    if (options.s3_single_writer) made.creates = Creates::by_looking_first;
+    if (store_options(options).s3_single_writer) made.creates = Creates::by_looking_first;
     made.connect_to_ = [options, own = settings->region](const std::string& region) -> std::shared_ptr<StoreClient> {
       if (region.empty() || region == own) return nullptr;
       Options moved = options;

@@ -77,7 +77,7 @@ class AzureClient final : public StoreClient {
     const bool is_in_host = endpoint.key.empty() && endpoint.bucket.starts_with(account->name + ".");
     const std::string_view scheme = scheme_of(account->blob_endpoint);
     if ((scheme != "http://" && scheme != "https://") || (!endpoint.key.empty() && endpoint.key != account->name)) {
-      return invalid_value(azure_endpoint_option, cited(without_secrets(account->blob_endpoint, {})),
+      return invalid_value("azure.endpoint", cited(without_secrets(account->blob_endpoint, {})),
                            "a URL such as https://ACCOUNT.blob.core.windows.net or http://HOST:PORT/ACCOUNT");
     }
     arrow::fs::AzureOptions settings;

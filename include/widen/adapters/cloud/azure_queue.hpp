@@ -30,7 +30,7 @@ class AzureQueue final : public MessageQueue {
     Result<AzureAccount> account = azure_account(source, options);
     WIDEN_TRY(account);
     return std::shared_ptr<MessageQueue>(
-        std::make_shared<AzureQueue>(*std::move(account), extra_text(options, queue_name_option)));
+        std::make_shared<AzureQueue>(*std::move(account), loader_options(options).queue_name));
   }
 
   AzureQueue(AzureAccount account, const std::string& name)

@@ -24,13 +24,13 @@ class GcsClient final : public StoreClient {
  public:
   static Result<std::shared_ptr<StoreClient>> connect(const Options& options) {
     namespace cloud = google::cloud;
-    const std::string endpoint = without_last_slash(extra_text(options, gcs_endpoint_option));
-    const std::string token = extra_text(options, gcs_token_option);
-    const std::string key_file = extra_text(options, gcs_key_file_option);
+    const std::string endpoint = without_last_slash(store_options(options).gcs_endpoint);
+    const std::string token = store_options(options).gcs_access_token;
+    const std::string key_file = store_options(options).gcs_key_file;
     const std::string_view scheme = scheme_of(endpoint);
-    WIDEN_TRY(check_endpoint(gcs_endpoint_option, endpoint));
+    WIDEN_TRY(check_endpoint("gcs.endpoint", endpoint));
     if (!endpoint.empty() && scheme != "http://" && scheme != "https://")
-      return invalid_value(gcs_endpoint_option, cited(endpoint), "a URL in http:// or https://");
+      return invalid_value("gcs.endpoint", cited(endpoint), "a URL in http:// or https://");
 
     std::shared_ptr<cloud::Credentials> credentials = cloud::MakeInsecureCredentials();
     if (!token.empty()) {
@@ -41,7 +41,7 @@ class GcsClient final : public StoreClient {
       // People give the key itself by mistake, so the message does not show the option's value.
       if (!key)
         return input_error(key.error().error_class, key.error().message, "Give the path of the key's file, not the key",
-                           gcs_key_file_option);
+                           "gcs.keyFile");
       credentials = cloud::MakeServiceAccountCredentials(*key);
     } else if (scheme != "http://") {
       credentials = cloud::MakeGoogleDefaultCredentials();

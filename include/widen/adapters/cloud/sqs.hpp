@@ -23,10 +23,10 @@ class SqsQueue final : public MessageQueue {
  public:
   /// The URL tells the endpoint and, as in https://sqs.eu-west-1.amazonaws.com/123456789012/name, the region.
   static Result<std::shared_ptr<MessageQueue>> open(const Options& options) {
-    const std::string url = extra_text(options, queue_url_option);
-    WIDEN_TRY(check_endpoint(queue_url_option, url));
+    const std::string url = loader_options(options).queue_url;
+    WIDEN_TRY(check_endpoint("queueUrl", url));
     if (scheme_of(url) != "https://" && scheme_of(url) != "http://")
-      return invalid_value(queue_url_option, cited(url), "a URL such as https://sqs.REGION.amazonaws.com/ACCOUNT/NAME");
+      return invalid_value("queueUrl", cited(url), "a URL such as https://sqs.REGION.amazonaws.com/ACCOUNT/NAME");
     const Result<arrow::fs::S3Options> settings = s3_settings(options);
     WIDEN_TRY(settings);
     const StoreUrl parts(url);

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "widen/adapters/delta/protocol.hpp"
+#include "widen/adapters/io/durations.hpp"
 #include "widen/base/option_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -27,8 +28,8 @@ inline constexpr const char* protection_key = "delta.requireCheckpointProtection
 inline Expectation read_interval(std::string_view text, std::chrono::milliseconds& length) {
   constexpr std::string_view word = "interval";
   text = trim(text);
-  return read_value(trim(text.substr(equal_ignoring_case(text.substr(0, word.size()), word) ? word.size() : 0)),
-                    length);
+  return read_duration(trim(text.substr(equal_ignoring_case(text.substr(0, word.size()), word) ? word.size() : 0)),
+                       length);
 }
 
 /// Spark would do without the word `interval`, but deltalake then falls back to its default.

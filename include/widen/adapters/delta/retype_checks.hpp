@@ -41,7 +41,7 @@ inline std::string flags_that_read(const Path& path, const std::vector<std::stri
 
 inline Status check_few_rescued(const RetypeCounts& counts, const Options& options) {
   for (const auto& [path, field] : counts.fields) {
-    if (2 * field.rescued <= field.values || extra_or(options, most_rescued_option, false)) continue;
+    if (2 * field.rescued <= field.values || table_options(options).allow_most_rescued) continue;
     const std::string flags = flags_that_read(path, field.samples);
     return input_error(errors::most_values_rescued,
                        std::to_string(field.rescued) + " of the " + std::to_string(field.values) + " values of " +
@@ -49,7 +49,7 @@ inline Status check_few_rescued(const RetypeCounts& counts, const Options& optio
                            cited(json_text_value(field.samples[0])) + ". Nothing has changed",
                        (flags.empty() ? "Give a type that holds them, or options that tell their spelling"
                                       : "Read them with " + printable(flags)) +
-                           "; to have them rescued, add -o " + most_rescued_option + "=true");
+                           "; to have them rescued, add -o allowMostRescued=true");
   }
   return {};
 }

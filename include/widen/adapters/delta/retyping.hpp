@@ -101,8 +101,9 @@ class Retyping {
     WIDEN_TRY(kept);
     WIDEN_TRY(apply_recipe(options_, *kept));
     const Recipe own = recipe_of(options_);
-    const std::string location =
-        given_.schema_location.empty() ? own_schema_location(change.log.root) : given_.schema_location;
+    const std::string location = file_options(given_).schema_location.empty()
+                                     ? own_schema_location(change.log.root)
+                                     : file_options(given_).schema_location.get();
     const Result<std::optional<SchemaVersion>> feed = SchemaStore(location, given_, change.log.libraries).latest();
     WIDEN_TRY(feed);
     if (*feed) WIDEN_TRY(apply_recipe(options_, (*feed)->recipe));
@@ -279,7 +280,7 @@ class Retyping {
     // Several files are read at once only for their rescued data.
     context.origin_of = [this, file = files.size() == 1 ? files[0] : DataFile()](const Field& column) {
       const TextOrigin origin = text_origin(file, column, old_);
-      return origin != TextOrigin::unknown ? origin : extra_or(given_, unknown_texts_option, origin);
+      return origin != TextOrigin::unknown ? origin : table_options(given_).unknown_texts.value_or(origin);
     };
     return Rows{to, [this, next = old->next, context, &to, &counts]() -> Result<std::optional<RecordBatch>> {
                   Result<std::optional<RecordBatch>> batch = next();

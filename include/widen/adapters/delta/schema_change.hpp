@@ -195,15 +195,16 @@ inline Status replace_schema(Transaction& change, Schema schema, const std::vect
 inline Status admit(Transaction& change, const Schema& rows, const Options& options) {
   Metadata& metadata = change.metadata;
   const bool is_made_now = change.is_new() && metadata.id.empty();
-  const bool is_allowed =
-      options.enable_type_widening.value_or(is_made_now ? options.new_tables_may_widen : may_widen(metadata));
+  const bool is_allowed = table_options(options).enable_type_widening.value_or(is_made_now ? lets_tables_evolve(options)
+                                                                                           : may_widen(metadata));
   if (is_allowed != may_widen(metadata)) allow_widening(change, is_allowed);
-  const WriteRules rules{options.merge_schema || is_made_now, is_allowed || options.widen_by == WidenBy::rewrite};
+  const WriteRules rules{merges_schema(options) || is_made_now,
+                         is_allowed || table_options(options).widen_by == WidenBy::rewrite};
   const Result<WritePlan> plan = plan_append(metadata.schema, rows, rules);
   WIDEN_TRY(plan);
-  WIDEN_TRY(change_schema(change, *plan, options.widen_by));
-  if (!options.partition_by) return {};
-  const std::vector<std::string> wanted = as_in_schema(metadata.schema, *options.partition_by);
+  WIDEN_TRY(change_schema(change, *plan, table_options(options).widen_by));
+  if (!table_options(options).partition_by) return {};
+  const std::vector<std::string> wanted = as_in_schema(metadata.schema, *table_options(options).partition_by);
   if (is_made_now) metadata.partition_columns = wanted;
   if (metadata.partition_columns == wanted) return {};
   return usage_error(errors::delta_metadata_mismatch,

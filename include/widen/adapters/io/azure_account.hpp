@@ -33,8 +33,8 @@ inline std::map<std::string, std::string> connection_parts(const std::string& co
 /// Options win over a connection string, and that over the other variables of the environment. A connection string
 /// or a key that is known to be for another account than the URL's is not used.
 inline Result<AzureAccount> azure_account(const StoreUrl& url, const Options& options) {
-  std::map<std::string, std::string> connection =
-      connection_parts(or_variable(extra_text(options, azure_connection_option), {"AZURE_STORAGE_CONNECTION_STRING"}));
+  std::map<std::string, std::string> connection = connection_parts(
+      or_variable(store_options(options).azure_connection_string, {"AZURE_STORAGE_CONNECTION_STRING"}));
   const std::string usual_name = or_variable("", {"AZURE_STORAGE_ACCOUNT", "AZURE_STORAGE_ACCOUNT_NAME"});
   const auto fill = [](std::string& text, const std::string& otherwise) { text = text.empty() ? otherwise : text; };
   // The string of a token has endpoints, and no name.
@@ -42,10 +42,10 @@ inline Result<AzureAccount> azure_account(const StoreUrl& url, const Options& op
   fill(connection["accountname"], given_blobs.key.empty() ? given_blobs.bucket.substr(0, given_blobs.bucket.find('.'))
                                                           : without_last_slash(given_blobs.key));
 
-  AzureAccount account{url.host.substr(0, url.host.find('.')), extra_text(options, azure_key_option),
-                       extra_text(options, azure_token_option), extra_text(options, azure_endpoint_option),
-                       extra_text(options, azure_queue_endpoint_option)};
-  for (const std::string& name : {extra_text(options, azure_account_option), connection["accountname"], usual_name})
+  AzureAccount account{url.host.substr(0, url.host.find('.')), store_options(options).azure_account_key,
+                       store_options(options).azure_sas_token, store_options(options).azure_endpoint,
+                       store_options(options).azure_queue_endpoint};
+  for (const std::string& name : {store_options(options).azure_account, connection["accountname"], usual_name})
     fill(account.name, name);
   if (account.name.empty()) {
     return usage_error(errors::invalid_option_value, cited(url.bucket_url) + " names no storage account",
@@ -77,8 +77,8 @@ inline Result<AzureAccount> azure_account(const StoreUrl& url, const Options& op
   };
   settle(account.blob_endpoint, "blob");
   settle(account.queue_endpoint, "queue");
-  WIDEN_TRY(check_endpoint(azure_endpoint_option, account.blob_endpoint));
-  WIDEN_TRY(check_endpoint(azure_queue_endpoint_option, account.queue_endpoint));
+  WIDEN_TRY(check_endpoint("azure.endpoint", account.blob_endpoint));
+  WIDEN_TRY(check_endpoint("azure.queueEndpoint", account.queue_endpoint));
   return account;
 }
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 
+#include "widen/adapters/io/option_layers.hpp"
 #include "widen/base/option_values.hpp"
 #include "widen/base/result.hpp"
 
@@ -16,14 +17,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// Fills some of the space and says how much; 0 only at the end.
 using ByteStream = std::function<Result<std::size_t>(std::span<char>)>;
 
-/// bzip2, xz and zip need libarchive.
-enum class Compression : std::uint8_t { none, gzip, zstd, bzip2, xz, zip };
-
 inline constexpr std::array<std::string_view, 6> compression_names{"none", "gzip", "zstd", "bzip2", "xz", "zip"};
 inline constexpr std::array<std::string_view, 6> compression_extensions{"", ".gz", ".zst", ".bz2", ".xz", ".zip"};
-
-inline Expectation read_value(std::string_view text, Compression& field) {
-  return read_choice(text, compression_names, field);
-}
 
 }}}  // namespace widen

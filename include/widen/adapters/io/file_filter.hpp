@@ -17,9 +17,9 @@ class FileFilter {
   /// The options must be complete.
   static Result<FileFilter> make(const Options& options) {
     FileFilter filter;
-    WIDEN_TRY(filter.names_ = Glob::parse(options.path_glob_filter));
-    WIDEN_TRY(read_time("modifiedAfter", options.modified_after, options, filter.after_));
-    WIDEN_TRY(read_time("modifiedBefore", options.modified_before, options, filter.before_));
+    WIDEN_TRY(filter.names_ = Glob::parse(file_options(options).path_glob_filter));
+    WIDEN_TRY(read_time("modifiedAfter", file_options(options).modified_after, options, filter.after_));
+    WIDEN_TRY(read_time("modifiedBefore", file_options(options).modified_before, options, filter.before_));
     return filter;
   }
 

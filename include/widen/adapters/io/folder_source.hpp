@@ -49,9 +49,9 @@ class FolderSource final : public FileSource {
  public:
   FolderSource(std::shared_ptr<Storage> storage, const Options& options, std::vector<std::string> left_out)
       : storage_(std::move(storage)),
-        backfill_interval_(options.backfill_interval),
-        settle_time_(extra_or<std::chrono::milliseconds>(options, azure_settle_option, std::chrono::seconds(3))),
-        may_notify_(options.use_notifications),
+        backfill_interval_(loader_options(options).backfill_interval),
+        settle_time_(store_options(options).azure_settle_time),
+        may_notify_(loader_options(options).use_notifications),
         left_out_(std::move(left_out)) {}
 
   /// If it is set, a listing tells it of each local entry that cannot be looked at, and gives the others.

@@ -204,7 +204,7 @@ class FileSelection {
                            "Name a file below it");
       const Result<std::optional<StoredFile>> file = source.find(path);
       WIDEN_TRY(file);
-      if (!*file && !options_.ignore_missing_files)
+      if (!*file && !file_options(options_).ignore_missing_files)
         return input_error(errors::path_not_found, "There is no such file", "Mend FILES, or set ignoreMissingFiles",
                            path);
       if (!*file) found_.notices.push_back(notice_about(path, "skipped, since it is not there"));

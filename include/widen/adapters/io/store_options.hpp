@@ -11,32 +11,12 @@
 #include <vector>
 
 #include "widen/adapters/io/locations.hpp"
+#include "widen/adapters/io/option_layers.hpp"
 #include "widen/base/options.hpp"
 #include "widen/base/result.hpp"
 #include "widen/base/text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
-
-inline constexpr const char* azure_account_option = "azure.account";
-inline constexpr const char* azure_key_option = "azure.accountKey";
-inline constexpr const char* azure_token_option = "azure.sasToken";
-inline constexpr const char* azure_connection_option = "azure.connectionString";
-inline constexpr const char* azure_endpoint_option = "azure.endpoint";
-inline constexpr const char* azure_queue_endpoint_option = "azure.queueEndpoint";
-inline constexpr const char* azure_settle_option = "azure.settleTime";
-inline constexpr const char* gcs_endpoint_option = "gcs.endpoint";
-inline constexpr const char* gcs_token_option = "gcs.accessToken";
-inline constexpr const char* gcs_key_file_option = "gcs.keyFile";
-inline constexpr const char* queue_url_option = "queueUrl";
-inline constexpr const char* queue_name_option = "queueName";
-
-inline bool is_store_option(std::string_view name) { return name.starts_with("azure.") || name.starts_with("gcs."); }
-
-/// Empty if it is not given.
-inline std::string extra_text(const Options& options, const char* name) {
-  const auto found = options.extra.find(name);
-  return found == options.extra.end() ? "" : found->second;
-}
 
 /// The given text or, if that is empty, the first of these variables of the environment that is not.
 inline std::string or_variable(std::string given, std::initializer_list<const char*> names) {
@@ -59,9 +39,9 @@ inline std::string option_for_key(std::string_view key) {
   constexpr std::array<std::pair<std::string_view, const char*>, 6> keys{{{"AWS_ACCESS_KEY", "s3.accessKey"},
                                                                           {"AWS_SECRET_KEY", "s3.secretKey"},
                                                                           {"AWS_SESSION_TOKEN", "s3.sessionToken"},
-                                                                          {"AZURE_SAS_TOKEN", azure_token_option},
-                                                                          {"AZURE_ACCOUNT_KEY", azure_key_option},
-                                                                          {"GCS_ACCESS_TOKEN", gcs_token_option}}};
+                                                                          {"AZURE_SAS_TOKEN", "azure.sasToken"},
+                                                                          {"AZURE_ACCOUNT_KEY", "azure.accountKey"},
+                                                                          {"GCS_ACCESS_TOKEN", "gcs.accessToken"}}};
   for (const auto& [name, option] : keys) {
     if (equal_ignoring_case(name, key)) return option;
   }
@@ -70,9 +50,11 @@ inline std::string option_for_key(std::string_view key) {
 
 /// Before other keys are given, so that they are not mixed with these.
 inline void forget_keys(Options& options) {
-  options.s3_access_key = options.s3_secret_key = options.s3_session_token = "";
-  for (const char* name : {azure_key_option, azure_token_option, gcs_token_option, gcs_key_file_option})
-    options.extra.erase(name);
+  StoreOptions& store = adapter_options(options).store;
+  for (Option<std::string>* key :
+       {&store.s3_access_key, &store.s3_secret_key, &store.s3_session_token, &store.azure_account_key,
+        &store.azure_sas_token, &store.gcs_access_token, &store.gcs_key_file})
+    key->set("", Origin::by_default);
 }
 
 /// A message of a cloud's library without the secrets. No URL keeps its query, since a service may sign under any name.

@@ -20,7 +20,8 @@ inline Result<FileFilter> check_load(ReadRequest request, const FileSource& sour
   request.on_notice = nullptr;
   WIDEN_TRY(SchemaStep::prepare(request));
   WIDEN_TRY(complete_options(request.options));
-  if (request.options.max_files_per_trigger == 0 || request.options.max_bytes_per_trigger == 0U)
+  if (loader_options(request.options).max_files_per_trigger == 0 ||
+      loader_options(request.options).max_bytes_per_trigger == 0U)
     return usage_error(errors::invalid_option_value, "A batch with a limit of 0 could take no file",
                        "Raise maxFilesPerTrigger or maxBytesPerTrigger");
   WIDEN_TRY(check_cleaning(request.options, source.root()));

@@ -34,12 +34,12 @@ inline Error checkpoint_mismatch(const std::string& problem) {
 
 /// The oldest, up to the limits of a batch.
 inline Result<std::vector<FileRecord>> next_pending(LoadContext& load) {
-  Result<std::vector<FileRecord>> records =
-      load.state->oldest(Ingestion::pending, std::min(load.options().max_files_per_trigger, load.most_files));
+  Result<std::vector<FileRecord>> records = load.state->oldest(
+      Ingestion::pending, std::min(loader_options(load.options()).max_files_per_trigger.get(), load.most_files));
   WIDEN_TRY(records);
   std::size_t taken = 0;
   for (std::uint64_t bytes = 0;
-       taken < records->size() && bytes < load.options().max_bytes_per_trigger.value_or(UINT64_MAX);)
+       taken < records->size() && bytes < loader_options(load.options()).max_bytes_per_trigger.value_or(UINT64_MAX);)
     bytes += (*records)[taken++].file.size;
   records->resize(taken);
   return records;
@@ -72,7 +72,7 @@ class BatchFiles {
       const Result<bool> has_changed = look_again();
       WIDEN_TRY(has_changed);
       if (*has_changed) let_changed_files_wait();
-      if (!*has_changed && load_.options().ignore_corrupt_files) WIDEN_TRY(set_corrupt_files_aside());
+      if (!*has_changed && file_options(load_.options()).ignore_corrupt_files) WIDEN_TRY(set_corrupt_files_aside());
       if (!*has_changed && set_aside_.empty()) WIDEN_TRY(hold_bad_file(taken.error()));
     }
   }
@@ -148,7 +148,7 @@ class BatchFiles {
         set_aside_.push_back(held(load_, std::move(record), now.error()));
         continue;
       }
-      if (!*now && !load_.options().ignore_missing_files) {
+      if (!*now && !file_options(load_.options()).ignore_missing_files) {
         const Error gone =
             input_error(errors::failed_read_file_file_not_exist, "The file was found, and is gone before it is loaded",
                         "Put it back, or set ignoreMissingFiles=true", record.file.path);

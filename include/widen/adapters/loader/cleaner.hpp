@@ -18,14 +18,15 @@ inline Status check_cleaning(const Options& options, const std::string& root) {
   const auto refuse = [](const char* message, const char* remedy) {
     return usage_error(errors::invalid_option_value, message, remedy);
   };
-  if (options.clean_source == CleanSource::remove && options.clean_source_retention <= std::chrono::days(7))
+  if (loader_options(options).clean_source == CleanSource::remove &&
+      loader_options(options).clean_source_retention <= std::chrono::days(7))
     return refuse("cleanSource=DELETE needs a retention of over 7 days",
                   "Raise cleanSource.retentionDuration, or use MOVE");
-  if (options.clean_source != CleanSource::move) return {};
-  if (options.move_destination.empty())
+  if (loader_options(options).clean_source != CleanSource::move) return {};
+  if (loader_options(options).move_destination.empty())
     return refuse("cleanSource=MOVE has no destination", "Give cleanSource.moveDestination");
-  WIDEN_TRY(check_location(options.move_destination));
-  const std::string destination = canonical_location(options.move_destination);
+  WIDEN_TRY(check_location(loader_options(options).move_destination));
+  const std::string destination = canonical_location(loader_options(options).move_destination);
   if (destination == root || is_below(destination, root))
     return refuse("cleanSource.moveDestination is in the source, where its files would be loaded again",
                   "Give a folder outside it");
@@ -50,7 +51,7 @@ class SourceCleaner {
 
   /// Looks at the records only when one can be due, and then only at those that it has not passed yet.
   Status run(LoadContext& load) {
-    if (load.options().clean_source == CleanSource::off) return {};
+    if (loader_options(load.options()).clean_source == CleanSource::off) return {};
     const std::int64_t now = now_micros();
     if (std::exchange(load.has_older_files_to_clean, false) || now >= next_retry_) {
       done_up_to_ = start;
@@ -78,7 +79,7 @@ class SourceCleaner {
   static inline const CommitOrder start{INT64_MIN, ""};
 
   static std::int64_t retention(const LoadContext& load) {
-    return std::chrono::microseconds(load.options().clean_source_retention).count();
+    return std::chrono::microseconds(loader_options(load.options()).clean_source_retention).count();
   }
 
   Status clean(LoadContext& load, std::vector<FileRecord> due) {
@@ -135,7 +136,7 @@ class SourceCleaner {
 
     record.file = **now;
     const std::string earlier = std::exchange(record.move_location, "");
-    record.archive_mode = load.options().clean_source;
+    record.archive_mode = loader_options(load.options()).clean_source;
     if (record.archive_mode == CleanSource::remove) return true;
     const Result<bool> has_copy = is_own_copy(source, record, earlier);
     WIDEN_TRY(has_copy);
@@ -161,7 +162,7 @@ class SourceCleaner {
       const Result<std::optional<StoredFile>> moved = load.source->find(record.move_location);
       WIDEN_TRY(moved);
       if (!*moved) give_up(record);
-    } else if (load.options().clean_source == CleanSource::move) {
+    } else if (loader_options(load.options()).clean_source == CleanSource::move) {
       // A checkpoint of format 4 or earlier has no word of a move that was killed.
       const Result<Names> names = names_for(load, record);
       WIDEN_TRY(names);
@@ -195,8 +196,8 @@ class SourceCleaner {
   /// `a.csv`, then `a-1.csv`: an earlier file of the same name is never replaced. The number is found by doubling and
   /// halving, since a feed may deliver under one name for years.
   Result<Names> names_for(const LoadContext& load, const FileRecord& record) const {
-    const std::string wanted =
-        canonical_location(load.options().move_destination) + record.file.path.substr(load.source->root().size());
+    const std::string wanted = canonical_location(loader_options(load.options()).move_destination) +
+                               record.file.path.substr(load.source->root().size());
     const std::size_t dot = std::min(wanted.find('.', wanted.rfind('/') + 2), wanted.size());
     Names names;
     for (std::uint64_t first = 0, free = UINT64_MAX; first < free;) {

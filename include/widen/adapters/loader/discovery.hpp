@@ -179,7 +179,7 @@ struct Discovery {
 
   Status take(LoadContext& load, std::vector<StoredFile> listed) {
     const bool is_first = !std::exchange(load.position.has_listed, true);
-    const bool excludes = is_first && !load.options().include_existing_files;
+    const bool excludes = is_first && !loader_options(load.options()).include_existing_files;
     if (!excludes) std::erase_if(listed, [&](const StoredFile& file) { return !filter.takes(file); });
     Result<Listing> listing = sort_out(load, std::move(listed));
     WIDEN_TRY(listing);

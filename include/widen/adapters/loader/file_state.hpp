@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "widen/adapters/io/storage.hpp"
+#include "widen/adapters/options.hpp"
 #include "widen/base/options.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {

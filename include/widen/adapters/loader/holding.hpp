@@ -14,31 +14,25 @@
 
 #include "widen/adapters/io/folder_source.hpp"
 #include "widen/adapters/loader/context.hpp"
+#include "widen/adapters/read/preset.hpp"
 #include "widen/base/hash.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline bool holds_bad_files(const Options& options) {
-  return extra_or(options, bad_file_option, options.sniff ? OnBadFile::hold : OnBadFile::fail) == OnBadFile::hold;
+  return loader_options(options).on_bad_file.value_or(options.sniff ? OnBadFile::hold : OnBadFile::fail) ==
+         OnBadFile::hold;
 }
 
 /// Stands for all that decides whether a file can be read. Checkpoints store it.
 inline std::int64_t digest_of(const ReadRequest& request) {
   const Options& options = request.options;
-  std::string text = to_json(recipe_of(options));
+  // Every option counts unless its row says otherwise, so that none can be forgotten here.
+  std::string text =
+      to_json(settings_in(options, all_options(), [](const OptionInfo& row) { return !row.has(not_in_digest); }));
   const auto add = [&](const std::string& value) { text += json_string(value); };
-  for (const std::string* value :
-       {&options.encoding, &options.schema_hints, &options.separator, &options.line_separator, &options.time_zone})
-    add(*value);
-  const auto add_numbers = [&](auto... values) { (add(std::to_string(static_cast<std::uint64_t>(values))), ...); };
-  add_numbers(options.format.has_value(), options.format.value_or(FileFormat::csv), options.mode,
-              evolution_mode(options), options.multi_line.has_value(), options.multi_line.value_or(false),
-              options.either_json_layout, options.infer_column_types, options.comment, options.skip_rows,
-              options.skip_footer, options.skip_after_header, options.max_nesting_depth, options.max_columns,
-              options.max_record_size, options.ignore_corrupt_files, options.ignore_missing_files);
-  // Nothing that is made from a key is stored, not even a hash.
-  for (const auto& [name, value] : options.extra) add(Setting{name, is_store_option(name) ? "" : value}.to_string());
-  for (const std::string& name : options.named) add(name);
+  for (const auto& [name, value] : options.extra) add(Setting{name, value}.to_string());
+  add(std::string(preset_name(options.preset)));
   add(request.schema ? to_ddl(*request.schema) : "");
   add(std::string(library_version));
   return static_cast<std::int64_t>(stable_hash(text) >> 1U);

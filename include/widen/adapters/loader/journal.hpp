@@ -142,8 +142,8 @@ class Journal final : public FileState {
   /// The wait only spares a loader that is alive. Safety does not rest on it, or on any two clocks agreeing.
   Status lock(const ReadRequest& request) {
     using namespace std::chrono;
-    const milliseconds own_lease = extra_or<milliseconds>(request.options, lease_option, 15s);
-    if (own_lease < 1s) return invalid_value(lease_option, "so short", "a second or more");
+    const milliseconds own_lease = loader_options(request.options).checkpoint_lease;
+    if (own_lease < 1s) return invalid_value("checkpointLease", "so short", "a second or more");
     WIDEN_TRY(storage_->check_creates(folder_));
     // The store cuts its times to seconds.
     const microseconds left =

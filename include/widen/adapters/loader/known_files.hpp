@@ -21,7 +21,7 @@ inline bool is_held_file_due(LoadContext& load, const StoredFile& file, const Fi
 
 /// Whether a version with other bytes is loaded under a name that has had a file.
 inline bool takes_next_version(const LoadContext& load, const FileRecord& known) {
-  return load.options().allow_overwrites || known.state == Ingestion::skipped_corrupted ||
+  return loader_options(load.options()).allow_overwrites || known.state == Ingestion::skipped_corrupted ||
          known.state == Ingestion::skipped_link || known.archive_micros != 0;
 }
 

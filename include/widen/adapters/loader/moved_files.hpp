@@ -123,7 +123,7 @@ class MovedFiles {
   static bool leads_to_own_file(const LoadContext& load, const std::string& real) {
     const std::string root = load.source->root();
     const auto holds_it = [&](const std::string& folder) { return is_below(real, folder) && !is_below(root, folder); };
-    const std::string& destination = load.options().move_destination;
+    const std::string& destination = loader_options(load.options()).move_destination;
     return std::any_of(load.own_folders.begin(), load.own_folders.end(), holds_it) ||
            (!destination.empty() && holds_it(canonical_location(destination)));
   }

@@ -21,16 +21,16 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// Null if the options name none.
 inline Result<std::shared_ptr<MessageQueue>> open_queue(const std::string& source, const ReadRequest& request) {
   const Options& options = request.options;
-  const bool has_url = !extra_text(options, queue_url_option).empty();
-  const bool has_name = !extra_text(options, queue_name_option).empty();
+  const bool has_url = !loader_options(options).queue_url.empty();
+  const bool has_name = !loader_options(options).queue_name.empty();
   if ((has_url && cloud_of(source) != Cloud::s3) || (has_name && cloud_of(source) != Cloud::azure)) {
     return usage_error(errors::invalid_option_value, "queueUrl is for a source in S3, and queueName for one in Azure",
                        "Leave it out, and the source is listed");
   }
-  if (options.use_notifications && (has_url || has_name))
+  if (loader_options(options).use_notifications && (has_url || has_name))
     return call_library(request.libraries, Library::cloud, &LibraryCalls::open_queue, source, options);
-  if (options.use_notifications && options.named.contains("useNotifications") && is_in_store(source) &&
-      request.on_notice)
+  if (loader_options(options).use_notifications && loader_options(options).use_notifications.is_chosen() &&
+      is_in_store(source) && request.on_notice)
     request.on_notice("the source is listed, since widen sets up no queue; queueUrl or queueName names one of yours");
   return std::shared_ptr<MessageQueue>();
 }
@@ -63,7 +63,8 @@ class QueueFeed {
   /// While files keep coming, a queue is never seen empty: each request waits for the next message. So the messages are
   /// taken in groups, and one that tells of no older file ends the round.
   Result<bool> take_messages(LoadContext& load, Discovery& discovery) {
-    for (std::uint64_t taken = 0; taken < load.options().max_files_per_trigger; taken += most_in_a_group) {
+    for (std::uint64_t taken = 0; taken < loader_options(load.options()).max_files_per_trigger;
+         taken += most_in_a_group) {
       const Result<Group> group = receive_group(load);
       WIDEN_TRY(group);
       const Result<std::vector<StoredFile>> files = record(load, discovery, group->messages);
@@ -113,10 +114,10 @@ class QueueFeed {
   static bool is_listing_due(const LoadContext& load) {
     // The default of backfillInterval is for a local folder, whose listing costs next to nothing.
     const Options& options = load.options();
-    const bool is_given =
-        options.named.contains("backfillInterval") || options.backfill_interval != Options().backfill_interval;
+    const bool is_given = loader_options(options).backfill_interval.is_chosen();
     const std::chrono::milliseconds age((now_micros() - load.position.listed_micros) / 1000);
-    return load.position.listed_micros == 0 || age >= (is_given ? options.backfill_interval : std::chrono::days(1));
+    return load.position.listed_micros == 0 ||
+           age >= (is_given ? loader_options(options).backfill_interval.get() : std::chrono::days(1));
   }
 
   Status list(LoadContext& load, Discovery& discovery) {

@@ -23,7 +23,7 @@ inline LoaderPlaces places_of(const std::string& source_root, const std::string&
 /// A new checkpoint is refused where it most likely stands for one that is lost or was not named: another loader had
 /// its checkpoint in the same place or, if this is the table's own, read the same source.
 inline Status check_new_checkpoint(LoadContext& load, const LoadHistory& history) {
-  if (!load.options().include_existing_files) return {};
+  if (!loader_options(load.options()).include_existing_files) return {};
   const auto is_this_loader = [&](const std::optional<LoaderPlaces>& other) {
     const bool is_own = load.places->checkpoint == 0;
     return other ? other->checkpoint == load.places->checkpoint || (is_own && other->source == load.places->source)

@@ -9,7 +9,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Reads a file by itself, to its end, and without touching the stored schema. None if that goes well.
 inline Result<std::optional<Error>> find_fault(ReadRequest request, const InputFile& file, FileFormat format) {
-  request.options.schema_location.clear();
+  adapter_options(request.options).files.schema_location.clear();
   request.on_change = nullptr;
   request.on_notice = nullptr;
   Result<Reader> reader = open_reader(request, InputFiles{{file}, format, {}});

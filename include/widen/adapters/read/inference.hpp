@@ -67,7 +67,7 @@ struct FileInference : Inference {
 
 /// What `widen infer` does: the schema of all the records, in any format. It keeps no schema.
 inline Result<FileInference> infer_files(ReadRequest request, ProfileDepth depth = ProfileDepth::types) {
-  if (!request.options.schema_location.empty())
+  if (!detail::file_options(request.options).schema_location.empty())
     return detail::usage_error(errors::unsupported_option, "infer keeps no schema, so it has no use for schemaLocation",
                                "Use widen read");
   detail::FileSet set(std::move(request));

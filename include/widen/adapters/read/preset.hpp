@@ -4,8 +4,6 @@
 
 #include <unistd.h>
 
-#include <array>
-#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,45 +16,50 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 
 namespace detail {
 
-/// Each has all that the one before has.
-inline constexpr std::array<std::string_view, 3> preset_names{"no preset", "--auto", "--sniff"};
-
-inline std::size_t preset_of(const Options& options) {
-  return options.sniff ? 2 : options.new_tables_may_widen ? 1 : 0;
+/// Schema locations store these names.
+constexpr std::string_view preset_name(Preset preset) {
+  return preset == Preset::sniff ? "--sniff" : preset == Preset::automatic ? "--auto" : "no preset";
 }
 
 inline std::string preset_path(const Options& options) {
-  return without_last_slash(options.schema_location) + "/_preset";
+  return without_last_slash(file_options(options).schema_location) + "/_preset";
 }
-inline std::string preset_text(std::size_t preset) { return "v1\n" + std::string(preset_names[preset]) + "\n"; }
+inline std::string preset_text(Preset preset) { return "v1\n" + std::string(preset_name(preset)) + "\n"; }
 
 /// None if it is unknown, or of a later release.
-inline Result<std::optional<std::size_t>> stored_preset(const Options& options, const Libraries& libraries) {
-  if (options.schema_location.empty()) return std::optional<std::size_t>();
-  const Result<std::shared_ptr<Storage>> storage = storage_for(options.schema_location, options, libraries);
+inline Result<std::optional<Preset>> stored_preset(const Options& options, const Libraries& libraries) {
+  if (file_options(options).schema_location.empty()) return std::optional<Preset>();
+  const Result<std::shared_ptr<Storage>> storage =
+      storage_for(file_options(options).schema_location, options, libraries);
   WIDEN_TRY(storage);
   const Result<std::optional<std::string>> text = (*storage)->read(preset_path(options));
   WIDEN_TRY(text);
-  for (std::size_t preset = 0; preset < preset_names.size(); ++preset) {
+  for (const Preset preset : {Preset::none, Preset::automatic, Preset::sniff}) {
     if (*text == preset_text(preset)) return std::optional(preset);
   }
-  return std::optional<std::size_t>();
+  return std::optional<Preset>();
 }
 
-/// A lesser preset is stored only if the option that sets it apart is named, and so was not just forgotten.
-inline bool is_meant(const Options& options, std::size_t stored) {
-  const std::size_t preset = preset_of(options);
-  return preset >= stored || options.named.contains(preset == 0 ? "inferColumnTypes" : "sniff");
+/// A run that does less than the stored preset may just have forgotten its flag. It is meant only if the user has set
+/// the option that tells the two apart.
+inline bool is_meant(const Options& options, Preset stored) {
+  const Preset preset = preset_of(options);
+  if (preset == Preset::none) return stored == Preset::none || options.infer_column_types.is_chosen();
+  return preset == Preset::sniff || stored != Preset::sniff || options.sniff.is_chosen();
 }
 
 inline Status note_preset(const Options& options, const Libraries& libraries) {
-  const Result<std::optional<std::size_t>> stored = stored_preset(options, libraries);
+  const Result<std::optional<Preset>> stored = stored_preset(options, libraries);
   WIDEN_TRY(stored);
-  if (options.schema_location.empty() || *stored == preset_of(options) || !is_meant(options, stored->value_or(0)))
+  if (file_options(options).schema_location.empty() || *stored == preset_of(options) ||
+      !is_meant(options, stored->value_or(Preset::none)))
     return {};
   // A schema location may be read-only, for as long as its schema does not change.
-  if (!is_in_store(options.schema_location) && ::access(options.schema_location.c_str(), W_OK) != 0) return {};
-  const Result<std::shared_ptr<Storage>> storage = storage_for(options.schema_location, options, libraries);
+  if (!is_in_store(file_options(options).schema_location) &&
+      ::access(file_options(options).schema_location.c_str(), W_OK) != 0)
+    return {};
+  const Result<std::shared_ptr<Storage>> storage =
+      storage_for(file_options(options).schema_location, options, libraries);
   WIDEN_TRY(storage);
   return (*storage)->replace(preset_text(preset_of(options)), preset_path(options));
 }
@@ -65,16 +68,18 @@ inline Status note_preset(const Options& options, const Libraries& libraries) {
 
 /// Empty unless the schemaLocation was last used with another preset than these options have.
 inline Result<std::string> preset_warning(const Options& options, const Libraries& libraries = {}) {
-  const Result<std::optional<std::size_t>> stored = detail::stored_preset(options, libraries);
+  const Result<std::optional<Preset>> stored = detail::stored_preset(options, libraries);
   WIDEN_TRY(stored);
-  const std::size_t preset = detail::preset_of(options);
+  const Preset preset = detail::preset_of(options);
   if (stored->value_or(preset) == preset) return std::string();
-  const std::string before(detail::preset_names[**stored]);
+  const std::string before(detail::preset_name(**stored));
   std::string text =
-      "the stored schema was made with " + before + ", and this run has " + std::string(detail::preset_names[preset]);
+      "the stored schema was made with " + before + ", and this run has " + std::string(detail::preset_name(preset));
   if (detail::is_meant(options, **stored)) return text + "; the columns that are there keep their types";
-  return text + (preset == 0 ? ", so a new column would be STRING for good" : ", and follows the stored recipe") +
-         ". Add " + before + " or, if this is meant, -o " + (preset == 0 ? "inferColumnTypes=false" : "sniff=false");
+  return text +
+         (preset == Preset::none ? ", so a new column would be STRING for good" : ", and follows the stored recipe") +
+         ". Add " + before + " or, if this is meant, -o " +
+         (preset == Preset::none ? "inferColumnTypes=false" : "sniff=false");
 }
 
 }}  // namespace widen

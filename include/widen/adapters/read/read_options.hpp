@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "widen/adapters/io/option_groups.hpp"
 #include "widen/adapters/io/storage.hpp"
 #include "widen/adapters/io/time_zone.hpp"
 #include "widen/base/option_checks.hpp"
@@ -19,7 +20,8 @@ inline Status complete_options(Options& options) {
     options.zone_offset = *std::move(zone);
   }
   WIDEN_TRY(check_options(options));
-  WIDEN_TRY(check_location(options.schema_location));
+  if (file_options(options).sample_files == 0) return invalid_value("sampleSize.numFiles", "0", "1 or more");
+  WIDEN_TRY(check_location(file_options(options).schema_location));
   WIDEN_TRY(check_spellings(options));
   WIDEN_TRY(parse_hints(options.schema_hints));
   return {};

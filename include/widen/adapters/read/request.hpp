@@ -36,7 +36,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 struct ReadRequest {
   std::vector<std::string> paths{};  ///< Files, folders or globs, local or in an object store; `-` is standard input.
   Options options = Options::automatic();
-  /// A given schema: its columns are declared, and nothing is inferred.
+  /// With a given schema nothing is inferred. A preset can then no longer widen, and rescues what does not fit.
   std::optional<Schema> schema{};
   unsigned threads = 0;  ///< 0: one for each core.
   bool lists_rescued_values = true;
@@ -56,16 +56,6 @@ struct ReadRequest {
   /// For input that has no path, such as an upload. A path that is a key here is only the name of that local file.
   std::map<std::string, LocalFile> copies{};
 };
-
-/// Gives a request a schema as DDL. Call it before any option is set: if the options are those of `automatic`, which
-/// promise to lose nothing and can no longer widen, the mode becomes `rescue`.
-inline Status give_schema(ReadRequest& request, std::string_view ddl) {
-  Result<Schema> schema = parse_ddl(ddl);
-  WIDEN_TRY(schema);
-  request.schema = *std::move(schema);
-  if (detail::widens_types(request.options)) request.options.schema_evolution_mode = EvolutionMode::rescue;
-  return {};
-}
 
 namespace detail {
 
@@ -160,7 +150,7 @@ class FileSet {
 
  private:
   void choose_unpacking(InputFile& file) const {
-    file.compression = extra_or(request.options, compression_option, file.compression);
+    file.compression = file_options(request.options).compression.value_or(file.compression);
     if (!is_among(file.compression, Compression::bzip2, Compression::xz, Compression::zip)) return;
     file.unpack = [this, compression = file.compression](ByteStream packed) {
       return call_library(request.libraries, Library::archive, &LibraryCalls::unpack, std::move(packed), compression);

@@ -52,16 +52,18 @@ inline std::string retype_command(const std::string& table, const std::string& d
   add("timeZone", options.time_zone);
   add("format", options.format ? std::string(detail::format_names[static_cast<std::size_t>(*options.format)]) : "");
   add("rescuedDataColumn", options.rescued_data_column.value_or(""));
-  if (!options.schema_location.empty() &&
-      detail::canonical_location(options.schema_location) != detail::own_schema_location(table))
-    add("schemaLocation", detail::canonical_location(options.schema_location));
-  if (detail::is_in_store(table) || detail::is_in_store(options.schema_location)) {
-    add("s3.endpoint", options.s3_endpoint);
-    add("s3.region", options.s3_region);
-    add("s3.singleWriter", options.s3_single_writer ? "true" : "");
-    for (const char* name : {detail::azure_account_option, detail::azure_endpoint_option, detail::gcs_endpoint_option,
-                             detail::gcs_key_file_option})
-      add(name, detail::extra_text(options, name));
+  if (!detail::file_options(options).schema_location.empty() &&
+      detail::canonical_location(detail::file_options(options).schema_location) != detail::own_schema_location(table))
+    add("schemaLocation", detail::canonical_location(detail::file_options(options).schema_location));
+  if (detail::is_in_store(table) || detail::is_in_store(detail::file_options(options).schema_location)) {
+    const detail::StoreOptions& store = detail::store_options(options);
+    add("s3.endpoint", store.s3_endpoint);
+    add("s3.region", store.s3_region);
+    add("s3.singleWriter", store.s3_single_writer ? "true" : "");
+    add("azure.account", store.azure_account);
+    add("azure.endpoint", store.azure_endpoint);
+    add("gcs.endpoint", store.gcs_endpoint);
+    add("gcs.keyFile", store.gcs_key_file);
   }
   std::string command =
       "widen retype " + detail::shell_word(table) + " " + detail::shell_word(with_escaped_controls(ddl, "`"));

@@ -29,8 +29,8 @@ inline std::size_t put_sample_first(std::vector<InputFile>& files, const Options
     return a.source.modified_micros > b.source.modified_micros;
   });
   std::size_t sampled = 0;
-  for (std::uint64_t size = 0; sampled < std::min<std::uint64_t>(files.size(), options.sample_files) &&
-                               (sampled == 0 || size < options.sample_bytes);) {
+  for (std::uint64_t size = 0; sampled < std::min<std::uint64_t>(files.size(), file_options(options).sample_files) &&
+                               (sampled == 0 || size < file_options(options).sample_bytes);) {
     size += files[sampled++].source.size;
   }
   const auto rest = files.begin() + static_cast<std::ptrdiff_t>(sampled);
@@ -46,7 +46,7 @@ class SchemaStep {
       : set_(set),
         options_(set.request.options),
         table_(data_fields(table, options_)),
-        store_(options_.schema_location, options_, set.request.libraries),
+        store_(file_options(options_).schema_location, options_, set.request.libraries),
         elsewhere_(std::move(elsewhere)) {}
 
   /// With a given schema the defaults differ: no evolution, no header and no rescue column. Call it before any file is
@@ -54,7 +54,9 @@ class SchemaStep {
   static Status prepare(ReadRequest& request) {
     if (!request.schema) return {};
     Options& options = request.options;
-    options.schema_evolution_mode = options.schema_evolution_mode.value_or(EvolutionMode::none);
+    // A preset promises to lose nothing, and can no longer keep that by widening.
+    if (!options.schema_evolution_mode) options.schema_evolution_mode = EvolutionMode::none;
+    if (widens_types(options)) options.schema_evolution_mode.suggest(EvolutionMode::rescue);
     if (adds_columns(options)) {
       return usage_error(
           errors::cf_add_new_not_supported, "A given schema cannot take new columns",
@@ -85,7 +87,7 @@ class SchemaStep {
     // Another process may save a version first. Then this batch is judged again, against that one.
     while (true) {
       Result<std::optional<SchemaVersion>> stored =
-          options_.schema_location.empty() ? std::optional<SchemaVersion>() : store_.latest();
+          file_options(options_).schema_location.empty() ? std::optional<SchemaVersion>() : store_.latest();
       WIDEN_TRY(stored);
       WIDEN_TRY(start_from(given, *stored));
       Schema known = *stored ? decided(usable_part((*stored)->schema)) : Schema();
@@ -101,13 +103,13 @@ class SchemaStep {
       if (!*saved) continue;
       if (!step->schema.fields.empty()) WIDEN_TRY(note_preset(given, set_.request.libraries));
       // A feed with a recipe would be told of the same respelled or waiting names in every batch.
-      if (options_.sniff && !options_.schema_location.empty())
+      if (options_.sniff && !file_options(options_).schema_location.empty())
         std::erase_if(step->warnings, [this](const std::string& note) { return !store_.is_news({{}, note}); });
       set_.notify(step->warnings);
-      give_advice(!options_.schema_location.empty());
+      give_advice(!file_options(options_).schema_location.empty());
       if (set_.request.on_change) std::for_each(step->changes.begin(), step->changes.end(), set_.request.on_change);
       std::erase_if(step->changes, [](const Change& change) { return change.file.empty(); });  // Hints cause no stop.
-      if (step->changes.empty() || options_.restart_on_evolve || options_.schema_location.empty())
+      if (step->changes.empty() || options_.restart_on_evolve || file_options(options_).schema_location.empty())
         return std::move(step->schema);
       return stop_for(step->changes, ErrorKind::schema_evolved);
     }
@@ -130,8 +132,7 @@ class SchemaStep {
     WIDEN_TRY(apply_recipe(options_, *table_recipe_));
     if (stored) WIDEN_TRY(apply_recipe(options_, stored->recipe));
     // A table's readers would see a column that had only nulls change its type.
-    if (has_headroom(options_) && set_.request.limits.is_only_output && !options_.named.contains("dropFieldIfAllNull"))
-      options_.drop_field_if_all_null = true;
+    if (has_headroom(options_) && set_.request.limits.is_only_output) options_.drop_field_if_all_null.suggest(true);
     return stored && !stored->recipe.empty() ? complete_options(options_) : Status();
   }
 
@@ -290,7 +291,7 @@ class SchemaStep {
   }
 
   Result<bool> save(const std::optional<SchemaVersion>& stored, const Evolution& step) const {
-    if (options_.schema_location.empty() || step.schema.fields.empty()) return true;
+    if (file_options(options_).schema_location.empty() || step.schema.fields.empty()) return true;
     const Recipe old = stored ? stored->recipe : Recipe();
     SchemaVersion version{stored ? stored->number + 1 : 0, step.schema, {}, feed_recipe(old), batch_stamp()};
     forget_what_retype_left(version.schema);

@@ -49,7 +49,7 @@ inline Result<Profile> sniff_files(ReadRequest& request, std::span<InputFile> fi
       !options.header) {
     Result<Sniffed> first = sniff_in(files.first(1));
     if (first && first->options.header == false) {
-      options.header = false;
+      options.header.set(false, Origin::sniffed);
       const auto is_about_the_header = [](const Advice& one) {
         return one.is_taken && one.choices[0][0].name == "header";
       };

@@ -61,7 +61,7 @@ class LineReader {
     while (begin < text.size()) {
       const std::size_t from = std::max(begin, searched_);
       std::size_t end =
-          options_.whole_text ? text.size()
+          file_options(options_).whole_text ? text.size()
           : separator.empty()
               ? static_cast<std::size_t>(std::find_if(text.begin() + from, text.end(), is_line_end) - text.begin())
               : std::min(text.find(separator, from), text.size());

@@ -158,7 +158,8 @@ struct SqlContext {
   }
 
   WriteRules rules_for(const Metadata& metadata, bool evolves) const {
-    return {evolves || options().merge_schema, may_widen(metadata) || options().widen_by == WidenBy::rewrite, true};
+    return {evolves || merges_schema(options()),
+            may_widen(metadata) || table_options(options()).widen_by == WidenBy::rewrite, true};
   }
 };
 

@@ -34,7 +34,7 @@ class CopyRun {
     WIDEN_TRY(listed);
     if (copy_.validated_rows) return validate(*table, *listed);
     const Status done = context_.change_table(*table, "COPY INTO", [&](Transaction& change) -> Status {
-      const Result<Rows> rows = prepare(change, *listed, context_.options().widen_by);
+      const Result<Rows> rows = prepare(change, *listed, table_options(context_.options()).widen_by);
       WIDEN_TRY(rows);
       return change.write(*rows);
     });
@@ -72,11 +72,14 @@ class CopyRun {
     WIDEN_TRY(set_option(options, "format", copy_.format));
     const bool is_csv = options.format == FileFormat::csv;
     merges_files_ = options.format == FileFormat::json || options.format == FileFormat::xml;
-    options.infer_column_types = !is_csv;
-    options.header = false;
+    options.infer_column_types.suggest(!is_csv);
+    options.header.suggest(false);
+    // The statement decides what may change, so no preset may.
+    options.schema_evolution_mode = std::nullopt;
     options.mode = ParseMode::fail_fast;
     options.rescues_by_default = false;
-    options.sample_files = options.sample_bytes = UINT64_MAX;
+    FileOptions& files = adapter_options(options).files;
+    files.sample_files = files.sample_bytes = UINT64_MAX;
     if (!copy_.match.by_name) options.partition_columns.emplace();
     WIDEN_TRY(use_credential());
     bool has_headers = false;
@@ -111,26 +114,20 @@ class CopyRun {
   /// Where the statement sniffs, or an earlier one did, the defaults are those of `--sniff`.
   Status follow_recipe(const Metadata& table) {
     Options& options = request_.options;
-    const bool may_find_header = copy_.match.by_name && !options.named.contains("header");
-    if (may_find_header) options.header.reset();
+    const bool may_find_header = copy_.match.by_name && !options.header.is_chosen();
+    if (may_find_header) options.header.suggest(std::nullopt);
     if (const std::string stored = table.property(recipe_key());
-        !stored.empty() && (options.sniff || !options.named.contains("sniff"))) {
+        !stored.empty() && (options.sniff || !options.sniff.is_chosen())) {
       const Result<Recipe> recipe = parse_recipe(stored);
       WIDEN_TRY(recipe);
       WIDEN_TRY(apply_recipe(options, *recipe));
     }
     if (!options.sniff) {
-      options.header = options.header.value_or(false);
+      if (!options.header) options.header.suggest(false);
       return {};
     }
-    Recipe preset{{"inferColumnTypes", "true"},
-                  {"inferTimestamp", "true"},
-                  {"widenDates", "true"},
-                  {"readerCaseSensitive", "false"}};
-    if (has_headroom(options)) preset.push_back({"dropFieldIfAllNull", "true"});
-    std::erase_if(preset, [&](const Setting& setting) { return options.named.contains(setting.name); });
-    WIDEN_TRY(set_options(options, preset, core_options()));
-    options.either_json_layout = true;
+    options.apply(Preset::sniff);
+    if (has_headroom(options)) options.drop_field_if_all_null.suggest(true);
     return complete_options(options);
   }
 

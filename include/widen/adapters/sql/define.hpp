@@ -57,7 +57,7 @@ class Alteration {
     for (const AlterStep& step : steps) WIDEN_TRY(apply(step));
     WIDEN_TRY(Layout::of(metadata_));
     // Once, at the end, since it may write the old files again.
-    WIDEN_TRY(change_schema(change_, {metadata_.schema, changes_}, context_.options().widen_by));
+    WIDEN_TRY(change_schema(change_, {metadata_.schema, changes_}, table_options(context_.options()).widen_by));
     if (has_lost_a_name_) WIDEN_TRY(check_conditions_resolve());
     if (!is_stricter_) return {};
     const Result<Rows> rows = DataFileReader::open(change_.log, metadata_, change_.log.snapshot().live_files());

@@ -98,7 +98,7 @@ inline Answer run_insert(const SqlContext& context, const InsertStatement& inser
                                               : ValueRows::evaluate(insert.values, *inputs, context.libraries());
     WIDEN_TRY(rows);
     if (insert.overwrites) WIDEN_TRY(change.remove_all());
-    const bool replaces_schema = insert.overwrites && context.options().overwrite_schema;
+    const bool replaces_schema = insert.overwrites && table_options(context.options()).overwrite_schema;
     if (replaces_schema) {
       Schema own = rows->schema;
       for (std::size_t i = 0; i < std::min(own.fields.size(), insert.match.columns.size()); ++i)
@@ -108,7 +108,7 @@ inline Answer run_insert(const SqlContext& context, const InsertStatement& inser
     const Result<WritePlan> plan = plan_insert(change.metadata.schema, rows->schema, insert.match,
                                                context.rules_for(change.metadata, insert.evolves));
     WIDEN_TRY(plan);
-    WIDEN_TRY(change_schema(change, *plan, context.options().widen_by));
+    WIDEN_TRY(change_schema(change, *plan, table_options(context.options()).widen_by));
     return change.write(gathered(assigned_rows(*std::move(rows), plan->assignments, change.metadata.schema, count)));
   });
   WIDEN_TRY(done);

@@ -37,7 +37,7 @@ inline Answer vacuum_table(const SqlContext& context, const TableStatement& stat
   const std::chrono::milliseconds least = log_of(table).snapshot().retention();
   const std::chrono::milliseconds kept =
       statement.retained_hours ? std::chrono::hours(*statement.retained_hours) : least;
-  if (kept < least && extra_or(context.options(), retention_check_option, true)) {
+  if (kept < least && table_options(context.options()).checks_retention) {
     return input_error(errors::delta_vacuum_retention_period_too_short,
                        "A shorter time than the table's could delete files that a reader or a writer is using",
                        "If none is, SET spark.databricks.delta.retentionDurationCheck.enabled = false");

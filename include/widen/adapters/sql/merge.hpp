@@ -38,7 +38,7 @@ class MergeRun {
     if (!merge_.source_query.empty()) WIDEN_TRY(hold_source());
     add_target();
     for (const MergeClause& clause : merge_.clauses) WIDEN_TRY(plan_clause(clause));
-    return change_schema(change_, plan_, context_.options().widen_by, [this] { return write(); });
+    return change_schema(change_, plan_, table_options(context_.options()).widen_by, [this] { return write(); });
   }
 
  private:

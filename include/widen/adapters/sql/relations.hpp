@@ -15,15 +15,20 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline Result<ReadRequest> read_files_request(const SqlContext& context, const Settings& settings, bool streams) {
   ReadRequest request = context.request.read;
-  Options& options = request.options = Options::automatic(request.options);
+  Options& options = request.options;
+  options.apply(Preset::automatic);
+  // A streaming table follows its files, whatever the session lets other writes do.
+  adapter_options(options).table.merge_schema = std::nullopt;
   request.parser = nullptr;
-  for (const auto& [key, ddl] : settings) {
-    if (equal_ignoring_case(key, "schema")) WIDEN_TRY(give_schema(request, ddl));
-  }
   for (const auto& setting : settings) {
-    if (equal_ignoring_case(setting.first, "schema")) continue;
+    if (equal_ignoring_case(setting.first, "schema")) {
+      Result<Schema> schema = parse_ddl(setting.second);
+      WIDEN_TRY(schema);
+      request.schema = *std::move(schema);
+      continue;
+    }
     WIDEN_TRY(streams ? set_option(options, setting.first, setting.second,
-                                   options_in({"Reading", "Files", "Loader", "Table", azure_connection_option}))
+                                   options_in({"Reading", "Files", "Loader", "Table", "azure.connectionString"}))
                       : set_file_option(options, setting, {"schemaLocation"}));
   }
   if (request.schema && !options.sniff) options.header = options.header.value_or(true);

@@ -48,8 +48,9 @@ struct SourceFiles {
         context->warn(notice_about(file.source.name, "passed over, since it is empty or still being written"));
         continue;
       }
-      const Result<std::optional<Error>> fault =
-          request.options.ignore_corrupt_files ? find_corruption(request, file, inputs.format) : std::optional<Error>();
+      const Result<std::optional<Error>> fault = file_options(request.options).ignore_corrupt_files
+                                                     ? find_corruption(request, file, inputs.format)
+                                                     : std::optional<Error>();
       WIDEN_TRY(fault);
       if (*fault) context->warn("skipped " + (*fault)->to_string());
       corrupt += *fault ? 1U : 0U;
@@ -67,7 +68,8 @@ struct SourceFiles {
     silent.on_advice = nullptr;
     const Result<Reader> plain = open_reader(std::move(silent), inputs);
     WIDEN_TRY(plain);
-    return request.options.include_metadata = find_field(plain->schema().fields, metadata_column) == nullptr;
+    request.options.include_metadata = find_field(plain->schema().fields, metadata_column) == nullptr;
+    return request.options.include_metadata.get();
   }
 
   /// `judge` is shown the summary after each batch. If given, `recipe` gets how the files are read.

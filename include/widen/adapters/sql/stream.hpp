@@ -95,8 +95,9 @@ inline Status refresh_stream(const SqlContext& context, const StreamStatement& s
   const bool hides_metadata = !statement.query.empty() && statement.files.offers_metadata &&
                               !std::exchange(read->options.include_metadata, true);
   // The files' schema is not the table's then, so it is kept where MSCK REPAIR does not make it follow the table.
-  if (!statement.query.empty() && read->options.schema_location.empty() && keeps_schema_in_table(*table, read->options))
-    read->options.schema_location = without_last_slash(*table) + "/_widen/source_schema";
+  if (!statement.query.empty() && file_options(read->options).schema_location.empty() &&
+      keeps_schema_in_table(*table, read->options))
+    adapter_options(read->options).files.schema_location = without_last_slash(*table) + "/_widen/source_schema";
   const std::string rescue = rescue_column(read->options);
   const auto sink_for = [&](DeltaTable delta) -> std::shared_ptr<TableSink> {
     if (statement.query.empty()) return std::make_shared<DeltaTable>(std::move(delta));

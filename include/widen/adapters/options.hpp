@@ -1,0 +1,104 @@
+// The options of files, of the loader, of tables and of object stores.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "widen/base/option_table.hpp"
+#include "widen/base/text_origin.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// Tells what becomes of a file once it is loaded. Checkpoints store these numbers.
+enum class CleanSource : std::uint8_t { off, move, remove };
+
+/// Holds the options that are not the core's, by the layer that takes them. docs/options.md explains each.
+struct AdapterOptions {
+  enum class Compression : std::uint8_t { none, gzip, zstd, bzip2, xz, zip };
+  enum class OnBadFile : std::uint8_t { fail, hold };
+  enum class WidenBy : std::uint8_t { metadata, rewrite };
+
+  /// These tell which files are read, how they are packed, and where their schema is kept.
+  struct Files {
+    detail::Option<std::optional<Compression>> compression;
+    detail::Option<std::string> schema_location;
+    detail::Option<std::uint64_t> sample_files{1000};
+    detail::Option<std::uint64_t> sample_bytes{std::uint64_t{50} << 30U};
+    detail::Option<bool> whole_text;
+    detail::Option<std::string> path_glob_filter;
+    detail::Option<std::string> modified_after;
+    detail::Option<std::string> modified_before;
+    detail::Option<bool> ignore_corrupt_files;
+    detail::Option<bool> ignore_missing_files;
+  } files;
+
+  /// These tell how a loader finds, batches and cleans its files.
+  struct Loader {
+    detail::Option<std::string> checkpoint_location;
+    detail::Option<std::chrono::milliseconds> checkpoint_lease{std::chrono::seconds(15)};
+    detail::Option<bool> include_existing_files{true};
+    detail::Option<bool> allow_overwrites;
+    detail::Option<std::optional<OnBadFile>> on_bad_file;
+    detail::Option<std::uint64_t> max_files_per_trigger{1000};
+    detail::Option<std::optional<std::uint64_t>> max_bytes_per_trigger;
+    detail::Option<bool> use_notifications{true};
+    detail::Option<std::string> queue_url;
+    detail::Option<std::string> queue_name;
+    detail::Option<std::chrono::milliseconds> backfill_interval{std::chrono::minutes(1)};
+    detail::Option<CleanSource> clean_source{CleanSource::off};
+    detail::Option<std::chrono::milliseconds> clean_source_retention{std::chrono::days(30)};
+    detail::Option<std::string> move_destination;
+  } loader;
+
+  /// These tell what a write may do to a Delta table.
+  struct Table {
+    detail::Option<std::optional<bool>> merge_schema;
+    detail::Option<std::optional<bool>> enable_type_widening;
+    detail::Option<WidenBy> widen_by{WidenBy::metadata};
+    detail::Option<std::optional<std::vector<std::string>>> partition_by;
+    detail::Option<bool> allow_most_rescued;
+    detail::Option<std::optional<detail::TextOrigin>> unknown_texts;
+    detail::Option<bool> overwrite_schema;
+    detail::Option<bool> checks_retention{true};
+  } table;
+
+  /// These lead to an object store, and hold its keys. No key is ever shown or stored.
+  struct Store {
+    detail::Option<std::string> s3_endpoint;
+    detail::Option<std::string> s3_region;
+    detail::Option<std::string> s3_access_key;
+    detail::Option<std::string> s3_secret_key;
+    detail::Option<std::string> s3_session_token;
+    detail::Option<bool> s3_single_writer;
+    detail::Option<std::string> azure_account;
+    detail::Option<std::string> azure_account_key;
+    detail::Option<std::string> azure_sas_token;
+    detail::Option<std::string> azure_connection_string;
+    detail::Option<std::string> azure_endpoint;
+    detail::Option<std::string> azure_queue_endpoint;
+    detail::Option<std::chrono::milliseconds> azure_settle_time{std::chrono::seconds(3)};
+    detail::Option<std::string> gcs_key_file;
+    detail::Option<std::string> gcs_access_token;
+    detail::Option<std::string> gcs_endpoint;
+  } store;
+};
+
+/// Gives the adapters' options that travel with these, as in `adapter_options(options).loader.allow_overwrites = true`.
+inline AdapterOptions& adapter_options(Options& options) {
+  if (!options.adapters.has_value()) options.adapters.emplace<AdapterOptions>();
+  return *std::any_cast<AdapterOptions>(&options.adapters);
+}
+
+inline const AdapterOptions& adapter_options(const Options& options) {
+  static const AdapterOptions usual;
+  return options.adapters.has_value() ? *std::any_cast<AdapterOptions>(&options.adapters) : usual;
+}
+
+/// Sets any option in docs/options.md by its name, whichever layer takes it.
+inline Status set_option(Options& options, std::string_view name, std::string_view value);
+
+}}  // namespace widen
