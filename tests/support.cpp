@@ -5,7 +5,7 @@
 #include "oracles/oracles.hpp"
 #include "widen/base/option_table.hpp"
 #include "widen/columns/json_lines.hpp"
-#include "widen/infer/explain.hpp"
+#include "widen/sniff/explain.hpp"
 
 namespace widen::test {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "widen/convert/retype.hpp"
-#include "widen/parse/json.hpp"
+#include "widen/formats/json.hpp"
 #include "widen/rules/sql_functions.hpp"
 #include "widen/types/schema_json.hpp"
 #include "widen/widen.hpp"

@@ -12,7 +12,7 @@ from support import CommandTest
 
 ROOT = Path(__file__).resolve().parents[2]
 HEADERS = ROOT / "include/widen"
-CORE = ["base", "types", "simd", "parse", "values", "columns", "infer", "convert", "rules", "testing"]
+CORE = ["base", "types", "simd", "parse", "values", "columns", "infer", "sniff", "formats", "convert", "rules", "testing"]
 ADAPTERS = [
     "io",
     "read",

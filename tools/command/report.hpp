@@ -15,7 +15,7 @@
 #include "widen/adapters/read/violation.hpp"
 #include "widen/base/result.hpp"
 #include "widen/columns/summary.hpp"
-#include "widen/infer/advice.hpp"
+#include "widen/sniff/advice.hpp"
 #include "widen/types/change.hpp"
 
 namespace widen::tools {

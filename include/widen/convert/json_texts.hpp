@@ -14,7 +14,7 @@
 
 #include "widen/base/option_checks.hpp"
 #include "widen/convert/render.hpp"
-#include "widen/parse/json.hpp"
+#include "widen/formats/json.hpp"
 #include "widen/parse/tokenizer.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {

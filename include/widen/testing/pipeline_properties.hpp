@@ -11,9 +11,9 @@
 
 #include "widen/columns/json_lines.hpp"
 #include "widen/infer/evolve.hpp"
-#include "widen/infer/explain.hpp"
 #include "widen/infer/profile_codec.hpp"
 #include "widen/infer/profile_data.hpp"
+#include "widen/sniff/explain.hpp"
 #include "widen/testing/lossless.hpp"
 #include "widen/testing/ways.hpp"
 

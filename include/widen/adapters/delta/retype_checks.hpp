@@ -9,9 +9,9 @@
 #include "widen/adapters/io/option_groups.hpp"
 #include "widen/convert/printed_type.hpp"
 #include "widen/convert/retype_context.hpp"
-#include "widen/infer/sniff.hpp"
-#include "widen/parse/csv.hpp"
+#include "widen/formats/csv.hpp"
 #include "widen/rules/sql_text.hpp"
+#include "widen/sniff/sniff.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -6,10 +6,10 @@
 #include <string_view>
 #include <utility>
 
-#include "widen/parse/csv.hpp"
-#include "widen/parse/json.hpp"
+#include "widen/formats/csv.hpp"
+#include "widen/formats/json.hpp"
+#include "widen/formats/xml.hpp"
 #include "widen/parse/tokenizer.hpp"
-#include "widen/parse/xml.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

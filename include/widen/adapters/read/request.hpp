@@ -27,7 +27,7 @@
 #include "widen/base/option_checks.hpp"
 #include "widen/base/recipe.hpp"
 #include "widen/infer/evolve.hpp"
-#include "widen/infer/sniff.hpp"
+#include "widen/sniff/sniff.hpp"
 #include "widen/types/ddl.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {

@@ -10,8 +10,8 @@
 #include "widen/adapters/read/schema_store.hpp"
 #include "widen/base/recipe.hpp"
 #include "widen/columns/summary.hpp"
-#include "widen/infer/advice.hpp"
 #include "widen/rules/table_columns.hpp"
+#include "widen/sniff/advice.hpp"
 #include "widen/types/hints.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {

@@ -16,7 +16,7 @@
 #include "widen/base/json_text.hpp"
 #include "widen/base/option_checks.hpp"
 #include "widen/base/simdjson.hpp"
-#include "widen/infer/advice.hpp"
+#include "widen/sniff/advice.hpp"
 #include "widen/types/change.hpp"
 #include "widen/types/schema_json.hpp"
 

@@ -1,4 +1,4 @@
-// `skipRows=auto`: finds the header of the table among titles, pairs of key and value, and other lines above it.
+// The title finder's test for lines of several cells: whether the records above one are a preamble, and it a header.
 #pragma once
 
 #include <algorithm>
@@ -9,14 +9,14 @@
 #include <string_view>
 #include <vector>
 
-#include "widen/parse/csv_reading.hpp"
+#include "widen/sniff/csv_sample.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-class CsvTableTop {
+class Preamble {
  public:
   /// `follows_comments` says that lines which begin with `#` stand above the records.
-  CsvTableTop(const CsvLooks& looks, const std::vector<CsvRecord>& records, bool follows_comments)
+  Preamble(const CsvLooks& looks, const std::vector<CsvRecord>& records, bool follows_comments)
       : looks_(looks), records_(records), follows_comments_(follows_comments) {
     width_ = usual_width();
   }

@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "widen/parse/json_outline.hpp"
 #include "widen/parse/json_scanner.hpp"
 #include "widen/parse/json_state.hpp"
+#include "widen/sniff/json_rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -27,5 +27,5 @@ WIDEN_API std::string explanation_table(const std::vector<Explanation>& rows, bo
 }}  // namespace widen
 
 #ifdef WIDEN_HAS_DEFINITIONS
-#include "widen/infer/explain_impl.hpp"
+#include "widen/sniff/explain_impl.hpp"
 #endif

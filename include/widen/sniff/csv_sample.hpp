@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -12,6 +13,10 @@
 #include "widen/parse/header_names.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// A separator is judged by this many records from the header on.
+inline constexpr std::size_t sampled_records = 60;
+inline constexpr std::array<const char*, 4> usual_separators{",", ";", "\t", "|"};
 
 /// One way to read the top of a file.
 struct CsvReading {

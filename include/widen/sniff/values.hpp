@@ -1,4 +1,4 @@
-// Advice about the values of each column: its null markers, and how it spells its numbers, dates or booleans.
+// The fourth step of sniffing: the null markers of each column, and how it spells its numbers, dates or booleans.
 #pragma once
 
 #include <algorithm>
@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "widen/infer/advise_dates.hpp"
-#include "widen/infer/advise_numbers.hpp"
+#include "widen/sniff/dates.hpp"
+#include "widen/sniff/numbers.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "widen/formats/parser_handle.hpp"
 #include "widen/parse/csv_state.hpp"
-#include "widen/parse/parser_handle.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -24,5 +24,5 @@ class Csv : public detail::ParserHandle<detail::CsvParser, std::optional<detail:
 }}  // namespace widen
 
 #ifdef WIDEN_HAS_DEFINITIONS
-#include "widen/parse/csv_parser.hpp"
+#include "widen/formats/csv_parser.hpp"
 #endif

@@ -1,8 +1,8 @@
 // The JSON format. It needs simdjson.
 #pragma once
 
+#include "widen/formats/parser_handle.hpp"
 #include "widen/parse/json_state.hpp"
-#include "widen/parse/parser_handle.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -22,5 +22,5 @@ class Json : public detail::ParserHandle<detail::JsonParser, detail::JsonState> 
 }}  // namespace widen
 
 #ifdef WIDEN_HAS_DEFINITIONS
-#include "widen/parse/json_parser.hpp"
+#include "widen/formats/json_parser.hpp"
 #endif

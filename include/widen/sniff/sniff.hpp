@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "widen/infer/advice.hpp"
 #include "widen/infer/profiler.hpp"
+#include "widen/sniff/advice.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -59,6 +59,6 @@ WIDEN_API std::optional<Sniffed> sniff_by_head(const Survey& head, const Survey&
 }}  // namespace widen
 
 #ifdef WIDEN_HAS_DEFINITIONS
-#include "widen/infer/sniff_head.hpp"
-#include "widen/infer/sniff_impl.hpp"
+#include "widen/sniff/first_rows.hpp"
+#include "widen/sniff/sniff_impl.hpp"
 #endif

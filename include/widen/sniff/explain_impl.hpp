@@ -11,9 +11,9 @@
 #include <string_view>
 #include <vector>
 
-#include "widen/infer/explain.hpp"
 #include "widen/infer/resolver.hpp"
-#include "widen/infer/sniff.hpp"
+#include "widen/sniff/explain.hpp"
+#include "widen/sniff/sniff.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

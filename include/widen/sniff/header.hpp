@@ -1,4 +1,4 @@
-// Whether the first row of a file holds names or values.
+// The third step of sniffing: whether the first row of a file holds names or values.
 #pragma once
 
 #include <algorithm>
@@ -10,9 +10,9 @@
 #include <set>
 #include <string>
 
-#include "widen/infer/advice.hpp"
-#include "widen/infer/seen_columns.hpp"
 #include "widen/parse/header_names.hpp"
+#include "widen/sniff/advice.hpp"
+#include "widen/sniff/seen_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

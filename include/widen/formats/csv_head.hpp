@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "widen/parse/batch.hpp"
-#include "widen/parse/csv_first_rows.hpp"
-#include "widen/parse/csv_layout.hpp"
+#include "widen/sniff/csv_first_rows.hpp"
+#include "widen/sniff/csv_separator.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -39,7 +39,7 @@ class CsvHead {
       const bool whole = window.last && window.text.size() <= size;
       if (window.text.size() < size && !window.last && !window.full) return 0;
       const auto read_sample = [&](bool finds_top) {
-        return CsvLayoutFinder(options_, batch, window.text.substr(0, size), whole, finds_top).find(separator_);
+        return SeparatorFinder(options_, batch, window.text.substr(0, size), whole, finds_top).find(separator_);
       };
       const Result<CsvReading> reading = read_sample(finds_lines_above(options_));
       WIDEN_TRY(reading);

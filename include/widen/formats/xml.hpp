@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "widen/parse/parser_handle.hpp"
+#include "widen/formats/parser_handle.hpp"
 #include "widen/parse/xml_state.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -26,5 +26,5 @@ class Xml : public detail::ParserHandle<detail::XmlParser, detail::XmlState> {
 }}  // namespace widen
 
 #ifdef WIDEN_HAS_DEFINITIONS
-#include "widen/parse/xml_parser.hpp"
+#include "widen/formats/xml_parser.hpp"
 #endif

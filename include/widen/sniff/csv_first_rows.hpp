@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "widen/parse/csv_rows.hpp"
+#include "widen/sniff/csv_rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -10,12 +10,12 @@
 #include <utility>
 #include <vector>
 
+#include "widen/formats/xml.hpp"
+#include "widen/formats/xml_ancestors.hpp"
+#include "widen/formats/xml_row.hpp"
 #include "widen/parse/batch.hpp"
-#include "widen/parse/xml.hpp"
-#include "widen/parse/xml_ancestors.hpp"
-#include "widen/parse/xml_row.hpp"
-#include "widen/parse/xml_row_tags.hpp"
 #include "widen/parse/xml_scanner.hpp"
+#include "widen/sniff/xml_rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {

@@ -1,4 +1,5 @@
-// Advice about names: a column that seems to go on under another, and an option for a column that is not there.
+// The last step of sniffing: a column that seems to go on under another name, and an option for a column that is not
+// there.
 #pragma once
 
 #include <algorithm>
@@ -10,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "widen/infer/advice.hpp"
-#include "widen/infer/seen_columns.hpp"
+#include "widen/sniff/advice.hpp"
+#include "widen/sniff/seen_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

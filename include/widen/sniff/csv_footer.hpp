@@ -7,7 +7,7 @@
 #include <deque>
 #include <string>
 
-#include "widen/parse/csv_rows.hpp"
+#include "widen/sniff/csv_rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

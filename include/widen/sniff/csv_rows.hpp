@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "widen/parse/csv_reading.hpp"
+#include "widen/sniff/csv_sample.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "widen/infer/advice.hpp"
-#include "widen/infer/seen_columns.hpp"
+#include "widen/sniff/advice.hpp"
+#include "widen/sniff/seen_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

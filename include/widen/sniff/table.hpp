@@ -1,4 +1,4 @@
-// Advice about where the rows of an input are, and how they are quoted.
+// The second step of sniffing: where the rows of an input are, and which lines are no part of its table.
 #pragma once
 
 #include <algorithm>
@@ -10,25 +10,37 @@
 #include <vector>
 
 #include "widen/base/option_table.hpp"
-#include "widen/infer/advice.hpp"
 #include "widen/infer/profile_data.hpp"
+#include "widen/sniff/advice.hpp"
+#include "widen/sniff/reading.hpp"
 #include "widen/values/text_study.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// The readings that change every record, so that no other evidence counts until they are settled.
-inline std::optional<Advice> advise_records(const ProfileData& data, const Options& options, bool is_new_feed) {
-  const LayoutClues& clues = data.layout;
+/// A title and a few links stand beside the rows of a feed. Much more than that is another table.
+inline bool leaves_little_out(const ProfileData& /*before*/, const ProfileData& after) {
+  constexpr std::uint64_t most_in_a_heading = 50;
+  std::uint64_t left_out = 0;
+  std::uint64_t values = 0;
+  for (const auto& kind : after.passed_over) left_out += kind.second;
+  std::uint64_t files = 1;
+  for (const auto& column : after.root.children) {
+    values += column.second.cells;
+    files = std::max(files, column.second.last_order - column.second.first.order + 1);
+  }
+  return left_out / files <= most_in_a_heading || 10 * left_out <= values;
+}
 
-  if (clues.has(Sign::swallowed_rows) && options.quote == '"' && !options.quote.is_chosen())
-    return Advice{{}, "a quote joins or spoils lines that would each be a whole row", {{{"quote", ""}}}, true, true};
-  if (clues.has(Sign::backslash_quotes) && !options.escape.is_chosen())
-    return Advice{{}, "quotes in quoted cells are written with a backslash", {{{"escape", "\\"}}}, true, true};
-  if (clues.has(Sign::split_numbers) && options.separator.empty())
-    return Advice{
-        {}, "the header has one cell, so the commas below it may be parts of numbers", {{{"sep", ";"}}}, false, true};
+inline bool has_only_envelopes(const ProfileData& /*before*/, const ProfileData& after) {
+  return !after.layout.has(Sign::not_an_envelope);
+}
+
+/// Finds the XML element or the JSON array that holds the rows.
+inline std::optional<Reading> table_step(const LayoutClues& clues, const Options& options, bool is_new_feed) {
   if (clues.row_tags.size() == 1 && options.row_tag.empty())
-    return Advice{{}, "one element clearly repeats", {{{"rowTag", *clues.row_tags.begin()}}}, true};
+    return Reading{{{}, "one element clearly repeats", {{{"rowTag", *clues.row_tags.begin()}}}, true},
+                   {"rowTag", ""},
+                   leaves_little_out};
   if (!is_new_feed || options.row_path.is_chosen() || !options.row_path.empty()) return std::nullopt;
   const std::set<std::string>& paths = clues.row_paths.empty() ? clues.possible_row_paths : clues.row_paths;
   if (paths.empty()) return std::nullopt;
@@ -39,9 +51,13 @@ inline std::optional<Advice> advise_records(const ProfileData& data, const Optio
   for (const std::string& path : paths) advice.choices.push_back({{"rowPath", path}});
   advice.is_proved = clues.row_paths.size() == 1;
   if (advice.is_proved && !paths.contains("$")) advice.message = "the document is an envelope around an array of rows";
-  return advice;
+  return Reading{std::move(advice),
+                 {"rowPath", ""},
+                 has_only_envelopes,
+                 "each document is read as one row, although an array of objects stands in it"};
 }
 
+/// Advises on the lines around and among the rows of a CSV table.
 inline void advise_lines(const ProfileData& data, const Options& options, std::vector<Advice>& out) {
   const LayoutClues& clues = data.layout;
   const auto add = [&](bool is_seen, std::string message, Setting setting, bool is_proved) {

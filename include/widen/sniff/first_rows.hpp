@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "widen/infer/seen_columns.hpp"
-#include "widen/infer/sniff.hpp"
+#include "widen/sniff/seen_columns.hpp"
+#include "widen/sniff/sniff.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -8,12 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include "widen/formats/csv.hpp"
+#include "widen/formats/csv_head.hpp"
+#include "widen/formats/csv_uneven_rows.hpp"
 #include "widen/parse/batch.hpp"
-#include "widen/parse/csv.hpp"
-#include "widen/parse/csv_footer.hpp"
-#include "widen/parse/csv_head.hpp"
 #include "widen/parse/csv_scanner.hpp"
-#include "widen/parse/csv_uneven_rows.hpp"
+#include "widen/sniff/csv_footer.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -9,12 +9,12 @@
 #include <utility>
 #include <vector>
 
+#include "widen/formats/json.hpp"
+#include "widen/formats/json_envelope.hpp"
+#include "widen/formats/json_lane.hpp"
+#include "widen/formats/json_on_demand.hpp"
 #include "widen/parse/batch.hpp"
 #include "widen/parse/header_names.hpp"
-#include "widen/parse/json.hpp"
-#include "widen/parse/json_envelope.hpp"
-#include "widen/parse/json_lane.hpp"
-#include "widen/parse/json_on_demand.hpp"
 #include "widen/parse/json_scanner.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
