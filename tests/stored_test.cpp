@@ -8,7 +8,7 @@
 #include "widen/infer/profile_codec.hpp"
 #include "widen/infer/profile_migration.hpp"
 #include "widen/infer/resolve.hpp"
-#include "widen/infer/sniff.hpp"
+#include "widen/sniff/sniff.hpp"
 #include "widen/values/shape.hpp"
 
 namespace widen::test { namespace {

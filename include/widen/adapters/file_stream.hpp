@@ -32,7 +32,7 @@ inline ReadRequest for_an_engine(ReadRequest request) {
 /// The columns of the stream's rows: those that are given, or stored, or else those of a sample, which are then stored.
 inline Result<Schema> stream_schema(const std::string& source, const ReadRequest& given, const Cluster& cluster) {
   ReadRequest request = detail::for_an_engine(given);
-  WIDEN_TRY(detail::SchemaStep::prepare(request));
+  WIDEN_TRY(detail::take_given_schema(request));
   WIDEN_TRY(detail::complete_request(request));
   Options& options = request.options;
   if (request.schema) return row_schema({detail::data_fields(*request.schema, options)}, options);

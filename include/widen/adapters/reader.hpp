@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "widen/adapters/read/inference.hpp"
-#include "widen/adapters/read/schema_step.hpp"
+#include "widen/adapters/read/settling.hpp"
 #include "widen/convert/late_rescue.hpp"
 #include "widen/json.hpp"
 
@@ -123,13 +123,13 @@ class Reader {
 
 inline Result<Reader> detail::open_reader(ReadRequest request, std::optional<InputFiles> files, const Schema& table,
                                           const Schema* settled) {
-  WIDEN_TRY(SchemaStep::prepare(request));
+  WIDEN_TRY(take_given_schema(request));
   Reader reader;
   reader.state_ = std::make_unique<Reader::State>(std::move(request));
   FileSet& set = reader.state_->set;
   WIDEN_TRY(set.open(std::move(files)));
-  SchemaStep step(set, table);
-  Result<Schema> schema = settled == nullptr ? step.settle() : step.resume(*settled);
+
+  Result<Schema> schema = settled == nullptr ? settle_schema(set, table) : resume_schema(set, *settled);
   WIDEN_TRY(schema);
   reader.state_->start(*std::move(schema));
   return reader;

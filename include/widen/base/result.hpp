@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +11,7 @@
 
 #include "widen/base/config.hpp"
 #include "widen/base/error_classes.hpp"
+#include "widen/base/escape.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -56,6 +59,12 @@ class HeldError {
     return *error_;
   }
 
+  void abort_if_set() const {
+    if (error_ == nullptr) return;
+    std::fprintf(stderr, "widen: %s\n", printable(error_->to_string()).c_str());
+    std::abort();
+  }
+
  private:
   struct Deleter {
     WIDEN_COLD void operator()(const Error* error) const { delete error; }
@@ -82,6 +91,16 @@ class [[nodiscard]] Result {
   const T* operator->() const { return &*value_; }
   const Error& error() const { return *error_; }
 
+  /// Gives the value. If there is an error, it prints that and ends the program, so it is for `main` and for tests.
+  const T& value() const& {
+    error_.abort_if_set();
+    return *value_;
+  }
+  T value() && {
+    error_.abort_if_set();
+    return *std::move(value_);
+  }
+
  private:
   std::optional<T> value_;
   detail::HeldError error_;
@@ -96,6 +115,9 @@ class [[nodiscard]] Result<void> {
   bool has_value() const { return !error_; }
   explicit operator bool() const { return has_value(); }
   const Error& error() const { return *error_; }
+
+  /// If there is an error, this prints it and ends the program.
+  void value() const { error_.abort_if_set(); }
 
  private:
   detail::HeldError error_;
@@ -157,3 +179,16 @@ WIDEN_API Status detail::in_file(const std::string& file, const Status& status) 
       return widen_tried.error();                           \
     }                                                       \
   } while (false)
+
+/// Declares or assigns `target` from the value of a Result, or else returns its error from the enclosing function:
+/// `WIDEN_ASSIGN(const Schema schema, parse_ddl(text));`. It is several statements, so an `if` needs braces around it.
+#define WIDEN_ASSIGN(target, ...) WIDEN_ASSIGN_AS(WIDEN_PASTE(widen_result_, __COUNTER__), target, __VA_ARGS__)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and declarations.
+#define WIDEN_PASTE_NOW(a, b) a##b
+#define WIDEN_PASTE(a, b) WIDEN_PASTE_NOW(a, b)
+#define WIDEN_ASSIGN_AS(result, target, ...) \
+  auto&& result = (__VA_ARGS__);             \
+  if (!result) return result.error();        \
+  target = *static_cast<decltype(result)>(result)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -83,7 +83,7 @@ class AnyS3Client : public StoreClient {
     made.connect_to_ = [options, own = settings->region](const std::string& region) -> std::shared_ptr<StoreClient> {
       if (region.empty() || region == own) return nullptr;
       Options moved = options;
-      moved.s3_region = region;
+      adapter_options(moved).store.s3_region = region;
       const Result<std::shared_ptr<StoreClient>> nearer = connect<Client>(moved);
       return nearer ? *nearer : nullptr;
     };

@@ -45,7 +45,7 @@ inline Result<AzureAccount> azure_account(const StoreUrl& url, const Options& op
   AzureAccount account{url.host.substr(0, url.host.find('.')), store_options(options).azure_account_key,
                        store_options(options).azure_sas_token, store_options(options).azure_endpoint,
                        store_options(options).azure_queue_endpoint};
-  for (const std::string& name : {store_options(options).azure_account, connection["accountname"], usual_name})
+  for (const std::string& name : {store_options(options).azure_account.get(), connection["accountname"], usual_name})
     fill(account.name, name);
   if (account.name.empty()) {
     return usage_error(errors::invalid_option_value, cited(url.bucket_url) + " names no storage account",

@@ -44,14 +44,13 @@ class TaskPlanner {
   /// Takes the files that are given, or else those of the request's paths. With `tries_every_file` a file that cannot
   /// be parsed is an error here, and not only in its task.
   Result<ReadPlan> plan(std::optional<InputFiles> files, bool tries_every_file = false) {
-    WIDEN_TRY(SchemaStep::prepare(set_.request));
+    WIDEN_TRY(take_given_schema(set_.request));
     WIDEN_TRY(set_.open(std::move(files)));
-    const Result<Schema> schema =
-        SchemaStep(set_, {},
-                   [this](std::span<const InputFile> some, const Options& options, const ProfileScope& scope) {
-                     return survey(some, recipe_of(options), scope.known);
-                   })
-            .settle();
+    const FileSurvey on_workers = [this](std::span<const InputFile> some, const Options& options,
+                                         const ProfileScope& scope) {
+      return survey(some, recipe_of(options), scope.known);
+    };
+    const Result<Schema> schema = settle_schema(set_, {}, on_workers);
     WIDEN_TRY(schema);
     const Recipe recipe = recipe_of(set_.request.options);
     WIDEN_TRY(survey_the_rest(*schema, recipe, tries_every_file));

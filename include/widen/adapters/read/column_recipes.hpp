@@ -10,20 +10,10 @@
 #include "widen/adapters/io/option_groups.hpp"
 #include "widen/adapters/io/recipe_json.hpp"
 #include "widen/convert/printed_type.hpp"
+#include "widen/rules/schema_step.hpp"
 #include "widen/types/type.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
-
-/// Field metadata of a top-level column: a recipe, as a JSON string.
-inline constexpr const char* column_recipe_key = "widen.recipe";
-
-/// For a stored schema. These are the table's own, so that RESTORE can take them away.
-inline void forget_what_retype_left(Schema& schema) {
-  for (Field& column : schema.fields) {
-    column.metadata.erase(column_recipe_key);
-    column.metadata.erase(printed_from_key);
-  }
-}
 
 inline Result<Recipe> recipe_in(const std::vector<Field>& columns) {
   Recipe all;

@@ -83,12 +83,12 @@ inline Result<InputFiles> part_inputs(const ReadTask& task, ReadRequest& request
 
 /// On a worker, with the driver's request. Every machine must reach the files by the same paths.
 inline Result<TaskSurvey> survey_task(ReadRequest request, const ReadTask& task, const std::optional<Schema>& known) {
-  WIDEN_TRY(detail::SchemaStep::prepare(request));
+  WIDEN_TRY(detail::take_given_schema(request));
   Result<detail::InputFiles> inputs = detail::part_inputs(task, request);
   WIDEN_TRY(inputs);
   detail::FileSet set(std::move(request));
   WIDEN_TRY(set.open(*std::move(inputs)));
-  const Result<Schema> schema = known ? detail::SchemaStep(set, {}).resume(*known) : Schema();
+  const Result<Schema> schema = known ? detail::resume_schema(set, *known) : Schema();
   WIDEN_TRY(schema);
   Options& options = set.request.options;
   if (options.sniff) options = detail::for_a_survey(std::move(options));

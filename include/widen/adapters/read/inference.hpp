@@ -9,14 +9,19 @@
 #include <utility>
 #include <vector>
 
-#include "widen/adapters/read/sniffing.hpp"
+#include "widen/adapters/read/file_evidence.hpp"
 #include "widen/adapters/read/typed_files.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
 namespace detail {
 
-/// Of every record. It sniffs, and gives advice, if the request asks for that.
+inline Result<Sniffed> without_advice(Result<Profile> profile, const Options& options) {
+  WIDEN_TRY(profile);
+  return Sniffed{options, *std::move(profile), {}};
+}
+
+/// Profiles every record. It sniffs, and gives advice, if the request asks for that.
 inline Result<Profile> profile_all(FileSet& set, ProfileDepth depth) {
   ReadRequest& request = set.request;
   std::vector<std::string> notices;
@@ -24,20 +29,24 @@ inline Result<Profile> profile_all(FileSet& set, ProfileDepth depth) {
     notices.clear();
     return set.profile(files, options, scope, &notices);
   };
-  for (InputFile& file : set.inputs.files) {
-    if (file.is_stream && request.options.sniff) WIDEN_TRY(spool(file));
+  Result<Sniffed> found = Sniffed();
+  if (request.options.sniff) {
+    found = sniff_input(evidence_in(set, set.inputs.files, survey), request.options, {}, depth);
+  } else {
+    // One pass is enough, so a stream is read as it comes.
+    const Survey once = [&](const Options& options, const ProfileScope& scope) {
+      return survey(set.inputs.files, options, scope);
+    };
+    if (!request.on_advice && depth == ProfileDepth::types) request.options.tuning.clues = Clues::ignored;
+    found = request.on_advice ? sniff(once, request.options, {}, depth)
+                              : without_advice(once(request.options, {depth}), request.options);
   }
-  std::vector<Advice> advice;
-  const bool advises = request.options.sniff || request.on_advice;
-  if (!advises && depth == ProfileDepth::types) request.options.tuning.clues = Clues::ignored;
-  Result<Profile> profile =
-      advises ? sniff_files(request, set.inputs.files, {}, depth, survey, advice, head_survey(set, set.inputs.files))
-              : survey(set.inputs.files, request.options, {depth});
   set.notify(notices);
-  WIDEN_TRY(profile);
+  WIDEN_TRY(found);
   WIDEN_TRY(set.check_unchanged());
-  if (request.on_advice) std::for_each(advice.begin(), advice.end(), request.on_advice);
-  return profile;
+  request.options = std::move(found->options);
+  if (request.on_advice) std::for_each(found->advice.begin(), found->advice.end(), request.on_advice);
+  return std::move(found->profile);
 }
 
 }  // namespace detail
@@ -74,7 +83,7 @@ inline Result<FileInference> infer_files(ReadRequest request, ProfileDepth depth
   WIDEN_TRY(set.open());
   const std::vector<detail::InputFile>& files = set.inputs.files;
   if (detail::is_typed(set.inputs.format)) {
-    Result<Evolution> step = detail::evolve_typed(set, {}, files);
+    Result<Evolution> step = detail::evolve_typed(set, files, {}, set.request.options);
     WIDEN_TRY(step);
     return FileInference{{std::move(step->schema), std::move(step->warnings)}, files.size(), std::nullopt};
   }

@@ -47,8 +47,8 @@ inline Result<Rows> open_typed(const FileSet& set, const InputFile& file) {
 }
 
 /// An empty schema takes the first inference.
-inline Result<Evolution> evolve_typed(const FileSet& set, const Schema& schema, std::span<const InputFile> files) {
-  const Options& options = set.request.options;
+inline Result<Evolution> evolve_typed(const FileSet& set, std::span<const InputFile> files, const Schema& schema,
+                                      const Options& options) {
   Result<Evolution> hinted = schema.fields.empty() ? Evolution() : evolve(schema, Profile(), options);
   WIDEN_TRY(hinted);
   TypedEvolver evolver(hinted->schema, options, options.widen_dates || set.inputs.format == FileFormat::parquet);
