@@ -31,9 +31,8 @@ Result<Profile> profile_of(const Input& input, bool times_sink) {
 }
 
 Result<Digest> digest_of(const Result<Profile>& profile, const Options& options) {
-  const Result<Inference> inference = profile ? infer(*profile, options) : profile.error();
-  WIDEN_TRY(inference);
-  return to_ddl(inference->schema) + "; " + std::to_string(profile->rows()) + " rows";
+  WIDEN_ASSIGN(const Inference inference, profile ? infer(*profile, options) : profile.error());
+  return to_ddl(inference.schema) + "; " + std::to_string(profile->rows()) + " rows";
 }
 
 Result<Digest> convert_under(const Schema& schema, const Input& input, bool times_sink) {
@@ -79,9 +78,8 @@ void make_wider(Type& type) {
 
 Result<Schema> schema_of(const Input& input) {
   const Result<Profile> profile = profile_of(input, false);
-  const Result<Inference> inference = profile ? infer(*profile, input.options) : profile.error();
-  WIDEN_TRY(inference);
-  return inference->schema;
+  WIDEN_ASSIGN(const Inference inference, profile ? infer(*profile, input.options) : profile.error());
+  return inference.schema;
 }
 
 Result<Digest> tokenize_stage(const Input& input) {

@@ -35,25 +35,22 @@ class Prepared {
 
   Result<Input> input(double misfits) {
     if (!schema_) {
-      const Result<Schema> schema = schema_of({text(0), subject_.options});
-      WIDEN_TRY(schema);
-      if (!to_ddl(*schema).starts_with(subject_.ddl)) return wrong(to_ddl(*schema), subject_.ddl);
-      schema_ = *schema;
+      WIDEN_ASSIGN(const Schema schema, schema_of({text(0), subject_.options}));
+      if (!to_ddl(schema).starts_with(subject_.ddl)) return wrong(to_ddl(schema), subject_.ddl);
+      schema_ = schema;
     }
     return Input{text(misfits), subject_.options, *schema_};
   }
 
   Status check(const std::string& name, Stage stage, Input input) {
     input.is_checked = true;
-    const Result<Digest> actual = stage(input);
-    WIDEN_TRY(actual);
+    WIDEN_ASSIGN(const Digest actual, stage(input));
     if (!expected_.contains(name)) {
       WIDEN_TRY(use_instruction_set(input.options, "reference"));
-      const Result<Digest> expected = stage(input);
-      WIDEN_TRY(expected);
-      expected_[name] = *expected;
+      WIDEN_ASSIGN(const Digest expected, stage(input));
+      expected_[name] = expected;
     }
-    return *actual == expected_[name] ? Status() : wrong(*actual, expected_[name]);
+    return actual == expected_[name] ? Status() : wrong(actual, expected_[name]);
   }
 
  private:
@@ -123,12 +120,11 @@ void register_stages(const Subject& subject, const SuiteSettings& settings) {
                              stage.run == cast_stage || stage.engine == JsonEngine::simdjson;
     for (const std::string_view set : std::span(sets).last(has_one_set ? 1 : sets.size())) {
       add(stage.name + ("/" + subject.name) + "/" + std::string(set), settings, [=]() -> Result<Iteration> {
-        Result<Input> input = prepared->input(stage.misfits);
-        WIDEN_TRY(input);
-        WIDEN_TRY(use_instruction_set(input->options, set));
-        input->options.json_engine = stage.engine;
-        if (settings.checks) WIDEN_TRY(prepared->check(stage.name, stage.run, *input));
-        return Iteration([stage, ready = *input]() -> Result<std::size_t> {
+        WIDEN_ASSIGN(Input input, prepared->input(stage.misfits));
+        WIDEN_TRY(use_instruction_set(input.options, set));
+        input.options.json_engine = stage.engine;
+        if (settings.checks) WIDEN_TRY(prepared->check(stage.name, stage.run, input));
+        return Iteration([stage, ready = input]() -> Result<std::size_t> {
           WIDEN_TRY(stage.run(ready));
           return ready.text.size();
         });

@@ -81,7 +81,7 @@ TEST_CASE("the tasks of a cluster change nothing, wherever files are cut") {
                                                "sampleSize.numFiles=1", "mode=PERMISSIVE"})})};
     request.options.format = format;
     request.threads = 1;
-    if (seed % 5 == 0) REQUIRE(give_schema(request, "v INT, w STRING"));
+    if (seed % 5 == 0) request.schema = must(parse_ddl("v INT, w STRING"));
     std::string changes;
     request.on_change = [&](const Change& change) { changes += change.to_string(); };
     Gathered alone;

@@ -70,10 +70,9 @@ struct TextSink final : TableSink {
 
   Result<std::int64_t> last_batch(const std::string& /*loader*/) override { return std::ssize(batches) - 1; }
   Status append(const RowsFor& rows_for, const BatchId& /*batch*/) override {
-    const Result<Rows> rows = rows_for({});
-    WIDEN_TRY(rows);
+    WIDEN_ASSIGN(const Rows rows, rows_for({}));
     if (after_opening) std::exchange(after_opening, {})();
-    const std::string lines = lines_of(*rows);
+    const std::string lines = lines_of(rows);
     if (!lines.starts_with('{')) return detail::input_error(lines, "", "");
     batches.push_back(lines);
     return std::exchange(loses_its_answer, false) ? detail::input_error("IO_ERROR", "No answer", "") : Status();

@@ -16,15 +16,12 @@ void erase_all(std::string& text, const std::string& part) {
 
 Status read_next(FileFormat format, const std::string& input, const Options& options, Schema& schema, Outcome& out) {
   const testing::Parser parser = oracles::parser_of(format);
-  const Result<Profile> profile = detail::profile_with(parser, {options}, input);
-  WIDEN_TRY(profile);
-  const Result<Evolution> step = evolve(schema, *profile, options);
-  WIDEN_TRY(step);
-  schema = step->schema;
-  const Result<RecordBatch> batch = detail::convert_with(parser, {options}, input, schema);
-  WIDEN_TRY(batch);
-  out = {to_ddl(schema), without_nulls(to_json_lines(*batch)), {}, step->warnings, batch->rescued, batch->summary, {}};
-  for (const Change& change : step->changes) out.changes.push_back(change.to_string());
+  WIDEN_ASSIGN(const Profile profile, detail::profile_with(parser, {options}, input));
+  WIDEN_ASSIGN(const Evolution step, evolve(schema, profile, options));
+  schema = step.schema;
+  WIDEN_ASSIGN(const RecordBatch batch, detail::convert_with(parser, {options}, input, schema));
+  out = {to_ddl(schema), without_nulls(to_json_lines(batch)), {}, step.warnings, batch.rescued, batch.summary, {}};
+  for (const Change& change : step.changes) out.changes.push_back(change.to_string());
   out.notes.insert(out.notes.end(), out.summary.notices.begin(), out.summary.notices.end());
   return {};
 }

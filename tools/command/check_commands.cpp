@@ -37,11 +37,9 @@ struct FoundSchema {
 Result<bool> may_be_folder(const std::string& place, const ReadRequest& request) {
   std::error_code failure;
   if (place.find("://") == std::string::npos) return std::filesystem::is_directory(place, failure);
-  const Result<std::shared_ptr<FileSource>> source = open_source(place, request.options, request.libraries);
-  WIDEN_TRY(source);
-  const Result<std::optional<StoredFile>> file = (*source)->find(place);
-  WIDEN_TRY(file);
-  return !file->has_value();
+  WIDEN_ASSIGN(const std::shared_ptr<FileSource> source, open_source(place, request.options, request.libraries));
+  WIDEN_ASSIGN(const std::optional<StoredFile> file, source->find(place));
+  return !file.has_value();
 }
 
 Result<FoundSchema> schema_at(const std::string& place, ReadRequest request) {
@@ -51,21 +49,18 @@ Result<FoundSchema> schema_at(const std::string& place, ReadRequest request) {
     if (written) return FoundSchema{*written};
     if (is_schema_file) return written.error();
   }
-  const Result<bool> is_folder = may_be_folder(place, request);
-  WIDEN_TRY(is_folder);
-  if (*is_folder) {
-    const Result<DeltaTable> table = DeltaTable::open(place, request.options, request.libraries);
-    WIDEN_TRY(table);
-    if (table->version() >= 0) return FoundSchema{table->schema()};
+  WIDEN_ASSIGN(const bool is_folder, may_be_folder(place, request));
+  if (is_folder) {
+    WIDEN_ASSIGN(const DeltaTable table, DeltaTable::open(place, request.options, request.libraries));
+    if (table.version() >= 0) return FoundSchema{table.schema()};
   }
-  const Result<std::optional<SchemaVersion>> stored =
-      *is_folder ? SchemaStore(place, request.options, request.libraries).latest() : std::optional<SchemaVersion>();
-  WIDEN_TRY(stored);
-  if (*stored) return FoundSchema{(*stored)->schema};
+  WIDEN_ASSIGN(
+      const std::optional<SchemaVersion> stored,
+      is_folder ? SchemaStore(place, request.options, request.libraries).latest() : std::optional<SchemaVersion>());
+  if (stored) return FoundSchema{stored->schema};
   request.paths = {place};
-  const Result<FileInference> found = infer_files(std::move(request));
-  WIDEN_TRY(found);
-  return FoundSchema{found->schema, true};
+  WIDEN_ASSIGN(const FileInference found, infer_files(std::move(request)));
+  return FoundSchema{found.schema, true};
 }
 
 }  // namespace
@@ -74,9 +69,8 @@ Status run_check(const Arguments& arguments, Report& report) {
   constexpr std::size_t most_shown = 50;
   Options defaults;
   defaults.either_json_layout = true;
-  const Result<ReadRequest> request = make_request(arguments, defaults, {"Reading", "Files", "Stores"}, report);
-  WIDEN_TRY(request);
-  const Result<CheckOutcome> outcome = check_files(*request);
+  WIDEN_ASSIGN(const ReadRequest request, make_request(arguments, defaults, {"Reading", "Files", "Stores"}, report));
+  const Result<CheckOutcome> outcome = check_files(request);
   report.bar.stop();
   WIDEN_TRY(outcome);
   const std::vector<Violation>& violations = outcome->violations;
@@ -90,17 +84,15 @@ Status run_check(const Arguments& arguments, Report& report) {
 }
 
 Status run_diff(const Arguments& arguments, Report& report) {
-  const Result<ReadRequest> request =
-      make_request(arguments, Options::automatic(), {"Reading", "Files", "Stores"}, report);
-  WIDEN_TRY(request);
-  const Result<FoundSchema> before = schema_at(arguments.compared[0], *request);
-  WIDEN_TRY(before);
-  const Result<FoundSchema> after = schema_at(arguments.compared[1], *request);
+  WIDEN_ASSIGN(const ReadRequest request,
+               make_request(arguments, Options::automatic(), {"Reading", "Files", "Stores"}, report));
+  WIDEN_ASSIGN(const FoundSchema before, schema_at(arguments.compared[0], request));
+  const Result<FoundSchema> after = schema_at(arguments.compared[1], request);
   report.bar.stop();
   WIDEN_TRY(after);
   std::uint64_t breaking = 0;
   for (const SchemaDifference& difference :
-       compare_schemas(before->schema, after->schema, request->options, after->is_inferred)) {
+       compare_schemas(before.schema, after->schema, request.options, after->is_inferred)) {
     WIDEN_TRY(print(difference.text + (difference.is_compatible ? "\n" : " (breaks)\n")));
     breaking += difference.is_compatible ? 0U : 1U;
   }

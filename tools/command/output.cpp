@@ -87,9 +87,8 @@ Status print_rows(const Rows& all, const Arguments& arguments) {
 }
 
 Status print_schema(const Schema& schema, const Arguments& arguments) {
-  const Result<std::string> text = schema_text(schema, arguments);
-  WIDEN_TRY(text);
-  return print_json(*text);
+  WIDEN_ASSIGN(const std::string text, schema_text(schema, arguments));
+  return print_json(text);
 }
 
 Result<std::string> schema_text(const Schema& schema, const Arguments& arguments) {

@@ -13,16 +13,15 @@ Status run_infer(const Arguments& arguments, Report& report) {
   Options defaults;
   defaults.infer_column_types.suggest(true);
   defaults.either_json_layout = true;
-  Result<ReadRequest> request = make_request(arguments, defaults, {"Reading", "Files", "Stores"}, report);
-  WIDEN_TRY(request);
+  WIDEN_ASSIGN(ReadRequest request, make_request(arguments, defaults, {"Reading", "Files", "Stores"}, report));
   const bool is_table = arguments.to == "table";
   if (arguments.explain && !is_table)
     return Error{ErrorKind::bad_usage, errors::invalid_option_value, "--explain adds to the table", "Leave out --to"};
   // The table has the advice for a column in its line.
   report.shows_advice_on_columns = !is_table;
-  const Result<FileInference> found = infer_files(*request, arguments.explain ? ProfileDepth::everything
-                                                            : is_table        ? ProfileDepth::advice
-                                                                              : ProfileDepth::types);
+  const Result<FileInference> found = infer_files(request, arguments.explain ? ProfileDepth::everything
+                                                           : is_table        ? ProfileDepth::advice
+                                                                             : ProfileDepth::types);
   report.bar.stop();
   WIDEN_TRY(found);
   if (arguments.explain && !found->profile)
@@ -31,11 +30,10 @@ Status run_infer(const Arguments& arguments, Report& report) {
   for (const std::string& warning : found->warnings) report.add_notice(warning);
   if (!found->profile) return print_schema(found->schema, arguments);
 
-  WIDEN_TRY(apply_recipe(request->options, found->recipe));
-  const Result<std::vector<Explanation>> rows =
-      is_table ? explain(*found->profile, request->options) : std::vector<Explanation>();
-  WIDEN_TRY(rows);
-  WIDEN_TRY(is_table ? print(explanation_table(*rows, arguments.explain)) : print_schema(found->schema, arguments));
+  WIDEN_TRY(apply_recipe(request.options, found->recipe));
+  WIDEN_ASSIGN(const std::vector<Explanation> rows,
+               is_table ? explain(*found->profile, request.options) : std::vector<Explanation>());
+  WIDEN_TRY(is_table ? print(explanation_table(rows, arguments.explain)) : print_schema(found->schema, arguments));
   Summary summary;
   summary.rows = found->profile->rows();
   summary.malformed = found->profile->malformed();
@@ -45,18 +43,16 @@ Status run_infer(const Arguments& arguments, Report& report) {
 }
 
 Status run_sniff(const Arguments& arguments, Report& report) {
-  const Result<ReadRequest> request =
-      make_request(arguments, Options::sniffing(), {"Reading", "Files", "Stores"}, report);
-  WIDEN_TRY(request);
-  const Result<FileInference> found = infer_files(*request);
+  WIDEN_ASSIGN(const ReadRequest request,
+               make_request(arguments, Options::sniffing(), {"Reading", "Files", "Stores"}, report));
+  const Result<FileInference> found = infer_files(request);
   report.bar.stop();
   WIDEN_TRY(found);
-  Recipe recipe = found->profile ? found->recipe : recipe_of(request->options);
+  Recipe recipe = found->profile ? found->recipe : recipe_of(request.options);
 
   // What else was given about reading goes along, so that the file is enough. Keys to a store never do.
-  const Result<Recipe> given = settings_of(arguments);
-  WIDEN_TRY(given);
-  for (const Setting& setting : *given) {
+  WIDEN_ASSIGN(const Recipe given, settings_of(arguments));
+  for (const Setting& setting : given) {
     Options alone;
     if (set_option(alone, setting.name, setting.value, options_in({"Reading"})) && recipe_of(alone).empty())
       recipe.push_back(setting);
@@ -66,17 +62,14 @@ Status run_sniff(const Arguments& arguments, Report& report) {
 
 Status run_read(const Arguments& arguments, Report& report) {
   WIDEN_TRY(check_row_format(arguments.to));
-  Result<ReadRequest> request = make_request(arguments, {}, {"Reading", "Files", "Stores"}, report);
-  WIDEN_TRY(request);
-  if (arguments.to == "arrow" || arguments.to == "parquet") request->limits = arrow_limits();
-  const Result<std::string> warning = preset_warning(request->options, request->libraries);
-  WIDEN_TRY(warning);
-  if (!warning->empty()) report.add_warning(*warning);
-  Result<Reader> reader = Reader::open(*std::move(request));
-  WIDEN_TRY(reader);
+  WIDEN_ASSIGN(ReadRequest request, make_request(arguments, {}, {"Reading", "Files", "Stores"}, report));
+  if (arguments.to == "arrow" || arguments.to == "parquet") request.limits = arrow_limits();
+  WIDEN_ASSIGN(const std::string warning, preset_warning(request.options, request.libraries));
+  if (!warning.empty()) report.add_warning(warning);
+  WIDEN_ASSIGN(Reader reader, Reader::open(std::move(request)));
   if (prints_to_terminal()) report.bar.stop();  // The rows themselves show the progress.
-  Status status = print_rows({reader->schema(), [&] { return reader->next(); }}, arguments);
-  report.set_outcome(reader->schema(), reader->files(), reader->summary(), true);
+  Status status = print_rows({reader.schema(), [&] { return reader.next(); }}, arguments);
+  report.set_outcome(reader.schema(), reader.files(), reader.summary(), true);
   return status;
 }
 

@@ -32,21 +32,19 @@ Result<T> naming(const std::string& path, Result<T> result) {
 }
 
 Result<Recipe> read_config(const std::string& path) {
-  const Result<std::string> text = read_text(path);
-  WIDEN_TRY(text);
-  return naming(path, parse_recipe(*text));
+  WIDEN_ASSIGN(const std::string text, read_text(path));
+  return naming(path, parse_recipe(text));
 }
 
 }  // namespace
 
 Result<Schema> read_schema_file(const std::string& path) {
-  Result<std::string> text = read_text(path);
-  WIDEN_TRY(text);
-  if (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
-  const std::size_t first = text->find_first_not_of(" \t\r\n");
+  WIDEN_ASSIGN(std::string text, read_text(path));
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
   if (first == std::string::npos)
     return Error{ErrorKind::bad_usage, errors::empty_schema, "The file is empty", "Write a schema into it", path};
-  return naming(path, (*text)[first] == '{' ? parse_schema_json(*text) : parse_ddl(*text));
+  return naming(path, text[first] == '{' ? parse_schema_json(text) : parse_ddl(text));
 }
 
 Result<Recipe> settings_of(const Arguments& arguments) {
@@ -54,10 +52,9 @@ Result<Recipe> settings_of(const Arguments& arguments) {
   WIDEN_TRY(settings);
   Recipe given;
   for (const std::string& option : arguments.options) {
-    const Result<Setting> setting = split_option(option);
-    WIDEN_TRY(setting);
-    std::erase_if(*settings, [&](const Setting& old) { return old.name == setting->name; });
-    given.push_back(*setting);
+    WIDEN_ASSIGN(const Setting setting, split_option(option));
+    std::erase_if(*settings, [&](const Setting& old) { return old.name == setting.name; });
+    given.push_back(setting);
   }
   settings->insert(settings->end(), given.begin(), given.end());
   return settings;
@@ -86,17 +83,15 @@ Result<ReadRequest> plain_request(const Arguments& arguments, Options options, R
 
 Result<ReadRequest> make_request(const Arguments& arguments, Options options,
                                  std::initializer_list<std::string_view> groups, Report& report) {
-  Result<Recipe> settings = settings_of(arguments);
-  WIDEN_TRY(settings);
+  WIDEN_ASSIGN(Recipe settings, settings_of(arguments));
   // They are for COPY INTO, and one file may serve all commands.
-  std::erase_if(*settings, [](const Setting& setting) { return setting.name.starts_with(credential_prefix); });
-  const Result<std::vector<std::string>> warnings = set_options(options, *settings, options_in(groups));
-  WIDEN_TRY(warnings);
+  std::erase_if(settings, [](const Setting& setting) { return setting.name.starts_with(credential_prefix); });
+  WIDEN_ASSIGN(const std::vector<std::string> warnings, set_options(options, settings, options_in(groups)));
   // `sniff=true` stands for --sniff, as in a recipe.
   options.apply(arguments.sniffs || options.sniff ? Preset::sniff
                 : arguments.automatic             ? Preset::automatic
                                                   : Preset::none);
-  for (const std::string& warning : *warnings) report.add_warning(warning);
+  for (const std::string& warning : warnings) report.add_warning(warning);
   return plain_request(arguments, std::move(options), report);
 }
 

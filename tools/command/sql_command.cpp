@@ -19,21 +19,18 @@ Result<std::string> script_of(const Arguments& arguments) {
 Status run_sql(const Arguments& arguments, Report& report) {
   report.bar.stop();
   WIDEN_TRY(check_row_format(arguments.to));
-  const Result<std::string> script = script_of(arguments);
-  WIDEN_TRY(script);
-  Result<ReadRequest> read = plain_request(arguments, {}, report);
-  WIDEN_TRY(read);
+  WIDEN_ASSIGN(const std::string script, script_of(arguments));
+  WIDEN_ASSIGN(ReadRequest read, plain_request(arguments, {}, report));
   SqlRequest request;
-  request.read = *std::move(read);
+  request.read = std::move(read);
   request.on_batch = [&](const LoadedBatch& batch) { report.add_batch(batch); };
   request.on_warning = [&](const std::string& warning) { report.add_warning(warning); };
   request.warehouse = arguments.warehouse;
   SqlSession session(std::move(request));
-  const Result<Recipe> settings = settings_of(arguments);
-  WIDEN_TRY(settings);
-  for (const Setting& setting : *settings) WIDEN_TRY(session.set(setting.name, setting.value));
+  WIDEN_ASSIGN(const Recipe settings, settings_of(arguments));
+  for (const Setting& setting : settings) WIDEN_TRY(session.set(setting.name, setting.value));
 
-  Status status = session.run(*script, [&](const Rows& rows, bool is_last) {
+  Status status = session.run(script, [&](const Rows& rows, bool is_last) {
     // A stream of Arrow or a Parquet file has room for one result.
     return is_last || arguments.to == "jsonl" || arguments.to == "table"
                ? print_rows(rows, arguments)

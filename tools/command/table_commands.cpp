@@ -11,25 +11,22 @@ namespace {
 
 Result<DeltaTable> open_table(const Arguments& arguments, Report& report, const Options& defaults = {},
                               std::initializer_list<std::string_view> groups = {"Stores"}) {
-  const Result<ReadRequest> request = make_request(arguments, defaults, groups, report);
-  WIDEN_TRY(request);
-  Result<DeltaTable> table = DeltaTable::open(arguments.table, request->options, request->libraries);
-  if (table) table->on_notice = request->on_notice;
+  WIDEN_ASSIGN(const ReadRequest request, make_request(arguments, defaults, groups, report));
+  Result<DeltaTable> table = DeltaTable::open(arguments.table, request.options, request.libraries);
+  if (table) table->on_notice = request.on_notice;
   return table;
 }
 
 Result<std::vector<SchemaVersion>> stored_versions(const Arguments& arguments, const ReadRequest& request) {
   const SchemaStore store(arguments.table, request.options, request.libraries);
-  const Result<std::optional<SchemaVersion>> latest = store.latest();
-  WIDEN_TRY(latest);
-  if (!*latest)
+  WIDEN_ASSIGN(const std::optional<SchemaVersion> latest, store.latest());
+  if (!latest)
     return Error{ErrorKind::bad_input, errors::path_not_found, "No schema is stored here",
                  "Give a Delta table, or the folder that a read had as its schemaLocation", arguments.table};
   std::vector<SchemaVersion> versions;
-  for (std::uint64_t number = arguments.history ? 0 : (*latest)->number; number <= (*latest)->number; ++number) {
-    Result<SchemaVersion> version = store.load(number);
-    WIDEN_TRY(version);
-    versions.push_back(*std::move(version));
+  for (std::uint64_t number = arguments.history ? 0 : latest->number; number <= latest->number; ++number) {
+    WIDEN_ASSIGN(SchemaVersion version, store.load(number));
+    versions.push_back(std::move(version));
   }
   return versions;
 }
@@ -37,22 +34,18 @@ Result<std::vector<SchemaVersion>> stored_versions(const Arguments& arguments, c
 }  // namespace
 
 Status run_schema(const Arguments& arguments, Report& report) {
-  const Result<ReadRequest> request = make_request(arguments, {}, {"Stores"}, report);
-  WIDEN_TRY(request);
-  const Result<DeltaTable> table = DeltaTable::open(arguments.table, request->options, request->libraries);
-  WIDEN_TRY(table);
-  if (table->version() >= 0 && !arguments.history) return print_schema(table->schema(), arguments);
-  const Result<std::vector<SchemaVersion>> versions =
-      table->version() >= 0 ? table->schema_history() : stored_versions(arguments, *request);
-  WIDEN_TRY(versions);
-  for (const SchemaVersion& version : *versions) {
-    const Result<std::string> whole = schema_text(version.schema, arguments);
-    WIDEN_TRY(whole);
-    std::string text = *whole;
+  WIDEN_ASSIGN(const ReadRequest request, make_request(arguments, {}, {"Stores"}, report));
+  WIDEN_ASSIGN(const DeltaTable table, DeltaTable::open(arguments.table, request.options, request.libraries));
+  if (table.version() >= 0 && !arguments.history) return print_schema(table.schema(), arguments);
+  WIDEN_ASSIGN(const std::vector<SchemaVersion> versions,
+               table.version() >= 0 ? table.schema_history() : stored_versions(arguments, request));
+  for (const SchemaVersion& version : versions) {
+    WIDEN_ASSIGN(const std::string whole, schema_text(version.schema, arguments));
+    std::string text = whole;
     if (arguments.history && arguments.to == "table") {
-      text = "version " + std::to_string(version.number) + "\n" + (&version == &versions->front() ? text : "");
+      text = "version " + std::to_string(version.number) + "\n" + (&version == &versions.front() ? text : "");
       for (const std::string& change : version.changes) text += printable(change) + "\n";
-      if (&version != &versions->back()) text += "\n";
+      if (&version != &versions.back()) text += "\n";
     }
     WIDEN_TRY(print_json(text));
   }
@@ -62,22 +55,18 @@ Status run_schema(const Arguments& arguments, Report& report) {
 Status run_cat(const Arguments& arguments, Report& report) {
   report.bar.stop();
   WIDEN_TRY(check_row_format(arguments.to));
-  Result<DeltaTable> table = open_table(arguments, report);
-  WIDEN_TRY(table);
-  const Result<Rows> rows = table->scan();
-  WIDEN_TRY(rows);
-  return print_rows(*rows, arguments);
+  WIDEN_ASSIGN(DeltaTable table, open_table(arguments, report));
+  WIDEN_ASSIGN(const Rows rows, table.scan());
+  return print_rows(rows, arguments);
 }
 
 Status run_retype(const Arguments& arguments, Report& report) {
   report.bar.stop();
-  Result<DeltaTable> table = open_table(arguments, report, Options::automatic(), retype_options);
-  WIDEN_TRY(table);
-  const Result<RetypeOutcome> done = table->retype(arguments.ddl);
-  WIDEN_TRY(done);
-  for (const Change& change : done->changes) report.add_change(change);
-  const RetypeCounts& counts = done->counts;
-  report.say(counted(done->files, "file") + " rewritten; " + counted(counts.taken_back, "value") + " taken back, " +
+  WIDEN_ASSIGN(DeltaTable table, open_table(arguments, report, Options::automatic(), retype_options));
+  WIDEN_ASSIGN(const RetypeOutcome done, table.retype(arguments.ddl));
+  for (const Change& change : done.changes) report.add_change(change);
+  const RetypeCounts& counts = done.counts;
+  report.say(counted(done.files, "file") + " rewritten; " + counted(counts.taken_back, "value") + " taken back, " +
              std::to_string(counts.rescued) + " newly rescued, " + std::to_string(counts.left) + " still rescued" +
              (counts.null_markers == 0 ? "" : ", " + counted(counts.null_markers, "null marker")));
   return {};
@@ -85,11 +74,9 @@ Status run_retype(const Arguments& arguments, Report& report) {
 
 Status run_rewrite(const Arguments& arguments, Report& report) {
   report.bar.stop();
-  Result<DeltaTable> table = open_table(arguments, report);
-  WIDEN_TRY(table);
-  const Result<std::uint64_t> files = table->rewrite();
-  WIDEN_TRY(files);
-  report.say(counted(*files, "file") + " rewritten; the table does not have the typeWidening feature");
+  WIDEN_ASSIGN(DeltaTable table, open_table(arguments, report));
+  WIDEN_ASSIGN(const std::uint64_t files, table.rewrite());
+  report.say(counted(files, "file") + " rewritten; the table does not have the typeWidening feature");
   return {};
 }
 

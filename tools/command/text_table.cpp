@@ -57,11 +57,9 @@ class TablePrinter {
     for (std::size_t row = 0; row < batch.rows(); ++row) {
       Line& line = page_.emplace_back();
       for (std::size_t i = 0; i < wanted_.size(); ++i) {
-        const Result<ColumnView> column = batch.column(i);
-        WIDEN_TRY(column);
-        const Result<std::optional<std::string>> text = column->text(row);
-        WIDEN_TRY(text);
-        line.push_back(*text ? std::optional(printable(**text)) : std::nullopt);
+        WIDEN_ASSIGN(const ColumnView column, batch.column(i));
+        WIDEN_ASSIGN(const std::optional<std::string> text, column.text(row));
+        line.push_back(text ? std::optional(printable(*text)) : std::nullopt);
         wanted_[i] = std::max(wanted_[i], width_of(line.back().value_or(null_text)));
       }
       if (page_.size() == rows_per_page) WIDEN_TRY(flush());

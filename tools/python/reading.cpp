@@ -20,9 +20,8 @@ SharedRows cast_stream(Call& call, const nb::capsule& stream, const Settings& se
                      options = request.options]() -> Result<std::optional<RecordBatch>> {
     Result<std::optional<RecordBatch>> batch = rows.next();
     if (!batch || !*batch) return batch;
-    Result<RecordBatch> fitted = cast(**std::move(batch), schema, options);
-    WIDEN_TRY(fitted);
-    return std::optional(*std::move(fitted));
+    WIDEN_ASSIGN(RecordBatch fitted, cast(**std::move(batch), schema, options));
+    return std::optional(std::move(fitted));
   };
   return RepeatableRead::once(row_schema(*request.schema, request.options), Pass::over(next));
 }

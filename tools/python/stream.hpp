@@ -77,9 +77,8 @@ class RepeatableRead : public std::enable_shared_from_this<RepeatableRead> {
     request.progress = nullptr;
     const auto later = [request, task = ReadTask{first.sources(), first.format()},
                         settled = first.settled()]() -> Result<Pass> {
-      Result<Reader> reader = open_task(request, task, settled);
-      WIDEN_TRY(reader);
-      return Pass::over(*std::move(reader));
+      WIDEN_ASSIGN(Reader reader, open_task(request, task, settled));
+      return Pass::over(std::move(reader));
     };
     const Schema columns = first.schema();
     return std::make_shared<RepeatableRead>(columns, Pass::over(std::move(first)), later);
@@ -124,9 +123,8 @@ class RepeatableRead : public std::enable_shared_from_this<RepeatableRead> {
   Result<std::optional<RecordBatch>> next(std::optional<Pass>& pass) {
     if (!pass) pass = std::exchange(unused_, std::nullopt);
     if (!pass) {
-      Result<Pass> opened = again();
-      WIDEN_TRY(opened);
-      pass = *std::move(opened);
+      WIDEN_ASSIGN(Pass opened, again());
+      pass = std::move(opened);
     }
     Result<std::optional<RecordBatch>> batch = pass->next();
     summary_ = pass->summary();

@@ -74,9 +74,8 @@ SharedRows scan_table(Call& call, const std::string& location, std::optional<std
   };
   const Rows first = must(open());
   return std::make_shared<RepeatableRead>(first.schema, Pass::over(first.next), [open]() -> Result<Pass> {
-    const Result<Rows> rows = open();
-    WIDEN_TRY(rows);
-    return Pass::over(rows->next);
+    WIDEN_ASSIGN(const Rows rows, open());
+    return Pass::over(rows.next);
   });
 }
 

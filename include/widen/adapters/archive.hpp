@@ -27,14 +27,13 @@ class Unpacker {
     packed_ = std::move(packed);
     WIDEN_TRY(support(compression));
     WIDEN_TRY(check(archive_read_open(archive_.get(), this, nullptr, supply, nullptr)));
-    const Result<bool> has_file = find_file();
-    WIDEN_TRY(has_file);
-    if (!*has_file && compression == Compression::zip) return cannot_unpack("the archive holds no file");
+    WIDEN_ASSIGN(const bool has_file, find_file());
+    if (!has_file && compression == Compression::zip) return cannot_unpack("the archive holds no file");
     // Bytes that no filter knows would pass as they are.
     if (compression != Compression::zip && archive_filter_count(archive_.get()) < 2)
       return cannot_unpack(
           ("it is not " + std::string(compression_names[static_cast<std::size_t>(compression)])).c_str());
-    has_ended_ = !*has_file;
+    has_ended_ = !has_file;
     is_zip_ = compression == Compression::zip;
     return has_ended_ ? check_all_used() : Status();
   }
@@ -48,9 +47,8 @@ class Unpacker {
     if (size != 0) return static_cast<std::size_t>(size);
     has_ended_ = true;
     const std::string first = name_;
-    const Result<bool> has_another = find_file();
-    WIDEN_TRY(has_another);
-    if (!*has_another) {
+    WIDEN_ASSIGN(const bool has_another, find_file());
+    if (!has_another) {
       WIDEN_TRY(check_all_used());
       return 0;
     }
@@ -142,10 +140,9 @@ inline void add_archive(Libraries& libraries) {
     return ByteStream([unpacker](std::span<char> space) { return unpacker->read(space); });
   };
   calls_of(libraries).zipped_name = [](const std::string& path) -> Result<std::string> {
-    const Result<Descriptor> file = Descriptor::open(path);
-    WIDEN_TRY(file);
+    WIDEN_ASSIGN(const Descriptor file, Descriptor::open(path));
     Unpacker unpacker;
-    WIDEN_TRY(unpacker.open([&](std::span<char> space) { return file->read(space); }, Compression::zip));
+    WIDEN_TRY(unpacker.open([&](std::span<char> space) { return file.read(space); }, Compression::zip));
     return unpacker.name();
   };
 }

@@ -33,9 +33,8 @@ class AvroFile {
     simdjson::dom::element json;
     if (parser.parse(container_->entries["avro.schema"]).get(json) != simdjson::SUCCESS)
       return corrupt_file("its schema is not JSON");
-    Result<AvroType> avro_type = AvroTypeReader().read(json, "");
-    WIDEN_TRY(avro_type);
-    avro_type_ = *std::move(avro_type);
+    WIDEN_ASSIGN(AvroType avro_type, AvroTypeReader().read(json, ""));
+    avro_type_ = std::move(avro_type);
     WIDEN_TRY(codec_ = AvroCodec::named(container_->entries["avro.codec"]));
     calendar_ = LegacyCalendar::of(container_->entries);
     std::size_t maps = 0;
@@ -49,9 +48,8 @@ class AvroFile {
     constexpr std::size_t batch_bytes = std::size_t{2} << 20U;
     Array rows(TypeId::structure, carried_->fields);
     while (rows.bytes() < batch_bytes) {
-      const Result<bool> has_row = find_row();
-      WIDEN_TRY(has_row);
-      if (!*has_row) break;
+      WIDEN_ASSIGN(const bool has_row, find_row());
+      if (!has_row) break;
       if (avro_value_read(reader_.get(), &row_.value) != 0) return avro_failure();
       --block_.rows;
       WIDEN_TRY(append(avro_type_, row_.value, is_record_ ? rows : rows.children[0]));
@@ -67,12 +65,10 @@ class AvroFile {
     while (block_.rows == 0) {
       if (char byte = 0; avro_read(reader_.get(), &byte, 1) == 0)
         return corrupt_file("a block has more bytes than its rows take");
-      Result<std::optional<AvroBlock>> next = container_->next_block();
-      WIDEN_TRY(next);
-      if (!*next) return false;
-      Result<std::string> bytes = codec_->unpack(std::move((*next)->bytes));
-      WIDEN_TRY(bytes);
-      block_ = {(*next)->rows, *std::move(bytes)};
+      WIDEN_ASSIGN(std::optional<AvroBlock> next, container_->next_block());
+      if (!next) return false;
+      WIDEN_ASSIGN(std::string bytes, codec_->unpack(std::move(next->bytes)));
+      block_ = {next->rows, std::move(bytes)};
       avro_reader_memory_set_source(reader_.get(), block_.bytes.data(), std::ssize(block_.bytes));
     }
     return true;
@@ -219,9 +215,8 @@ class AvroFile {
 inline void add_avro(Libraries& libraries) {
   detail::calls_of(libraries).open_avro = [](const std::string& path) -> Result<Rows> {
     const auto file = std::make_shared<detail::AvroFile>();
-    Result<Schema> schema = file->open(path);
-    WIDEN_TRY(schema);
-    return Rows{*std::move(schema), [file] { return file->next(); }};
+    WIDEN_ASSIGN(Schema schema, file->open(path));
+    return Rows{std::move(schema), [file] { return file->next(); }};
   };
 }
 

@@ -32,15 +32,14 @@ class FileCheck {
   Status run(InputFile file) {
     if (file.is_stream) WIDEN_TRY(spool(file));
     name_ = file.source.name;
-    Result<Reader> reader = open_reader(request_, InputFiles{{file}, format_, {}});
-    WIDEN_TRY(reader);
+    WIDEN_ASSIGN(Reader reader, open_reader(request_, InputFiles{{file}, format_, {}}));
     std::uint64_t rows_before = 0;
-    WIDEN_TRY(for_each_batch([&] { return reader->next(); },
+    WIDEN_TRY(for_each_batch([&] { return reader.next(); },
                              [&](const RecordBatch& batch) {
                                find_nulls(batch, std::exchange(rows_before, rows_before + batch.rows()));
                                return Status();
                              }));
-    const Summary& summary = reader->summary();
+    const Summary& summary = reader.summary();
     outcome_.summary.merge(summary);
     for (const auto& [key, misfits] : summary.misfits) {
       const std::string count = std::to_string(misfits.count) + (misfits.count == 1 ? " value" : " values");
@@ -49,7 +48,7 @@ class FileCheck {
     }
     if (summary.malformed != 0)
       add({}, "malformed record", summary.first_malformed.line, ": " + summary.first_malformed.reason);
-    return compare_names(file, reader->recipe(), summary.rows);
+    return compare_names(file, reader.recipe(), summary.rows);
   }
 
  private:
@@ -98,12 +97,11 @@ class FileCheck {
     plain.options.schema_hints.clear();
     const bool has_names = format_ != FileFormat::csv || plain.options.header.value_or(true);
     if (!has_names || (rows == 0 && (format_ == FileFormat::json || format_ == FileFormat::xml))) return {};
-    const Result<Reader> own = open_reader(plain, InputFiles{{file}, format_, {}});
-    WIDEN_TRY(own);
+    WIDEN_ASSIGN(const Reader own, open_reader(plain, InputFiles{{file}, format_, {}}));
     const std::vector<Field> wanted = data_fields(*request_.schema, request_.options);
     const FieldIndex index(wanted, std::nullopt, plain.options);
     std::vector<bool> is_there(wanted.size());
-    for (const Field& field : own->settled().fields) {
+    for (const Field& field : own.settled().fields) {
       const std::size_t position = index.find(field.name, Role::partition).field;
       if (position != FieldIndex::none) is_there[position] = true;
       if (position == FieldIndex::none && !is_corrupt_record_column(field, plain.options))

@@ -37,12 +37,11 @@ class DeltaTable final : public TableSink {
  public:
   /// The table need not exist: the first append makes it. The options are those of the group Table, and of its store.
   static Result<DeltaTable> open(const std::string& location, Options options, const Libraries& libraries) {
-    const Result<std::shared_ptr<detail::Storage>> storage = detail::storage_for(location, options, libraries);
-    WIDEN_TRY(storage);
-    DeltaTable table(std::make_shared<detail::DeltaLog>(detail::canonical_location(location), *storage, libraries),
+    WIDEN_ASSIGN(const std::shared_ptr<detail::Storage> storage, detail::storage_for(location, options, libraries));
+    DeltaTable table(std::make_shared<detail::DeltaLog>(detail::canonical_location(location), storage, libraries),
                      std::move(options));
     if (const Status read = table.log_->refresh(); !read)
-      return detail::unless_being_dropped(**storage, table.log_->root, read.error());
+      return detail::unless_being_dropped(*storage, table.log_->root, read.error());
     return table;
   }
 
@@ -56,11 +55,10 @@ class DeltaTable final : public TableSink {
   Result<std::vector<SchemaVersion>> schema_history() const {
     std::vector<SchemaVersion> versions;
     for (std::int64_t number = version(); number >= 0; --number) {
-      const Result<std::optional<detail::Actions>> commit = log_->read_commit(number);
-      WIDEN_TRY(commit);
-      if (!*commit) break;
-      if (!(*commit)->metadata) continue;
-      const Schema& older = (*commit)->metadata->schema;
+      WIDEN_ASSIGN(const std::optional<detail::Actions> commit, log_->read_commit(number));
+      if (!commit) break;
+      if (!commit->metadata) continue;
+      const Schema& older = commit->metadata->schema;
       if (!versions.empty()) {
         for (const Change& change : diff(older, versions.front().schema))
           versions.front().changes.push_back(change.to_string());
@@ -83,9 +81,8 @@ class DeltaTable final : public TableSink {
   Result<Rows> scan(std::int64_t earlier_version) {
     WIDEN_TRY(log_->refresh());
     WIDEN_TRY(check_exists());
-    const Result<detail::Snapshot> old = log_->snapshot_at(earlier_version);
-    WIDEN_TRY(old);
-    return rows_at(*old);
+    WIDEN_ASSIGN(const detail::Snapshot old, log_->snapshot_at(earlier_version));
+    return rows_at(old);
   }
 
   /// The rows of DESCRIBE HISTORY: the last versions that are still in the log, the newest first.
@@ -109,16 +106,15 @@ class DeltaTable final : public TableSink {
         *this, batch.loader.empty() ? "WRITE" : "STREAMING UPDATE", [&](detail::Transaction& change) -> Status {
           if (!batch.loader.empty() && log_->snapshot().app_version(batch.loader) >= batch.number) return {};
           WIDEN_TRY(detail::notice_foreign_values(change));
-          const Result<Rows> rows = rows_for(change.metadata.schema);
-          WIDEN_TRY(rows);
-          if (rows->schema.fields.empty()) return {};
-          WIDEN_TRY(detail::in_file(log_->root, detail::admit(change, rows->schema, options_)));
+          WIDEN_ASSIGN(const Rows rows, rows_for(change.metadata.schema));
+          if (rows.schema.fields.empty()) return {};
+          WIDEN_TRY(detail::in_file(log_->root, detail::admit(change, rows.schema, options_)));
           if (!batch.loader.empty()) detail::record_batch(change, batch);
           change.info.parameters = batch.loader.empty() ? detail::Properties{{"mode", "Append"}}
                                                         : detail::Properties{{"outputMode", "Append"},
                                                                              {"queryId", batch.loader},
                                                                              {"epochId", std::to_string(batch.number)}};
-          return change.write(*rows);
+          return change.write(rows);
         });
   }
 
@@ -140,15 +136,14 @@ class DeltaTable final : public TableSink {
     return detail::transact(*this, "WRITE", [&](detail::Transaction& change) -> Status {
       change.info.parameters["mode"] = "Overwrite";
       WIDEN_TRY(change.remove_all());
-      const Result<Rows> rows =
-          rows_for(detail::table_options(options_).overwrite_schema ? Schema() : change.metadata.schema);
-      WIDEN_TRY(rows);
+      WIDEN_ASSIGN(const Rows rows,
+                   rows_for(detail::table_options(options_).overwrite_schema ? Schema() : change.metadata.schema));
       if (detail::table_options(options_).overwrite_schema)
         WIDEN_TRY(
-            detail::replace_schema(change, detail::adopted(rows->schema),
+            detail::replace_schema(change, detail::adopted(rows.schema),
                                    detail::table_options(options_).partition_by.value_or(std::vector<std::string>())));
-      WIDEN_TRY(detail::in_file(log_->root, detail::admit(change, rows->schema, options_)));
-      return change.write(*rows);
+      WIDEN_TRY(detail::in_file(log_->root, detail::admit(change, rows.schema, options_)));
+      return change.write(rows);
     });
   }
 

@@ -36,32 +36,28 @@ inline Result<Schema> stream_schema(const std::string& source, const ReadRequest
   WIDEN_TRY(detail::complete_request(request));
   Options& options = request.options;
   if (request.schema) return row_schema({detail::data_fields(*request.schema, options)}, options);
-  const Result<std::optional<SchemaVersion>> stored =
-      SchemaStore(detail::file_options(options).schema_location, options, request.libraries).latest();
-  WIDEN_TRY(stored);
-  if (*stored) {
-    WIDEN_TRY(apply_recipe(options, (*stored)->recipe));
-    const Result<Evolution> hinted = evolve((*stored)->schema, Profile(), options);
-    WIDEN_TRY(hinted);
-    return row_schema(hinted->schema, options);
+  WIDEN_ASSIGN(const std::optional<SchemaVersion> stored,
+               SchemaStore(detail::file_options(options).schema_location, options, request.libraries).latest());
+  if (stored) {
+    WIDEN_TRY(apply_recipe(options, stored->recipe));
+    WIDEN_ASSIGN(const Evolution hinted, evolve(stored->schema, Profile(), options));
+    return row_schema(hinted.schema, options);
   }
   detail::FileQuery query{{source}, false, true};
   query.left_out = {detail::file_options(options).schema_location};
-  Result<detail::InputFiles> sample = detail::FileSelection::select(query, options, request.libraries);
-  WIDEN_TRY(sample);
-  std::erase_if(sample->files, [&](const detail::InputFile& file) {
-    return detail::reason_to_wait(*file.origin, file.stored(), sample->format) != nullptr;
+  WIDEN_ASSIGN(detail::InputFiles sample, detail::FileSelection::select(query, options, request.libraries));
+  std::erase_if(sample.files, [&](const detail::InputFile& file) {
+    return detail::reason_to_wait(*file.origin, file.stored(), sample.format) != nullptr;
   });
-  sample->files.resize(detail::put_sample_first(sample->files, options));
+  sample.files.resize(detail::put_sample_first(sample.files, options));
   request.paths = {source};
   // A file that cannot be read is left to its batch, which reports it.
   const bool goes_on = detail::file_options(options).ignore_corrupt_files || detail::holds_bad_files(options);
   while (true) {
-    const Result<ReadPlan> plan = detail::TaskPlanner(request, cluster).plan(*sample);
+    const Result<ReadPlan> plan = detail::TaskPlanner(request, cluster).plan(sample);
     if (plan) return plan->rows;
     const auto is_at_fault = [&](const detail::InputFile& file) { return file.source.name == plan.error().file; };
-    if (!goes_on || plan.error().may_pass || sample->files.size() <= 1 ||
-        std::erase_if(sample->files, is_at_fault) == 0)
+    if (!goes_on || plan.error().may_pass || sample.files.size() <= 1 || std::erase_if(sample.files, is_at_fault) == 0)
       return plan.error();
   }
 }
@@ -77,23 +73,18 @@ class FileStream {
     std::vector<std::string> own_folders{detail::canonical_location(checkpoint)};
     if (!detail::file_options(read.options).schema_location.empty())
       own_folders.push_back(detail::canonical_location(detail::file_options(read.options).schema_location));
-    const auto files = detail::open_folder(source, read.options, read.libraries, own_folders, true);
-    WIDEN_TRY(files);
-    Result<detail::FileFilter> filter = detail::check_load(read, **files);
-    WIDEN_TRY(filter);
-    const Result<std::shared_ptr<detail::MessageQueue>> queue = detail::open_queue(source, read);
-    WIDEN_TRY(queue);
-    const Result<std::shared_ptr<FileState>> state = lock_checkpoint(checkpoint, read);
-    WIDEN_TRY(state);
-    Result<LoaderPosition> position = (*state)->progress();
-    WIDEN_TRY(position);
-    if (!position->id.empty() && position->id != engine_id)
+    WIDEN_ASSIGN(const auto files, detail::open_folder(source, read.options, read.libraries, own_folders, true));
+    WIDEN_ASSIGN(detail::FileFilter filter, detail::check_load(read, *files));
+    WIDEN_ASSIGN(const std::shared_ptr<detail::MessageQueue> queue, detail::open_queue(source, read));
+    WIDEN_ASSIGN(const std::shared_ptr<FileState> state, lock_checkpoint(checkpoint, read));
+    WIDEN_ASSIGN(LoaderPosition position, state->progress());
+    if (!position.id.empty() && position.id != engine_id)
       return detail::in_file(checkpoint, Status(mismatch("The checkpoint is that of a loader"))).error();
-    position->id = engine_id;
-    FileStream stream({{*files, *state, nullptr}, std::move(request), *std::move(position)}, *std::move(filter),
+    position.id = engine_id;
+    FileStream stream({{files, state, nullptr}, std::move(request), std::move(position)}, std::move(filter),
                       std::move(cluster), std::move(rows));
     stream.load_.own_folders = std::move(own_folders);
-    stream.arrivals_.follow(*files, *queue);
+    stream.arrivals_.follow(files, queue);
     return stream;
   }
 
@@ -107,12 +98,11 @@ class FileStream {
     WIDEN_TRY(confirm());
     const bool is_start = !std::exchange(has_looked_, true);
     if (is_start || !is_bounded_) WIDEN_TRY(arrivals_.find(load_, is_start, false, [] { return Status(); }));
-    Result<std::vector<FileRecord>> records =
-        takes_all ? load_.state->oldest(Ingestion::pending, UINT64_MAX) : detail::next_pending(load_);
-    WIDEN_TRY(records);
-    if (records->empty()) return done;
+    WIDEN_ASSIGN(std::vector<FileRecord> records,
+                 takes_all ? load_.state->oldest(Ingestion::pending, UINT64_MAX) : detail::next_pending(load_));
+    if (records.empty()) return done;
     ++load_.position.committed;
-    WIDEN_TRY(*(plan_ = offer(*std::move(records))));
+    WIDEN_TRY(*(plan_ = offer(std::move(records))));
     return last();
   }
 
@@ -143,11 +133,10 @@ class FileStream {
   std::int64_t last() const { return load_.position.committed; }
 
   Status confirm() {
-    Result<std::vector<FileRecord>> open = load_.state->oldest(Ingestion::processing, UINT64_MAX);
-    WIDEN_TRY(open);
-    if (!open->empty()) {
-      load_.position.digest = detail::digest_of(*open);
-      WIDEN_TRY(detail::BatchFiles(load_, *std::move(open)).mark_ingested());
+    WIDEN_ASSIGN(std::vector<FileRecord> open, load_.state->oldest(Ingestion::processing, UINT64_MAX));
+    if (!open.empty()) {
+      load_.position.digest = detail::digest_of(open);
+      WIDEN_TRY(detail::BatchFiles(load_, std::move(open)).mark_ingested());
       cleaner_.note_commit(load_);
     }
     return cleaner_.run(load_);
@@ -193,10 +182,9 @@ class FileStream {
     const bool tries =
         detail::file_options(load_.options()).ignore_corrupt_files || detail::holds_bad_files(load_.options());
     for (std::size_t i = 0; tries && detail::is_typed(inputs.format) && i < inputs.files.size(); ++i) {
-      const Result<std::optional<Error>> fault =
-          detail::find_corruption(load_.request.read, inputs.files[i], inputs.format);
-      WIDEN_TRY(fault);
-      if (*fault) return **fault;
+      WIDEN_ASSIGN(const std::optional<Error> fault,
+                   detail::find_corruption(load_.request.read, inputs.files[i], inputs.format));
+      if (fault) return *fault;
     }
     Result<ReadPlan> plan = detail::TaskPlanner(load_.request.read, cluster_).plan(inputs, tries);
     if (plan && to_ddl(plan->rows) != to_ddl(rows_)) {

@@ -37,11 +37,10 @@ struct InspectedLoads {
 
 /// What `widen state` looks at: the checkpoint of a table or, as cloud_files_state also takes, the checkpoint itself.
 inline Result<InspectedLoads> inspect_loads(const std::string& place, const ReadRequest& request) {
-  const Result<std::string> location = checkpoint_location(place, request.options);
-  WIDEN_TRY(location);
-  std::string folder = detail::loader_options(request.options).checkpoint_location.empty() ? place : *location;
+  WIDEN_ASSIGN(const std::string location, checkpoint_location(place, request.options));
+  std::string folder = detail::loader_options(request.options).checkpoint_location.empty() ? place : location;
   Result<std::shared_ptr<FileState>> state = inspect_checkpoint(folder, request);
-  if (!state && folder != *location) state = inspect_checkpoint(folder = *location, request);
+  if (!state && folder != location) state = inspect_checkpoint(folder = location, request);
   WIDEN_TRY(state);
   return InspectedLoads{folder, *state};
 }
@@ -73,46 +72,40 @@ class Loader {
     if (source.empty() || table.empty() || detail::canonical_location(source) == detail::canonical_location(table))
       return detail::usage_error(errors::invalid_option_value, "The source and the table need a path each",
                                  "Give the table a folder of its own");
-    const Result<std::string> checkpoint = checkpoint_location(table, options);
-    WIDEN_TRY(checkpoint);
+    WIDEN_ASSIGN(const std::string checkpoint, checkpoint_location(table, options));
     if (detail::file_options(options).schema_location.empty()) {
       adapter_options(options).files.schema_location =
           detail::keeps_schema_in_table(table, options) ? detail::own_schema_location(detail::without_last_slash(table))
-                                                        : *checkpoint + "/schema";
+                                                        : checkpoint + "/schema";
     }
-    std::vector<std::string> own_folders{table, *checkpoint, detail::file_options(options).schema_location};
+    std::vector<std::string> own_folders{table, checkpoint, detail::file_options(options).schema_location};
     std::transform(own_folders.begin(), own_folders.end(), own_folders.begin(), detail::canonical_location);
-    const auto files = detail::open_folder(source, options, libraries, own_folders, true);
-    WIDEN_TRY(files);
+    WIDEN_ASSIGN(const auto files, detail::open_folder(source, options, libraries, own_folders, true));
     // Whatever can be refused is, before the first folder is made.
-    Result<detail::FileFilter> filter = detail::check_load(request.read, **files);
-    WIDEN_TRY(filter);
+    WIDEN_ASSIGN(detail::FileFilter filter, detail::check_load(request.read, *files));
     WIDEN_TRY(libraries.require(Library::arrow));
     WIDEN_TRY(detail::check_location(table));
-    const Result<std::shared_ptr<detail::MessageQueue>> queue = detail::open_queue(source, request.read);
-    WIDEN_TRY(queue);
+    WIDEN_ASSIGN(const std::shared_ptr<detail::MessageQueue> queue, detail::open_queue(source, request.read));
     // A table in a store is read only once, and so under the lock, when nobody else can add to this loader's batches.
     Result<std::shared_ptr<FileState>> state =
-        detail::is_in_store(table) ? lock_checkpoint(*checkpoint, request.read) : std::shared_ptr<FileState>();
+        detail::is_in_store(table) ? lock_checkpoint(checkpoint, request.read) : std::shared_ptr<FileState>();
     WIDEN_TRY(state);
-    Result<DeltaTable> delta = DeltaTable::open(table, options, libraries);
-    WIDEN_TRY(delta);
-    WIDEN_TRY(delta->check_writable());
-    delta->on_notice = request.read.on_notice;
-    detail::log_of(*delta).has_one_loader = *state != nullptr;
-    if (!*state) WIDEN_TRY(state = lock_checkpoint(*checkpoint, request.read));
-    Loader loader({*files, *state, sink_for(*std::move(delta))}, std::move(request), *std::move(filter));
+    WIDEN_ASSIGN(DeltaTable delta, DeltaTable::open(table, options, libraries));
+    WIDEN_TRY(delta.check_writable());
+    delta.on_notice = request.read.on_notice;
+    detail::log_of(delta).has_one_loader = *state != nullptr;
+    if (!*state) WIDEN_TRY(state = lock_checkpoint(checkpoint, request.read));
+    Loader loader({files, *state, sink_for(std::move(delta))}, std::move(request), std::move(filter));
     loader.load_.own_folders = std::move(own_folders);
-    loader.load_.places = detail::places_of((*files)->root(), table, *checkpoint);
-    loader.arrivals_.follow(*files, *queue);
+    loader.load_.places = detail::places_of(files->root(), table, checkpoint);
+    loader.arrivals_.follow(files, queue);
     return loader;
   }
 
   /// With parts of your own. Without a schemaLocation each batch starts from the sink's columns.
   static Result<Loader> open(LoaderParts parts, LoadRequest request) {
-    Result<detail::FileFilter> filter = detail::check_load(request.read, *parts.source);
-    WIDEN_TRY(filter);
-    return Loader(std::move(parts), std::move(request), *std::move(filter));
+    WIDEN_ASSIGN(detail::FileFilter filter, detail::check_load(request.read, *parts.source));
+    return Loader(std::move(parts), std::move(request), std::move(filter));
   }
 
   /// Loads what is there. After an error, the next call goes on where this one stopped. If files are held, it
@@ -159,9 +152,8 @@ class Loader {
   }
 
   Status start() {
-    const Result<std::string> warning = preset_warning(load_.options(), load_.request.read.libraries);
-    WIDEN_TRY(warning);
-    if (!warning->empty()) load_.warn(*warning);
+    WIDEN_ASSIGN(const std::string warning, preset_warning(load_.options(), load_.request.read.libraries));
+    if (!warning.empty()) load_.warn(warning);
     return detail::unless_taken_over(load_, detail::recover(load_));
   }
 
@@ -173,9 +165,8 @@ class Loader {
   Status load_pending() {
     while (true) {
       WIDEN_TRY(detail::check_stop(load_.request.read.stop));
-      const Result<bool> has_loaded = detail::load_next_batch(load_);
-      WIDEN_TRY(has_loaded);
-      if (!*has_loaded) return cleaner_.run(load_);
+      WIDEN_ASSIGN(const bool has_loaded, detail::load_next_batch(load_));
+      if (!has_loaded) return cleaner_.run(load_);
       cleaner_.note_commit(load_);
     }
   }

@@ -102,9 +102,8 @@ class Reader {
 
     Result<std::optional<RecordBatch>> convert_next() {
       if (typed) return typed->next();
-      Result<std::optional<detail::ConvertPass::Output>> output = scan->next();
-      WIDEN_TRY(output);
-      return *output ? std::optional(std::move((*output)->batch)) : std::nullopt;
+      WIDEN_ASSIGN(std::optional<detail::ConvertPass::Output> output, scan->next());
+      return output ? std::optional(std::move(output->batch)) : std::nullopt;
     }
 
     detail::FileSet set;
@@ -129,9 +128,8 @@ inline Result<Reader> detail::open_reader(ReadRequest request, std::optional<Inp
   FileSet& set = reader.state_->set;
   WIDEN_TRY(set.open(std::move(files)));
 
-  Result<Schema> schema = settled == nullptr ? settle_schema(set, table) : resume_schema(set, *settled);
-  WIDEN_TRY(schema);
-  reader.state_->start(*std::move(schema));
+  WIDEN_ASSIGN(Schema schema, settled == nullptr ? settle_schema(set, table) : resume_schema(set, *settled));
+  reader.state_->start(std::move(schema));
   return reader;
 }
 

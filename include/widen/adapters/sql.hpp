@@ -39,16 +39,15 @@ class SqlSession {
 
   /// Runs the statements in order, up to the first that fails, which changes nothing. After a syntax error none runs.
   Status run(std::string_view script, const RowHandler& on_rows = {}) {
-    const Result<std::vector<detail::Statement>> statements = detail::parse_sql(script);
-    WIDEN_TRY(statements);
-    for (const detail::Statement& statement : *statements) {
+    WIDEN_ASSIGN(const std::vector<detail::Statement> statements, detail::parse_sql(script));
+    for (const detail::Statement& statement : statements) {
       for (const std::string& warning : statement.warnings) {
         if (told_.insert(warning).second) context_.warn(warning);
       }
       const detail::Answer answer =
           std::visit([&](const auto& body) { return execute(body, statement.relations); }, statement.body);
       WIDEN_TRY(answer);
-      if (*answer && on_rows) WIDEN_TRY(on_rows(**answer, &statement == &statements->back()));
+      if (*answer && on_rows) WIDEN_TRY(on_rows(**answer, &statement == &statements.back()));
     }
     return {};
   }
@@ -66,9 +65,8 @@ class SqlSession {
   }
 
   Answer execute(const detail::SelectStatement& select, const Relations& relations) const {
-    Result<Rows> rows = run_query(context_, select.query, relations);
-    WIDEN_TRY(rows);
-    return std::optional(*std::move(rows));
+    WIDEN_ASSIGN(Rows rows, run_query(context_, select.query, relations));
+    return std::optional(std::move(rows));
   }
   Answer execute(const detail::SetStatement& setting, const Relations& /*none*/) {
     return detail::answer_of(set(setting.key, setting.value));

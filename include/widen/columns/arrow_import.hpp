@@ -334,15 +334,13 @@ inline Result<RecordBatch> import_rows(const ArrowLayout& layout, const ArrowArr
 }  // namespace detail
 
 WIDEN_API Result<Schema> import_schema(const ArrowSchema* schema) {
-  Result<detail::ArrowLayout> layout = detail::layout_of_rows(*schema);
-  WIDEN_TRY(layout);
-  return Schema{std::move(layout->type.fields)};
+  WIDEN_ASSIGN(detail::ArrowLayout layout, detail::layout_of_rows(*schema));
+  return Schema{std::move(layout.type.fields)};
 }
 
 WIDEN_API Result<RecordBatch> import_columns(const ArrowSchema* schema, const ArrowArray* columns) {
-  const Result<detail::ArrowLayout> layout = detail::layout_of_rows(*schema);
-  WIDEN_TRY(layout);
-  return detail::import_rows(*layout, *columns);
+  WIDEN_ASSIGN(const detail::ArrowLayout layout, detail::layout_of_rows(*schema));
+  return detail::import_rows(layout, *columns);
 }
 
 WIDEN_API Result<Rows> import_stream(ArrowArrayStream* stream) {
@@ -363,9 +361,8 @@ WIDEN_API Result<Rows> import_stream(ArrowArrayStream* stream) {
                 detail::Released<ArrowArray> columns;
                 if (owned->value.get_next(&owned->value, &columns.value) != 0) return failure();
                 if (columns.value.release == nullptr) return std::optional<RecordBatch>();
-                Result<RecordBatch> batch = detail::import_rows(layout, columns.value);
-                WIDEN_TRY(batch);
-                return std::optional(*std::move(batch));
+                WIDEN_ASSIGN(RecordBatch batch, detail::import_rows(layout, columns.value));
+                return std::optional(std::move(batch));
               }};
 }
 

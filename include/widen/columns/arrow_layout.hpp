@@ -148,10 +148,9 @@ inline Result<ArrowLayout> layout_of(const ArrowSchema& schema, std::size_t dept
   for (const ArrowSchema* child : schema.dictionary != nullptr
                                       ? std::span(&schema.dictionary, 1)
                                       : std::span(schema.children, static_cast<std::size_t>(schema.n_children))) {
-    Result<ArrowLayout> part = layout_of(*child, depth + 1);
-    WIDEN_TRY(part);
-    nested.type.fields.push_back({spell_out(child->name == nullptr ? "" : child->name, false), part->type});
-    nested.parts.push_back(*std::move(part));
+    WIDEN_ASSIGN(ArrowLayout part, layout_of(*child, depth + 1));
+    nested.type.fields.push_back({spell_out(child->name == nullptr ? "" : child->name, false), part.type});
+    nested.parts.push_back(std::move(part));
   }
   if (format == "+s") return nested;
   const auto around = [&](Form form, Type type, std::size_t width, bool is_signed = true) {

@@ -48,10 +48,9 @@ WIDEN_API Rows rows_of(RecordBatch batch);
 template <class Consume>
 Status for_each_batch(const BatchSource& next, Consume consume) {
   while (true) {
-    Result<std::optional<RecordBatch>> batch = next();
-    WIDEN_TRY(batch);
-    if (!*batch) return {};
-    WIDEN_TRY(consume(**batch));
+    WIDEN_ASSIGN(std::optional<RecordBatch> batch, next());
+    if (!batch) return {};
+    WIDEN_TRY(consume(*batch));
   }
 }
 

@@ -66,10 +66,9 @@ class Recast {
   static Result<Array> unprinted(const Array& texts, const Type& former) {
     Field field{"v", former};
     declare(field);
-    const Result<Array> values = read_texts(texts, field, std::nullopt, for_retype(Options::automatic()));
-    WIDEN_TRY(values);
-    const JsonPrinter printer(former, *values);
-    return only_rows(*values, [&](std::size_t row) { return printer.text(row) == texts.text(row); });
+    WIDEN_ASSIGN(const Array values, read_texts(texts, field, std::nullopt, for_retype(Options::automatic())));
+    const JsonPrinter printer(former, values);
+    return only_rows(values, [&](std::size_t row) { return printer.text(row) == texts.text(row); });
   }
 
   /// `name` is the dotted name of the struct, and none for the row.
@@ -90,9 +89,8 @@ class Recast {
           take_out(from[i], in.children[i], successor ? &to[position] : nullptr);
           continue;
         }
-        Result<Array> column = recast_field(from[i], std::move(in.children[i]), to[position], name);
-        WIDEN_TRY(column);
-        out.children[position] = *std::move(column);
+        WIDEN_ASSIGN(Array column, recast_field(from[i], std::move(in.children[i]), to[position], name));
+        out.children[position] = std::move(column);
         is_filled[position] = true;
       }
     }
@@ -160,16 +158,15 @@ class Recast {
   /// The texts that widen has printed go on as the values that they were. Only the others are read by the options.
   Result<Array> recast_printed(const Field& former, const Array& texts, const Field& to,
                                const std::optional<std::string>& parent) {
-    Result<Array> values = unprinted(texts, former.type);
-    WIDEN_TRY(values);
-    take_out({former.name, string}, only_rows(texts, [&](std::size_t row) { return !values->validity[row]; }), &to);
-    if (origin_ == TextOrigin::unknown) WIDEN_TRY(check_one_reading(texts, *values, to, parent));
+    WIDEN_ASSIGN(Array values, unprinted(texts, former.type));
+    take_out({former.name, string}, only_rows(texts, [&](std::size_t row) { return !values.validity[row]; }), &to);
+    if (origin_ == TextOrigin::unknown) WIDEN_TRY(check_one_reading(texts, values, to, parent));
     if (are_of_one_kind(former.type, to.type))
-      return recast(former, *std::move(values), to, dotted(parent, to.name, options_));
+      return recast(former, std::move(values), to, dotted(parent, to.name, options_));
     // One that does not fit is rescued as a value too, so that it is not misread when it is taken back.
-    const JsonPrinter printer(former.type, *values);
+    const JsonPrinter printer(former.type, values);
     for (std::size_t row = 0; row < texts.size(); ++row) {
-      if (values->validity[row])
+      if (values.validity[row])
         unread.push_back({row, path_, printer.json(row), false, &to, json_string(texts.text(row))});
     }
     return Array(to.type);
@@ -178,14 +175,12 @@ class Recast {
   Status check_one_reading(const Array& texts, const Array& printed, const Field& to,
                            const std::optional<std::string>& parent) const {
     const Array doubtful = only_rows(texts, [&](std::size_t row) { return printed.validity[row]; });
-    const Result<Array> as_input = read_texts(doubtful, to, parent, options_);
-    WIDEN_TRY(as_input);
-    const Result<Array> as_printed = read_texts(doubtful, to, parent, for_retype(Options::automatic()));
-    WIDEN_TRY(as_printed);
-    const JsonPrinter input_printer(to.type, *as_input);
-    const JsonPrinter own_printer(to.type, *as_printed);
+    WIDEN_ASSIGN(const Array as_input, read_texts(doubtful, to, parent, options_));
+    WIDEN_ASSIGN(const Array as_printed, read_texts(doubtful, to, parent, for_retype(Options::automatic())));
+    const JsonPrinter input_printer(to.type, as_input);
+    const JsonPrinter own_printer(to.type, as_printed);
     for (std::size_t row = 0; row < texts.size(); ++row) {
-      if (!as_input->validity[row] || (as_printed->validity[row] && input_printer.json(row) == own_printer.json(row)))
+      if (!as_input.validity[row] || (as_printed.validity[row] && input_printer.json(row) == own_printer.json(row)))
         continue;
       return input_error(errors::ambiguous_text,
                          printable(path_text(path_)) + " has " + cited(texts.text(row)) + ", which is " +
@@ -227,16 +222,15 @@ class Recast {
     const Field item{"", Type::structure(to.type.fields)};
     Recast inner(options_, counts_);
     inner.origin_ = origin_;
-    Result<Array> parts = inner.run(type.fields, std::move(items), item.type.fields, name);
-    WIDEN_TRY(parts);
+    WIDEN_ASSIGN(Array parts, inner.run(type.fields, std::move(items), item.type.fields, name));
 
     const RetypeContext unlimited;
-    Placement placement(item, name, *parts, options_, unlimited);
+    Placement placement(item, name, parts, options_, unlimited);
     WIDEN_TRY(placement.offer(std::move(inner.unread)));
     placement.finish();
     counts_.merge(placement.counts);
 
-    std::vector<bool> is_misfit(parts->size());
+    std::vector<bool> is_misfit(parts.size());
     for (const LooseValue& value : inner.misfits) is_misfit[value.row] = true;
     for (const LooseValue& value : placement.left) is_misfit[value.row] = true;
     const bool is_map = to.type.id() == TypeId::map;
@@ -245,16 +239,16 @@ class Recast {
     for (std::size_t row = 0; row < lists.size(); ++row) {
       const std::size_t first = lists.offset(row);
       const std::size_t end = lists.offset(row + 1);
-      bool fits = !is_map || !has_equal_keys(parts->children[0], first, end);
+      bool fits = !is_map || !has_equal_keys(parts.children[0], first, end);
       for (std::size_t i = first; i < end; ++i)
-        fits = fits && !is_misfit[i] && (!is_map || parts->children[0].validity[i]);
+        fits = fits && !is_misfit[i] && (!is_map || parts.children[0].validity[i]);
       if (!lists.validity[row] || !fits) {
         if (lists.validity[row]) misfits.push_back({row, path_, printer.json(row)});
         out.append_nulls(1);
         continue;
       }
       for (std::size_t i = 0; i < out.children.size(); ++i)
-        out.children[i].append_rows(parts->children[i], first, end - first);
+        out.children[i].append_rows(parts.children[i], first, end - first);
       out.end_list();
     }
     return out;

@@ -78,9 +78,8 @@ inline Result<bool> has_taken_lookalike(const Field& column, const Array& texts,
   if (!former || column.type != string) return false;
   Array taken(string);
   for (const std::size_t row : rows) taken.append_rows(texts, row, 1);
-  const Result<Array> values = Recast::unprinted(taken, *former);
-  WIDEN_TRY(values);
-  return values->validity.count_zeros() != values->size();
+  WIDEN_ASSIGN(const Array values, Recast::unprinted(taken, *former));
+  return values.validity.count_zeros() != values.size();
 }
 
 WIDEN_API std::vector<bool> read_again(const Schema& before, const Schema& after, const Options& options) {
@@ -98,13 +97,12 @@ WIDEN_API std::vector<bool> read_again(const Schema& before, const Schema& after
 }  // namespace detail
 
 WIDEN_API Result<Schema> retyped_schema(const Schema& schema, std::string_view ddl, const Options& options) {
-  const Result<std::vector<detail::Hint>> hints = detail::parse_hints(ddl);
-  WIDEN_TRY(hints);
+  WIDEN_ASSIGN(const std::vector<detail::Hint> hints, detail::parse_hints(ddl));
   const std::string rescue = detail::retype_rescue_column(options);
   Schema out = schema;
   std::erase_if(out.fields, [&](const Field& field) { return field.name == rescue; });
   detail::rename_fields(out.fields, std::nullopt, options);
-  for (detail::Hint hint : *hints) {
+  for (detail::Hint hint : hints) {
     const Field* const old = detail::find_path(out.fields, hint.path);
     const bool has_singles = old != nullptr && old->type.id() != TypeId::array && !detail::is_undecided(*old);
     detail::apply_hints(out, {hint});
@@ -174,9 +172,8 @@ WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const O
   RetypeCounts counts;
   detail::Recast recast(lossless, counts);
   recast.origin_of = context.origin_of;
-  Result<detail::Array> out = recast.run(from, std::move(in), data.type.fields, std::nullopt);
-  WIDEN_TRY(out);
-  detail::Placement placement(data, std::nullopt, *out, lossless, context);
+  WIDEN_ASSIGN(detail::Array out, recast.run(from, std::move(in), data.type.fields, std::nullopt));
+  detail::Placement placement(data, std::nullopt, out, lossless, context);
   placement.fields_before = &from;
   WIDEN_TRY(placement.offer(std::move(recast.unread)));
   WIDEN_TRY(placement.offer(std::move(rescued)));
@@ -184,9 +181,8 @@ WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const O
   counts.merge(placement.counts);
   for (const auto& [column, taken] : placement.taken_back) {
     const auto position = static_cast<std::size_t>(column - data.type.fields.data());
-    const Result<bool> is_mixed = detail::has_taken_lookalike(*column, out->children[position], taken);
-    WIDEN_TRY(is_mixed);
-    if (*is_mixed) counts.of_mixed_origin.insert(column->name);
+    WIDEN_ASSIGN(const bool is_mixed, detail::has_taken_lookalike(*column, out.children[position], taken));
+    if (is_mixed) counts.of_mixed_origin.insert(column->name);
   }
 
   std::vector<detail::LooseValue> left = std::move(recast.misfits);
@@ -197,14 +193,13 @@ WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const O
   counts.rescued = left.size() - counts.left;
   counts.fields = std::move(recast.reread);
   detail::count_newly_rescued(left, counts.fields);
-  Result<detail::Array> texts = detail::RescuedDataWriter(lossless, context.file, data.type.fields)
-                                    .write(old_rescued, std::move(left), placement.rescued);
-  WIDEN_TRY(texts);
-  out->children.insert(out->children.begin() + rescue_at, *std::move(texts));
-  if (out->overflows_offsets())
+  WIDEN_ASSIGN(detail::Array texts, detail::RescuedDataWriter(lossless, context.file, data.type.fields)
+                                        .write(old_rescued, std::move(left), placement.rescued));
+  out.children.insert(out.children.begin() + rescue_at, std::move(texts));
+  if (out.overflows_offsets())
     return detail::input_error(errors::batch_too_large, "A column holds more than the 2 GiB that Arrow allows",
                                "Give smaller batches");
-  Retyped done{{std::make_shared<const Schema>(std::move(all)), {}, {}, *std::move(out)}, counts};
+  Retyped done{{std::make_shared<const Schema>(std::move(all)), {}, {}, std::move(out)}, counts};
   done.rows.summary.rows = done.rows.rows();
   return done;
 }

@@ -41,18 +41,16 @@ class CsvHead {
       const auto read_sample = [&](bool finds_top) {
         return SeparatorFinder(options_, batch, window.text.substr(0, size), whole, finds_top).find(separator_);
       };
-      const Result<CsvReading> reading = read_sample(finds_lines_above(options_));
-      WIDEN_TRY(reading);
+      WIDEN_ASSIGN(const CsvReading reading, read_sample(finds_lines_above(options_)));
       const bool can_grow = window.text.size() > size || (!window.last && !window.full);
-      if (!whole && can_grow && reading->records.size() < (size < large_sample ? 4 : 1)) continue;
-      if (reading->width() == 0) return whole ? window.text.size() : 0;
-      if (may_have_lines_above(*reading, window.text)) {
+      if (!whole && can_grow && reading.records.size() < (size < large_sample ? 4 : 1)) continue;
+      if (reading.width() == 0) return whole ? window.text.size() : 0;
+      if (may_have_lines_above(reading, window.text)) {
         const Result<CsvReading> other = read_sample(true);
-        if (other && other->width() != 0 &&
-            other->records[other->header].begin > reading->records[reading->header].begin)
+        if (other && other->width() != 0 && other->records[other->header].begin > reading.records[reading.header].begin)
           BatchInternals::clues(batch).add(Sign::lines_above);
       }
-      return take_header(batch, *reading, layout.emplace());
+      return take_header(batch, reading, layout.emplace());
     }
   }
 

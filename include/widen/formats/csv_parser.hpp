@@ -25,10 +25,9 @@ class CsvParser {
 
   Result<Parsed> parse(Batch& batch) {
     if (!layout_) {
-      const Result<std::size_t> used = head_.read(batch, layout_);
-      WIDEN_TRY(used);
+      WIDEN_ASSIGN(const std::size_t used, head_.read(batch, layout_));
       if (layout_) list_columns(batch);
-      if (!layout_ || *used != 0) return Parsed{*used};
+      if (!layout_ || used != 0) return Parsed{used};
     }
     list_columns(batch);
     if (layout_->rows_to_skip != 0) return skip_rows(batch);

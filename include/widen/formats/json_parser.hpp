@@ -330,9 +330,8 @@ class JsonParser {
       WIDEN_TRY(take_header(batch, begin, end));
       if (options_.header.value_or(true)) return {};
     }
-    Result<std::string> reason = on_demand_.read(batch, begin, end, is_array ? &columns_ : nullptr);
-    WIDEN_TRY(reason);
-    return reason->empty() ? Status() : batch.add_malformed(begin, end, *std::move(reason));
+    WIDEN_ASSIGN(std::string reason, on_demand_.read(batch, begin, end, is_array ? &columns_ : nullptr));
+    return reason.empty() ? Status() : batch.add_malformed(begin, end, std::move(reason));
   }
 
   const Options& options_;

@@ -118,20 +118,18 @@ WIDEN_API Error stop_for(const std::vector<Change>& changes, ErrorKind kind) {
 
 WIDEN_API Result<Evolution> evolve(const Schema& schema, const Profile& profile, const Options& options) {
   if (schema.fields.empty()) {
-    Result<Inference> first = infer(profile, options);
-    WIDEN_TRY(first);
-    return Evolution{first->schema, diff(schema, first->schema), std::move(first->warnings)};
+    WIDEN_ASSIGN(Inference first, infer(profile, options));
+    return Evolution{first.schema, diff(schema, first.schema), std::move(first.warnings)};
   }
   WIDEN_TRY(detail::check_options(options));
-  const Result<std::vector<detail::Hint>> hints = detail::parse_hints(options.schema_hints);
-  WIDEN_TRY(hints);
+  WIDEN_ASSIGN(const std::vector<detail::Hint> hints, detail::parse_hints(options.schema_hints));
   Evolution step{schema, {}, {}};
-  step.warnings = detail::apply_hints(step.schema, *hints);
-  if (!hints->empty()) step.changes = diff(schema, step.schema);
+  step.warnings = detail::apply_hints(step.schema, hints);
+  if (!hints.empty()) step.changes = diff(schema, step.schema);
   if (!detail::needs_profile_pass(options)) return step;
 
   std::vector<Change> caused;
-  detail::Evolver evolver(options, *hints, caused);
+  detail::Evolver evolver(options, hints, caused);
   evolver.evolve_fields(step.schema.fields, detail::data_of(profile).root, false);
   WIDEN_TRY(detail::check_width(step.schema, evolver.overflowed(), options));
   for (std::string& note : evolver.notes()) step.warnings.push_back(std::move(note));

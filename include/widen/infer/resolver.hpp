@@ -188,9 +188,8 @@ inline Status check_width(const Schema& schema, bool overflowed, const Options& 
 inline Result<Inference> infer_with(const Profile& profile, const Options& options,
                                     decltype(Resolver::on_path) on_path) {
   WIDEN_TRY(check_options(options));
-  const Result<std::vector<Hint>> hints = parse_hints(options.schema_hints);
-  WIDEN_TRY(hints);
-  Resolver resolver(options, *hints);
+  WIDEN_ASSIGN(const std::vector<Hint> hints, parse_hints(options.schema_hints));
+  Resolver resolver(options, hints);
   resolver.on_path = std::move(on_path);
   Inference result;
   Path path;
@@ -199,7 +198,7 @@ inline Result<Inference> infer_with(const Profile& profile, const Options& optio
   if (profile.malformed() != 0 && options.mode == ParseMode::permissive) {
     result.schema.fields.push_back({options.corrupt_record_column, string});
   }
-  result.warnings = apply_hints(result.schema, *hints);
+  result.warnings = apply_hints(result.schema, hints);
   for (std::string& note : resolver.notes()) result.warnings.push_back(std::move(note));
   WIDEN_TRY(check_width(result.schema, resolver.overflowed || root.collapsed, options));
   return result;

@@ -105,9 +105,8 @@ WIDEN_API Status AnyTokenizer::step() {
 
   WIDEN_ASSERT(begin_ >= detail::padding && begin_ + valid + detail::padding <= buffer_.capacity());
   const char after = std::exchange(text[valid], '\0');
-  const Result<Parsed> parsed = parse(batch_);
-  WIDEN_TRY(parsed);
-  WIDEN_ASSERT(parsed->used <= valid);
+  WIDEN_ASSIGN(const Parsed parsed, parse(batch_));
+  WIDEN_ASSERT(parsed.used <= valid);
   WIDEN_TRY(consume(batch_));
   text[valid] = after;
 
@@ -116,12 +115,12 @@ WIDEN_API Status AnyTokenizer::step() {
   const std::size_t roomy_window =
       std::min(std::max(8 * block, block / 64 * detail::BatchInternals::width(batch_)), Window::usual_limit);
   detail::BatchInternals::clear(batch_);
-  stopped_ = parsed->stopped;
-  ended_ = window.last && parsed->used == valid;
-  if (parsed->used == 0 && !stopped_ && !ended_) return double_window(broken);
-  position_ = window.position_at(parsed->used);
-  begin_ += parsed->used;
-  checked_ -= parsed->used;
+  stopped_ = parsed.stopped;
+  ended_ = window.last && parsed.used == valid;
+  if (parsed.used == 0 && !stopped_ && !ended_) return double_window(broken);
+  position_ = window.position_at(parsed.used);
+  begin_ += parsed.used;
+  checked_ -= parsed.used;
   // Kernels want a hundred cells or so per column, which wide records reach only in a larger window.
   const bool has_room = usual_window_ < block && 2 * rows < options_.tuning.most_rows;
   if ((rows < 128 || has_room) && 2 * usual_window_ <= roomy_window) usual_window_ *= 2;

@@ -32,15 +32,13 @@ inline Status place_column(std::vector<Field>& fields, Field field, const Column
 /// Takes a column out, and lets `put_back` have it with the fields that are left and its place among them.
 template <class PutBack>
 Result<WritePlan> lift_column(Schema schema, Path path, PutBack put_back) {
-  const Result<std::vector<Field>*> siblings = siblings_of(schema, path);
-  WIDEN_TRY(siblings);
-  const Result<Field*> column = column_at(schema, path);
-  WIDEN_TRY(column);
-  std::vector<Field>& fields = **siblings;
-  const std::ptrdiff_t index = *column - fields.data();
+  WIDEN_ASSIGN(std::vector<Field>* const siblings, siblings_of(schema, path));
+  WIDEN_ASSIGN(Field* const column, column_at(schema, path));
+  std::vector<Field>& fields = *siblings;
+  const std::ptrdiff_t index = column - fields.data();
   ColumnPosition place{index == 0};
-  if (index != 0) place.after = (*column - 1)->name;
-  Field field = std::move(**column);
+  if (index != 0) place.after = (column - 1)->name;
+  Field field = std::move(*column);
   fields.erase(fields.begin() + index);
   WIDEN_TRY(put_back(fields, std::move(field), place));
   return WritePlan{std::move(schema), {}};
@@ -50,22 +48,20 @@ Result<WritePlan> lift_column(Schema schema, Path path, PutBack put_back) {
 
 WIDEN_API Result<WritePlan> plan_add_column(Schema table, const Path& path, Field column,
                                             const ColumnPosition& position) {
-  const Result<std::vector<Field>*> siblings = detail::siblings_of(table, path);
-  WIDEN_TRY(siblings);
+  WIDEN_ASSIGN(std::vector<Field>* const siblings, detail::siblings_of(table, path));
   if (!column.nullable) {
     return detail::input_error(errors::delta_not_null_column_not_found, "A new column cannot be NOT NULL",
                                "Add it, fill it, and then SET NOT NULL");
   }
   column.name = path.back();
   const Change change{ChangeKind::added, path, {}, column.type};
-  WIDEN_TRY(detail::place_column(**siblings, std::move(column), position));
+  WIDEN_TRY(detail::place_column(*siblings, std::move(column), position));
   return WritePlan{std::move(table), {change}};
 }
 
 WIDEN_API Result<WritePlan> plan_change_type(Schema table, Path path, const Type& type, WriteRules rules) {
-  const Result<Field*> found = detail::column_at(table, path);
-  WIDEN_TRY(found);
-  Field& column = **found;
+  WIDEN_ASSIGN(Field* const found, detail::column_at(table, path));
+  Field& column = *found;
   const Type before = column.metadata.erase(detail::undecided_key) != 0 ? Type() : column.type;
   if (to_ddl(before) == to_ddl(type)) return WritePlan{std::move(table), {}};
   const bool widens = !before.is_nested() && widens_to(before.scalar, type.scalar);

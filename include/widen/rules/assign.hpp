@@ -31,11 +31,10 @@ inline Result<Array> assign(const std::vector<Assignment>& assignments, RecordBa
       field = find_field(parts, path[depth]);
       place = &place->children[static_cast<std::size_t>(field - parts.data())];
     }
-    Result<Array> column =
-        caster.cast_or_fail(batch.schema->fields[assignment.source].type,
-                            std::move(batch.arrays.children[assignment.source]), *field, path, overflow);
-    WIDEN_TRY(column);
-    *place = *std::move(column);
+    WIDEN_ASSIGN(Array column,
+                 caster.cast_or_fail(batch.schema->fields[assignment.source].type,
+                                     std::move(batch.arrays.children[assignment.source]), *field, path, overflow));
+    *place = std::move(column);
   }
   return rows;
 }

@@ -25,9 +25,8 @@ class CheckParser {
  public:
   /// The condition for DuckDB. An error's message names what was refused, unless it is about an unknown column.
   static Result<std::string> translate(std::string_view text, const Schema& table) {
-    Result<std::vector<SqlToken>> tokens = SqlLexer(text).tokens();
-    WIDEN_TRY(tokens);
-    CheckParser parser(text, *std::move(tokens), table);
+    WIDEN_ASSIGN(std::vector<SqlToken> tokens, SqlLexer(text).tokens());
+    CheckParser parser(text, std::move(tokens), table);
     const Term condition = parser.expression();
     if (!parser.in_.at_end()) parser.refuse(cited(parser.in_.peek().value));
     if (!all_have_type({condition}, boolean)) parser.refuse("a result that is no BOOLEAN");

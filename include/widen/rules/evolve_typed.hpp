@@ -56,10 +56,9 @@ class TypedEvolver {
     WIDEN_TRY(step);
     step->changes.insert(step->changes.begin(), changes.begin(), changes.end());
     if (!is_first) return step;
-    const Result<std::vector<Hint>> hints = parse_hints(options_.schema_hints);
-    WIDEN_TRY(hints);
+    WIDEN_ASSIGN(const std::vector<Hint> hints, parse_hints(options_.schema_hints));
     step->changes.clear();
-    step->warnings = apply_hints(step->schema, *hints);
+    step->warnings = apply_hints(step->schema, hints);
     return step;
   }
 

@@ -66,22 +66,19 @@ class SchemaSearch {
       options_.tuning.clues = Clues::ignored;
       return input.all(options_, {ProfileDepth::types, hinted.fields.empty() ? nullptr : &hinted});
     }
-    Result<Sniffed> found = sniff_input(input, options_, known, ProfileDepth::advice);
-    WIDEN_TRY(found);
-    options_ = std::move(found->options);
-    for (Advice& one : found->advice) {
+    WIDEN_ASSIGN(Sniffed found, sniff_input(input, options_, known, ProfileDepth::advice));
+    options_ = std::move(found.options);
+    for (Advice& one : found.advice) {
       if (std::find(advice_.begin(), advice_.end(), one) == advice_.end()) advice_.push_back(std::move(one));
     }
-    return std::move(found->profile);
+    return std::move(found.profile);
   }
 
   Result<Evolution> infer_from(const InputEvidence& input) {
     if (input.own_types) return input.own_types({}, options_);
-    const Result<Profile> seen = profile(input, {}, {});
-    WIDEN_TRY(seen);
-    Result<Inference> inferred = infer(*seen, options_);
-    WIDEN_TRY(inferred);
-    return Evolution{std::move(inferred->schema), {}, std::move(inferred->warnings)};
+    WIDEN_ASSIGN(const Profile seen, profile(input, {}, {}));
+    WIDEN_ASSIGN(Inference inferred, infer(seen, options_));
+    return Evolution{std::move(inferred.schema), {}, std::move(inferred.warnings)};
   }
 
   Result<Evolution> evolve_over(const Schema& schema, const InputEvidence& input) {
@@ -90,9 +87,8 @@ class SchemaSearch {
     // Under FAILFAST the pass also makes sure that no row goes out before the failure.
     if (!hinted || !(needs_profile_pass(options_) || options_.mode == ParseMode::fail_fast || options_.sniff))
       return hinted;
-    const Result<Profile> seen = profile(input, schema, hinted->schema);
-    WIDEN_TRY(seen);
-    return evolve(schema, *seen, options_);
+    WIDEN_ASSIGN(const Profile seen, profile(input, schema, hinted->schema));
+    return evolve(schema, seen, options_);
   }
 
   /// A first schema has the table's types, and wider ones only where a value needs them.
@@ -102,11 +98,10 @@ class SchemaSearch {
       const auto mode =
           std::exchange(options_.schema_evolution_mode, EvolutionMode::add_new_columns_with_type_widening);
       const auto prefers_decimal = std::exchange(options_.prefers_decimal, std::nullopt);
-      Result<Evolution> widened = evolve_over(taken, evidence_.whole);
-      WIDEN_TRY(widened);
+      WIDEN_ASSIGN(Evolution widened, evolve_over(taken, evidence_.whole));
       options_.schema_evolution_mode = mode;
       options_.prefers_decimal = prefers_decimal;
-      taken = std::move(widened->schema);
+      taken = std::move(widened.schema);
     }
     inferred.schema = std::move(taken);
     return inferred;

@@ -112,19 +112,18 @@ inline FunctionValues values_as_json(const Type& type, const Array& values) {
 }
 
 inline Result<FunctionValues> by_pattern(const SqlFunction& function, const Array& values) {
-  const Result<DateTimePattern> pattern = DateTimePattern::compile(function.pattern, true, true);
-  WIDEN_TRY(pattern);
+  WIDEN_ASSIGN(const DateTimePattern pattern, DateTimePattern::compile(function.pattern, true, true));
   Array out(function.result);
   for (std::size_t row = 0; row < values.size(); ++row) {
     std::string text;
     if (!values.validity[row]) {
       out.append_nulls(1);
     } else if (function.kind == SqlFunction::Is::date_format) {
-      if (!pattern->print(values.at<std::int64_t>(row), text))
+      if (!pattern.print(values.at<std::int64_t>(row), text))
         return input_error(errors::cast_invalid_input, "date_format takes only the years 1 to 9999",
                            "Leave such rows out with WHERE");
       out.append_text(text);
-    } else if (const DateTime time = pattern->read(values.text(row)); time.kind != Kind::text) {
+    } else if (const DateTime time = pattern.read(values.text(row)); time.kind != Kind::text) {
       out.append_value(time.utc_micros());
     } else {
       return input_error(errors::cannot_parse_timestamp,

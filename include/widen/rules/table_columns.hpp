@@ -69,9 +69,8 @@ inline Result<std::vector<Field>*> siblings_of(Schema& schema, const Path& path)
 inline Result<Field*> column_at(Schema& schema, Path& path) {
   Field* const field = path.empty() ? nullptr : find_path(schema.fields, path);
   if (field != nullptr) return field;
-  const Result<std::vector<Field>*> siblings = siblings_of(schema, path);
-  WIDEN_TRY(siblings);
-  return unresolved_column(errors::unresolved_column_with_suggestion, path, **siblings);
+  WIDEN_ASSIGN(std::vector<Field>* const siblings, siblings_of(schema, path));
+  return unresolved_column(errors::unresolved_column_with_suggestion, path, *siblings);
 }
 
 enum class Alignment : std::uint8_t {

@@ -61,11 +61,9 @@ WIDEN_API Result<std::vector<Explanation>> explain(const Profile& profile, const
     if (!options.infer_column_types) return;
     row.reason = detail::reason_for(node, type, options);
   };
-  const Result<Inference> inference = detail::infer_with(profile, options, note);
-  WIDEN_TRY(inference);
-  const Result<std::vector<Advice>> advice = advise(profile, options);
-  WIDEN_TRY(advice);
-  for (const Advice& one : *advice) {
+  WIDEN_ASSIGN(const Inference inference, detail::infer_with(profile, options, note));
+  WIDEN_ASSIGN(const std::vector<Advice> advice, advise(profile, options));
+  for (const Advice& one : advice) {
     std::string& text = found[detail::folded(one.path)].advice;
     text += (text.empty() ? "" : ". ") + detail::advice_text(one);
   }
@@ -74,7 +72,7 @@ WIDEN_API Result<std::vector<Explanation>> explain(const Profile& profile, const
   }
   std::vector<Explanation> rows;
   Path path;
-  detail::collect_explanations(inference->schema.fields, found, path, rows);
+  detail::collect_explanations(inference.schema.fields, found, path, rows);
   return rows;
 }
 

@@ -24,9 +24,8 @@ inline bool is_new_feed(const Schema& known) {
 
 inline Result<Schema> with_hints(const Schema& known, const Options& options) {
   if (known.fields.empty()) return known;
-  Result<Evolution> hinted = evolve(known, Profile(), options);
-  WIDEN_TRY(hinted);
-  return std::move(hinted->schema);
+  WIDEN_ASSIGN(Evolution hinted, evolve(known, Profile(), options));
+  return std::move(hinted.schema);
 }
 
 /// Runs the steps, takes what they prove, and profiles the input again, until they prove nothing more.
@@ -43,16 +42,14 @@ class Sniffer {
       options.row_path.set("", Origin::sniffed);  // Its documents are rows.
     WIDEN_TRY(profile_again());
     for (int round = 0;; ++round) {
-      Result<Findings> findings = run_steps(data(), options, known_, is_new_);
-      WIDEN_TRY(findings);
-      if (data().layout.has(Sign::unread) && !findings->to_try) {
+      WIDEN_ASSIGN(Findings findings, run_steps(data(), options, known_, is_new_));
+      if (data().layout.has(Sign::unread) && !findings.to_try) {
         WIDEN_TRY(read_as_it_is());
         continue;
       }
-      const Result<bool> has_changed = options.sniff && round < most_rounds ? take(*findings) : false;
-      WIDEN_TRY(has_changed);
-      if (*has_changed) continue;
-      for (Advice& left : findings->advice) {
+      WIDEN_ASSIGN(const bool has_changed, options.sniff&& round < most_rounds ? take(findings) : false);
+      if (has_changed) continue;
+      for (Advice& left : findings.advice) {
         const auto is_same = [&](const Advice& told) {
           return told.path == left.path && told.message == left.message && !told.is_taken;
         };
@@ -75,9 +72,8 @@ class Sniffer {
   }
 
   Status profile_again() {
-    Result<Profile> profile = profile_with(found_.options);
-    WIDEN_TRY(profile);
-    found_.profile = *std::move(profile);
+    WIDEN_ASSIGN(Profile profile, profile_with(found_.options));
+    found_.profile = std::move(profile);
     return {};
   }
 
@@ -150,19 +146,16 @@ class Sniffer {
 }  // namespace detail
 
 WIDEN_API Result<std::vector<Advice>> advise(const Profile& profile, const Options& options, const Schema& known) {
-  const Result<Schema> hinted = detail::with_hints(known, options);
-  WIDEN_TRY(hinted);
-  Result<detail::Findings> findings =
-      detail::run_steps(detail::data_of(profile), options, *hinted, detail::is_new_feed(known));
-  WIDEN_TRY(findings);
-  detail::put_misreadings_first(findings->advice);
-  return std::move(findings->advice);
+  WIDEN_ASSIGN(const Schema hinted, detail::with_hints(known, options));
+  WIDEN_ASSIGN(detail::Findings findings,
+               detail::run_steps(detail::data_of(profile), options, hinted, detail::is_new_feed(known)));
+  detail::put_misreadings_first(findings.advice);
+  return std::move(findings.advice);
 }
 
 WIDEN_API Result<Sniffed> sniff(const Survey& survey, Options options, const Schema& known, ProfileDepth depth) {
-  const Result<Schema> hinted = detail::with_hints(known, options);
-  WIDEN_TRY(hinted);
-  return detail::Sniffer(survey, std::move(options), *hinted, detail::is_new_feed(known),
+  WIDEN_ASSIGN(const Schema hinted, detail::with_hints(known, options));
+  return detail::Sniffer(survey, std::move(options), hinted, detail::is_new_feed(known),
                          depth == ProfileDepth::types ? ProfileDepth::advice : depth)
       .run();
 }

@@ -28,8 +28,7 @@ inline std::optional<Reading> reading_of_records(const ProfileData& data, const 
 /// ones. `known` has the hints already.
 inline Result<Findings> run_steps(const ProfileData& data, const Options& options, const Schema& known,
                                   bool is_new_feed) {
-  const Result<std::vector<Hint>> hints = parse_hints(options.schema_hints);
-  WIDEN_TRY(hints);
+  WIDEN_ASSIGN(const std::vector<Hint> hints, parse_hints(options.schema_hints));
   std::vector<Advice> advice;
 
   if (std::optional<Reading> records = reading_of_records(data, options, is_new_feed)) {
@@ -45,7 +44,7 @@ inline Result<Findings> run_steps(const ProfileData& data, const Options& option
     advice.push_back(*std::move(header));
   }
 
-  const SeenColumns columns(data.root, known, options, *hints);
+  const SeenColumns columns(data.root, known, options, hints);
   advise_values(columns.scalars, options, data.layout, advice);
 
   advise_renames(data.root, known, options, advice);

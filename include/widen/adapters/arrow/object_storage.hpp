@@ -59,11 +59,10 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
 
   /// For the files of a table, which never change.
   Result<LocalFile> fetch(const std::string& path) override {
-    Result<Draft> copy = temporary_draft();
-    WIDEN_TRY(copy);
-    WIDEN_TRY(download(path, [&](std::string_view bytes) { return copy->file.write(bytes); }));
-    WIDEN_TRY(copy->file.close());
-    return copy->name;
+    WIDEN_ASSIGN(Draft copy, temporary_draft());
+    WIDEN_TRY(download(path, [&](std::string_view bytes) { return copy.file.write(bytes); }));
+    WIDEN_TRY(copy.file.close());
+    return copy.name;
   }
 
   RangeReader ranges(const StoredFile& file) override {
@@ -84,11 +83,10 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
       if (is_fault(copied, StoreFault::condition_unmet) || is_fault(copied, StoreFault::no_object)) return false;
       WIDEN_TRY(outcome(copied, "move it", file.path));
     }
-    const Result<std::optional<StoredFile>> now = find(file.path);
-    WIDEN_TRY(now);
-    if (!*now) return true;
+    WIDEN_ASSIGN(const std::optional<StoredFile> now, find(file.path));
+    if (!now) return true;
     // Once the copy is made, an object that has taken the old one's place is the next delivery.
-    if (!is_same_version(**now, file)) return !to.empty();
+    if (!is_same_version(*now, file)) return !to.empty();
     arrow::Status erased = erase(file);
     if (is_fault(erased, StoreFault::not_implemented)) erased = erase({file.path});
     if (is_fault(erased, StoreFault::condition_unmet)) return !to.empty();
@@ -105,10 +103,9 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
     if (way == StoreClient::Creates::not_at_all)
       return not_atomic(folder, "Without the clouds' own libraries, which widen::add_cloud adds, a write to S3");
     const std::string path = folder + "/_probe";
-    const Result<Draft> probe = draft_of(path, "widen writes this twice, to see the store refuse it.\n");
-    WIDEN_TRY(probe);
+    WIDEN_ASSIGN(const Draft probe, draft_of(path, "widen writes this twice, to see the store refuse it.\n"));
     for (int attempt = 0; attempt < 2 && !has_refused_; ++attempt) {
-      const arrow::Status placed = put(*probe, path, true);
+      const arrow::Status placed = put(probe, path, true);
       if (is_fault(placed, StoreFault::not_implemented)) break;
       has_refused_ = is_fault(placed, StoreFault::condition_unmet);
       if (!has_refused_) WIDEN_TRY(outcome(placed, "write it", path));
@@ -171,11 +168,10 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
   Status download(const std::string& path, const std::function<Status(std::string_view)>& sink) {
     std::string space(std::size_t{1} << 20U, '\0');
     for (std::uint64_t offset = 0;; space.resize(std::size_t{16} << 20U)) {
-      const Result<std::size_t> size = read_range({path}, offset, space);
-      WIDEN_TRY(size);
-      WIDEN_TRY(sink({space.data(), *size}));
-      if (*size < space.size()) return {};
-      offset += *size;
+      WIDEN_ASSIGN(const std::size_t size, read_range({path}, offset, space));
+      WIDEN_TRY(sink({space.data(), size}));
+      if (size < space.size()) return {};
+      offset += size;
     }
   }
 
@@ -184,12 +180,10 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
   Status read_unchanged(const StoredFile& file, FirstLook& first, std::uint64_t offset, std::span<char> space) {
     if (file.tag.empty() && space.size() < file.size) std::call_once(first.once, [&] { first.file = find(file.path); });
     WIDEN_TRY(first.file);
-    const Result<std::size_t> size = read_range(file, offset, space);
-    WIDEN_TRY(size);
-    const Result<std::optional<StoredFile>> now = find(file.path);
-    WIDEN_TRY(now);
-    const bool is_same = *size == space.size() && *now && is_same_version(**now, file) &&
-                         is_same_version(**now, first.file->value_or(file));
+    WIDEN_ASSIGN(const std::size_t size, read_range(file, offset, space));
+    WIDEN_ASSIGN(const std::optional<StoredFile> now, find(file.path));
+    const bool is_same =
+        size == space.size() && now && is_same_version(*now, file) && is_same_version(*now, first.file->value_or(file));
     return is_same ? Status() : changed_while_read(file.path);
   }
 
@@ -207,10 +201,9 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
   Result<bool> place(const Draft& draft, const std::string& path, bool replaces) override {
     WIDEN_TRY(draft.file.sync());  // A file system may report a failed write only now.
     const bool is_conditional = !replaces && client()->creates == StoreClient::Creates::by_condition;
-    const Result<std::optional<StoredFile>> there =
-        replaces || is_conditional ? std::optional<StoredFile>() : find(path);
-    WIDEN_TRY(there);
-    if (*there) return false;
+    WIDEN_ASSIGN(const std::optional<StoredFile> there,
+                 replaces || is_conditional ? std::optional<StoredFile>() : find(path));
+    if (there) return false;
     const arrow::Status placed = put(draft, path, is_conditional);
     if (is_conditional && is_fault(placed, StoreFault::condition_unmet)) return false;
     WIDEN_TRY(outcome(placed, "write it", path));

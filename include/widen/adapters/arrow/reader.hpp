@@ -221,13 +221,12 @@ inline Result<std::optional<RecordBatch>> next_batch(const ColumnarFile& file, c
     return true;
   }));
   if (columns.value.release == nullptr) return std::optional<RecordBatch>();
-  Result<RecordBatch> batch = import_columns(&schema, &columns.value);
-  WIDEN_TRY(batch);
-  Schema named = *batch->schema;
+  WIDEN_ASSIGN(RecordBatch batch, import_columns(&schema, &columns.value));
+  Schema named = *batch.schema;
   restore_names(named.fields, file.batches->schema()->fields());
-  batch->schema = std::make_shared<const Schema>(std::move(named));
-  WIDEN_TRY(file.calendar.rebase(batch->arrays, file.instants));
-  return std::optional(*std::move(batch));
+  batch.schema = std::make_shared<const Schema>(std::move(named));
+  WIDEN_TRY(file.calendar.rebase(batch.arrays, file.instants));
+  return std::optional(std::move(batch));
 }
 
 /// The filter is for Parquet.
@@ -250,10 +249,9 @@ inline Result<Rows> open_columnar(const std::string& path, FileFormat format, co
   }));
   std::size_t leaf = 0;
   mark_times(exported->value, *file, leaf);
-  Result<Schema> schema = import_schema(&exported->value);
-  WIDEN_TRY(schema);
-  restore_names(schema->fields, file->batches->schema()->fields());
-  return Rows{*std::move(schema), [file = *file, exported] { return next_batch(file, exported->value); }};
+  WIDEN_ASSIGN(Schema schema, import_schema(&exported->value));
+  restore_names(schema.fields, file->batches->schema()->fields());
+  return Rows{std::move(schema), [file = *file, exported] { return next_batch(file, exported->value); }};
 }
 
 }}}  // namespace widen

@@ -73,14 +73,13 @@ class AnyS3Client : public StoreClient {
  public:
   template <class Client>
   static Result<std::shared_ptr<StoreClient>> connect(const Options& options) {
-    const Result<arrow::fs::S3Options> settings = s3_settings(options);
-    WIDEN_TRY(settings);
-    const arrow::Result<std::shared_ptr<Client>> client = Client::make(*settings);
+    WIDEN_ASSIGN(const arrow::fs::S3Options settings, s3_settings(options));
+    const arrow::Result<std::shared_ptr<Client>> client = Client::make(settings);
     WIDEN_TRY(s3_wording(options).outcome(client.status(), "start S3", ""));
     AnyS3Client& made = **client;
     made.wording = s3_wording(options);
     if (store_options(options).s3_single_writer) made.creates = Creates::by_looking_first;
-    made.connect_to_ = [options, own = settings->region](const std::string& region) -> std::shared_ptr<StoreClient> {
+    made.connect_to_ = [options, own = settings.region](const std::string& region) -> std::shared_ptr<StoreClient> {
       if (region.empty() || region == own) return nullptr;
       Options moved = options;
       adapter_options(moved).store.s3_region = region;

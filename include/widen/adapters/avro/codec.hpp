@@ -71,13 +71,12 @@ class AvroCodec {
     std::string out;
     for (std::size_t made = 0; made <= largest_record;) {
       if (made == out.size()) out.resize(std::min<std::size_t>(2 * made + 4 * from.size() + 1, largest_record + 1));
-      const Result<Decoded> step = decoder_(from, std::span(out).subspan(made));
-      WIDEN_TRY(step);
-      from = from.subspan(step->used);
-      made += step->made;
+      WIDEN_ASSIGN(const Decoded step, decoder_(from, std::span(out).subspan(made)));
+      from = from.subspan(step.used);
+      made += step.made;
       // Python's writers leave a part of zlib's checksum, which has four bytes, behind the deflated ones.
-      if (step->is_whole && from.size() <= (name_ == "deflate" ? 4U : 0U)) return out.substr(0, made);
-      if (step->used + step->made == 0) return corrupt_file("a block is cut short");
+      if (step.is_whole && from.size() <= (name_ == "deflate" ? 4U : 0U)) return out.substr(0, made);
+      if (step.used + step.made == 0) return corrupt_file("a block is cut short");
     }
     return too_large();
   }

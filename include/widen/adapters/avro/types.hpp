@@ -116,10 +116,9 @@ class AvroTypeReader {
   }
 
   Result<AvroType> read_list(simdjson::dom::element json, bool is_map, const std::string& space) {
-    const Result<AvroType> item = read_part(json, is_map ? "values" : "items", space);
-    WIDEN_TRY(item);
+    WIDEN_ASSIGN(const AvroType item, read_part(json, is_map ? "values" : "items", space));
     const auto list_of = [is_map](const Type& type) { return is_map ? Type::map(string, type) : Type::array(type); };
-    return AvroType{list_of(item->type), list_of(item->carried), 0, {*item}};
+    return AvroType{list_of(item.type), list_of(item.carried), 0, {item}};
   }
 
   static void add_field(AvroType& record, const std::string& name, const AvroType& field) {
@@ -136,11 +135,11 @@ class AvroTypeReader {
     if (json["fields"].get(fields) != simdjson::SUCCESS) return corrupt_file("its schema has a record without fields");
     AvroType record{Type::structure({}), Type::structure({})};
     for (const simdjson::dom::element field : fields) {
-      Result<AvroType> part =
-          read_part(field, "type", name.find('.') == std::string::npos ? "" : name.substr(0, name.rfind('.')));
-      WIDEN_TRY(part);
-      add_field(record, text(field, "name"), *part);
-      record.parts.push_back(*std::move(part));
+      WIDEN_ASSIGN(
+          AvroType part,
+          read_part(field, "type", name.find('.') == std::string::npos ? "" : name.substr(0, name.rfind('.'))));
+      add_field(record, text(field, "name"), part);
+      record.parts.push_back(std::move(part));
     }
     entry.is_open = false;
     return record;
@@ -149,11 +148,10 @@ class AvroTypeReader {
   Result<AvroType> read_union(simdjson::dom::array branches, const std::string& space) {
     AvroType either{Type::structure({}), Type::structure({})};
     for (const simdjson::dom::element branch : branches) {
-      Result<AvroType> part = read(branch, space);
-      WIDEN_TRY(part);
+      WIDEN_ASSIGN(AvroType part, read(branch, space));
       either.members.push_back(either.type.fields.size());
-      if (part->type != void_type) add_field(either, "member" + std::to_string(either.members.back()), *part);
-      either.parts.push_back(*std::move(part));
+      if (part.type != void_type) add_field(either, "member" + std::to_string(either.members.back()), part);
+      either.parts.push_back(std::move(part));
     }
     const std::vector<Field>& members = either.type.fields;
     const auto are = [&](Scalar a, Scalar b) {

@@ -70,27 +70,26 @@ inline StoreWording azure_wording(const AzureAccount& account) { return {"azure"
 class AzureClient final : public StoreClient {
  public:
   static Result<std::shared_ptr<StoreClient>> connect(const StoreUrl& url, const Options& options) {
-    const Result<AzureAccount> account = azure_account(url, options);
-    WIDEN_TRY(account);
+    WIDEN_ASSIGN(const AzureAccount account, azure_account(url, options));
     // Arrow takes a host that begins with the account, or else puts the account behind it.
-    const StoreUrl endpoint(account->blob_endpoint);
-    const bool is_in_host = endpoint.key.empty() && endpoint.bucket.starts_with(account->name + ".");
-    const std::string_view scheme = scheme_of(account->blob_endpoint);
-    if ((scheme != "http://" && scheme != "https://") || (!endpoint.key.empty() && endpoint.key != account->name)) {
-      return invalid_value("azure.endpoint", cited(without_secrets(account->blob_endpoint, {})),
+    const StoreUrl endpoint(account.blob_endpoint);
+    const bool is_in_host = endpoint.key.empty() && endpoint.bucket.starts_with(account.name + ".");
+    const std::string_view scheme = scheme_of(account.blob_endpoint);
+    if ((scheme != "http://" && scheme != "https://") || (!endpoint.key.empty() && endpoint.key != account.name)) {
+      return invalid_value("azure.endpoint", cited(without_secrets(account.blob_endpoint, {})),
                            "a URL such as https://ACCOUNT.blob.core.windows.net or http://HOST:PORT/ACCOUNT");
     }
     arrow::fs::AzureOptions settings;
-    settings.account_name = account->name;
+    settings.account_name = account.name;
     settings.blob_storage_scheme = settings.dfs_storage_scheme = scheme == "http://" ? "http" : "https";
     settings.blob_storage_authority = settings.dfs_storage_authority =
-        endpoint.bucket.substr(is_in_host ? account->name.size() : 0);
+        endpoint.bucket.substr(is_in_host ? account.name.size() : 0);
     const auto client = std::make_shared<AzureClient>();
-    client->wording = azure_wording(*account);
+    client->wording = azure_wording(account);
     const auto start = [&] {
-      ARROW_RETURN_NOT_OK(!account->key.empty()     ? settings.ConfigureAccountKeyCredential(account->key)
-                          : !account->token.empty() ? settings.ConfigureSASCredential("?" + account->token)
-                                                    : settings.ConfigureDefaultCredential());
+      ARROW_RETURN_NOT_OK(!account.key.empty()     ? settings.ConfigureAccountKeyCredential(account.key)
+                          : !account.token.empty() ? settings.ConfigureSASCredential("?" + account.token)
+                                                   : settings.ConfigureDefaultCredential());
       return settings.MakeBlobServiceClient().Value(&client->service_);
     };
     WIDEN_TRY(client->wording.outcome(without_exceptions(start), "reach it", url.bucket_url));

@@ -27,10 +27,9 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 class AzureQueue final : public MessageQueue {
  public:
   static Result<std::shared_ptr<MessageQueue>> open(const StoreUrl& source, const Options& options) {
-    Result<AzureAccount> account = azure_account(source, options);
-    WIDEN_TRY(account);
+    WIDEN_ASSIGN(AzureAccount account, azure_account(source, options));
     return std::shared_ptr<MessageQueue>(
-        std::make_shared<AzureQueue>(*std::move(account), loader_options(options).queue_name));
+        std::make_shared<AzureQueue>(std::move(account), loader_options(options).queue_name));
   }
 
   AzureQueue(AzureAccount account, const std::string& name)

@@ -27,15 +27,14 @@ class SqsQueue final : public MessageQueue {
     WIDEN_TRY(check_endpoint("queueUrl", url));
     if (scheme_of(url) != "https://" && scheme_of(url) != "http://")
       return invalid_value("queueUrl", cited(url), "a URL such as https://sqs.REGION.amazonaws.com/ACCOUNT/NAME");
-    const Result<arrow::fs::S3Options> settings = s3_settings(options);
-    WIDEN_TRY(settings);
+    WIDEN_ASSIGN(const arrow::fs::S3Options settings, s3_settings(options));
     const StoreUrl parts(url);
     const std::vector<std::string> labels = split_text(parts.bucket, '.');
     const bool names_region = labels.size() >= 4 && labels[0] == "sqs" && labels[2] == "amazonaws";
-    auto configuration = aws_configuration<Aws::SQS::SQSClientConfiguration>(
-        names_region ? labels[1] : settings->region, parts.bucket_url);
+    auto configuration = aws_configuration<Aws::SQS::SQSClientConfiguration>(names_region ? labels[1] : settings.region,
+                                                                             parts.bucket_url);
     configuration.requestTimeoutMs = 10'000;
-    return std::shared_ptr<MessageQueue>(std::make_shared<SqsQueue>(url, options, *settings, configuration));
+    return std::shared_ptr<MessageQueue>(std::make_shared<SqsQueue>(url, options, settings, configuration));
   }
 
   SqsQueue(std::string url, const Options& options, const arrow::fs::S3Options& settings,

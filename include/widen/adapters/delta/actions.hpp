@@ -332,13 +332,12 @@ class ActionParser {
                           list<std::set<std::string>>(json["readerFeatures"]),
                           list<std::set<std::string>>(json["writerFeatures"])};
     } else if (name == "metaData") {
-      Result<Schema> schema =
-          parse_schema_json(text(json["schemaString"]).value_or(R"({"type":"struct","fields":[]})"));
-      WIDEN_TRY(schema);
+      WIDEN_ASSIGN(Schema schema,
+                   parse_schema_json(text(json["schemaString"]).value_or(R"({"type":"struct","fields":[]})")));
       actions.metadata = {text(json["id"]).value_or(""),
                           text(json["name"]),
                           text(json["description"]),
-                          *std::move(schema),
+                          std::move(schema),
                           list<std::vector<std::string>>(json["partitionColumns"]),
                           properties(json["configuration"]),
                           number("createdTime").value_or(0)};

@@ -56,8 +56,7 @@ inline Result<CheckQuery> check_query_of(const Metadata& metadata) {
 /// work.
 inline Status check_constraints(const Metadata& metadata, const BatchSource& next, const Libraries& libraries,
                                 const std::function<Status(RecordBatch&)>& consume = {}) {
-  const Result<CheckQuery> query = check_query_of(metadata);
-  WIDEN_TRY(query);
+  WIDEN_ASSIGN(const CheckQuery query, check_query_of(metadata));
   bool has_ended = false;
   const BatchSource checked = [&]() -> Result<std::optional<RecordBatch>> {
     Result<std::optional<RecordBatch>> batch = has_ended ? std::optional<RecordBatch>() : next();
@@ -67,26 +66,25 @@ inline Status check_constraints(const Metadata& metadata, const BatchSource& nex
     WIDEN_TRY(check_not_null(metadata.schema, rows));
     WIDEN_TRY(check_text_lengths(metadata.schema, rows));
     if (!consume) return batch;
-    RecordBatch for_query{(*batch)->schema, {}, {}, query->sql.empty() ? Array() : rows.copy()};
+    RecordBatch for_query{(*batch)->schema, {}, {}, query.sql.empty() ? Array() : rows.copy()};
     WIDEN_TRY(consume(**batch));
     return std::optional(std::move(for_query));
   };
-  if (query->sql.empty()) return drain(checked);
-  const Result<Rows> broken = run_query(libraries, query->sql, {{metadata.schema, [&] {
-                                                                   return Rows{metadata.schema, checked};
-                                                                 }}});
-  WIDEN_TRY(broken);
+  if (query.sql.empty()) return drain(checked);
+  WIDEN_ASSIGN(const Rows broken, run_query(libraries, query.sql, {{metadata.schema, [&] {
+                                                                      return Rows{metadata.schema, checked};
+                                                                    }}}));
   const auto refuse = [&](RecordBatch& batch) -> Status {
     constexpr std::size_t most_shown = 300;
     std::vector<Array>& columns = batch.arrays.children;
-    const std::string& constraint = query->described[static_cast<std::size_t>(columns[0].units(0))];
+    const std::string& constraint = query.described[static_cast<std::size_t>(columns[0].units(0))];
     columns.erase(columns.begin());
     const std::string row = JsonPrinter(Type::structure(metadata.schema.fields), batch.arrays).json(0);
     return input_error(errors::delta_violate_constraint_with_values,
                        "The constraint " + constraint + " fails for " + std::string(utf8_prefix(row, most_shown)),
                        "Mend the row, or drop the constraint");
   };
-  WIDEN_TRY(for_each_batch(broken->next, refuse));
+  WIDEN_TRY(for_each_batch(broken.next, refuse));
   return drain(checked);  // The engine reads no row for a condition that always holds.
 }
 

@@ -17,10 +17,9 @@ inline std::string drop_list_path(const std::string& root) { return root + "/_wi
 
 /// None if no DROP TABLE was left unfinished.
 inline Result<std::optional<std::vector<std::string>>> read_drop_list(Storage& storage, const std::string& root) {
-  const Result<std::optional<std::string>> text = storage.read(drop_list_path(root));
-  WIDEN_TRY(text);
-  if (!*text) return std::optional<std::vector<std::string>>();
-  std::vector<std::string> lines = split_text(**text, '\n');
+  WIDEN_ASSIGN(const std::optional<std::string> text, storage.read(drop_list_path(root)));
+  if (!text) return std::optional<std::vector<std::string>>();
+  std::vector<std::string> lines = split_text(*text, '\n');
   if (lines.empty() || lines[0] != "v1") {
     return input_error(errors::unsupported_format_version, "The list of an unfinished DROP TABLE has another format",
                        "Finish it with the release of widen that began it", drop_list_path(root));
@@ -45,24 +44,22 @@ inline Error unless_being_dropped(Storage& storage, const std::string& root, con
 
 /// Where there is no table, or only a part of its log. False if no DROP TABLE was left unfinished.
 inline Result<bool> finish_drop(Storage& storage, const std::string& root) {
-  Result<std::optional<std::vector<std::string>>> paths = read_drop_list(storage, root);
-  WIDEN_TRY(paths);
-  if (!*paths) return false;
-  (*paths)->push_back(drop_list_path(root));
-  WIDEN_TRY(remove_files(storage, root, **paths));
+  WIDEN_ASSIGN(std::optional<std::vector<std::string>> paths, read_drop_list(storage, root));
+  if (!paths) return false;
+  paths->push_back(drop_list_path(root));
+  WIDEN_TRY(remove_files(storage, root, *paths));
   return true;
 }
 
 /// The log goes first: on a file system in one step, and in a store from its oldest version on. So whatever is left of
 /// it is either the whole table or no table, and never passes for an earlier version.
 inline Status drop_table(const DeltaLog& log) {
-  const Result<std::vector<StoredFile>> files = files_inside(log);
-  WIDEN_TRY(files);
+  WIDEN_ASSIGN(const std::vector<StoredFile> files, files_inside(log));
   const std::string list = drop_list_path(log.root);
   const std::string old_log =
       is_in_store(log.root) ? log.folder() : log.root + "/" + std::string(draft_prefix) + random_uuid();
   std::vector<std::string> paths;
-  for (const StoredFile& file : *files) {
+  for (const StoredFile& file : files) {
     if (is_below(file.path, log.folder())) paths.push_back(old_log + file.path.substr(log.folder().size()));
     if (is_below(file.path, log.root + "/_widen") && file.path != list) paths.push_back(file.path);
   }
@@ -70,12 +67,11 @@ inline Status drop_table(const DeltaLog& log) {
   // A pointer to a checkpoint that is gone would keep a new table from its first commit.
   std::stable_partition(paths.begin(), paths.end(),
                         [](const std::string& path) { return path.ends_with("/_last_checkpoint"); });
-  const std::vector<std::string> data = unneeded_files(log, *files, INT64_MAX);
+  const std::vector<std::string> data = unneeded_files(log, files, INT64_MAX);
   paths.insert(paths.end(), data.begin(), data.end());
   // A table may have been made over the remains of another.
-  const Result<std::optional<std::vector<std::string>>> earlier = read_drop_list(*log.storage, log.root);
-  WIDEN_TRY(earlier);
-  if (*earlier) paths.insert(paths.end(), (*earlier)->begin(), (*earlier)->end());
+  WIDEN_ASSIGN(const std::optional<std::vector<std::string>> earlier, read_drop_list(*log.storage, log.root));
+  if (earlier) paths.insert(paths.end(), earlier->begin(), earlier->end());
 
   std::string text = "v1\n";
   for (const std::string& path : paths) text += percent_encoded(path.substr(log.root.size() + 1), "/._-=") + "\n";

@@ -25,11 +25,10 @@ inline Result<Rows> open_data_file(const DeltaLog& log, const DataFile& file, co
   const std::string path = location_of(file, log.root);
   if (!have_one_storage(path, log.root))
     return unsupported_feature("a data file in another storage (" + cited(path) + ")", true);
-  const Result<LocalFile> local = log.storage->fetch(path);
-  WIDEN_TRY(local);
-  Result<Rows> rows = open_typed_file(log.libraries, **local, FileFormat::parquet, is_wanted);
+  WIDEN_ASSIGN(const LocalFile local, log.storage->fetch(path));
+  Result<Rows> rows = open_typed_file(log.libraries, *local, FileFormat::parquet, is_wanted);
   WIDEN_TRY(in_file(path, rows));
-  rows->next = [kept = *local, next = std::move(rows->next),
+  rows->next = [kept = local, next = std::move(rows->next),
                 stop = log.libraries.stop]() -> Result<std::optional<RecordBatch>> {
     WIDEN_TRY(check_stop(stop));
     return next();
@@ -51,9 +50,8 @@ class DataFileReader {
   /// The log must outlive the rows.
   static Result<Rows> open(const DeltaLog& log, const Metadata& metadata, std::vector<DataFile> files) {
     for (const DataFile& file : files) WIDEN_TRY(in_file(log.root, check_no_deleted_rows(file)));
-    Result<Layout> layout = Layout::of(metadata);
-    WIDEN_TRY(layout);
-    const auto reader = std::make_shared<DataFileReader>(log, metadata.schema, *std::move(layout), std::move(files));
+    WIDEN_ASSIGN(Layout layout, Layout::of(metadata));
+    const auto reader = std::make_shared<DataFileReader>(log, metadata.schema, std::move(layout), std::move(files));
     return Rows{metadata.schema, [reader] { return reader->next(); }};
   }
 
@@ -69,10 +67,10 @@ class DataFileReader {
     for (; position_ < files_.size(); ++position_) {
       const DataFile& file = files_[position_];
       if (!current_) {
-        Result<Rows> rows =
-            open_data_file(log_, file, [this](const std::string& name) { return columns_.contains(fold_case(name)); });
-        WIDEN_TRY(rows);
-        current_ = std::move(rows->next);
+        WIDEN_ASSIGN(Rows rows, open_data_file(log_, file, [this](const std::string& name) {
+                       return columns_.contains(fold_case(name));
+                     }));
+        current_ = std::move(rows.next);
       }
       Result<std::optional<RecordBatch>> batch = current_();
       WIDEN_TRY(in_file(location_of(file, log_.root), !batch   ? batch.error()
@@ -85,15 +83,14 @@ class DataFileReader {
   }
 
   Status to_table_columns(RecordBatch& batch, const DataFile& file) {
-    Result<Array> rows = caster_.cast_or_fail(Type::structure(batch.schema->fields), std::move(batch.arrays), row_);
-    WIDEN_TRY(rows);
+    WIDEN_ASSIGN(Array rows,
+                 caster_.cast_or_fail(Type::structure(batch.schema->fields), std::move(batch.arrays), row_));
     for (const std::size_t column : layout_.partitions) {
-      const Result<Array> value = partition_value(layout_.physical[column], file);
-      WIDEN_TRY(value);
-      rows->children[column].truncate(0);
-      rows->children[column].append_copies(*value, rows->size());
+      WIDEN_ASSIGN(const Array value, partition_value(layout_.physical[column], file));
+      rows.children[column].truncate(0);
+      rows.children[column].append_copies(value, rows.size());
     }
-    batch = {schema_, {}, {}, *std::move(rows)};
+    batch = {schema_, {}, {}, std::move(rows)};
     batch.summary.rows = batch.rows();
     return {};
   }

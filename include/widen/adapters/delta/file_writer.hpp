@@ -94,9 +94,8 @@ class DataFileWriter {
       while (end < rows.size() && std::all_of(layout_.partitions.begin(), layout_.partitions.end(), is_same)) ++end;
       PartitionValues values;
       for (const std::size_t column : layout_.partitions) {
-        Result<std::optional<std::string>> text = partition_text(layout_.physical[column], columns[column], begin);
-        WIDEN_TRY(text);
-        values[layout_.physical[column].name] = *std::move(text);
+        WIDEN_ASSIGN(std::optional<std::string> text, partition_text(layout_.physical[column], columns[column], begin));
+        values[layout_.physical[column].name] = std::move(text);
       }
       const auto [entry, is_new] = held_.try_emplace(std::move(values), TypeId::structure, layout_.in_files.fields);
       if (is_new) held_bytes_ += count_fields(layout_.in_files.fields) * 2 * sizeof(Array);
@@ -134,20 +133,18 @@ class DataFileWriter {
 
   Status append(const PartitionValues& values, Array rows) {
     if (!open_) {
-      const Result<std::string> path = new_path(values);
-      WIDEN_TRY(path);
-      DataFile file{*path, values};
+      WIDEN_ASSIGN(const std::string path, new_path(values));
+      DataFile file{path, values};
       if (layout_.leaves_out_undecided) file.tags[own_file_tag] = "1";
-      Result<Draft> draft = log_.storage->draft(log_.root + "/" + percent_decoded(file.path));
-      WIDEN_TRY(draft);
+      WIDEN_ASSIGN(Draft draft, log_.storage->draft(log_.root + "/" + percent_decoded(file.path)));
       std::uint64_t leaves = indexed_columns_;
       open_.emplace(
-          OpenFile{std::move(file), *std::move(draft), {"", {TypeId::structure}, layout_.in_files.fields, leaves}});
-      Result<std::shared_ptr<RowWriter>> writer = open_writer(
-          log_.libraries, layout_.in_files, ArrowFormat::parquet,
-          [this](std::string_view bytes) { return open_->write(bytes); }, SlowBounds::elsewhere);
-      WIDEN_TRY(writer);
-      open_->writer = *std::move(writer);
+          OpenFile{std::move(file), std::move(draft), {"", {TypeId::structure}, layout_.in_files.fields, leaves}});
+      WIDEN_ASSIGN(std::shared_ptr<RowWriter> writer,
+                   open_writer(
+                       log_.libraries, layout_.in_files, ArrowFormat::parquet,
+                       [this](std::string_view bytes) { return open_->write(bytes); }, SlowBounds::elsewhere));
+      open_->writer = std::move(writer);
     }
     open_->stats.add(rows);
     WIDEN_TRY(open_->writer->write(std::move(rows)));

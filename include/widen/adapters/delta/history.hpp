@@ -75,25 +75,23 @@ inline void append_history_row(std::int64_t version, std::int64_t file_millis, c
 
 /// The newest first.
 inline Result<Rows> history_rows(const DeltaLog& log, std::uint64_t most) {
-  Result<LogFiles> listed = log.files();
-  WIDEN_TRY(listed);
-  std::map<std::int64_t, std::int64_t>& commits = listed->commits;
+  WIDEN_ASSIGN(LogFiles listed, log.files());
+  std::map<std::int64_t, std::int64_t>& commits = listed.commits;
   while (commits.size() > most) commits.erase(commits.begin());
   const Schema schema = *parse_ddl(history_ddl);
   Array oldest_first(TypeId::structure, schema.fields);
   Snapshot table;
   for (const auto& [version, millis] : commits) {
-    const Result<std::optional<Actions>> commit = log.read_commit(version);
-    WIDEN_TRY(commit);
-    if (!*commit) continue;
+    WIDEN_ASSIGN(const std::optional<Actions> commit, log.read_commit(version));
+    if (!commit) continue;
     if (table.version + 1 != version) {
       Result<Snapshot> before = log.snapshot_at(version - 1);
       if (!before && before.error().error_class != errors::delta_version_not_found) return before.error();
       if (before) table = *std::move(before);
     }
     const bool is_known = table.version + 1 == version;
-    append_history_row(version, millis, **commit, is_known ? &table : nullptr, oldest_first);
-    if (is_known) table.apply(**commit);
+    append_history_row(version, millis, *commit, is_known ? &table : nullptr, oldest_first);
+    if (is_known) table.apply(*commit);
     if (is_known) ++table.version;
   }
   Array rows = oldest_first.without_rows();

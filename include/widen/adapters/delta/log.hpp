@@ -40,14 +40,11 @@ class DeltaLog {
     if (snapshot_.version >= 0) WIDEN_TRY(follow(snapshot_, on_commit));
     // Once the version that we knew has been cleaned away, a missing next one no longer means that there is none. And
     // if another file has its place, the table was dropped and made again.
-    const Result<KnownCommit> known = look_at_known_commit();
-    WIDEN_TRY(known);
-    if (*known != KnownCommit::same) {
-      Result<std::optional<Snapshot>> pointed = from_last_checkpoint();
-      WIDEN_TRY(pointed);
-      Result<Snapshot> latest = *pointed ? Result<Snapshot>(**std::move(pointed)) : replay(INT64_MAX);
-      WIDEN_TRY(latest);
-      snapshot_ = *std::move(latest);
+    WIDEN_ASSIGN(const KnownCommit known, look_at_known_commit());
+    if (known != KnownCommit::same) {
+      WIDEN_ASSIGN(std::optional<Snapshot> pointed, from_last_checkpoint());
+      WIDEN_ASSIGN(Snapshot latest, pointed ? Result<Snapshot>(*std::move(pointed)) : replay(INT64_MAX));
+      snapshot_ = std::move(latest);
       ++readings_;
     }
     known_ = {snapshot_.version, snapshot_.commit_hash};
@@ -75,9 +72,8 @@ class DeltaLog {
     if (!has_in_commit_timestamps(snapshot_)) return std::optional<std::int64_t>();
     std::optional<std::int64_t> last = snapshot_.in_commit_millis;
     if (!last) {
-      const Result<std::optional<Actions>> commit = read_commit(snapshot_.version);
-      WIDEN_TRY(commit);
-      if (*commit) last = (*commit)->record.in_commit_millis;
+      WIDEN_ASSIGN(const std::optional<Actions> commit, read_commit(snapshot_.version));
+      if (commit) last = commit->record.in_commit_millis;
     }
     return std::optional(std::max(now_micros() / 1000, std::min(last.value_or(0), INT64_MAX - 1) + 1));
   }
@@ -86,10 +82,9 @@ class DeltaLog {
 
   /// The table at an earlier version, for as long as the log can build it.
   Result<Snapshot> snapshot_at(std::int64_t version) const {
-    const Result<LogFiles> listed = files();
-    WIDEN_TRY(listed);
+    WIDEN_ASSIGN(const LogFiles listed, files());
     const std::int64_t first =
-        listed->commits.contains(0) || listed->checkpoints.empty() ? 0 : listed->checkpoints.begin()->first;
+        listed.commits.contains(0) || listed.checkpoints.empty() ? 0 : listed.checkpoints.begin()->first;
     if (version < first || version > snapshot_.version) {
       return input_error(errors::delta_version_not_found, "The log does not have version " + std::to_string(version),
                          "Give one from " + std::to_string(first) + " to " + std::to_string(snapshot_.version), root);
@@ -103,12 +98,11 @@ class DeltaLog {
   /// None if the log does not have that version.
   Result<std::optional<Actions>> read_commit(std::int64_t version) const {
     const std::string path = commit_path(version);
-    const Result<std::optional<std::string>> text = storage->read(path);
-    WIDEN_TRY(text);
-    if (!*text) return std::optional<Actions>();
+    WIDEN_ASSIGN(const std::optional<std::string> text, storage->read(path));
+    if (!text) return std::optional<Actions>();
     ActionParser parser;
-    WIDEN_TRY(in_file(path, parser.parse(**text)));
-    parser.actions.text_hash = hash_of_commit(**text, (*text)->size());
+    WIDEN_TRY(in_file(path, parser.parse(*text)));
+    parser.actions.text_hash = hash_of_commit(*text, text->size());
     return std::optional(std::move(parser.actions));
   }
 
@@ -135,13 +129,11 @@ class DeltaLog {
   /// False if another writer has taken the next version. After an error the commit may stand or not.
   Result<bool> commit(const Draft& draft, const Actions& actions) {
     // A version that was cleaned away could be made again, and no reader would ever see it.
-    const Result<KnownCommit> known = look_at_known_commit();
-    WIDEN_TRY(known);
-    const Result<CheckpointHint> checkpointed = *known == KnownCommit::missing ? last_checkpoint() : CheckpointHint();
-    WIDEN_TRY(checkpointed);
-    const bool is_dropped =
-        *known == KnownCommit::missing && known_.hash != 0 && checkpointed->version < known_.version;
-    if (*known == KnownCommit::another || is_dropped || checkpointed->version > snapshot_.version) return false;
+    WIDEN_ASSIGN(const KnownCommit known, look_at_known_commit());
+    WIDEN_ASSIGN(const CheckpointHint checkpointed,
+                 known == KnownCommit::missing ? last_checkpoint() : CheckpointHint());
+    const bool is_dropped = known == KnownCommit::missing && known_.hash != 0 && checkpointed.version < known_.version;
+    if (known == KnownCommit::another || is_dropped || checkpointed.version > snapshot_.version) return false;
     is_commit_unclear_ = true;
     Result<bool> is_won = storage->create(draft, commit_path(snapshot_.version + 1));
     if (is_won && *is_won) {
@@ -172,12 +164,10 @@ class DeltaLog {
       if (entry.second.millis > expired) all.removed.push_back(entry.second);
     }
     const std::string path = checkpoint_path(snapshot_.version);
-    const Result<Draft> draft = storage->draft(path);
-    WIDEN_TRY(draft);
-    WIDEN_TRY(write_log_checkpoint(all, libraries, [&](std::string_view bytes) { return draft->file.write(bytes); }));
-    const Result<bool> is_ours = storage->create(*draft, path);
-    WIDEN_TRY(is_ours);
-    return *is_ours
+    WIDEN_ASSIGN(const Draft draft, storage->draft(path));
+    WIDEN_TRY(write_log_checkpoint(all, libraries, [&](std::string_view bytes) { return draft.file.write(bytes); }));
+    WIDEN_ASSIGN(const bool is_ours, storage->create(draft, path));
+    return is_ours
                ? point_to_checkpoint(2 + all.apps.size() + all.domains.size() + all.added.size() + all.removed.size())
                : Status();
   }
@@ -185,20 +175,18 @@ class DeltaLog {
   /// Deletes the versions that `delta.logRetentionDuration` no longer keeps, oldest first.
   Status clean() const {
     if (fold_case(snapshot_.metadata.property(log_cleanup_key)) == "false") return {};
-    const Result<LogFiles> listed = files();
-    WIDEN_TRY(listed);
-    const std::int64_t first = listed->first_needed(now_micros() / 1000 - snapshot_.log_retention().count());
-    const Result<CheckpointHint> pointed = last_checkpoint();
-    WIDEN_TRY(pointed);
-    if (first < 0 || first > pointed->version || listed->all.begin()->first == first) return {};
+    WIDEN_ASSIGN(const LogFiles listed, files());
+    const std::int64_t first = listed.first_needed(now_micros() / 1000 - snapshot_.log_retention().count());
+    WIDEN_ASSIGN(const CheckpointHint pointed, last_checkpoint());
+    if (first < 0 || first > pointed.version || listed.all.begin()->first == first) return {};
     // Under checkpointProtection, the versions from before a feature was dropped go all at once or not at all.
     if (first < std::strtoll(snapshot_.metadata.property(protection_key).c_str(), nullptr, 10)) return {};
     // From now on that checkpoint is all that is left of the earlier versions, so it must be readable.
     Snapshot trial;
-    WIDEN_TRY(load_checkpoint(listed->checkpoints.at(first), trial));
+    WIDEN_TRY(load_checkpoint(listed.checkpoints.at(first), trial));
     // The commits go first, so that no reader meets one that a checkpoint was made to hide.
     for (const bool takes_checkpoints : {false, true}) {
-      for (auto file = listed->all.begin(); file->first < first; ++file) {
+      for (auto file = listed.all.begin(); file->first < first; ++file) {
         const bool is_checkpoint = base_name(file->second).find(".checkpoint.") != std::string_view::npos;
         if (is_checkpoint == takes_checkpoints) WIDEN_TRY(storage->remove(file->second));
       }
@@ -233,15 +221,13 @@ class DeltaLog {
   /// 0 if the log does not have that version.
   Result<std::uint64_t> hash_of_version(std::int64_t version) const {
     if (version < 0) return 0;
-    const Result<std::optional<FileStart>> start = storage->read_start(commit_path(version), hashed_bytes);
-    WIDEN_TRY(start);
-    return *start ? hash_of_commit((*start)->bytes, (*start)->size) : 0;
+    WIDEN_ASSIGN(const std::optional<FileStart> start, storage->read_start(commit_path(version), hashed_bytes));
+    return start ? hash_of_commit(start->bytes, start->size) : 0;
   }
 
   Result<KnownCommit> look_at_known_commit() const {
-    const Result<std::uint64_t> hash = hash_of_version(known_.version);
-    WIDEN_TRY(hash);
-    return *hash == 0 ? KnownCommit::missing : *hash == known_.hash ? KnownCommit::same : KnownCommit::another;
+    WIDEN_ASSIGN(const std::uint64_t hash, hash_of_version(known_.version));
+    return hash == 0 ? KnownCommit::missing : hash == known_.hash ? KnownCommit::same : KnownCommit::another;
   }
 
   Status check_snapshot() const {
@@ -259,22 +245,21 @@ class DeltaLog {
 
   Status point_to_checkpoint(std::size_t actions) const {
     const std::string path = folder() + "/_last_checkpoint";
-    const Result<Draft> draft = storage->draft_of(
-        path, json_object({{"version", std::to_string(snapshot_.version)}, {"size", std::to_string(actions)}}) + "\n");
-    WIDEN_TRY(draft);
+    WIDEN_ASSIGN(const Draft draft, storage->draft_of(path, json_object({{"version", std::to_string(snapshot_.version)},
+                                                                         {"size", std::to_string(actions)}}) +
+                                                                "\n"));
     // On a file system Spark keeps a checksum beside the file, and reads again and again while the two disagree.
     if (!is_in_store(root)) WIDEN_TRY(storage->remove(folder() + "/._last_checkpoint.crc"));
-    return storage->replace(*draft, path);
+    return storage->replace(draft, path);
   }
 
   /// Version -1 if the file is missing or damaged. It is only a hint, so a listing then takes its place.
   Result<CheckpointHint> last_checkpoint() const {
-    const Result<std::optional<std::string>> text = storage->read(folder() + "/_last_checkpoint");
-    WIDEN_TRY(text);
+    WIDEN_ASSIGN(const std::optional<std::string> text, storage->read(folder() + "/_last_checkpoint"));
     simdjson::dom::parser parser;
     simdjson::dom::element json;
     std::int64_t version = -1;
-    if (!*text || parser.parse(**text).get(json) != simdjson::SUCCESS ||
+    if (!text || parser.parse(*text).get(json) != simdjson::SUCCESS ||
         json["version"].get(version) != simdjson::SUCCESS)
       return CheckpointHint();
     std::string_view name;
@@ -284,50 +269,44 @@ class DeltaLog {
   }
 
   Result<bool> has_commit(std::int64_t version) const {
-    const Result<std::optional<StoredFile>> found = storage->find(commit_path(version));
-    WIDEN_TRY(found);
-    return found->has_value();
+    WIDEN_ASSIGN(const std::optional<StoredFile> found, storage->find(commit_path(version)));
+    return found.has_value();
   }
 
   /// Applies the commits after the snapshot's version, up to the first that is missing.
   Status follow(Snapshot& snapshot, const std::function<void(const Actions&)>& on_commit = {}) const {
     while (true) {
-      const Result<std::optional<Actions>> next = read_commit(snapshot.version + 1);
-      WIDEN_TRY(next);
-      if (!*next) return {};
-      if (on_commit) on_commit(**next);
-      snapshot.apply(**next);
+      WIDEN_ASSIGN(const std::optional<Actions> next, read_commit(snapshot.version + 1));
+      if (!next) return {};
+      if (on_commit) on_commit(*next);
+      snapshot.apply(*next);
       ++snapshot.version;
     }
   }
 
   /// The latest version by way of `_last_checkpoint`, with no listing. None if the log is not as that says.
   Result<std::optional<Snapshot>> from_last_checkpoint() const {
-    const Result<CheckpointHint> hint = last_checkpoint();
-    WIDEN_TRY(hint);
+    WIDEN_ASSIGN(const CheckpointHint hint, last_checkpoint());
     Snapshot found;
-    if (hint->version < 0 || !load_checkpoint({hint->path}, found)) return std::optional<Snapshot>();
-    found.version = hint->version;
+    if (hint.version < 0 || !load_checkpoint({hint.path}, found)) return std::optional<Snapshot>();
+    found.version = hint.version;
     WIDEN_TRY(follow(found));
     // A log that was cleaned meanwhile lacks the last version, and one with a gap goes on behind it.
-    const Result<std::uint64_t> last = hash_of_version(found.version);
-    WIDEN_TRY(last);
-    found.commit_hash = *last;
-    const Result<bool> goes_on = has_commit(found.version + 2);
-    WIDEN_TRY(goes_on);
-    return *last != 0 && !*goes_on ? std::optional(std::move(found)) : std::nullopt;
+    WIDEN_ASSIGN(const std::uint64_t last, hash_of_version(found.version));
+    found.commit_hash = last;
+    WIDEN_ASSIGN(const bool goes_on, has_commit(found.version + 2));
+    return last != 0 && !goes_on ? std::optional(std::move(found)) : std::nullopt;
   }
 
   /// The table at a version, or at the latest if that is earlier.
   Result<Snapshot> replay(std::int64_t wanted) const {
-    const Result<LogFiles> listed = files();
-    WIDEN_TRY(listed);
-    std::int64_t latest = listed->commits.empty() ? -1 : std::min(listed->commits.rbegin()->first, wanted);
+    WIDEN_ASSIGN(const LogFiles listed, files());
+    std::int64_t latest = listed.commits.empty() ? -1 : std::min(listed.commits.rbegin()->first, wanted);
     // A checkpoint only saves time. One that its writer left empty or cut short is passed over, as long as the commits
     // that it stands for are there.
     Snapshot replayed;
     std::optional<Error> passed_over;
-    for (auto newest = listed->checkpoints.rbegin(); newest != listed->checkpoints.rend() && replayed.version < 0;
+    for (auto newest = listed.checkpoints.rbegin(); newest != listed.checkpoints.rend() && replayed.version < 0;
          ++newest) {
       if (newest->first > wanted) continue;
       const Status loaded = load_checkpoint(newest->second, replayed);
@@ -337,26 +316,23 @@ class DeltaLog {
       latest = std::max(latest, newest->first);
     }
     while (replayed.version < latest) {
-      const Result<std::optional<Actions>> next = read_commit(++replayed.version);
-      WIDEN_TRY(next);
-      if (!*next && passed_over) return *passed_over;
-      if (!*next) return damaged_log("lacks version " + std::to_string(replayed.version), root);
-      replayed.apply(**next);
+      WIDEN_ASSIGN(const std::optional<Actions> next, read_commit(++replayed.version));
+      if (!next && passed_over) return *passed_over;
+      if (!next) return damaged_log("lacks version " + std::to_string(replayed.version), root);
+      replayed.apply(*next);
     }
     if (replayed.commit_hash != 0) return replayed;
-    const Result<std::uint64_t> hash = hash_of_version(replayed.version);
-    WIDEN_TRY(hash);
-    replayed.commit_hash = *hash;
+    WIDEN_ASSIGN(const std::uint64_t hash, hash_of_version(replayed.version));
+    replayed.commit_hash = hash;
     return replayed;
   }
 
   Status load_checkpoint(const std::vector<std::string>& parts, Snapshot& into) const {
     ActionParser parser;
     const auto read_part = [&](const std::string& path) -> Status {
-      const Result<LocalFile> local = storage->fetch(path);
-      WIDEN_TRY(local);
-      return in_file(path, path.ends_with(".json") ? read_json_checkpoint(**local, parser)
-                                                   : read_log_checkpoint(**local, libraries, parser));
+      WIDEN_ASSIGN(const LocalFile local, storage->fetch(path));
+      return in_file(path, path.ends_with(".json") ? read_json_checkpoint(*local, parser)
+                                                   : read_log_checkpoint(*local, libraries, parser));
     };
     for (const std::string& path : parts) WIDEN_TRY(read_part(path));
     for (const std::string& sidecar : std::exchange(parser.actions.sidecars, {}))

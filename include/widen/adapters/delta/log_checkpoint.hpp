@@ -63,15 +63,13 @@ inline Status write_log_checkpoint(const Actions& actions, const Libraries& libr
 }
 
 inline Status read_log_checkpoint(const std::string& path, const Libraries& libraries, ActionParser& parser) {
-  const Result<Rows> rows = open_typed_file(libraries, path, FileFormat::parquet);
-  WIDEN_TRY(rows);
-  return for_each_batch(rows->next, [&](const RecordBatch& batch) { return parser.parse(to_json_lines(batch)); });
+  WIDEN_ASSIGN(const Rows rows, open_typed_file(libraries, path, FileFormat::parquet));
+  return for_each_batch(rows.next, [&](const RecordBatch& batch) { return parser.parse(to_json_lines(batch)); });
 }
 
 inline Status read_json_checkpoint(const std::string& path, ActionParser& parser) {
-  const Result<std::string> text = read_whole_file(path);
-  WIDEN_TRY(text);
-  const Status parsed = parser.parse(*text);
+  WIDEN_ASSIGN(const std::string text, read_whole_file(path));
+  const Status parsed = parser.parse(text);
   if (!parsed) return corrupt_file(parsed.error().message);
   return parser.actions.protocol && parser.actions.metadata ? Status() : corrupt_file("it is cut short");
 }

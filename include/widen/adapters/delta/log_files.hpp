@@ -49,13 +49,12 @@ struct LogFiles {
   static Result<LogFiles> list(Storage& storage, const std::string& folder) {
     // Spark keeps a checksum, `.NAME.crc`, beside each file.
     const auto own_name = [](std::string_view name) { return name.substr(name.starts_with('.') ? 1 : 0); };
-    const Result<std::vector<StoredFile>> entries = storage.list(folder, [&](std::string_view name) {
+    WIDEN_ASSIGN(const std::vector<StoredFile> entries, storage.list(folder, [&](std::string_view name) {
       return name.find('/') == std::string_view::npos && number_at(own_name(name), 0, version_digits) >= 0;
-    });
-    WIDEN_TRY(entries);
+    }));
     LogFiles found;
     std::map<std::pair<std::int64_t, std::int64_t>, std::vector<std::string>> parts;
-    for (const StoredFile& entry : *entries) {
+    for (const StoredFile& entry : entries) {
       const std::string_view name = base_name(entry.path);
       const std::int64_t version = number_at(own_name(name), 0, version_digits);
       found.all.emplace(version, entry.path);

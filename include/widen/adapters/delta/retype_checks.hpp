@@ -57,11 +57,10 @@ inline Status check_few_rescued(const RetypeCounts& counts, const Options& optio
 /// The type that a STRING column last had, as far as the log still tells. Earlier releases left no `printed_type`.
 inline Result<std::optional<Type>> type_before_string(const DeltaLog& log, const std::string& name) {
   for (std::int64_t version = log.snapshot().version; version >= 0; --version) {
-    const Result<std::optional<Actions>> commit = log.read_commit(version);
-    WIDEN_TRY(commit);
-    if (!*commit) break;
-    if (!(*commit)->metadata) continue;
-    const Field* const column = find_field((*commit)->metadata->schema.fields, name);
+    WIDEN_ASSIGN(const std::optional<Actions> commit, log.read_commit(version));
+    if (!commit) break;
+    if (!commit->metadata) continue;
+    const Field* const column = find_field(commit->metadata->schema.fields, name);
     if (column == nullptr) break;
     if (column->type != string) return std::optional(with_former_types(string, column->type));
   }

@@ -93,20 +93,17 @@ class Retyping {
 
   /// Settles the new schema, and the options: those given, then the table's own, and then the feed's.
   Status plan(Transaction& change) {
-    Result<Schema> schema = retyped_schema(old_.schema, ddl_, given_);
-    WIDEN_TRY(schema);
+    WIDEN_ASSIGN(Schema schema, retyped_schema(old_.schema, ddl_, given_));
     options_ = given_;
-    WIDEN_TRY(name_declared_fields(options_, schema->fields));
-    const Result<Recipe> kept = recipe_in(old_.schema.fields);
-    WIDEN_TRY(kept);
-    WIDEN_TRY(apply_recipe(options_, *kept));
+    WIDEN_TRY(name_declared_fields(options_, schema.fields));
+    WIDEN_ASSIGN(const Recipe kept, recipe_in(old_.schema.fields));
+    WIDEN_TRY(apply_recipe(options_, kept));
     const Recipe own = recipe_of(options_);
     const std::string location = file_options(given_).schema_location.empty()
                                      ? own_schema_location(change.log.root)
                                      : file_options(given_).schema_location.get();
-    const Result<std::optional<SchemaVersion>> feed = SchemaStore(location, given_, change.log.libraries).latest();
-    WIDEN_TRY(feed);
-    if (*feed) WIDEN_TRY(apply_recipe(options_, (*feed)->recipe));
+    WIDEN_ASSIGN(const std::optional<SchemaVersion> feed, SchemaStore(location, given_, change.log.libraries).latest());
+    if (feed) WIDEN_TRY(apply_recipe(options_, feed->recipe));
 
     Recipe lasting;
     for (Setting setting : recipe_of(options_)) {
@@ -117,18 +114,18 @@ class Retyping {
       if (column_of(setting.name) && (next || std::count(own.begin(), own.end(), setting) != 0))
         lasting.push_back(setting);
     }
-    keep_recipe_in(schema->fields, lasting);
+    keep_recipe_in(schema.fields, lasting);
 
     reread_.clear();
     const std::vector<Field> physical = physical_fields(old_.schema.fields, maps_columns(old_));
-    const std::vector<bool> is_read_again = read_again(old_.schema, *schema, options_);
-    const TextMap<std::size_t> index = index_fields(schema->fields);
+    const std::vector<bool> is_read_again = read_again(old_.schema, schema, options_);
+    const TextMap<std::size_t> index = index_fields(schema.fields);
     for (std::size_t i = 0; i < physical.size(); ++i) {
       if (!is_read_again[i]) continue;
       reread_.push_back(physical[i].name);
       const auto position = index.find(fold_case(new_name(old_.schema.fields[i])));
       if (position == index.end()) continue;
-      Field* const field = &schema->fields[position->second];
+      Field* const field = &schema.fields[position->second];
       if (field->type != string) WIDEN_TRY(find_printed_type(change.log, old_.schema.fields[i]));
       // Every file with the column is written again, in the new type.
       field->metadata.erase(type_changes_key);
@@ -137,8 +134,8 @@ class Retyping {
     }
     std::vector<std::string> partitions = old_.partition_columns;
     for (std::string& name : partitions) name = renamed(name, std::nullopt, given_).value_or(name);
-    change.metadata.partition_columns = as_in_schema(*schema, partitions);
-    change.metadata.schema = *std::move(schema);
+    change.metadata.partition_columns = as_in_schema(schema, partitions);
+    change.metadata.schema = std::move(schema);
     WIDEN_TRY(Layout::of(change.metadata));
     for (const Field& column : change.metadata.schema.fields) WIDEN_TRY(check_storable(column));
     return check_new_columns(change);
@@ -154,9 +151,8 @@ class Retyping {
     const std::vector<std::string> own = values_of(options_of_column(options_, column.name), "thousandsSeparator");
     const bool groups_with_points = (join_text(own, "") + options_.thousands_separator).find('.') != std::string::npos;
     if (column.type != string || column.metadata.contains(printed_from_key) || !groups_with_points) return {};
-    const Result<std::optional<Type>> former = type_before_string(log, column.name);
-    WIDEN_TRY(former);
-    if (*former) set_printed_type(column, **former);
+    WIDEN_ASSIGN(const std::optional<Type> former, type_before_string(log, column.name));
+    if (former) set_printed_type(column, *former);
     return {};
   }
 
@@ -194,11 +190,10 @@ class Retyping {
       if (find_field(unhinted->fields, hint.path[0]) != nullptr) continue;
       const Schema alone{{*find_field(change.metadata.schema.fields, hint.path[0])}};
       const Field* const rescue = find_field(old_.schema.fields, retype_rescue_column(given_));
-      const Result<RetypeCounts> counts =
-          rescue == nullptr ? RetypeCounts()
-                            : try_out(change, narrowed(old_, {{*rescue}}), change.log.snapshot().live_files(), alone);
-      WIDEN_TRY(counts);
-      if (counts->taken_back == 0)
+      WIDEN_ASSIGN(const RetypeCounts counts, rescue == nullptr ? RetypeCounts()
+                                                                : try_out(change, narrowed(old_, {{*rescue}}),
+                                                                          change.log.snapshot().live_files(), alone));
+      if (counts.taken_back == 0)
         return unresolved_column(errors::unresolved_column_with_suggestion, {hint.path[0]}, unhinted->fields);
     }
     return {};
@@ -208,9 +203,8 @@ class Retyping {
     const std::string name = retype_rescue_column(given_);
     if (find_field(old_.schema.fields, name) != nullptr || reread_.empty()) return {};
     for (const DataFile& file : files) {
-      const Result<RetypeCounts> counts = try_out(change, old_, {file}, change.metadata.schema);
-      WIDEN_TRY(counts);
-      if (counts->rescued == 0) continue;
+      WIDEN_ASSIGN(const RetypeCounts counts, try_out(change, old_, {file}, change.metadata.schema));
+      if (counts.rescued == 0) continue;
       change.metadata.schema.fields.push_back({name, string});
       break;
     }
@@ -219,11 +213,10 @@ class Retyping {
 
   Status work_on(Transaction& change, const DataFile& file) {
     Done done;
-    const Result<bool> is_affected = has_column_to_read_again(change, file);
-    WIDEN_TRY(is_affected);
-    done.is_replaced = *is_affected;
+    WIDEN_ASSIGN(const bool is_affected, has_column_to_read_again(change, file));
+    done.is_replaced = is_affected;
     if (const Field* const rescue = find_field(old_.schema.fields, retype_rescue_column(given_));
-        !*is_affected && rescue != nullptr) {
+        !is_affected && rescue != nullptr) {
       // The rescue column alone shows that most files have nothing to take back, and is quick to read.
       Result<RetypeCounts> counts = try_out(change, narrowed(old_, {{*rescue}}), {file}, change.metadata.schema);
       if (counts && counts->taken_back != 0) counts = try_out(change, old_, {file}, change.metadata.schema);
@@ -232,9 +225,8 @@ class Retyping {
     }
     if (done.is_replaced) {
       done.counts = {};
-      const Result<Rows> rows = retyped_rows(change, old_, {file}, change.metadata.schema, done.counts);
-      WIDEN_TRY(rows);
-      WIDEN_TRY(change.write(*rows));
+      WIDEN_ASSIGN(const Rows rows, retyped_rows(change, old_, {file}, change.metadata.schema, done.counts));
+      WIDEN_TRY(change.write(rows));
       done.files = change.hand_over();
       const Properties origins = text_origins_after(change, file, done.counts);
       for (DataFile& written : done.files) written.tags.insert(origins.begin(), origins.end());
@@ -245,9 +237,8 @@ class Retyping {
 
   Result<bool> has_column_to_read_again(const Transaction& change, const DataFile& file) const {
     if (reread_.empty()) return false;
-    const Result<Rows> stored = open_data_file(change.log, file);
-    WIDEN_TRY(stored);
-    const TextMap<std::size_t> columns = index_fields(stored->schema.fields);
+    WIDEN_ASSIGN(const Rows stored, open_data_file(change.log, file));
+    const TextMap<std::size_t> columns = index_fields(stored.schema.fields);
     return std::any_of(reread_.begin(), reread_.end(), [&](const std::string& name) {
       return file.partition_values.contains(name) || columns.contains(fold_case(name));
     });
@@ -256,17 +247,15 @@ class Retyping {
   Result<RetypeCounts> try_out(const Transaction& change, const Metadata& from, const std::vector<DataFile>& files,
                                const Schema& to) const {
     RetypeCounts counts;
-    const Result<Rows> rows = retyped_rows(change, from, files, to, counts);
-    WIDEN_TRY(rows);
-    WIDEN_TRY(drain(rows->next));
+    WIDEN_ASSIGN(const Rows rows, retyped_rows(change, from, files, to, counts));
+    WIDEN_TRY(drain(rows.next));
     return counts;
   }
 
   /// `to` and `counts` must outlive the rows.
   Result<Rows> retyped_rows(const Transaction& change, const Metadata& from, const std::vector<DataFile>& files,
                             const Schema& to, RetypeCounts& counts) const {
-    const Result<Rows> old = DataFileReader::open(change.log, from, files);
-    WIDEN_TRY(old);
+    WIDEN_ASSIGN(const Rows old, DataFileReader::open(change.log, from, files));
     RetypeContext context{files.empty() ? "" : location_of(files[0], change.log.root)};
     context.format_of = [this](std::string_view path) {
       InputFile file;
@@ -282,16 +271,15 @@ class Retyping {
       const TextOrigin origin = text_origin(file, column, old_);
       return origin != TextOrigin::unknown ? origin : table_options(given_).unknown_texts.value_or(origin);
     };
-    return Rows{to, [this, next = old->next, context, &to, &counts]() -> Result<std::optional<RecordBatch>> {
+    return Rows{to, [this, next = old.next, context, &to, &counts]() -> Result<std::optional<RecordBatch>> {
                   Result<std::optional<RecordBatch>> batch = next();
                   if (!batch || !*batch) return batch;
-                  Result<Retyped> done = retype(**std::move(batch), to, options_, context);
-                  WIDEN_TRY(done);
-                  counts.merge(done->counts);
+                  WIDEN_ASSIGN(Retyped done, retype(**std::move(batch), to, options_, context));
+                  counts.merge(done.counts);
                   // The table gets no rescue column that would stay empty.
-                  done->rows.arrays.children.resize(to.fields.size());
-                  done->rows.schema = std::make_shared<const Schema>(to);
-                  return std::optional(std::move(done->rows));
+                  done.rows.arrays.children.resize(to.fields.size());
+                  done.rows.schema = std::make_shared<const Schema>(to);
+                  return std::optional(std::move(done.rows));
                 }};
   }
 

@@ -46,9 +46,8 @@ inline Result<std::uint64_t> rewrite_old_files(Transaction& change, bool purges)
   const std::vector<Field> physical = physical_fields(change.metadata.schema.fields, maps_columns(change.metadata));
   std::vector<DataFile> old;
   for (DataFile& file : change.old_files()) {
-    const Result<Rows> rows = open_data_file(change.log, file);
-    WIDEN_TRY(rows);
-    if (!is_current(rows->schema.fields, physical, purges)) old.push_back(std::move(file));
+    WIDEN_ASSIGN(const Rows rows, open_data_file(change.log, file));
+    if (!is_current(rows.schema.fields, physical, purges)) old.push_back(std::move(file));
   }
   WIDEN_TRY(change.rewrite(old));
   return old.size();
@@ -96,18 +95,15 @@ inline void record_type_change(Schema& schema, const Change& widening) {
 
 /// Some readers parse a partition value only in the spelling of the column's current type.
 inline Status respell_partitions(Transaction& change) {
-  const Result<Layout> layout = Layout::of(change.metadata);
-  WIDEN_TRY(layout);
+  WIDEN_ASSIGN(const Layout layout, Layout::of(change.metadata));
   for (const DataFile& old : change.old_files()) {
     DataFile file = old;
-    for (const std::size_t column : layout->partitions) {
+    for (const std::size_t column : layout.partitions) {
       // A TIMESTAMP never widens. Respelling one that names no zone could also move it, as it is in its writer's zone.
-      if (layout->physical[column].type == timestamp) continue;
-      const Result<Array> value = partition_value(layout->physical[column], old);
-      WIDEN_TRY(value);
-      const Result<std::optional<std::string>> text = partition_text(layout->physical[column], *value, 0);
-      WIDEN_TRY(text);
-      file.partition_values[layout->physical[column].name] = *text;
+      if (layout.physical[column].type == timestamp) continue;
+      WIDEN_ASSIGN(const Array value, partition_value(layout.physical[column], old));
+      WIDEN_ASSIGN(const std::optional<std::string> text, partition_text(layout.physical[column], value, 0));
+      file.partition_values[layout.physical[column].name] = text;
     }
     if (file.partition_values != old.partition_values) change.restate(std::move(file));
   }
@@ -158,12 +154,11 @@ inline Status notice_foreign_values(Transaction& change) {
     const DataFile& file = entry.second.second;
     if (std::none_of(fields.begin(), fields.end(), is_undecided)) break;
     if (file.tags.contains(own_file_tag)) continue;
-    const Result<Rows> rows = open_data_file(change.log, file);
-    WIDEN_TRY(rows);
+    WIDEN_ASSIGN(const Rows rows, open_data_file(change.log, file));
     for (std::size_t i = 0; i < fields.size(); ++i) {
       if (!is_undecided(fields[i])) continue;
       const auto folder = file.partition_values.find(physical[i].name);
-      if (find_field(rows->schema.fields, physical[i].name) != nullptr ||
+      if (find_field(rows.schema.fields, physical[i].name) != nullptr ||
           (folder != file.partition_values.end() && folder->second))
         fields[i].metadata.erase(undecided_key);
     }
@@ -200,9 +195,8 @@ inline Status admit(Transaction& change, const Schema& rows, const Options& opti
   if (is_allowed != may_widen(metadata)) allow_widening(change, is_allowed);
   const WriteRules rules{merges_schema(options) || is_made_now,
                          is_allowed || table_options(options).widen_by == WidenBy::rewrite};
-  const Result<WritePlan> plan = plan_append(metadata.schema, rows, rules);
-  WIDEN_TRY(plan);
-  WIDEN_TRY(change_schema(change, *plan, table_options(options).widen_by));
+  WIDEN_ASSIGN(const WritePlan plan, plan_append(metadata.schema, rows, rules));
+  WIDEN_TRY(change_schema(change, plan, table_options(options).widen_by));
   if (!table_options(options).partition_by) return {};
   const std::vector<std::string> wanted = as_in_schema(metadata.schema, *table_options(options).partition_by);
   if (is_made_now) metadata.partition_columns = wanted;

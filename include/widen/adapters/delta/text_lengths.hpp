@@ -52,10 +52,9 @@ inline Status check_text_lengths(const Schema& schema, const Array& rows) {
   for (std::size_t i = 0; i < schema.fields.size(); ++i) {
     const Field& column = schema.fields[i];
     if (!column.metadata.contains(sized_type_key)) continue;
-    const Result<Type> sized = sized_type(column);
-    WIDEN_TRY(sized);
+    WIDEN_ASSIGN(const Type sized, sized_type(column));
     Path path{column.name};
-    WIDEN_TRY(check_text_lengths(*sized, column.type, rows.children[i], path));
+    WIDEN_TRY(check_text_lengths(sized, column.type, rows.children[i], path));
   }
   return {};
 }

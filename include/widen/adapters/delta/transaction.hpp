@@ -54,10 +54,9 @@ class Transaction {
 
   /// The rows go to the table's columns by name. Their types must be settled already.
   Status write(const Rows& rows, bool changes_data = true) {
-    Result<Layout> layout = Layout::of(metadata);
-    WIDEN_TRY(layout);
+    WIDEN_ASSIGN(Layout layout, Layout::of(metadata));
     const std::size_t first = written_.size();
-    DataFileWriter writer(log, metadata, *std::move(layout), written_);
+    DataFileWriter writer(log, metadata, std::move(layout), written_);
     // The plan has judged the columns that the rows declare, and no others.
     Caster planned({.drops_unknown_fields = true});
     Caster unplanned(CastPolicy{});
@@ -68,9 +67,8 @@ class Transaction {
       if (!batch || !*batch || are_alike((*batch)->schema->fields, row.type.fields)) return batch;
       const std::vector<Field>& fields = (*batch)->schema->fields;
       Caster& caster = are_alike(fields, rows.schema.fields) ? planned : unplanned;
-      Result<Array> columns = caster.cast_or_fail(Type::structure(fields), std::move((*batch)->arrays), row);
-      WIDEN_TRY(columns);
-      (*batch)->arrays = *std::move(columns);
+      WIDEN_ASSIGN(Array columns, caster.cast_or_fail(Type::structure(fields), std::move((*batch)->arrays), row));
+      (*batch)->arrays = std::move(columns);
       return batch;
     };
     const auto write_batch = [&](RecordBatch& batch) -> Status {
@@ -96,9 +94,8 @@ class Transaction {
     }
     for (const auto& [tags, group] : groups) {
       const std::size_t first = written_.size();
-      const Result<Rows> rows = read(group);
-      WIDEN_TRY(rows);
-      WIDEN_TRY(write(*rows, false));
+      WIDEN_ASSIGN(const Rows rows, read(group));
+      WIDEN_TRY(write(rows, false));
       for (std::size_t i = first; i < written_.size(); ++i) written_[i].tags.insert(tags.begin(), tags.end());
     }
     return {};
@@ -159,13 +156,11 @@ class Transaction {
       // Row ids and the time depend on the commit before, so each attempt has its own.
       Actions actions = collected;
       WIDEN_TRY(in_file(log.root, assign_row_ids(log.snapshot(), actions)));
-      const Result<std::optional<std::int64_t>> millis = log.next_in_commit_millis();
-      WIDEN_TRY(millis);
-      actions.record.in_commit_millis = about.in_commit_millis = *millis;
-      const Result<Draft> draft = log.draft_commit(actions, about);
-      WIDEN_TRY(draft);
+      WIDEN_ASSIGN(const std::optional<std::int64_t> millis, log.next_in_commit_millis());
+      actions.record.in_commit_millis = about.in_commit_millis = millis;
+      WIDEN_ASSIGN(const Draft draft, log.draft_commit(actions, about));
       may_be_committed_ = true;
-      const Result<bool> is_won = log.commit(*draft, actions);
+      const Result<bool> is_won = log.commit(draft, actions);
       if (!is_won) return unclear_commit(is_won.error());
       if (*is_won) return true;
       may_be_committed_ = false;

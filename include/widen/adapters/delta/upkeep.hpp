@@ -58,20 +58,18 @@ inline void restore_metadata(Transaction& change, const Snapshot& old) {
 /// The loader's records stay, so that what is undone is not loaded again.
 inline Result<FileChanges> restore(Transaction& change, std::int64_t version) {
   const Snapshot& now = change.log.snapshot();
-  const Result<Snapshot> old = change.log.snapshot_at(version);
-  WIDEN_TRY(old);
-  WIDEN_TRY(in_file(change.log.root, check_writable(old->protocol, old->metadata)));
+  WIDEN_ASSIGN(const Snapshot old, change.log.snapshot_at(version));
+  WIDEN_TRY(in_file(change.log.root, check_writable(old.protocol, old.metadata)));
   change.info.parameters["version"] = std::to_string(version);
-  const Result<LastVacuum> vacuum = LastVacuum::since(change.log, version);
-  WIDEN_TRY(vacuum);
+  WIDEN_ASSIGN(const LastVacuum vacuum, LastVacuum::since(change.log, version));
   change.is_spoiled_by = begins_vacuum;
   FileChanges done;
   for (DataFile& file : change.old_files()) {
-    if (old->find(file) != nullptr) continue;
+    if (old.find(file) != nullptr) continue;
     WIDEN_TRY(change.remove(std::move(file)));
     ++done.removed;
   }
-  for (DataFile& file : old->live_files()) {
+  for (DataFile& file : old.live_files()) {
     if (const DataFile* const kept = now.find(file)) {
       DataFile restated = *kept;
       restated.partition_values = file.partition_values;
@@ -87,9 +85,8 @@ inline Result<FileChanges> restore(Transaction& change, std::int64_t version) {
           .error();
     }
     const std::string path = location_of(file, change.log.root);
-    const Result<std::optional<StoredFile>> found = change.log.storage->find(path);
-    WIDEN_TRY(found);
-    if (!*found || vacuum->may_delete(file, **found)) {
+    WIDEN_ASSIGN(const std::optional<StoredFile> found, change.log.storage->find(path));
+    if (!found || vacuum.may_delete(file, *found)) {
       return input_error(
           errors::delta_restore_missing_data_files,
           "Version " + std::to_string(version) + " needs this file, which VACUUM may have deleted, or is about to",
@@ -98,15 +95,15 @@ inline Result<FileChanges> restore(Transaction& change, std::int64_t version) {
     change.add(std::move(file));
     ++done.added;
   }
-  restore_metadata(change, *old);
+  restore_metadata(change, old);
   // TRUNCATE and REPLACE forget the files of COPY INTO, whose rows are now back.
-  for (const auto& [id, app] : old->apps) {
+  for (const auto& [id, app] : old.apps) {
     if (id.starts_with(copied_prefix) && app.version > now.app_version(id)) change.apps[id] = app;
   }
-  const bool changes_schema = breaks_streams(now.metadata.schema, old->metadata.schema);
+  const bool changes_schema = breaks_streams(now.metadata.schema, old.metadata.schema);
   if (changes_schema || done.removed != 0) change.notices.push_back(cost_for_streams(changes_schema));
   if (done.removed != 0 && std::any_of(now.apps.begin(), now.apps.end(), [&](const auto& app) {
-        return !app.first.starts_with(vacuum_prefix) && app.second.version != old->app_version(app.first);
+        return !app.first.starts_with(vacuum_prefix) && app.second.version != old.app_version(app.first);
       }))
     change.notices.emplace_back(
         "the files that were loaded since still count as loaded. `widen state --forget` lets the loader take one "

@@ -30,9 +30,8 @@ struct LastVacuum {
 
   static Result<LastVacuum> since(const DeltaLog& log, std::int64_t version) {
     const std::int64_t read = log.snapshot().app_version(vacuum_version_id);
-    Result<Snapshot> table = read > version ? log.snapshot_at(read) : Snapshot();
-    WIDEN_TRY(table);
-    return LastVacuum{*std::move(table), log.snapshot().app_version(vacuum_time_id)};
+    WIDEN_ASSIGN(Snapshot table, read > version ? log.snapshot_at(read) : Snapshot());
+    return LastVacuum{std::move(table), log.snapshot().app_version(vacuum_time_id)};
   }
 
   bool may_delete(const DataFile& file, const StoredFile& stored) const {
@@ -57,16 +56,14 @@ inline Status check_none_restored(DeltaLog& log, const std::vector<std::string>&
 }
 
 inline Result<std::vector<std::string>> files_to_vacuum(const DeltaLog& log, std::int64_t before_millis) {
-  const Result<std::vector<StoredFile>> files = files_inside(log);
-  WIDEN_TRY(files);
-  return unneeded_files(log, *files, before_millis);
+  WIDEN_ASSIGN(const std::vector<StoredFile> files, files_inside(log));
+  return unneeded_files(log, files, before_millis);
 }
 
 /// Deletes the files that left the table, or never joined it, before that time, and gives their paths.
 inline Result<std::vector<std::string>> vacuum(DeltaLog& log, std::int64_t before_millis, const Notify& notify) {
-  const Result<std::vector<StoredFile>> files = files_inside(log);
-  WIDEN_TRY(files);
-  std::vector<std::string> paths = unneeded_files(log, *files, before_millis);
+  WIDEN_ASSIGN(const std::vector<StoredFile> files, files_inside(log));
+  std::vector<std::string> paths = unneeded_files(log, files, before_millis);
   const auto is_draft = [](const std::string& path) { return base_name(path).starts_with(draft_prefix); };
   if (std::all_of(paths.begin(), paths.end(), is_draft)) {
     WIDEN_TRY(remove_files(*log.storage, log.root, paths));
@@ -76,7 +73,7 @@ inline Result<std::vector<std::string>> vacuum(DeltaLog& log, std::int64_t befor
   const auto state_of_log = [&] { return std::pair(log.snapshot().version, log.snapshot().commit_hash); };
   auto judged_at = state_of_log();
   WIDEN_TRY(transact(log, "VACUUM START", notify, [&](Transaction& change) {
-    if (std::exchange(judged_at, state_of_log()) != state_of_log()) paths = unneeded_files(log, *files, before_millis);
+    if (std::exchange(judged_at, state_of_log()) != state_of_log()) paths = unneeded_files(log, files, before_millis);
     std::set<std::string> names;
     for (const std::string& path : paths) names.insert(bare_name(path));
     change.is_spoiled_by = [names](const Actions& other) {

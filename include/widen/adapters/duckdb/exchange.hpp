@@ -50,11 +50,10 @@ class DuckInput {
     Array nulls(TypeId::structure, schema.fields);
     nulls.validity.append_ones(1);
     for (Array& column : nulls.children) column.append_nulls(1);
-    const Result<duck::Chunk*> sample = convert(std::move(nulls));
-    WIDEN_TRY(sample);
+    WIDEN_ASSIGN(duck::Chunk* const sample, convert(std::move(nulls)));
     std::vector<duck::Owner<duck::Type>> types;
     for (std::size_t i = 0; i < schema.fields.size(); ++i)
-      types.emplace_back(duck::vector_get_column_type(duck::data_chunk_get_vector(*sample, i)));
+      types.emplace_back(duck::vector_get_column_type(duck::data_chunk_get_vector(sample, i)));
     return types;
   }
 
@@ -134,12 +133,11 @@ class DuckOutput {
   Result<Array> convert(duck::Chunk* chunk) const {
     Released<ArrowArray> columns;
     WIDEN_TRY(outcome_of(duck::data_chunk_to_arrow(options_.get(), chunk, &columns.value)));
-    Result<RecordBatch> batch = import_columns(&exported_.value, &columns.value);
-    WIDEN_TRY(batch);
+    WIDEN_ASSIGN(RecordBatch batch, import_columns(&exported_.value, &columns.value));
     // A HUGEINT comes as DECIMAL(38,0), and the import falls back to text where that is too little.
-    if (!are_alike(batch->schema->fields, schema_->fields)) return unsupported_result("an integer of over 38 digits");
-    if (has_infinite_time(batch->arrays)) return unsupported_result("an infinite date or time");
-    return std::move(batch->arrays);
+    if (!are_alike(batch.schema->fields, schema_->fields)) return unsupported_result("an integer of over 38 digits");
+    if (has_infinite_time(batch.arrays)) return unsupported_result("an infinite date or time");
+    return std::move(batch.arrays);
   }
 
  private:

@@ -21,13 +21,12 @@ class DuckFunction {
 
   Status register_as(const std::string& name) {
     WIDEN_TRY(results_.open(connection_, input_.schema));
-    const Result<std::vector<duck::Owner<duck::Type>>> types = results_.types_of(input_.schema);
-    WIDEN_TRY(types);
+    WIDEN_ASSIGN(const std::vector<duck::Owner<duck::Type>> types, results_.types_of(input_.schema));
     const duck::Owner<duck::ScalarFunction> function(duck::create_scalar_function());
     duck::scalar_function_set_name(function.get(), name.c_str());
     duck::scalar_function_add_parameter(
         function.get(), duck::Owner<duck::Type>(duck::create_logical_type(duck::TypeNumber::any)).get());
-    duck::scalar_function_set_return_type(function.get(), types->front().get());
+    duck::scalar_function_set_return_type(function.get(), types.front().get());
     // Otherwise the result for a null has no type.
     duck::scalar_function_set_special_handling(function.get());
     duck::scalar_function_set_extra_info(function.get(), this, nullptr);
@@ -52,21 +51,17 @@ class DuckFunction {
     duck::ArrowOptions* options = nullptr;
     duck::connection_get_arrow_options(connection_, &options);
     DuckOutput importer;
-    const Result<Schema> schema = importer.open(options, types, {"argument"});
-    WIDEN_TRY(schema);
-    Result<Array> rows = importer.convert(arguments);
-    WIDEN_TRY(rows);
-    Result<Array> values = input_.compute(schema->fields[0].type, rows->children[0]);
-    WIDEN_TRY(values);
-    const std::size_t count = rows->size();
-    rows->children[0] = *std::move(values);
-    const Result<duck::Chunk*> chunk = results_.convert(*std::move(rows));
-    WIDEN_TRY(chunk);
+    WIDEN_ASSIGN(const Schema schema, importer.open(options, types, {"argument"}));
+    WIDEN_ASSIGN(Array rows, importer.convert(arguments));
+    WIDEN_ASSIGN(Array values, input_.compute(schema.fields[0].type, rows.children[0]));
+    const std::size_t count = rows.size();
+    rows.children[0] = std::move(values);
+    WIDEN_ASSIGN(duck::Chunk* const chunk, results_.convert(std::move(rows)));
     // A copy, since the query may still need these values after the next call.
     const duck::Owner<duck::Selection> all(duck::create_selection_vector(count));
     std::uint32_t* const positions = duck::selection_vector_get_data_ptr(all.get());
     std::iota(positions, positions + count, 0U);
-    duck::vector_copy_sel(duck::data_chunk_get_vector(*chunk, 0), out, all.get(), count, 0, 0);
+    duck::vector_copy_sel(duck::data_chunk_get_vector(chunk, 0), out, all.get(), count, 0, 0);
     return {};
   }
 

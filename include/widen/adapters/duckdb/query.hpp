@@ -174,21 +174,19 @@ class DuckQuery {
       pass.places[column] = wanted.fields.size();
       wanted.fields.push_back(fields[column]);
     }
-    Result<Rows> rows = pass.input->open_columns ? pass.input->open_columns(wanted) : pass.input->open();
-    WIDEN_TRY(rows);
-    if (!are_alike(rows->schema.fields, pass.input->open_columns ? wanted.fields : fields))
+    WIDEN_ASSIGN(Rows rows, pass.input->open_columns ? pass.input->open_columns(wanted) : pass.input->open());
+    if (!are_alike(rows.schema.fields, pass.input->open_columns ? wanted.fields : fields))
       return input_error(errors::file_changed, "An input changed while the query ran", "Run again");
-    pass.next = std::move(rows->next);
+    pass.next = std::move(rows.next);
     return asked.empty() ? Status() : pass.converter.open(connection_.get(), wanted);
   }
 
   Status fill(InputPass& pass, duck::Chunk* out) const {
     if (!pass.next) WIDEN_TRY(open_input(pass));
     while (pass.done == pass.rows.size()) {
-      Result<std::optional<RecordBatch>> batch = pass.next();
-      WIDEN_TRY(batch);
-      if (!*batch) return {};
-      pass.rows = std::move((*batch)->arrays);
+      WIDEN_ASSIGN(std::optional<RecordBatch> batch, pass.next());
+      if (!batch) return {};
+      pass.rows = std::move(batch->arrays);
       pass.done = 0;
     }
     const std::size_t count = std::min<std::size_t>(duck::vector_size(), pass.rows.size() - pass.done);
@@ -196,12 +194,11 @@ class DuckQuery {
     part.validity.append_ones(count);
     for (const auto& [column, place] : pass.places)
       part.children.push_back(pass.rows.children[pass.input->open_columns ? place : column].slice(pass.done, count));
-    const Result<duck::Chunk*> chunk = pass.places.empty() ? nullptr : pass.converter.convert(std::move(part));
-    WIDEN_TRY(chunk);
+    WIDEN_ASSIGN(duck::Chunk* const chunk, pass.places.empty() ? nullptr : pass.converter.convert(std::move(part)));
     for (std::size_t i = 0; i < pass.columns.size(); ++i) {
       if (const auto found = pass.places.find(pass.columns[i]); found != pass.places.end())
         duck::vector_reference_vector(duck::data_chunk_get_vector(out, i),
-                                      duck::data_chunk_get_vector(*chunk, found->second));
+                                      duck::data_chunk_get_vector(chunk, found->second));
     }
     duck::data_chunk_set_size(out, count);
     pass.done += count;
@@ -259,12 +256,11 @@ class DuckQuery {
     if (duck::prepared_statement_type(statement) != duck::select_statement) return failure("It is no query");
     if (duck::execute_prepared_streaming(statement, &result_) != duck::State::success)
       return failure(duck::result_error(&result_));
-    Result<Schema> schema = output_.open(result_);
-    WIDEN_TRY(schema);
+    WIDEN_ASSIGN(Schema schema, output_.open(result_));
     UniqueNames names;
-    for (Field& field : schema->fields)
+    for (Field& field : schema.fields)
       field.name = names.take(spark_name(has_guard(sql) ? without_guards(field.name) : field.name));
-    schema_ = std::make_shared<const Schema>(*std::move(schema));
+    schema_ = std::make_shared<const Schema>(std::move(schema));
     return {};
   }
 
@@ -278,9 +274,8 @@ class DuckQuery {
       if (input_error_ || duck::result_error(&result_) != nullptr) return failure(duck::result_error(&result_));
       is_done_ = !chunk;
       if (is_done_) break;
-      const Result<Array> more = output_.convert(chunk.get());
-      WIDEN_TRY(more);
-      rows.append_rows(*more, 0, more->size());
+      WIDEN_ASSIGN(const Array more, output_.convert(chunk.get()));
+      rows.append_rows(more, 0, more.size());
       if (rows.overflows_offsets())
         return input_error(errors::batch_too_large, "A few rows of one column hold more than 2 GiB",
                            "Leave out the largest values");

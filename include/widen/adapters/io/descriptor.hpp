@@ -68,10 +68,9 @@ class Descriptor {
     for (std::string bytes;;) {
       const std::size_t had = bytes.size();
       bytes.resize(had + std::max(least_chunk, std::min<std::size_t>(had, std::size_t{1} << 20U)));
-      const Result<std::size_t> size = read(std::span(bytes).subspan(had));
-      WIDEN_TRY(size);
-      bytes.resize(had + *size);
-      if (*size == 0) return bytes;
+      WIDEN_ASSIGN(const std::size_t size, read(std::span(bytes).subspan(had)));
+      bytes.resize(had + size);
+      if (size == 0) return bytes;
     }
   }
 
@@ -95,9 +94,8 @@ class Descriptor {
 };
 
 inline Result<std::string> read_whole_file(const std::string& path) {
-  const Result<Descriptor> file = Descriptor::open(path);
-  WIDEN_TRY(file);
-  return file->read_rest();
+  WIDEN_ASSIGN(const Descriptor file, Descriptor::open(path));
+  return file.read_rest();
 }
 
 }}}  // namespace widen

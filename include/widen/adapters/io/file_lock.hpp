@@ -39,14 +39,13 @@ class FileLock {
         ::pthread_atfork([] { open_files().mutex.lock(); }, [] { open_files().mutex.unlock(); }, close_all_in_child);
     if (failure != 0) return io_error("lock it", path, {failure, std::generic_category()});
     const std::lock_guard guard(open_files().mutex);
-    Result<Descriptor> file = Descriptor::open(path, O_RDWR | O_CREAT);
-    WIDEN_TRY(file);
-    if (::flock(file->number(), LOCK_EX | LOCK_NB) != 0) {
+    WIDEN_ASSIGN(Descriptor file, Descriptor::open(path, O_RDWR | O_CREAT));
+    if (::flock(file.number(), LOCK_EX | LOCK_NB) != 0) {
       if (errno != EWOULDBLOCK) return io_error("lock it", path);
       return std::unique_ptr<FileLock>();
     }
-    open_files().numbers.insert(file->number());
-    return std::make_unique<FileLock>(file->release());
+    open_files().numbers.insert(file.number());
+    return std::make_unique<FileLock>(file.release());
   }
 
   /// False in a child of the process that took it.

@@ -60,22 +60,21 @@ class FolderSource final : public FileSource {
   /// With `resolves_links`, paths are absolute and lead through no link down to the root, so that a file is known again
   /// from any working folder. Otherwise they begin as the location is spelled.
   Status locate(const std::string& location, bool resolves_links) {
-    const Result<std::optional<StoredFile>> file = find_location(location);
-    WIDEN_TRY(file);
+    WIDEN_ASSIGN(const std::optional<StoredFile> file, find_location(location));
     const std::size_t wildcard = location.find_first_of("*?[{");
-    is_glob_ = !*file && wildcard != std::string::npos && ::access(location.c_str(), F_OK) != 0;
+    is_glob_ = !file && wildcard != std::string::npos && ::access(location.c_str(), F_OK) != 0;
     const std::size_t start =
-        *file || is_glob_ ? location.rfind('/', *file ? location.size() : wildcard) + 1 : location.size();
+        file || is_glob_ ? location.rfind('/', file ? location.size() : wildcard) + 1 : location.size();
     root_ = location.substr(0, start);
     if (resolves_links || is_in_store(location)) root_ = canonical_location(start == 0 ? "." : root_);
     root_ = without_last_slash(root_);
     prefix_ = root_.empty() || root_ == "/" ? root_ : root_ + "/";
     if (root_.empty() && start != location.size()) root_ = ".";
-    if (*file) only_file_ = prefix_ + location.substr(start);
+    if (file) only_file_ = prefix_ + location.substr(start);
     if (is_glob_) WIDEN_TRY(pattern_ = Glob::parse(location.substr(start)));
     std::erase_if(left_out_, [this](const std::string& folder) { return !is_below(folder, root_); });
     may_notify_ = may_notify_ && !is_in_store(root_) && only_file_.empty();
-    return is_in_store(root_) || *file || ::access(root_.c_str(), R_OK) == 0 ? Status() : io_error("open it", location);
+    return is_in_store(root_) || file || ::access(root_.c_str(), R_OK) == 0 ? Status() : io_error("open it", location);
   }
 
   bool is_glob() const { return is_glob_; }
@@ -154,10 +153,9 @@ class FolderSource final : public FileSource {
 
   /// Those that are there, and that a listing would give. The paths must match the pattern.
   Result<std::vector<StoredFile>> find_all(const std::set<std::string>& paths) {
-    const Result<Looks> looks = look_at_each(*this, paths, [](const Error&) { return false; });
-    WIDEN_TRY(looks);
+    WIDEN_ASSIGN(const Looks looks, look_at_each(*this, paths, [](const Error&) { return false; }));
     std::vector<StoredFile> files;
-    for (const auto& [path, found] : *looks) {
+    for (const auto& [path, found] : looks) {
       if (*found && covers(path)) files.push_back(**found);
     }
     return files;
@@ -267,10 +265,9 @@ class FolderSource final : public FileSource {
 inline Result<std::shared_ptr<FolderSource>> open_folder(const std::string& location, const Options& options,
                                                          const Libraries& libraries, std::vector<std::string> left_out,
                                                          bool resolves_links) {
-  const Result<std::shared_ptr<Storage>> storage = storage_for(location, options, libraries);
-  WIDEN_TRY(storage);
+  WIDEN_ASSIGN(const std::shared_ptr<Storage> storage, storage_for(location, options, libraries));
   std::transform(left_out.begin(), left_out.end(), left_out.begin(), canonical_location);
-  const auto source = std::make_shared<FolderSource>(*storage, options, std::move(left_out));
+  const auto source = std::make_shared<FolderSource>(storage, options, std::move(left_out));
   WIDEN_TRY(source->locate(location, resolves_links));
   return source;
 }
@@ -282,9 +279,8 @@ inline Result<std::shared_ptr<FolderSource>> open_folder(const std::string& loca
 inline Result<std::shared_ptr<FileSource>> open_source(const std::string& location, const Options& options,
                                                        const Libraries& libraries,
                                                        std::vector<std::string> left_out = {}) {
-  const auto source = detail::open_folder(location, options, libraries, std::move(left_out), true);
-  WIDEN_TRY(source);
-  return std::shared_ptr<FileSource>(*source);
+  WIDEN_ASSIGN(const auto source, detail::open_folder(location, options, libraries, std::move(left_out), true));
+  return std::shared_ptr<FileSource>(source);
 }
 
 }}  // namespace widen

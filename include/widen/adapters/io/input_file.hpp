@@ -183,17 +183,15 @@ inline Result<InputFile> input_of(const std::string& name, const LocalFile& copy
 }
 
 inline Status check_unchanged(const InputFile& file) {
-  const Result<std::optional<StoredFile>> now = file.origin->find(file.source.name);
-  WIDEN_TRY(now);
-  return *now && is_same_version(**now, file.stored()) ? Status() : changed_while_read(file.source.name);
+  WIDEN_ASSIGN(const std::optional<StoredFile> now, file.origin->find(file.source.name));
+  return now && is_same_version(*now, file.stored()) ? Status() : changed_while_read(file.source.name);
 }
 
 /// Copies a stream to a temporary file without a name, so that it can be read twice.
 inline Status spool(InputFile& file) {
   if (!file.opened) {
-    Result<Descriptor> stream = Descriptor::open(file.source.name);
-    WIDEN_TRY(stream);
-    file.opened = std::make_shared<Descriptor>(*std::move(stream));
+    WIDEN_ASSIGN(Descriptor stream, Descriptor::open(file.source.name));
+    file.opened = std::make_shared<Descriptor>(std::move(stream));
   }
   std::error_code ignored;
   std::string name = fs::temp_directory_path(ignored) / "widen-XXXXXX";
@@ -203,11 +201,10 @@ inline Status spool(InputFile& file) {
   const auto copy = std::make_shared<Descriptor>(number, name);
   std::vector<char> chunk(std::size_t{256} << 10U);
   for (file.source.size = 0;;) {
-    const Result<std::size_t> size = file.opened->read(chunk);
-    WIDEN_TRY(size);
-    if (*size == 0) break;
-    WIDEN_TRY(copy->write({chunk.data(), *size}));
-    file.source.size += *size;
+    WIDEN_ASSIGN(const std::size_t size, file.opened->read(chunk));
+    if (size == 0) break;
+    WIDEN_TRY(copy->write({chunk.data(), size}));
+    file.source.size += size;
   }
   file.opened = copy;
   file.is_stream = false;

@@ -170,9 +170,8 @@ inline Result<const LibraryCalls*> calls_for(const Libraries& libraries, Library
 template <class Output, class... Parameters, class... Arguments>
 Output call_library(const Libraries& libraries, Library library,
                     std::function<Output(Parameters...)> LibraryCalls::*function, Arguments&&... arguments) {
-  const Result<const LibraryCalls*> calls = calls_for(libraries, library);
-  WIDEN_TRY(calls);
-  return ((*calls)->*function)(std::forward<Arguments>(arguments)...);
+  WIDEN_ASSIGN(const LibraryCalls* const calls, calls_for(libraries, library));
+  return (calls->*function)(std::forward<Arguments>(arguments)...);
 }
 
 inline Result<std::shared_ptr<RowWriter>> open_writer(const Libraries& libraries, const Schema& schema,
@@ -206,15 +205,14 @@ inline Result<std::shared_ptr<Storage>> storage_for(const std::string& location,
 
 /// Writes every batch as an Arrow IPC stream, or as a Parquet file compressed with snappy.
 inline Status write_arrow(const Rows& rows, ArrowFormat format, ByteSink sink, const Libraries& libraries) {
-  const Result<std::shared_ptr<detail::RowWriter>> writer =
-      detail::open_writer(libraries, rows.schema, format, std::move(sink));
-  WIDEN_TRY(writer);
+  WIDEN_ASSIGN(const std::shared_ptr<detail::RowWriter> writer,
+               detail::open_writer(libraries, rows.schema, format, std::move(sink)));
   const auto write = [&](RecordBatch& batch) -> Status {
     WIDEN_TRY(detail::check_types(batch, rows.schema));
-    return (*writer)->write(std::move(batch.arrays));
+    return writer->write(std::move(batch.arrays));
   };
   WIDEN_TRY(for_each_batch(rows.next, write));
-  return (*writer)->close();
+  return writer->close();
 }
 
 }}  // namespace widen

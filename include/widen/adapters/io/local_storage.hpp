@@ -32,19 +32,17 @@ inline bool leads_nowhere(int failure) { return failure == ENOENT || failure == 
 inline Status read_exactly(const Descriptor& file, const std::string& path, std::uint64_t offset,
                            std::span<char> space) {
   while (!space.empty()) {
-    const Result<std::size_t> got = file.read(space, offset);
-    WIDEN_TRY(got);
-    if (*got == 0) return changed_while_read(path);
-    offset += *got;
-    space = space.subspan(*got);
+    WIDEN_ASSIGN(const std::size_t got, file.read(space, offset));
+    if (got == 0) return changed_while_read(path);
+    offset += got;
+    space = space.subspan(got);
   }
   return {};
 }
 
 inline Status sync_folder(const std::string& folder) {
-  const Result<Descriptor> opened = Descriptor::open(folder.empty() ? "." : folder);
-  WIDEN_TRY(opened);
-  return opened->sync();
+  WIDEN_ASSIGN(const Descriptor opened, Descriptor::open(folder.empty() ? "." : folder));
+  return opened.sync();
 }
 
 /// A new folder lasts only once its parent is on disk.
@@ -85,9 +83,8 @@ class LocalStorage final : public Storage {
   Result<LocalFile> fetch(const std::string& path) override { return std::make_shared<const std::string>(path); }
 
   Result<std::optional<std::string>> read(const std::string& path) override {
-    const Result<std::optional<StoredFile>> found = find(path);
-    WIDEN_TRY(found);
-    if (!*found) return std::optional<std::string>();
+    WIDEN_ASSIGN(const std::optional<StoredFile> found, find(path));
+    if (!found) return std::optional<std::string>();
     Result<std::string> text = read_whole_file(path);
     // Another process may have deleted it since.
     if (!text && text.error().error_class == errors::path_not_found) return std::optional<std::string>();
@@ -96,12 +93,11 @@ class LocalStorage final : public Storage {
   }
 
   Result<std::optional<FileStart>> read_start(const std::string& path, std::size_t most) override {
-    const Result<std::optional<StoredFile>> found = find(path);
-    WIDEN_TRY(found);
-    const Result<Descriptor> file = *found ? Descriptor::open(path) : no_such_file(path);
+    WIDEN_ASSIGN(const std::optional<StoredFile> found, find(path));
+    const Result<Descriptor> file = found ? Descriptor::open(path) : no_such_file(path);
     if (!file && file.error().error_class == errors::path_not_found) return std::optional<FileStart>();
     WIDEN_TRY(file);
-    FileStart start{std::string(std::min<std::uint64_t>(most, (*found)->size), '\0'), (*found)->size};
+    FileStart start{std::string(std::min<std::uint64_t>(most, found->size), '\0'), found->size};
     WIDEN_TRY(read_exactly(*file, path, 0, start.bytes));
     return std::optional(std::move(start));
   }
@@ -113,16 +109,14 @@ class LocalStorage final : public Storage {
 
   /// POSIX has no rename or unlink on condition. So the file is first renamed, and put back if it proves to be another.
   Result<bool> take_away(const StoredFile& file, const std::string& to) override {
-    const Result<std::optional<StoredFile>> before = find(file.path);
-    WIDEN_TRY(before);
-    if (*before ? !is_same_version(**before, file) : !to.empty()) return false;
+    WIDEN_ASSIGN(const std::optional<StoredFile> before, find(file.path));
+    if (before ? !is_same_version(*before, file) : !to.empty()) return false;
     // The hidden name depends only on the file's, so that the next attempt finds what a killed one has left.
     const std::string hidden = std::string(draft_prefix) + std::to_string(stable_hash(base_name(file.path)));
     const std::string aside = to.empty() ? folder_of(file.path) + "/" + hidden : to;
-    if (*before) WIDEN_TRY(rename_for_good(file.path, aside));
-    const Result<std::optional<StoredFile>> taken = find(aside);
-    WIDEN_TRY(taken);
-    const bool is_another = *taken && !have_one_size_and_time(**taken, file);
+    if (before) WIDEN_TRY(rename_for_good(file.path, aside));
+    WIDEN_ASSIGN(const std::optional<StoredFile> taken, find(aside));
+    const bool is_another = taken && !have_one_size_and_time(*taken, file);
     if (is_another && ::link(aside.c_str(), file.path.c_str()) != 0)
       return io_error("put it back from " + printable(aside), file.path);
     if (is_another || to.empty()) WIDEN_TRY(remove(aside));

@@ -70,16 +70,14 @@ class BlockCache {
 };
 
 inline Result<LocalFile> local_copy(const RangeReader& reader, std::uint64_t size, const std::atomic<bool>* stop) {
-  Result<Draft> copy = temporary_draft();
-  WIDEN_TRY(copy);
+  WIDEN_ASSIGN(Draft copy, temporary_draft());
   for (std::uint64_t start = 0; start < size; start += range_bytes) {
     WIDEN_TRY(check_stop(stop));
-    const Result<std::string> block = read_block(reader, size, start);
-    WIDEN_TRY(block);
-    WIDEN_TRY(copy->file.write(*block));
+    WIDEN_ASSIGN(const std::string block, read_block(reader, size, start));
+    WIDEN_TRY(copy.file.write(block));
   }
-  WIDEN_TRY(copy->file.close());
-  return copy->name;
+  WIDEN_TRY(copy.file.close());
+  return copy.name;
 }
 
 /// Calls `work` for 0 to `count` - 1, several at once, since each mostly waits for a store. Gives the first failure.
@@ -114,9 +112,8 @@ inline Status fetch_inputs(InputFiles& inputs, unsigned threads, const std::atom
     WIDEN_TRY(check_stop(stop));
     RangeReader reader = file.origin->ranges(file.stored());
     if (!reader) {
-      Result<LocalFile> copy = file.origin->fetch(file.source.name);
-      WIDEN_TRY(copy);
-      file.copy = *std::move(copy);
+      WIDEN_ASSIGN(LocalFile copy, file.origin->fetch(file.source.name));
+      file.copy = std::move(copy);
       continue;
     }
     file.origin.reset();
@@ -131,9 +128,8 @@ inline Status fetch_inputs(InputFiles& inputs, unsigned threads, const std::atom
     }
   }
   return for_each_request(copied.size(), [&](std::size_t i) -> Status {
-    Result<LocalFile> copy = local_copy(copied[i].second, copied[i].first->source.size, stop);
-    WIDEN_TRY(copy);
-    copied[i].first->copy = *std::move(copy);
+    WIDEN_ASSIGN(LocalFile copy, local_copy(copied[i].second, copied[i].first->source.size, stop));
+    copied[i].first->copy = std::move(copy);
     return {};
   });
 }

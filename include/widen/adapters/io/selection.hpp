@@ -139,21 +139,18 @@ class FileSelection {
 
   Status add(const std::string& location) {
     if (const auto copy = query_.copies.find(location); copy != query_.copies.end()) {
-      Result<InputFile> file = input_of(location, copy->second);
-      WIDEN_TRY(file);
-      return look_into_archive(found_.files.emplace_back(*std::move(file)), options_, libraries_);
+      WIDEN_ASSIGN(InputFile file, input_of(location, copy->second));
+      return look_into_archive(found_.files.emplace_back(std::move(file)), options_, libraries_);
     }
     if (!query_.is_for_table && add_if_stream(location)) return {};
-    const auto opened = open_folder(location, options_, libraries_, query_.left_out, query_.is_for_table);
-    WIDEN_TRY(opened);
-    FolderSource& source = **opened;
-    Result<std::vector<StoredFile>> files = query_.names.empty() ? source.list() : find_named(source);
-    WIDEN_TRY(files);
-    if (files->empty() && source.is_glob() && !query_.is_for_table)
+    WIDEN_ASSIGN(const auto opened, open_folder(location, options_, libraries_, query_.left_out, query_.is_for_table));
+    FolderSource& source = *opened;
+    WIDEN_ASSIGN(std::vector<StoredFile> files, query_.names.empty() ? source.list() : find_named(source));
+    if (files.empty() && source.is_glob() && !query_.is_for_table)
       return input_error(errors::path_not_found, "Nothing matches the pattern", "Check the path", location);
-    source.sort(*files);
-    const std::shared_ptr<FileSource> origin = *opened;
-    for (const StoredFile& stored : *files) {
+    source.sort(files);
+    const std::shared_ptr<FileSource> origin = opened;
+    for (const StoredFile& stored : files) {
       if (!filter_->takes(stored) || !pattern_->takes(source.below_root(stored.path))) continue;
       InputFile& file = found_.files.emplace_back(input_of(stored, origin, options_));
       file.is_named = file.is_named || !query_.names.empty();
@@ -202,13 +199,12 @@ class FileSelection {
       if (path.find("/../", source.root().size()) != std::string::npos)
         return usage_error(errors::copy_into_syntax_error, cited(name) + " leads out of the source",
                            "Name a file below it");
-      const Result<std::optional<StoredFile>> file = source.find(path);
-      WIDEN_TRY(file);
-      if (!*file && !file_options(options_).ignore_missing_files)
+      WIDEN_ASSIGN(const std::optional<StoredFile> file, source.find(path));
+      if (!file && !file_options(options_).ignore_missing_files)
         return input_error(errors::path_not_found, "There is no such file", "Mend FILES, or set ignoreMissingFiles",
                            path);
-      if (!*file) found_.notices.push_back(notice_about(path, "skipped, since it is not there"));
-      if (*file && std::find(named.begin(), named.end(), **file) == named.end()) named.push_back(**file);
+      if (!file) found_.notices.push_back(notice_about(path, "skipped, since it is not there"));
+      if (file && std::find(named.begin(), named.end(), *file) == named.end()) named.push_back(*file);
     }
     return named;
   }

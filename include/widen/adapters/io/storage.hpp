@@ -94,9 +94,8 @@ struct Draft {
 
   static Result<Draft> make(const std::string& folder, mode_t permissions = 0666) {
     LocalFile name = temporary_name(folder);
-    Result<Descriptor> file = Descriptor::open(*name, O_WRONLY | O_CREAT | O_EXCL, permissions);
-    WIDEN_TRY(file);
-    return Draft{std::move(name), *std::move(file)};
+    WIDEN_ASSIGN(Descriptor file, Descriptor::open(*name, O_WRONLY | O_CREAT | O_EXCL, permissions));
+    return Draft{std::move(name), std::move(file)};
   }
 };
 
@@ -147,9 +146,8 @@ class Storage {
   /// that
   /// takes one request and not two.
   virtual Result<std::optional<FileStart>> read_start(const std::string& path, std::size_t most) {
-    const Result<std::optional<std::string>> text = read(path);
-    WIDEN_TRY(text);
-    return *text ? std::optional(FileStart{(*text)->substr(0, most), (*text)->size()}) : std::nullopt;
+    WIDEN_ASSIGN(const std::optional<std::string> text, read(path));
+    return text ? std::optional(FileStart{text->substr(0, most), text->size()}) : std::nullopt;
   }
 
   /// A draft that holds these bytes.
@@ -166,9 +164,8 @@ class Storage {
   }
 
   Status replace(std::string_view bytes, const std::string& path) {
-    const Result<Draft> made = draft_of(path, bytes);
-    WIDEN_TRY(made);
-    return replace(*made, path);
+    WIDEN_ASSIGN(const Draft made, draft_of(path, bytes));
+    return replace(made, path);
   }
 
   /// The same, but false if another file has the path. A request can take effect and still fail, or be sent again and
@@ -179,18 +176,16 @@ class Storage {
       const Result<std::optional<std::string>> there = read(path);
       if (!is_placed && (!there || !*there)) return is_placed;
       WIDEN_TRY(there);
-      const Result<std::string> ours = read_whole_file(*draft.name);
-      WIDEN_TRY(ours);
-      if (*there != *ours) return false;
+      WIDEN_ASSIGN(const std::string ours, read_whole_file(*draft.name));
+      if (*there != ours) return false;
     }
     WIDEN_TRY(make_lasting(path));
     return true;
   }
 
   Result<bool> create(std::string_view bytes, const std::string& path) {
-    const Result<Draft> made = draft_of(path, bytes);
-    WIDEN_TRY(made);
-    return create(*made, path);
+    WIDEN_ASSIGN(const Draft made, draft_of(path, bytes));
+    return create(made, path);
   }
 
  protected:

@@ -43,9 +43,8 @@ class Arrivals {
     load.round_micros = now_micros();
     WIDEN_TRY(retry_held_files(load));
     if (!feed_) {
-      Result<std::vector<StoredFile>> files = list(load, wants_every_file);
-      WIDEN_TRY(files);
-      WIDEN_TRY(discovery_.take(load, *std::move(files)));
+      WIDEN_ASSIGN(std::vector<StoredFile> files, list(load, wants_every_file));
+      WIDEN_TRY(discovery_.take(load, std::move(files)));
       return take();
     }
     feed_->begin_round();
@@ -75,11 +74,10 @@ class Arrivals {
       if (!waits_for_retry(load, retry.first)) paths.insert(retry.first);
     }
     if (paths.empty()) return {};
-    Result<std::vector<StoredFile>> files = find_or_hold(load, paths);
-    WIDEN_TRY(files);
+    WIDEN_ASSIGN(std::vector<StoredFile> files, find_or_hold(load, paths));
     // One that proves to be loaded or passed over needs no further try.
-    for (const StoredFile& file : *files) load.held.erase(file.path);
-    return discovery_.take(load, *std::move(files));
+    for (const StoredFile& file : files) load.held.erase(file.path);
+    return discovery_.take(load, std::move(files));
   }
 
   Discovery discovery_;

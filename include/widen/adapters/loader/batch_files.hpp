@@ -69,11 +69,10 @@ class BatchFiles {
       Status taken = take();
       if (taken) load_.most_files = has_shrunk_ ? records.size() : 2 * std::min(load_.most_files, UINT64_MAX / 2);
       if (taken || !may_change() || taken.error().kind != ErrorKind::bad_input) return taken;
-      const Result<bool> has_changed = look_again();
-      WIDEN_TRY(has_changed);
-      if (*has_changed) let_changed_files_wait();
-      if (!*has_changed && file_options(load_.options()).ignore_corrupt_files) WIDEN_TRY(set_corrupt_files_aside());
-      if (!*has_changed && set_aside_.empty()) WIDEN_TRY(hold_bad_file(taken.error()));
+      WIDEN_ASSIGN(const bool has_changed, look_again());
+      if (has_changed) let_changed_files_wait();
+      if (!has_changed && file_options(load_.options()).ignore_corrupt_files) WIDEN_TRY(set_corrupt_files_aside());
+      if (!has_changed && set_aside_.empty()) WIDEN_TRY(hold_bad_file(taken.error()));
     }
   }
 
@@ -133,9 +132,8 @@ class BatchFiles {
   Result<bool> look_again() {
     bool has_changed = false;
     for (FileRecord& record : std::exchange(records, {})) {
-      const Result<bool> has_moved = has_twin_in(*load_.source, record.file);
-      WIDEN_TRY(has_moved);
-      if (*has_moved) {
+      WIDEN_ASSIGN(const bool has_moved, has_twin_in(*load_.source, record.file));
+      if (has_moved) {
         has_changed = true;
         set_aside(std::move(record), Ingestion::skipped_missing);
         continue;
@@ -177,14 +175,13 @@ class BatchFiles {
 
   Status set_corrupt_files_aside() {
     for (FileRecord& record : std::exchange(records, {})) {
-      const Result<std::optional<Error>> fault =
-          find_corruption(load_.request.read, input_of(record.file, load_.source, load_.options()), format());
-      WIDEN_TRY(fault);
-      if (!*fault) {
+      WIDEN_ASSIGN(const std::optional<Error> fault,
+                   find_corruption(load_.request.read, input_of(record.file, load_.source, load_.options()), format()));
+      if (!fault) {
         records.push_back(std::move(record));
         continue;
       }
-      load_.warn("skipped " + (*fault)->to_string());
+      load_.warn("skipped " + fault->to_string());
       set_aside(std::move(record), Ingestion::skipped_corrupted);
     }
     return {};
@@ -193,13 +190,12 @@ class BatchFiles {
   /// Holds each file that has such an error when it is read by itself. The batch would otherwise start over for each.
   Status hold_all_with(const std::string& error_class) {
     for (FileRecord& record : std::exchange(records, {})) {
-      const Result<std::optional<Error>> fault =
-          find_fault(load_.request.read, input_of(record.file, load_.source, load_.options()), format());
-      WIDEN_TRY(fault);
+      WIDEN_ASSIGN(const std::optional<Error> fault,
+                   find_fault(load_.request.read, input_of(record.file, load_.source, load_.options()), format()));
       // Going on would take the library's retries for each file.
-      if (*fault && (*fault)->may_pass) return **fault;
-      if (*fault && (*fault)->error_class == error_class) {
-        set_aside_.push_back(held(load_, std::move(record), **fault));
+      if (fault && fault->may_pass) return *fault;
+      if (fault && fault->error_class == error_class) {
+        set_aside_.push_back(held(load_, std::move(record), *fault));
       } else {
         records.push_back(std::move(record));
       }

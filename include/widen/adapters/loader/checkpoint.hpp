@@ -42,10 +42,9 @@ class Checkpoint final : public FileState {
     if (!may_write)
       return ::access(path.c_str(), F_OK) == 0 ? open_database(path, false, nullptr) : no_checkpoint(folder);
     WIDEN_TRY(make_folders(folder));
-    Result<std::unique_ptr<FileLock>> lock = FileLock::take(folder + "/lock");
-    WIDEN_TRY(lock);
-    if (!*lock) return checkpoint_in_use(folder);
-    return open_database(path, true, *std::move(lock));
+    WIDEN_ASSIGN(std::unique_ptr<FileLock> lock, FileLock::take(folder + "/lock"));
+    if (!lock) return checkpoint_in_use(folder);
+    return open_database(path, true, std::move(lock));
   }
 
   /// An empty one that ends with the process. SQLite moves it to a temporary file as it grows.
@@ -144,20 +143,19 @@ class Checkpoint final : public FileState {
 
   static Result<std::shared_ptr<FileState>> open_database(const std::string& path, bool may_write,
                                                           std::unique_ptr<FileLock> lock) {
-    Result<Database> database = Database::open(path, may_write);
-    WIDEN_TRY(database);
+    WIDEN_ASSIGN(Database database, Database::open(path, may_write));
     // With this journal a commit has reached the disk when it returns.
-    if (may_write) WIDEN_TRY(database->run("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL"));
+    if (may_write) WIDEN_TRY(database.run("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL"));
     std::int64_t version = 0;
-    WIDEN_TRY(database->query("PRAGMA user_version", [&](Database::Row row) { version = row.number(0); }));
+    WIDEN_TRY(database.query("PRAGMA user_version", [&](Database::Row row) { version = row.number(0); }));
     if (version > format_version)
       return input_error(errors::unsupported_format_version, "The checkpoint has format " + std::to_string(version),
                          "Open it with a later release of widen", path);
     if (version == 0 && !may_write) return no_checkpoint(folder_of(path));
     // A checkpoint that is only inspected is not upgraded, since a loader of an older release may be using it.
     for (; may_write && version < format_version; ++version)
-      WIDEN_TRY(database->transact([&] { return database->run(upgrades[static_cast<std::size_t>(version)]); }));
-    return std::shared_ptr<FileState>(std::make_shared<Checkpoint>(*std::move(database), std::move(lock)));
+      WIDEN_TRY(database.transact([&] { return database.run(upgrades[static_cast<std::size_t>(version)]); }));
+    return std::shared_ptr<FileState>(std::make_shared<Checkpoint>(std::move(database), std::move(lock)));
   }
 
   template <class... Values>

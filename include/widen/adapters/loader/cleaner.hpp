@@ -60,14 +60,13 @@ class SourceCleaner {
     }
     while (now >= next_due_) {
       WIDEN_TRY(check_stop(load.request.read.stop));
-      Result<std::vector<FileRecord>> page = load.state->uncleaned(done_up_to_, records_per_page);
-      WIDEN_TRY(page);
+      WIDEN_ASSIGN(std::vector<FileRecord> page, load.state->uncleaned(done_up_to_, records_per_page));
       const auto due_of = [&](const FileRecord& record) { return record.commit_micros + retention(load); };
-      const auto later = std::find_if(page->begin(), page->end(), [&](const auto& one) { return due_of(one) > now; });
-      const std::int64_t next = later != page->end() ? due_of(*later) : page->size() < records_per_page ? INT64_MAX : 0;
-      page->erase(later, page->end());
-      const CommitOrder last = page->empty() ? done_up_to_ : commit_order(page->back());
-      WIDEN_TRY(clean(load, *std::move(page)));
+      const auto later = std::find_if(page.begin(), page.end(), [&](const auto& one) { return due_of(one) > now; });
+      const std::int64_t next = later != page.end() ? due_of(*later) : page.size() < records_per_page ? INT64_MAX : 0;
+      page.erase(later, page.end());
+      const CommitOrder last = page.empty() ? done_up_to_ : commit_order(page.back());
+      WIDEN_TRY(clean(load, std::move(page)));
       done_up_to_ = last;
       next_due_ = next;
     }
@@ -121,36 +120,30 @@ class SourceCleaner {
   /// Writes into the record what is to happen, or that the file is gone already. False if the file stays as it is.
   Result<bool> plan(const LoadContext& load, FileRecord& record) {
     FileSource& source = *load.source;
-    const Result<std::optional<StoredFile>> now = source.find(record.file.path);
-    WIDEN_TRY(now);
-    if (!*now) {
+    WIDEN_ASSIGN(const std::optional<StoredFile> now, source.find(record.file.path));
+    if (!now) {
       WIDEN_TRY(note_as_gone(load, record));
       return true;
     }
-    Result<bool> is_next = is_being_cleaned(record) ? was_taken_away(source, record, **now) : false;
-    WIDEN_TRY(is_next);
+    WIDEN_ASSIGN(bool is_next, is_being_cleaned(record) ? was_taken_away(source, record, *now) : false);
     // What a changed file holds is not in the table.
-    const Result<bool> is_loaded = *is_next ? false : has_recorded_content(source, record, **now);
-    WIDEN_TRY(is_loaded);
-    if (!*is_loaded || !source.is_whole(**now)) return false;
+    WIDEN_ASSIGN(const bool is_loaded, is_next ? false : has_recorded_content(source, record, *now));
+    if (!is_loaded || !source.is_whole(*now)) return false;
 
-    record.file = **now;
+    record.file = *now;
     const std::string earlier = std::exchange(record.move_location, "");
     record.archive_mode = loader_options(load.options()).clean_source;
     if (record.archive_mode == CleanSource::remove) return true;
-    const Result<bool> has_copy = is_own_copy(source, record, earlier);
-    WIDEN_TRY(has_copy);
-    const Result<Names> names = *has_copy ? Names{{}, earlier} : names_for(load, record);
-    WIDEN_TRY(names);
-    destinations_.insert(record.move_location = names->free);
+    WIDEN_ASSIGN(const bool has_copy, is_own_copy(source, record, earlier));
+    WIDEN_ASSIGN(const Names names, has_copy ? Names{{}, earlier} : names_for(load, record));
+    destinations_.insert(record.move_location = names.free);
     return true;
   }
 
   /// A move in a store may have ended between its copy and its deletion. The next attempt then takes the same name.
   static Result<bool> is_own_copy(FileSource& source, const FileRecord& record, const std::string& path) {
-    const Result<std::optional<StoredFile>> copy = path.empty() ? std::optional<StoredFile>() : source.find(path);
-    WIDEN_TRY(copy);
-    return *copy ? has_recorded_content(source, record, **copy) : false;
+    WIDEN_ASSIGN(const std::optional<StoredFile> copy, path.empty() ? std::optional<StoredFile>() : source.find(path));
+    return copy ? has_recorded_content(source, record, *copy) : false;
   }
 
   /// Only if the loader has taken it away is the next file under its name sure to be another.
@@ -159,16 +152,14 @@ class SourceCleaner {
       // A deletion that was killed may have left a part of its work.
       WIDEN_TRY(load.source->take_away(record.file, ""));
     } else if (record.archive_mode == CleanSource::move) {
-      const Result<std::optional<StoredFile>> moved = load.source->find(record.move_location);
-      WIDEN_TRY(moved);
-      if (!*moved) give_up(record);
+      WIDEN_ASSIGN(const std::optional<StoredFile> moved, load.source->find(record.move_location));
+      if (!moved) give_up(record);
     } else if (loader_options(load.options()).clean_source == CleanSource::move) {
       // A checkpoint of format 4 or earlier has no word of a move that was killed.
-      const Result<Names> names = names_for(load, record);
-      WIDEN_TRY(names);
-      if (names->last_taken && names->last_taken->size == record.file.size) {
+      WIDEN_ASSIGN(const Names names, names_for(load, record));
+      if (names.last_taken && names.last_taken->size == record.file.size) {
         record.archive_mode = CleanSource::move;
-        record.move_location = names->last_taken->path;
+        record.move_location = names.last_taken->path;
       }
     }
     record.archive_micros = now_micros();
@@ -204,11 +195,10 @@ class SourceCleaner {
       const std::uint64_t number = free == UINT64_MAX ? 2 * first : first + (free - first) / 2;
       std::string name = wanted;
       if (number != 0) name.insert(dot, "-" + std::to_string(number));
-      Result<std::optional<StoredFile>> there = load.source->find(name);
-      WIDEN_TRY(there);
-      if (*there || destinations_.contains(name)) {
+      WIDEN_ASSIGN(std::optional<StoredFile> there, load.source->find(name));
+      if (there || destinations_.contains(name)) {
         first = number + 1;
-        if (*there) names.last_taken = *std::move(there);
+        if (there) names.last_taken = std::move(there);
       } else {
         free = number;
         names.free = std::move(name);

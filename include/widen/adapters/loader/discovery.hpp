@@ -50,21 +50,19 @@ inline Result<Listing> sort_out(LoadContext& load, std::vector<StoredFile> files
   std::vector<std::pair<StoredFile, FileRecord>> links;
   for (std::size_t next = 0; next < files.size();) {
     const std::size_t most = std::min(files.size() - next, records_per_page);
-    const Result<std::vector<FileRecord>> page = load.state->from(files[next].path, most);
-    WIDEN_TRY(page);
-    for (auto known = page->begin(); next < files.size(); ++next) {
-      while (known != page->end() && known->file.path < files[next].path) ++known;
-      if (known == page->end() && page->size() == most) break;
-      const bool is_known = known != page->end() && known->file.path == files[next].path;
+    WIDEN_ASSIGN(const std::vector<FileRecord> page, load.state->from(files[next].path, most));
+    for (auto known = page.begin(); next < files.size(); ++next) {
+      while (known != page.end() && known->file.path < files[next].path) ++known;
+      if (known == page.end() && page.size() == most) break;
+      const bool is_known = known != page.end() && known->file.path == files[next].path;
       const bool leads_elsewhere = is_known && !have_one_size_and_time(known->file, files[next]) &&
                                    canonical_location(files[next].path) != files[next].path;
       if (leads_elsewhere && is_held_when_changed(load, *known)) {
         links.emplace_back(std::move(files[next]), *known);
         continue;
       }
-      const Result<bool> is_taken = is_known ? is_due(load, files[next], *known, listing.changed) : true;
-      WIDEN_TRY(is_taken);
-      if (*is_taken) {
+      WIDEN_ASSIGN(const bool is_taken, is_known ? is_due(load, files[next], *known, listing.changed) : true);
+      if (is_taken) {
         if (is_known && known->state == Ingestion::ingested) {
           listing.successors.insert(files[next].path);
           WIDEN_TRY(keep_earlier_delivery(*load.source, *known, listing.changed));
@@ -147,15 +145,15 @@ inline Status pass_over_moved(LoadContext& load, MovedFiles& moved, Listing& lis
   LinkResolver links;
   for (StoredFile& file : std::exchange(listing.due, {})) {
     WIDEN_TRY(check_stop(load.request.read.stop));
-    Result<std::optional<FileRecord>> record =
-        listing.successors.contains(file.path) ? std::optional<FileRecord>() : moved.recognise(load, file, links);
-    WIDEN_TRY(record);
-    if (!*record) {
+    WIDEN_ASSIGN(std::optional<FileRecord> record, listing.successors.contains(file.path)
+                                                       ? std::optional<FileRecord>()
+                                                       : moved.recognise(load, file, links));
+    if (!record) {
       listing.due.push_back(std::move(file));
       continue;
     }
     listing.known.push_back(std::move(file.path));
-    listing.changed.push_back(**std::move(record));
+    listing.changed.push_back(*std::move(record));
   }
   return {};
 }
@@ -181,14 +179,13 @@ struct Discovery {
     const bool is_first = !std::exchange(load.position.has_listed, true);
     const bool excludes = is_first && !loader_options(load.options()).include_existing_files;
     if (!excludes) std::erase_if(listed, [&](const StoredFile& file) { return !filter.takes(file); });
-    Result<Listing> listing = sort_out(load, std::move(listed));
-    WIDEN_TRY(listing);
-    if (!excludes) WIDEN_TRY(pass_over_moved(load, moved, *listing));
-    Result<std::vector<StoredFile>> due = std::move(listing->due);
-    std::vector<FileRecord> records = std::move(listing->changed);
+    WIDEN_ASSIGN(Listing listing, sort_out(load, std::move(listed)));
+    if (!excludes) WIDEN_TRY(pass_over_moved(load, moved, listing));
+    Result<std::vector<StoredFile>> due = std::move(listing.due);
+    std::vector<FileRecord> records = std::move(listing.changed);
     if (!excludes) {
       WIDEN_TRY(due = of_one_format(load, *std::move(due), records));
-      const auto doubles = doubles_among(paths_of(*due), listing->known);
+      const auto doubles = doubles_among(paths_of(*due), listing.known);
       for (const auto& [position, kept] : doubles) {
         load.warn(notice_about((*due)[position].path, is_double_of(kept)));
         records.push_back({(*due)[position], Ingestion::skipped_link, now_micros()});

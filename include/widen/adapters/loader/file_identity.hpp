@@ -14,14 +14,13 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline Result<std::int64_t> complete_locally(ContentHash& content, const StoredFile& file) {
-  const Result<Descriptor> opened = Descriptor::open(file.path);
-  WIDEN_TRY(opened);
+  WIDEN_ASSIGN(const Descriptor opened, Descriptor::open(file.path));
   const auto fill = [&](std::uint64_t offset, std::span<char> space) {
-    return read_exactly(*opened, file.path, offset, space);
+    return read_exactly(opened, file.path, offset, space);
   };
   Result<std::int64_t> hash = content.complete(fill, ContentHash::block_bytes);
   struct stat facts {};
-  if (::fstat(opened->number(), &facts) != 0) return io_error("read it", file.path);
+  if (::fstat(opened.number(), &facts) != 0) return io_error("read it", file.path);
   return is_same_version(stored_file(file.path, facts), file) ? hash : changed_while_read(file.path);
 }
 
@@ -45,18 +44,16 @@ inline Result<bool> has_recorded_content(FileSource& source, const FileRecord& r
   if (is_in_store(now.path) && !now.tag.empty() && then.tag == now.tag) return true;
   // A local tag also changes with a file's name, owner or permissions.
   if (!record.content) return !is_in_store(now.path) && have_one_size_and_time(then, now);
-  const Result<std::optional<std::int64_t>> content = content_of(source, now, now.size);
-  WIDEN_TRY(content);
-  return *content == record.content;
+  WIDEN_ASSIGN(const std::optional<std::int64_t> content, content_of(source, now, now.size));
+  return content == record.content;
 }
 
 /// For a record that `is_being_cleaned`: whether cleanSource did take the old file away, so that `now` is the next one.
 inline Result<bool> was_taken_away(FileSource& source, const FileRecord& record, const StoredFile& now) {
   if (is_same_version(record.file, now)) return false;
   if (record.archive_mode == CleanSource::remove) return true;
-  const Result<std::optional<StoredFile>> moved = source.find(record.move_location);
-  WIDEN_TRY(moved);
-  return *moved && (*moved)->size == record.file.size;
+  WIDEN_ASSIGN(const std::optional<StoredFile> moved, source.find(record.move_location));
+  return moved && moved->size == record.file.size;
 }
 
 /// The record stays that of the version that was loaded, so that the hold ends if that one is put back.

@@ -113,18 +113,16 @@ inline Result<std::vector<FileRecord>> next_page(FileState& state, std::string& 
 template <class Visit>
 Status for_each_record(FileState& state, Visit visit) {
   for (std::string cursor;;) {
-    const Result<std::vector<FileRecord>> page = next_page(state, cursor);
-    WIDEN_TRY(page);
-    if (page->empty()) return {};
-    for (const FileRecord& record : *page) WIDEN_TRY(visit(record));
+    WIDEN_ASSIGN(const std::vector<FileRecord> page, next_page(state, cursor));
+    if (page.empty()) return {};
+    for (const FileRecord& record : page) WIDEN_TRY(visit(record));
   }
 }
 
 inline Result<std::optional<FileRecord>> record_of(FileState& state, const std::string& path) {
-  Result<std::vector<FileRecord>> page = state.from(path, 1);
-  WIDEN_TRY(page);
-  if (page->empty() || page->front().file.path != path) return std::optional<FileRecord>();
-  return std::optional(std::move(page->front()));
+  WIDEN_ASSIGN(std::vector<FileRecord> page, state.from(path, 1));
+  if (page.empty() || page.front().file.path != path) return std::optional<FileRecord>();
+  return std::optional(std::move(page.front()));
 }
 
 inline CommitOrder commit_order(const FileRecord& record) { return {record.commit_micros, record.file.path}; }

@@ -32,8 +32,7 @@ inline bool matches_end(const Glob& pattern, bool is_absolute, std::string_view 
 /// table. The state must be locked. The pattern is a glob for a file's name, the end of its path, or all of it.
 inline Result<std::vector<std::string>> forget_files(FileState& state, const std::string& pattern) {
   const bool is_url = detail::is_in_store(pattern);
-  const Result<detail::Glob> glob = detail::Glob::parse(is_url ? pattern.substr(pattern.find('/')) : pattern);
-  WIDEN_TRY(glob);
+  WIDEN_ASSIGN(const detail::Glob glob, detail::Glob::parse(is_url ? pattern.substr(pattern.find('/')) : pattern));
   // A file that was moved has a record for each of its paths, and any that stayed would keep it from loading.
   const auto first_of = [](const FileRecord& record) {
     return std::pair(record.loaded_as.empty() ? record.file.path : record.loaded_as, record.discovery_micros);
@@ -41,7 +40,7 @@ inline Result<std::vector<std::string>> forget_files(FileState& state, const std
   std::set<std::pair<std::string, std::int64_t>> files;
   const auto take_if_matching = [&](const FileRecord& record) -> Status {
     const std::string_view path = record.file.path;
-    if (path != pattern && !detail::matches_end(*glob, is_url || pattern.starts_with('/'),
+    if (path != pattern && !detail::matches_end(glob, is_url || pattern.starts_with('/'),
                                                 path.substr(detail::is_in_store(path) ? path.find('/') + 1 : 0)))
       return {};
     if (record.state == Ingestion::processing) {
@@ -63,9 +62,8 @@ inline Result<std::vector<std::string>> forget_files(FileState& state, const std
                                "No file that the loader knows matches " + detail::cited(pattern),
                                "`widen state` lists them");
   // No message will tell of these files again.
-  Result<LoaderPosition> position = state.progress();
-  WIDEN_TRY(position);
-  if (std::exchange(position->listed_micros, 0) != 0) WIDEN_TRY(state.save({}, *position));
+  WIDEN_ASSIGN(LoaderPosition position, state.progress());
+  if (std::exchange(position.listed_micros, 0) != 0) WIDEN_TRY(state.save({}, position));
   WIDEN_TRY(state.erase(paths));
   return paths;
 }

@@ -38,14 +38,12 @@ class Heartbeat {
                                const std::atomic<bool>* stop) {
     using std::chrono::steady_clock;
     const steady_clock::time_point end = steady_clock::now() + time;
-    const Result<std::optional<std::string>> first = storage.read(path);
-    WIDEN_TRY(first);
+    WIDEN_ASSIGN(const std::optional<std::string> first, storage.read(path));
     while (steady_clock::now() < end) {
       WIDEN_TRY(check_stop(stop));
       std::this_thread::sleep_until(std::min(end, steady_clock::now() + std::chrono::milliseconds(500)));
-      const Result<std::optional<std::string>> now = storage.read(path);
-      WIDEN_TRY(now);
-      if (*now != *first) return true;
+      WIDEN_ASSIGN(const std::optional<std::string> now, storage.read(path));
+      if (now != first) return true;
     }
     return false;
   }

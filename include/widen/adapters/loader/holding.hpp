@@ -101,21 +101,19 @@ inline bool holds_unseen(const LoadContext& load, const Error& error) {
 
 /// The files that are at these paths. One that the source will not describe is held, as far as the options allow.
 inline Result<std::vector<StoredFile>> find_or_hold(LoadContext& load, const std::set<std::string>& wanted) {
-  const Result<Looks> looks =
-      look_at_each(*load.source, wanted, [&](const Error& error) { return holds_unseen(load, error); });
-  WIDEN_TRY(looks);
+  WIDEN_ASSIGN(const Looks looks,
+               look_at_each(*load.source, wanted, [&](const Error& error) { return holds_unseen(load, error); }));
   std::vector<StoredFile> files;
   std::vector<FileRecord> unseen;
-  for (const auto& [path, found] : *looks) {
+  for (const auto& [path, found] : looks) {
     if (found) {
       *found ? files.push_back(**found) : static_cast<void>(load.retries.erase(path));
       continue;
     }
-    const Result<std::optional<FileRecord>> known = record_of(*load.state, path);
-    WIDEN_TRY(known);
+    WIDEN_ASSIGN(const std::optional<FileRecord> known, record_of(*load.state, path));
     FileRecord record = held(load, {{path}, Ingestion::pending, now_micros()}, found.error());
     // A record that is there may stand for rows in the table.
-    if (!*known) unseen.push_back(std::move(record));
+    if (!known) unseen.push_back(std::move(record));
   }
   if (!unseen.empty()) WIDEN_TRY(load.save(unseen));
   return files;

@@ -38,11 +38,9 @@ class Journal final : public FileState {
   }
 
   static Result<std::shared_ptr<FileState>> open(const std::string& location, const ReadRequest& request, bool locks) {
-    const Result<std::shared_ptr<Storage>> storage = storage_for(location, request.options, request.libraries);
-    WIDEN_TRY(storage);
-    const Result<std::shared_ptr<FileState>> state = Checkpoint::temporary();
-    WIDEN_TRY(state);
-    const auto journal = std::make_shared<Journal>(canonical_location(location), *storage, *state);
+    WIDEN_ASSIGN(const std::shared_ptr<Storage> storage, storage_for(location, request.options, request.libraries));
+    WIDEN_ASSIGN(const std::shared_ptr<FileState> state, Checkpoint::temporary());
+    const auto journal = std::make_shared<Journal>(canonical_location(location), storage, state);
     WIDEN_TRY(journal->replay());
     if (!locks && journal->entries_.empty()) return no_checkpoint(journal->folder_);
     if (locks) WIDEN_TRY(journal->lock(request));
@@ -101,11 +99,10 @@ class Journal final : public FileState {
 
   /// When each entry was written, in microseconds. It also notes the last sign of a loader's life.
   Result<std::map<std::int64_t, std::int64_t>> list_entries() {
-    const Result<std::vector<StoredFile>> files =
-        storage_->list(folder_ + "/journal", [](std::string_view) { return true; });
-    WIDEN_TRY(files);
+    WIDEN_ASSIGN(const std::vector<StoredFile> files,
+                 storage_->list(folder_ + "/journal", [](std::string_view) { return true; }));
     std::map<std::int64_t, std::int64_t> entries;
-    for (const StoredFile& file : *files) {
+    for (const StoredFile& file : files) {
       const std::int64_t number = number_at(base_name(file.path), 0, version_digits);
       if (number >= 0 && file.path == path_of(number)) entries[number] = file.modified_micros;
       last_sign_micros_ = std::max(last_sign_micros_, file.modified_micros);
@@ -115,18 +112,16 @@ class Journal final : public FileState {
 
   Status replay() {
     confirmed_micros_ = now_micros();
-    Result<std::map<std::int64_t, std::int64_t>> listed = list_entries();
-    WIDEN_TRY(listed);
-    entries_ = *std::move(listed);
+    WIDEN_ASSIGN(auto listed, list_entries());
+    entries_ = std::move(listed);
     std::vector<JournalEntry> newest_first;
     for (last_whole_ = next_number(); !entries_.empty() && (newest_first.empty() || !newest_first.back().is_whole);) {
       const std::string path = path_of(std::max<std::int64_t>(--last_whole_, 0));
-      const Result<std::optional<std::string>> text = storage_->read(path);
-      WIDEN_TRY(text);
-      if (!*text || last_whole_ < 0) return damaged_journal("an entry of its journal is missing", path);
-      Result<JournalEntry> entry = parse_journal_entry(**text);
+      WIDEN_ASSIGN(const std::optional<std::string> text, storage_->read(path));
+      if (!text || last_whole_ < 0) return damaged_journal("an entry of its journal is missing", path);
+      Result<JournalEntry> entry = parse_journal_entry(*text);
       WIDEN_TRY(in_file(path, entry));
-      count(entry->is_whole ? whole_bytes_ : change_bytes_, **text);
+      count(entry->is_whole ? whole_bytes_ : change_bytes_, *text);
       newest_first.push_back(*std::move(entry));
     }
     for (auto entry = newest_first.rbegin(); entry != newest_first.rend(); ++entry) {
@@ -152,9 +147,8 @@ class Journal final : public FileState {
       if (request.on_notice)
         request.on_notice("the checkpoint's last loader has not ended it; waiting for up to " +
                           std::to_string(ceil<seconds>(left).count()) + " s to see whether it is alive");
-      const Result<bool> is_alive = Heartbeat::is_heard(*storage_, heartbeat_path(), left, request.stop);
-      WIDEN_TRY(is_alive);
-      if (*is_alive) return checkpoint_in_use(folder_);
+      WIDEN_ASSIGN(const bool is_alive, Heartbeat::is_heard(*storage_, heartbeat_path(), left, request.stop));
+      if (is_alive) return checkpoint_in_use(folder_);
     }
     lease_ = own_lease;
     WIDEN_TRY(record({}));
@@ -178,15 +172,14 @@ class Journal final : public FileState {
   /// Stores a change that the database has. The whole state takes its place once that is no more to read than the
   /// changes are, so a small one is always whole.
   Status record(JournalEntry entry) {
-    const Result<LoaderPosition> position = state_->progress();
-    WIDEN_TRY(position);
+    WIDEN_ASSIGN(const LoaderPosition position, state_->progress());
     entry.writer = writer_;
     entry.lease_millis = lease_.count();
-    entry.position = *position;
+    entry.position = position;
     std::string text = journal_text(entry);
     count(change_bytes_, text);
     if (change_bytes_ + request_bytes >= whole_bytes_) {
-      entry = {writer_, lease_.count(), true, *position};
+      entry = {writer_, lease_.count(), true, position};
       const auto add = [&](const FileRecord& known) {
         entry.records.push_back(known);
         return Status();
@@ -206,14 +199,12 @@ class Journal final : public FileState {
     if (!unsent_) return {};
     const std::int64_t start = now_micros();
     const std::int64_t number = next_number();
-    const Result<bool> is_ours = storage_->create(*unsent_, path_of(number));
-    WIDEN_TRY(is_ours);
-    if (!*is_ours) return taken_over();
+    WIDEN_ASSIGN(const bool is_ours, storage_->create(*unsent_, path_of(number)));
+    if (!is_ours) return taken_over();
     // After a long pause the number may be free only because another loader has used it, and swept it away since.
     if (std::chrono::microseconds(now_micros() - confirmed_micros_) > longest_unchecked) {
-      const Result<std::map<std::int64_t, std::int64_t>> listed = list_entries();
-      WIDEN_TRY(listed);
-      if (!listed->empty() && listed->rbegin()->first > number) return taken_over();
+      WIDEN_ASSIGN(const auto listed, list_entries());
+      if (!listed.empty() && listed.rbegin()->first > number) return taken_over();
     }
     confirmed_micros_ = entries_[number] = start;
     unsent_.reset();

@@ -48,14 +48,13 @@ inline Result<bool> is_settled_file_due(LoadContext& load, const StoredFile& fil
   hold_as_changed(as_changed, file);
   // A version that was found to differ is not read again for that.
   const bool is_known_to_differ = is_held(known) && known.failed_under == as_changed.failed_under;
-  const Result<bool> is_same = is_known_to_differ ? false : has_recorded_content(*load.source, known, file);
-  WIDEN_TRY(is_same);
-  if (!*is_same && !takes_next) {
+  WIDEN_ASSIGN(const bool is_same, is_known_to_differ ? false : has_recorded_content(*load.source, known, file));
+  if (!is_same && !takes_next) {
     warn_of_held(load, file.path, as_changed.failure);
     if (!is_known_to_differ) changed.push_back(std::move(as_changed));
     return false;
   }
-  if (!*is_same) {
+  if (!is_same) {
     load.held.erase(file.path);
     return true;
   }

@@ -58,10 +58,8 @@ class MicroBatch {
   Status finish(std::int64_t last) {
     WIDEN_TRY(mark_committed(last));
     if (!load_.request.on_batch || !reader_) return {};
-    const Result<Backlog> outstanding = load_.state->backlog();
-    WIDEN_TRY(outstanding);
-    LoadedBatch done{id_.number,         files_.records.size(), reader_->schema(),
-                     reader_->summary(), *outstanding,          id_.loader};
+    WIDEN_ASSIGN(const Backlog outstanding, load_.state->backlog());
+    LoadedBatch done{id_.number, files_.records.size(), reader_->schema(), reader_->summary(), outstanding, id_.loader};
     for (const FileRecord& record : files_.records) done.bytes += record.file.size;
     done.duration = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start_);
     if (const std::string& table = load_.request.read.limits.table; !table.empty() && done.summary.dropped == 0) {
@@ -78,9 +76,8 @@ class MicroBatch {
     // The table may have been dropped and made again while the loader was running.
     if (load_.position.digest && !load_.sink->history(id_.loader).digest)
       return checkpoint_mismatch("The table is another one than this checkpoint has filled");
-    Result<Reader> reader = open_reader(load_.request.read, files_.inputs(), columns);
-    WIDEN_TRY(reader);
-    reader_ = *std::move(reader);
+    WIDEN_ASSIGN(Reader reader, open_reader(load_.request.read, files_.inputs(), columns));
+    reader_ = std::move(reader);
     files_.let_changed_files_wait();
     return Rows{reader_->schema(), [this] { return reader_->next(); }};
   }
@@ -94,10 +91,9 @@ class MicroBatch {
 
 /// False if no file is pending.
 inline Result<bool> load_next_batch(LoadContext& load) {
-  Result<std::vector<FileRecord>> records = next_pending(load);
-  WIDEN_TRY(records);
-  if (records->empty()) return false;
-  WIDEN_TRY(MicroBatch(load, *std::move(records)).run());
+  WIDEN_ASSIGN(std::vector<FileRecord> records, next_pending(load));
+  if (records.empty()) return false;
+  WIDEN_TRY(MicroBatch(load, std::move(records)).run());
   return true;
 }
 

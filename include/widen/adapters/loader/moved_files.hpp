@@ -37,18 +37,14 @@ inline Result<std::optional<StoredFile>> find_elsewhere(FileSource& source, cons
 inline Result<bool> has_twin_in(FileSource& source, const StoredFile& waiting) {
   const std::string root = source.root();
   if (is_below(waiting.path, root)) return false;
-  const Result<std::optional<StoredFile>> old = find_elsewhere(source, waiting.path);
-  WIDEN_TRY(old);
+  WIDEN_ASSIGN(const std::optional<StoredFile> old, find_elsewhere(source, waiting.path));
   for (const std::string_view end : ends_of(waiting.path)) {
-    const Result<std::optional<StoredFile>> twin = find_elsewhere(source, root + std::string(end));
-    WIDEN_TRY(twin);
-    if (!*twin || (*twin)->size != old->value_or(waiting).size) continue;
-    if (!*old) return true;
-    const Result<std::optional<std::int64_t>> there = content_of(source, **old, (*old)->size);
-    WIDEN_TRY(there);
-    const Result<std::optional<std::int64_t>> here = content_of(source, **twin, (*twin)->size);
-    WIDEN_TRY(here);
-    if (*here && *here == *there) return true;
+    WIDEN_ASSIGN(const std::optional<StoredFile> twin, find_elsewhere(source, root + std::string(end)));
+    if (!twin || twin->size != old.value_or(waiting).size) continue;
+    if (!old) return true;
+    WIDEN_ASSIGN(const std::optional<std::int64_t> there, content_of(source, *old, old->size));
+    WIDEN_ASSIGN(const std::optional<std::int64_t> here, content_of(source, *twin, twin->size));
+    if (here && here == there) return true;
   }
   return false;
 }
@@ -57,11 +53,10 @@ inline Result<bool> has_twin_in(FileSource& source, const StoredFile& waiting) {
 /// where it lies now, in case a link or another source leads to it.
 inline Status keep_earlier_delivery(FileSource& source, FileRecord known, std::vector<FileRecord>& changed) {
   if (known.archive_mode != CleanSource::move) return {};
-  const Result<std::optional<StoredFile>> moved = find_elsewhere(source, known.move_location);
-  WIDEN_TRY(moved);
-  if (!*moved || (*moved)->size != known.file.size) return {};
+  WIDEN_ASSIGN(const std::optional<StoredFile> moved, find_elsewhere(source, known.move_location));
+  if (!moved || moved->size != known.file.size) return {};
   if (known.loaded_as.empty()) known.loaded_as = known.file.path;
-  known.file = **moved;
+  known.file = *moved;
   known.archive_mode = CleanSource::off;
   known.archive_micros = now_micros();
   changed.push_back(std::move(known));
@@ -90,13 +85,11 @@ class MovedFiles {
            entry != keys_.end() && entry->first == first.first; ++entry) {
         const Known& known = known_[entry->second];
         if (known.size != file.size && !(known.has_changed && known.size < file.size)) continue;
-        Result<std::optional<FileRecord>> old = record_of(*load.state, known.path);
-        WIDEN_TRY(old);
-        if (!*old || !may_be(load, **old, file, root, real)) continue;
-        const Result<std::optional<bool>> is_it = has_content_of(*load.source, **old, newcomer);
-        WIDEN_TRY(is_it);
-        if (*is_it == true) return std::optional(moved(load, **std::move(old), file, root));
-        if (!*is_it) in_doubt = *std::move(old);
+        WIDEN_ASSIGN(std::optional<FileRecord> old, record_of(*load.state, known.path));
+        if (!old || !may_be(load, *old, file, root, real)) continue;
+        WIDEN_ASSIGN(const std::optional<bool> is_it, has_content_of(*load.source, *old, newcomer));
+        if (is_it == true) return std::optional(moved(load, *std::move(old), file, root));
+        if (!is_it) in_doubt = std::move(old);
       }
     }
     if (!in_doubt) return in_doubt;
@@ -136,12 +129,11 @@ class MovedFiles {
     keys_.clear();
     has_those_outside_ = false;
     for (std::string cursor;;) {
-      const Result<std::vector<FileRecord>> page = next_page(*load.state, cursor);
-      WIDEN_TRY(page);
-      if (page->empty()) break;
-      for (const FileRecord& record : *page) note(record, root);
+      WIDEN_ASSIGN(const std::vector<FileRecord> page, next_page(*load.state, cursor));
+      if (page.empty()) break;
+      for (const FileRecord& record : page) note(record, root);
       // The digit 0 follows the slash, so this is the first path behind all those inside.
-      if (!needs_those_inside && is_below(page->back().file.path, root)) cursor = root + '0';
+      if (!needs_those_inside && is_below(page.back().file.path, root)) cursor = root + '0';
     }
     std::sort(keys_.begin(), keys_.end());
     has_those_outside_ = true;
@@ -180,17 +172,15 @@ class MovedFiles {
       return std::optional(true);
     Result<std::optional<std::int64_t>> expected = old.content;
     if (!old.content) {
-      const Result<std::optional<StoredFile>> there = find_elsewhere(source, old.file.path);
-      WIDEN_TRY(there);
-      const bool is_there = *there && have_one_size_and_time(**there, old.file);
-      if (is_there) WIDEN_TRY(expected = content_of(source, **there, old.file.size));
+      WIDEN_ASSIGN(const std::optional<StoredFile> there, find_elsewhere(source, old.file.path));
+      const bool is_there = there && have_one_size_and_time(*there, old.file);
+      if (is_there) WIDEN_TRY(expected = content_of(source, *there, old.file.size));
       // A file that has left its place keeps its time.
       if (!*expected) return have_one_size_and_time(file, old.file) ? std::optional(true) : std::nullopt;
     }
     if (!newcomer.hashes.contains(old.file.size)) {
-      const Result<std::optional<std::int64_t>> content = content_of(source, file, old.file.size);
-      WIDEN_TRY(content);
-      newcomer.hashes[old.file.size] = *content;
+      WIDEN_ASSIGN(const std::optional<std::int64_t> content, content_of(source, file, old.file.size));
+      newcomer.hashes[old.file.size] = content;
     }
     const std::optional<std::int64_t>& content = newcomer.hashes[old.file.size];
     return content ? std::optional(content == *expected) : std::nullopt;

@@ -53,9 +53,8 @@ class QueueFeed {
       return Status();
     };
     if (is_start) WIDEN_TRY(for_each_record(*load.state, take_if_waiting));
-    const Result<std::vector<StoredFile>> files = find_or_hold(load, paths);
-    WIDEN_TRY(files);
-    return discovery.take(load, *files);
+    WIDEN_ASSIGN(const std::vector<StoredFile> files, find_or_hold(load, paths));
+    return discovery.take(load, files);
   }
 
   /// Records the files of enough messages for a batch. False if the queue has no more from before this round.
@@ -65,14 +64,12 @@ class QueueFeed {
   Result<bool> take_messages(LoadContext& load, Discovery& discovery) {
     for (std::uint64_t taken = 0; taken < loader_options(load.options()).max_files_per_trigger;
          taken += most_in_a_group) {
-      const Result<Group> group = receive_group(load);
-      WIDEN_TRY(group);
-      const Result<std::vector<StoredFile>> files = record(load, discovery, group->messages);
-      WIDEN_TRY(files);
+      WIDEN_ASSIGN(const Group group, receive_group(load));
+      WIDEN_ASSIGN(const std::vector<StoredFile> files, record(load, discovery, group.messages));
       const auto is_older = [&](const StoredFile& file) { return file.modified_micros < load.round_micros; };
-      const bool is_full = group->messages.size() >= most_in_a_group;
-      const bool has_backlog = files->empty() ? is_full : std::any_of(files->begin(), files->end(), is_older);
-      if (!group->has_more || !has_backlog) return false;
+      const bool is_full = group.messages.size() >= most_in_a_group;
+      const bool has_backlog = files.empty() ? is_full : std::any_of(files.begin(), files.end(), is_older);
+      if (!group.has_more || !has_backlog) return false;
       if (!is_full) break;
     }
     return true;
@@ -100,13 +97,12 @@ class QueueFeed {
     for (const auto end = steady_clock::now() + longest_group;
          group.has_more && group.messages.size() < most_in_a_group && steady_clock::now() < end;) {
       WIDEN_TRY(check_stop(load.request.read.stop));
-      const Result<std::vector<QueueMessage>> page = queue_->receive();
-      WIDEN_TRY(page);
-      group.messages.insert(group.messages.end(), page->begin(), page->end());
+      WIDEN_ASSIGN(const std::vector<QueueMessage> page, queue_->receive());
+      group.messages.insert(group.messages.end(), page.begin(), page.end());
       // Those that are left in the queue come round again.
-      group.has_more = std::any_of(page->begin(), page->end(),
+      group.has_more = std::any_of(page.begin(), page.end(),
                                    [this](const QueueMessage& message) { return !seen_.contains(message.id); });
-      for (const QueueMessage& message : *page) seen_.insert(message.id);
+      for (const QueueMessage& message : page) seen_.insert(message.id);
     }
     return group;
   }
@@ -122,9 +118,8 @@ class QueueFeed {
 
   Status list(LoadContext& load, Discovery& discovery) {
     const std::int64_t start = now_micros();
-    Result<std::vector<StoredFile>> files = source_->list();
-    WIDEN_TRY(files);
-    WIDEN_TRY(discovery.take(load, *std::move(files)));
+    WIDEN_ASSIGN(std::vector<StoredFile> files, source_->list());
+    WIDEN_TRY(discovery.take(load, std::move(files)));
     load.position.listed_micros = start;
     return load.save({});
   }

@@ -60,27 +60,22 @@ inline Status go_on_unrecorded(LoadContext& load, bool has_open_batch) {
 
 /// Settles the batch that an earlier run left open. The sink knows whether it was committed.
 inline Status recover(LoadContext& load) {
-  Result<LoaderPosition> saved = load.state->progress();
-  WIDEN_TRY(saved);
-  LoaderPosition& position = load.position = *std::move(saved);
+  WIDEN_ASSIGN(LoaderPosition saved, load.state->progress());
+  LoaderPosition& position = load.position = std::move(saved);
   const bool is_new = position.id.empty();
   if (is_new) position.id = random_uuid();
-  Result<std::vector<FileRecord>> open = load.state->oldest(Ingestion::processing, UINT64_MAX);
-  WIDEN_TRY(open);
-  const Result<std::int64_t> last = load.sink->last_batch(position.id);
-  WIDEN_TRY(last);
+  WIDEN_ASSIGN(std::vector<FileRecord> open, load.state->oldest(Ingestion::processing, UINT64_MAX));
+  WIDEN_ASSIGN(const std::int64_t last, load.sink->last_batch(position.id));
   const LoadHistory history = load.sink->history(position.id);
   if (is_new) WIDEN_TRY(check_new_checkpoint(load, history));
-  if (*last == position.committed) {
-    if (position.digest && history.digest && history.digest != position.digest) return loaded_by_a_copy(*last);
-    return open->empty() ? Status() : MicroBatch(load, *std::move(open)).run();
+  if (last == position.committed) {
+    if (position.digest && history.digest && history.digest != position.digest) return loaded_by_a_copy(last);
+    return open.empty() ? Status() : MicroBatch(load, std::move(open)).run();
   }
-  if (*last == position.committed + 1 && !open->empty())
-    return MicroBatch(load, *std::move(open)).mark_committed(*last);
-  if (*last < 0 && !position.digest && history.may_have_forgotten) return go_on_unrecorded(load, !open->empty());
+  if (last == position.committed + 1 && !open.empty()) return MicroBatch(load, std::move(open)).mark_committed(last);
+  if (last < 0 && !position.digest && history.may_have_forgotten) return go_on_unrecorded(load, !open.empty());
   return checkpoint_mismatch("The checkpoint has seen " + std::to_string(position.committed + 1) +
-                             " batches go into its table, and this table has " + std::to_string(*last + 1) +
-                             " of them");
+                             " batches go into its table, and this table has " + std::to_string(last + 1) + " of them");
 }
 
 /// A loader that was paused past its lease finds the batches of its successor in the table, and nothing is wrong then.

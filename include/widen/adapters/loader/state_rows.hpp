@@ -79,10 +79,9 @@ inline Rows state_rows_of(std::shared_ptr<FileState> state, bool has_reasons) {
            cursor = std::make_shared<std::string>()]() -> Result<std::optional<RecordBatch>> {
             Array rows(TypeId::structure, schema.fields);
             while (rows.size() == 0) {
-              const Result<std::vector<FileRecord>> page = next_page(*kept, *cursor);
-              WIDEN_TRY(page);
-              if (page->empty()) return std::optional<RecordBatch>();
-              for (const FileRecord& record : *page) {
+              WIDEN_ASSIGN(const std::vector<FileRecord> page, next_page(*kept, *cursor));
+              if (page.empty()) return std::optional<RecordBatch>();
+              for (const FileRecord& record : page) {
                 if (!is_of_earlier_delivery(record)) append_state_row(record, rows);
               }
             }
@@ -98,10 +97,9 @@ inline Rows state_rows(std::shared_ptr<FileState> state) { return detail::state_
 /// The same and, if a file is FAILED, the column `reason`.
 inline Result<Rows> state_rows_with_reasons(std::shared_ptr<FileState> state) {
   for (std::string cursor;;) {
-    const Result<std::vector<FileRecord>> page = detail::next_page(*state, cursor);
-    WIDEN_TRY(page);
-    if (page->empty() || std::any_of(page->begin(), page->end(), detail::is_held))
-      return detail::state_rows_of(std::move(state), !page->empty());
+    WIDEN_ASSIGN(const std::vector<FileRecord> page, detail::next_page(*state, cursor));
+    if (page.empty() || std::any_of(page.begin(), page.end(), detail::is_held))
+      return detail::state_rows_of(std::move(state), !page.empty());
   }
 }
 

@@ -50,11 +50,10 @@ class TaskPlanner {
                                          const ProfileScope& scope) {
       return survey(some, recipe_of(options), scope.known);
     };
-    const Result<Schema> schema = settle_schema(set_, {}, on_workers);
-    WIDEN_TRY(schema);
+    WIDEN_ASSIGN(const Schema schema, settle_schema(set_, {}, on_workers));
     const Recipe recipe = recipe_of(set_.request.options);
-    WIDEN_TRY(survey_the_rest(*schema, recipe, tries_every_file));
-    return ReadPlan{tasks_of(set_.inputs.files), *schema, row_schema(*schema, set_.request.options), recipe};
+    WIDEN_TRY(survey_the_rest(schema, recipe, tries_every_file));
+    return ReadPlan{tasks_of(set_.inputs.files), schema, row_schema(schema, set_.request.options), recipe};
   }
 
  private:

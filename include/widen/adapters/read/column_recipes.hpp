@@ -19,9 +19,8 @@ inline Result<Recipe> recipe_in(const std::vector<Field>& columns) {
   Recipe all;
   for (const Field& column : columns) {
     if (!column.metadata.contains(column_recipe_key)) continue;
-    const Result<Recipe> own = parse_recipe(json_text_value(column.metadata.at(column_recipe_key)));
-    WIDEN_TRY(own);
-    all.insert(all.end(), own->begin(), own->end());
+    WIDEN_ASSIGN(const Recipe own, parse_recipe(json_text_value(column.metadata.at(column_recipe_key))));
+    all.insert(all.end(), own.begin(), own.end());
   }
   return all;
 }

@@ -40,17 +40,15 @@ inline Result<InputFile> part_input(const Source& source, const ReadRequest& req
   const std::string& path = source.full_path();
   if (is_in_store(path)) {
     if (!store || !is_below(path, store->root())) {
-      const Result<std::shared_ptr<FileSource>> bucket =
-          open_source(StoreUrl(path).bucket_url, request.options, request.libraries);
-      WIDEN_TRY(bucket);
-      store = *bucket;
+      WIDEN_ASSIGN(const std::shared_ptr<FileSource> bucket,
+                   open_source(StoreUrl(path).bucket_url, request.options, request.libraries));
+      store = bucket;
     }
     file.origin = store;
     // A task does not carry whether GCS keeps the object packed.
-    const Result<std::optional<StoredFile>> stored =
-        cloud_of(path) == Cloud::gcs ? store->find(path) : std::optional<StoredFile>();
-    WIDEN_TRY(stored);
-    if (*stored) take_version(file, **stored);
+    WIDEN_ASSIGN(const std::optional<StoredFile> stored,
+                 cloud_of(path) == Cloud::gcs ? store->find(path) : std::optional<StoredFile>());
+    if (stored) take_version(file, *stored);
     return file;
   }
   struct stat facts {};
@@ -70,9 +68,8 @@ inline Result<InputFiles> part_inputs(const ReadTask& task, ReadRequest& request
   InputFiles inputs;
   std::shared_ptr<FileSource> store;
   for (const Source& source : task.files) {
-    Result<InputFile> file = part_input(source, request, store);
-    WIDEN_TRY(file);
-    inputs.files.emplace_back(*std::move(file)).range = {task.begin, task.end, task.line};
+    WIDEN_ASSIGN(InputFile file, part_input(source, request, store));
+    inputs.files.emplace_back(std::move(file)).range = {task.begin, task.end, task.line};
   }
   if (task.format) inputs.format = *task.format;
   if (!task.format) WIDEN_TRY(settle_format(inputs, request.options, true));
@@ -84,24 +81,21 @@ inline Result<InputFiles> part_inputs(const ReadTask& task, ReadRequest& request
 /// On a worker, with the driver's request. Every machine must reach the files by the same paths.
 inline Result<TaskSurvey> survey_task(ReadRequest request, const ReadTask& task, const std::optional<Schema>& known) {
   WIDEN_TRY(detail::take_given_schema(request));
-  Result<detail::InputFiles> inputs = detail::part_inputs(task, request);
-  WIDEN_TRY(inputs);
+  WIDEN_ASSIGN(detail::InputFiles inputs, detail::part_inputs(task, request));
   detail::FileSet set(std::move(request));
-  WIDEN_TRY(set.open(*std::move(inputs)));
-  const Result<Schema> schema = known ? detail::resume_schema(set, *known) : Schema();
-  WIDEN_TRY(schema);
+  WIDEN_TRY(set.open(std::move(inputs)));
+  WIDEN_ASSIGN(const Schema schema, known ? detail::resume_schema(set, *known) : Schema());
   Options& options = set.request.options;
   if (options.sniff) options = detail::for_a_survey(std::move(options));
-  Result<Profile> profile = set.profile(set.inputs.files, options, {ProfileDepth::advice, known ? &*schema : nullptr});
-  WIDEN_TRY(profile);
-  return TaskSurvey{*std::move(profile), set.inputs.files[0].range.next_line};
+  WIDEN_ASSIGN(Profile profile,
+               set.profile(set.inputs.files, options, {ProfileDepth::advice, known ? &schema : nullptr}));
+  return TaskSurvey{std::move(profile), set.inputs.files[0].range.next_line};
 }
 
 /// On a worker: the rows of a task, under the schema that the driver settled.
 inline Result<Reader> open_task(ReadRequest request, const ReadTask& task, const Schema& settled) {
-  Result<detail::InputFiles> inputs = detail::part_inputs(task, request);
-  WIDEN_TRY(inputs);
-  return detail::open_reader(std::move(request), *std::move(inputs), {}, &settled);
+  WIDEN_ASSIGN(detail::InputFiles inputs, detail::part_inputs(task, request));
+  return detail::open_reader(std::move(request), std::move(inputs), {}, &settled);
 }
 
 }}  // namespace widen

@@ -51,9 +51,8 @@ class FileScan {
       input_ = *std::move(input);
       return {};
     }
-    Result<ByteStream> bytes = file_bytes(file_, offset_ = from->position.offset, settings_.bytes_read);
-    WIDEN_TRY(bytes);
-    input_ = {*std::move(bytes), true};
+    WIDEN_ASSIGN(ByteStream bytes, file_bytes(file_, offset_ = from->position.offset, settings_.bytes_read));
+    input_ = {std::move(bytes), true};
     tokenizer_->start_at(from->position);
     tokenizer_->resume(from->state);
     return {};
@@ -87,11 +86,10 @@ class FileScan {
   }
 
   Status advance() {
-    const Result<std::size_t> size = is_read_ ? 0 : input_.read(tokenizer_->prepare());
-    WIDEN_TRY(size);
-    offset_ += *size;
-    is_read_ = *size == 0;
-    WIDEN_TRY(is_read_ ? tokenizer_->finish_one() : tokenizer_->commit(*size));
+    WIDEN_ASSIGN(const std::size_t size, is_read_ ? 0 : input_.read(tokenizer_->prepare()));
+    offset_ += size;
+    is_read_ = size == 0;
+    WIDEN_TRY(is_read_ ? tokenizer_->finish_one() : tokenizer_->commit(size));
     is_done_ = tokenizer_->has_ended();
     if (tokenizer_->stopped()) stop_ = {tokenizer_->position(), tokenizer_->state()};
     return {};

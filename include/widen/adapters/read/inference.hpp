@@ -63,9 +63,8 @@ inline Result<FileProfile> profile_files(ReadRequest request, ProfileDepth depth
   WIDEN_TRY(set.open());
   if (detail::is_typed(set.inputs.format))
     return detail::usage_error(errors::unsupported_option, "Only CSV, JSON and XML have a profile", "Call infer_files");
-  Result<Profile> profile = detail::profile_all(set, depth);
-  WIDEN_TRY(profile);
-  return FileProfile{*std::move(profile), set.inputs.files.size(), recipe_of(set.request.options)};
+  WIDEN_ASSIGN(Profile profile, detail::profile_all(set, depth));
+  return FileProfile{std::move(profile), set.inputs.files.size(), recipe_of(set.request.options)};
 }
 
 struct FileInference : Inference {
@@ -83,15 +82,12 @@ inline Result<FileInference> infer_files(ReadRequest request, ProfileDepth depth
   WIDEN_TRY(set.open());
   const std::vector<detail::InputFile>& files = set.inputs.files;
   if (detail::is_typed(set.inputs.format)) {
-    Result<Evolution> step = detail::evolve_typed(set, files, {}, set.request.options);
-    WIDEN_TRY(step);
-    return FileInference{{std::move(step->schema), std::move(step->warnings)}, files.size(), std::nullopt};
+    WIDEN_ASSIGN(Evolution step, detail::evolve_typed(set, files, {}, set.request.options));
+    return FileInference{{std::move(step.schema), std::move(step.warnings)}, files.size(), std::nullopt};
   }
-  Result<Profile> profile = detail::profile_all(set, depth);
-  WIDEN_TRY(profile);
-  Result<Inference> first = infer(*profile, set.request.options);
-  WIDEN_TRY(first);
-  return FileInference{*std::move(first), files.size(), *std::move(profile), recipe_of(set.request.options)};
+  WIDEN_ASSIGN(Profile profile, detail::profile_all(set, depth));
+  WIDEN_ASSIGN(Inference first, infer(profile, set.request.options));
+  return FileInference{std::move(first), files.size(), std::move(profile), recipe_of(set.request.options)};
 }
 
 }}  // namespace widen

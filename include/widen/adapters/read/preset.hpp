@@ -29,13 +29,11 @@ inline std::string preset_text(Preset preset) { return "v1\n" + std::string(pres
 /// None if it is unknown, or of a later release.
 inline Result<std::optional<Preset>> stored_preset(const Options& options, const Libraries& libraries) {
   if (file_options(options).schema_location.empty()) return std::optional<Preset>();
-  const Result<std::shared_ptr<Storage>> storage =
-      storage_for(file_options(options).schema_location, options, libraries);
-  WIDEN_TRY(storage);
-  const Result<std::optional<std::string>> text = (*storage)->read(preset_path(options));
-  WIDEN_TRY(text);
+  WIDEN_ASSIGN(const std::shared_ptr<Storage> storage,
+               storage_for(file_options(options).schema_location, options, libraries));
+  WIDEN_ASSIGN(const std::optional<std::string> text, storage->read(preset_path(options)));
   for (const Preset preset : {Preset::none, Preset::automatic, Preset::sniff}) {
-    if (*text == preset_text(preset)) return std::optional(preset);
+    if (text == preset_text(preset)) return std::optional(preset);
   }
   return std::optional<Preset>();
 }
@@ -49,33 +47,30 @@ inline bool is_meant(const Options& options, Preset stored) {
 }
 
 inline Status note_preset(const Options& options, const Libraries& libraries) {
-  const Result<std::optional<Preset>> stored = stored_preset(options, libraries);
-  WIDEN_TRY(stored);
-  if (file_options(options).schema_location.empty() || *stored == preset_of(options) ||
-      !is_meant(options, stored->value_or(Preset::none)))
+  WIDEN_ASSIGN(const std::optional<Preset> stored, stored_preset(options, libraries));
+  if (file_options(options).schema_location.empty() || stored == preset_of(options) ||
+      !is_meant(options, stored.value_or(Preset::none)))
     return {};
   // A schema location may be read-only, for as long as its schema does not change.
   if (!is_in_store(file_options(options).schema_location) &&
       ::access(file_options(options).schema_location.c_str(), W_OK) != 0)
     return {};
-  const Result<std::shared_ptr<Storage>> storage =
-      storage_for(file_options(options).schema_location, options, libraries);
-  WIDEN_TRY(storage);
-  return (*storage)->replace(preset_text(preset_of(options)), preset_path(options));
+  WIDEN_ASSIGN(const std::shared_ptr<Storage> storage,
+               storage_for(file_options(options).schema_location, options, libraries));
+  return storage->replace(preset_text(preset_of(options)), preset_path(options));
 }
 
 }  // namespace detail
 
 /// Empty unless the schemaLocation was last used with another preset than these options have.
 inline Result<std::string> preset_warning(const Options& options, const Libraries& libraries = {}) {
-  const Result<std::optional<Preset>> stored = detail::stored_preset(options, libraries);
-  WIDEN_TRY(stored);
+  WIDEN_ASSIGN(const std::optional<Preset> stored, detail::stored_preset(options, libraries));
   const Preset preset = detail::preset_of(options);
-  if (stored->value_or(preset) == preset) return std::string();
-  const std::string before(detail::preset_name(**stored));
+  if (stored.value_or(preset) == preset) return std::string();
+  const std::string before(detail::preset_name(*stored));
   std::string text =
       "the stored schema was made with " + before + ", and this run has " + std::string(detail::preset_name(preset));
-  if (detail::is_meant(options, **stored)) return text + "; the columns that are there keep their types";
+  if (detail::is_meant(options, *stored)) return text + "; the columns that are there keep their types";
   return text +
          (preset == Preset::none ? ", so a new column would be STRING for good" : ", and follows the stored recipe") +
          ". Add " + before + " or, if this is meant, -o " +

@@ -15,9 +15,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// Loads the time zone, and refuses whatever is wrong before any file is opened.
 inline Status complete_options(Options& options) {
   if (!options.time_zone.empty() && !fixed_zone(options.time_zone) && !options.zone_offset) {
-    Result<ZoneOffset> zone = named_zone(options.time_zone);
-    WIDEN_TRY(zone);
-    options.zone_offset = *std::move(zone);
+    WIDEN_ASSIGN(ZoneOffset zone, named_zone(options.time_zone));
+    options.zone_offset = std::move(zone);
   }
   WIDEN_TRY(check_options(options));
   if (file_options(options).sample_files == 0) return invalid_value("sampleSize.numFiles", "0", "1 or more");

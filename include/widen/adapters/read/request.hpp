@@ -89,10 +89,9 @@ class FileSet {
     WIDEN_TRY(complete_request(request));
     FileQuery query{request.paths, request.parser != nullptr};
     query.copies = request.copies;
-    Result<InputFiles> found =
-        given ? *std::move(given) : FileSelection::select(query, request.options, request.libraries);
-    WIDEN_TRY(found);
-    inputs = *std::move(found);
+    WIDEN_ASSIGN(InputFiles found,
+                 given ? *std::move(given) : FileSelection::select(query, request.options, request.libraries));
+    inputs = std::move(found);
     notify(inputs.notices);
     notify(inputs.warnings);
     if (inputs.files.empty()) return no_file_in(request.paths);
@@ -139,12 +138,11 @@ class FileSet {
                                    std::clamp<std::uint64_t>(share, 1U << 20U, 16U << 20U));
     Profile merged;
     while (true) {
-      const Result<std::optional<ProfilePass::Output>> split = scan.next();
-      WIDEN_TRY(split);
-      if (!*split) return merged;
-      merged.merge((*split)->profile);
+      WIDEN_ASSIGN(const std::optional<ProfilePass::Output> split, scan.next());
+      if (!split) return merged;
+      merged.merge(split->profile);
       if (detail::data_of(merged).root.collapsed) return too_many_fields(options);
-      if (notices != nullptr) notices->insert(notices->end(), (*split)->notices.begin(), (*split)->notices.end());
+      if (notices != nullptr) notices->insert(notices->end(), split->notices.begin(), split->notices.end());
     }
   }
 

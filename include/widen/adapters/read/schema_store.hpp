@@ -57,18 +57,16 @@ class SchemaStore {
     };
     WIDEN_TRY((*storage_)->list(location_ + "/_schemas", note_version));
     if (!highest) return std::optional<SchemaVersion>();
-    Result<SchemaVersion> version = load(*highest);
-    WIDEN_TRY(version);
-    return std::optional(*std::move(version));
+    WIDEN_ASSIGN(SchemaVersion version, load(*highest));
+    return std::optional(std::move(version));
   }
 
   Result<SchemaVersion> load(std::uint64_t number) const {
     WIDEN_TRY(storage_);
     const std::string path = path_of(number);
-    const Result<std::optional<std::string>> bytes = (*storage_)->read(path);
-    WIDEN_TRY(bytes);
-    if (!*bytes) return detail::no_such_file(path);
-    Result<SchemaVersion> version = parse(**bytes);
+    WIDEN_ASSIGN(const std::optional<std::string> bytes, (*storage_)->read(path));
+    if (!bytes) return detail::no_such_file(path);
+    Result<SchemaVersion> version = parse(*bytes);
     WIDEN_TRY(detail::in_file(path, version));
     version->number = number;
     return version;
@@ -123,18 +121,16 @@ class SchemaStore {
       return detail::input_error(errors::invalid_schema_location, "The stored schema is damaged",
                                  "Restore the file, or delete it to go on from the version before");
     }
-    Result<Schema> schema = parse_schema_json(schema_text);
-    WIDEN_TRY(schema);
-    SchemaVersion version{0, *std::move(schema), {}};
+    WIDEN_ASSIGN(Schema schema, parse_schema_json(schema_text));
+    SchemaVersion version{0, std::move(schema), {}};
     if (simdjson::dom::array changes; json["changes"].get(changes) == simdjson::SUCCESS) {
       for (const simdjson::dom::element change : changes) {
         if (std::string_view line; change.get(line) == simdjson::SUCCESS) version.changes.emplace_back(line);
       }
     }
     if (std::string_view batch; json["batch"].get(batch) == simdjson::SUCCESS) version.batch = batch;
-    Result<Recipe> recipe = format == "v2" ? parse_recipe(simdjson::minify(json["recipe"])) : Recipe();
-    WIDEN_TRY(recipe);
-    version.recipe = *std::move(recipe);
+    WIDEN_ASSIGN(Recipe recipe, format == "v2" ? parse_recipe(simdjson::minify(json["recipe"])) : Recipe());
+    version.recipe = std::move(recipe);
     return version;
   }
 

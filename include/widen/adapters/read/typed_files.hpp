@@ -18,11 +18,10 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// The library has opened the file by its path, and keeps the descriptor to itself.
 inline Result<Rows> checked_for_changes(Rows rows, const std::string& path, const ListedFile& listed) {
-  Result<Descriptor> opened = Descriptor::open(path);
-  WIDEN_TRY(opened);
-  WIDEN_TRY(listed.check(*opened));
+  WIDEN_ASSIGN(Descriptor opened, Descriptor::open(path));
+  WIDEN_TRY(listed.check(opened));
   rows.next = [next = std::move(rows.next), listed,
-               file = std::make_shared<Descriptor>(*std::move(opened))]() -> Result<std::optional<RecordBatch>> {
+               file = std::make_shared<Descriptor>(std::move(opened))]() -> Result<std::optional<RecordBatch>> {
     Result<std::optional<RecordBatch>> batch = next();
     WIDEN_TRY(listed.check(*file));
     return batch;
@@ -49,9 +48,8 @@ inline Result<Rows> open_typed(const FileSet& set, const InputFile& file) {
 /// An empty schema takes the first inference.
 inline Result<Evolution> evolve_typed(const FileSet& set, std::span<const InputFile> files, const Schema& schema,
                                       const Options& options) {
-  Result<Evolution> hinted = schema.fields.empty() ? Evolution() : evolve(schema, Profile(), options);
-  WIDEN_TRY(hinted);
-  TypedEvolver evolver(hinted->schema, options, options.widen_dates || set.inputs.format == FileFormat::parquet);
+  WIDEN_ASSIGN(Evolution hinted, schema.fields.empty() ? Evolution() : evolve(schema, Profile(), options));
+  TypedEvolver evolver(hinted.schema, options, options.widen_dates || set.inputs.format == FileFormat::parquet);
   for (const InputFile& file : files) {
     Result<Rows> rows = open_typed(set, file);
     WIDEN_TRY(in_file(file.source.name, rows));
@@ -62,8 +60,8 @@ inline Result<Evolution> evolve_typed(const FileSet& set, std::span<const InputF
   }
   Result<Evolution> step = evolver.finish();
   if (!step || schema.fields.empty()) return step;
-  step->changes.insert(step->changes.begin(), hinted->changes.begin(), hinted->changes.end());
-  step->warnings = std::move(hinted->warnings);
+  step->changes.insert(step->changes.begin(), hinted.changes.begin(), hinted.changes.end());
+  step->warnings = std::move(hinted.warnings);
   return step;
 }
 
@@ -86,9 +84,8 @@ class TypedScan {
       Result<std::optional<RecordBatch>> batch = unless_out_of_memory(file_->next);
       WIDEN_TRY(in_file(input.source.name, batch));
       if (*batch) {
-        Result<RecordBatch> rows = converter_->convert(std::move(**batch), set_.request.lists_rescued_values);
-        WIDEN_TRY(rows);
-        return std::optional(*std::move(rows));
+        WIDEN_ASSIGN(RecordBatch rows, converter_->convert(std::move(**batch), set_.request.lists_rescued_values));
+        return std::optional(std::move(rows));
       }
       if (settings_.bytes_read != nullptr) *settings_.bytes_read += input.source.size;
       file_.reset();

@@ -22,10 +22,9 @@ inline Result<bool> read_more(const ByteStream& input, std::string& text) {
   constexpr std::size_t chunk = std::size_t{256} << 10U;
   const std::size_t had = text.size();
   text.resize(had + chunk);
-  const Result<std::size_t> size = input(std::span(text).subspan(had));
-  WIDEN_TRY(size);
-  text.resize(had + *size);
-  return *size != 0;
+  WIDEN_ASSIGN(const std::size_t size, input(std::span(text).subspan(had)));
+  text.resize(had + size);
+  return size != 0;
 }
 
 inline Error row_too_large(const Options& options) {
@@ -44,9 +43,8 @@ class LineReader {
   Result<std::optional<RecordBatch>> operator()() {
     Array rows(TypeId::structure, schema_->fields);
     while (rows.size() == 0 && has_more_) {
-      const Result<bool> has_more = read_more(input_, text_);
-      WIDEN_TRY(has_more);
-      has_more_ = *has_more;
+      WIDEN_ASSIGN(const bool has_more, read_more(input_, text_));
+      has_more_ = has_more;
       WIDEN_TRY(take_lines(rows));
       if (text_.size() > options_.max_record_size) return row_too_large(options_);
     }
@@ -99,9 +97,8 @@ class LineReader {
 };
 
 inline Result<Rows> open_lines(const InputFile& file, const Options& options) {
-  Result<TextInput> input = open_text(file, FileFormat::text, options, nullptr);
-  WIDEN_TRY(input);
-  return Rows{LineReader::schema(), LineReader(std::move(input->read), options)};
+  WIDEN_ASSIGN(TextInput input, open_text(file, FileFormat::text, options, nullptr));
+  return Rows{LineReader::schema(), LineReader(std::move(input.read), options)};
 }
 
 inline Result<Rows> open_binary_file(const InputFile& file, const Options& options) {

@@ -67,10 +67,9 @@ inline Rows assigned_rows(Rows rows, std::vector<Assignment> assignments, const 
                                              std::move(options))]() -> Result<std::optional<RecordBatch>> {
             Result<std::optional<RecordBatch>> batch = next();
             if (!batch || !*batch) return batch;
-            Result<Array> columns = assign(assignments, **batch, *schema, *caster, overflow);
-            WIDEN_TRY(columns);
-            count += columns->size();
-            return std::optional(RecordBatch{schema, {}, {}, *std::move(columns)});
+            WIDEN_ASSIGN(Array columns, assign(assignments, **batch, *schema, *caster, overflow));
+            count += columns.size();
+            return std::optional(RecordBatch{schema, {}, {}, std::move(columns)});
           }};
 }
 
@@ -100,9 +99,8 @@ struct SqlContext {
 
   /// It need not exist.
   Result<DeltaTable> open(const TableName& name) const {
-    const Result<std::string> location = location_of(name);
-    WIDEN_TRY(location);
-    Result<DeltaTable> table = DeltaTable::open(*location, options(), libraries());
+    WIDEN_ASSIGN(const std::string location, location_of(name));
+    Result<DeltaTable> table = DeltaTable::open(location, options(), libraries());
     if (table) table->on_notice = request.read.on_notice;
     return table;
   }
@@ -116,9 +114,8 @@ struct SqlContext {
   Result<bool> finish_drop_of(const TableName& name, const Result<DeltaTable>& opened) const {
     if (opened ? opened->version() >= 0 : opened.error().error_class != errors::delta_table_being_dropped) return false;
     const std::string root = canonical_location(*location_of(name));
-    const Result<std::shared_ptr<Storage>> storage = storage_for(root, options(), libraries());
-    WIDEN_TRY(storage);
-    return finish_drop(**storage, root);
+    WIDEN_ASSIGN(const std::shared_ptr<Storage> storage, storage_for(root, options(), libraries()));
+    return finish_drop(*storage, root);
   }
 
   Result<DeltaTable> open_existing(const TableName& name) const {
@@ -150,9 +147,8 @@ struct SqlContext {
 
   Status change_existing(const TableName& name, const std::string& operation,
                          const std::function<Status(Transaction&)>& change) const {
-    Result<DeltaTable> table = open(name);
-    WIDEN_TRY(table);
-    return change_table(*table, operation, [&](Transaction& transaction) {
+    WIDEN_ASSIGN(DeltaTable table, open(name));
+    return change_table(table, operation, [&](Transaction& transaction) {
       return transaction.is_new() ? not_found(transaction.log) : change(transaction);
     });
   }

@@ -21,22 +21,19 @@ class CopyRun {
 
   Answer run() {
     WIDEN_TRY(read_options());
-    Result<DeltaTable> table = context_.open(copy_.table);
-    WIDEN_TRY(table);
-    if (table->version() < 0) return SqlContext::not_found(log_of(*table), missing_table);
-    WIDEN_TRY(follow_recipe(log_of(*table).snapshot().metadata));
-    const Result<SourceFiles> listed = SourceFiles::select(context_,
-                                                           {.locations = {copy_.source},
-                                                            .names = copy_.files,
-                                                            .pattern = copy_.pattern,
-                                                            .left_out = {log_of(*table).root}},
-                                                           request_);
-    WIDEN_TRY(listed);
-    if (copy_.validated_rows) return validate(*table, *listed);
-    const Status done = context_.change_table(*table, "COPY INTO", [&](Transaction& change) -> Status {
-      const Result<Rows> rows = prepare(change, *listed, table_options(context_.options()).widen_by);
-      WIDEN_TRY(rows);
-      return change.write(*rows);
+    WIDEN_ASSIGN(DeltaTable table, context_.open(copy_.table));
+    if (table.version() < 0) return SqlContext::not_found(log_of(table), missing_table);
+    WIDEN_TRY(follow_recipe(log_of(table).snapshot().metadata));
+    WIDEN_ASSIGN(const SourceFiles listed, SourceFiles::select(context_,
+                                                               {.locations = {copy_.source},
+                                                                .names = copy_.files,
+                                                                .pattern = copy_.pattern,
+                                                                .left_out = {log_of(table).root}},
+                                                               request_));
+    if (copy_.validated_rows) return validate(table, listed);
+    const Status done = context_.change_table(table, "COPY INTO", [&](Transaction& change) -> Status {
+      WIDEN_ASSIGN(const Rows rows, prepare(change, listed, table_options(context_.options()).widen_by));
+      return change.write(rows);
     });
     WIDEN_TRY(done);
     return counts(
@@ -118,9 +115,8 @@ class CopyRun {
     if (may_find_header) options.header.suggest(std::nullopt);
     if (const std::string stored = table.property(recipe_key());
         !stored.empty() && (options.sniff || !options.sniff.is_chosen())) {
-      const Result<Recipe> recipe = parse_recipe(stored);
-      WIDEN_TRY(recipe);
-      WIDEN_TRY(apply_recipe(options, *recipe));
+      WIDEN_ASSIGN(const Recipe recipe, parse_recipe(stored));
+      WIDEN_TRY(apply_recipe(options, recipe));
     }
     if (!options.sniff) {
       if (!options.header) options.header.suggest(false);
@@ -155,9 +151,8 @@ class CopyRun {
     first.inputs.files.resize(1);
     first.request.on_advice = nullptr;
     WIDEN_TRY(apply_recipe(first.request.options, recipe_));
-    const Result<Rows> alone = first.open(follows_table ? table : Schema(), judging);
-    WIDEN_TRY(alone);
-    for (const Change& change : diff(alone->schema, rows->schema)) {
+    WIDEN_ASSIGN(const Rows alone, first.open(follows_table ? table : Schema(), judging));
+    for (const Change& change : diff(alone.schema, rows->schema)) {
       if (change.kind != ChangeKind::added) continue;
       return input_error(errors::copy_into_source_schema_inference_failed,
                          "It lacks the column " + path_text(change.path) + ", which other files have",
@@ -167,12 +162,11 @@ class CopyRun {
   }
 
   Result<Rows> select_from(const Rows& rows, bool hides_metadata, Transaction& change) const {
-    Result<std::vector<QueryInput>> inputs = open_relations(context_, relations_, &change);
-    WIDEN_TRY(inputs);
-    const std::string query = "SELECT" + copy_.select_list + " FROM " + sql_input(inputs->size());
-    inputs->push_back({rows.schema, [rows] { return rows; }});
-    if (hides_metadata) inputs->back().hidden_column = metadata_column;
-    return run_query(context_.libraries(), query, *std::move(inputs));
+    WIDEN_ASSIGN(std::vector<QueryInput> inputs, open_relations(context_, relations_, &change));
+    const std::string query = "SELECT" + copy_.select_list + " FROM " + sql_input(inputs.size());
+    inputs.push_back({rows.schema, [rows] { return rows; }});
+    if (hides_metadata) inputs.back().hidden_column = metadata_column;
+    return run_query(context_.libraries(), query, std::move(inputs));
   }
 
   /// Changes the schema and records the files, and gives their rows in the table's columns.
@@ -204,8 +198,7 @@ class CopyRun {
       record_copy(change, file.name);
       record_copy(change, links.real_path(file.name));
     }
-    const Result<bool> hides_metadata = copy_.offers_metadata && !files.empty() ? source.offer_metadata() : false;
-    WIDEN_TRY(hides_metadata);
+    WIDEN_ASSIGN(const bool hides_metadata, copy_.offers_metadata && !files.empty() ? source.offer_metadata() : false);
     Result<Rows> rows = source.inputs.files.empty() ? Rows() : read(source, table);
     WIDEN_TRY(rows);
     if (rows->schema.fields.empty()) return Rows{table, source_of({})};
@@ -214,14 +207,13 @@ class CopyRun {
       if (!copy_.match.by_name) std::erase(recipe_, Setting{"header", "false"});
       change.metadata.properties[recipe_key()] = to_json(lasting_part(recipe_));
     }
-    if (!copy_.select_list.empty()) rows = select_from(*rows, *hides_metadata, change);
+    if (!copy_.select_list.empty()) rows = select_from(*rows, hides_metadata, change);
     WIDEN_TRY(rows);
     WriteRules rules = context_.rules_for(change.metadata, evolves_);
     rules.rows_are_untyped = !request_.options.infer_column_types;
-    const Result<WritePlan> plan = plan_copy(table, rows->schema, copy_.match, rules);
-    WIDEN_TRY(plan);
-    WIDEN_TRY(change_schema(change, *plan, way));
-    return assigned_rows(*std::move(rows), plan->assignments, table, rows_, request_.options);
+    WIDEN_ASSIGN(const WritePlan plan, plan_copy(table, rows->schema, copy_.match, rules));
+    WIDEN_TRY(change_schema(change, plan, way));
+    return assigned_rows(*std::move(rows), plan.assignments, table, rows_, request_.options);
   }
 
   /// All that a copy does but writing.
@@ -230,16 +222,15 @@ class CopyRun {
     WIDEN_TRY(table.check_writable());
     Transaction trial(log_of(table));
     WIDEN_TRY(notice_foreign_values(trial));
-    const Result<Rows> rows = prepare(trial, source, WidenBy::metadata);
-    WIDEN_TRY(rows);
-    Array preview(TypeId::structure, rows->schema.fields);
+    WIDEN_ASSIGN(const Rows rows, prepare(trial, source, WidenBy::metadata));
+    Array preview(TypeId::structure, rows.schema.fields);
     const auto show = [&](RecordBatch& batch) {
       preview.append_rows(batch.arrays, 0, std::min(most_shown - preview.size(), batch.rows()));
       return Status();
     };
     WIDEN_TRY(
-        check_constraints(trial.metadata, first_rows(*rows, *copy_.validated_rows).next, context_.libraries(), show));
-    return std::optional(rows_of(rows->schema, std::move(preview)));
+        check_constraints(trial.metadata, first_rows(rows, *copy_.validated_rows).next, context_.libraries(), show));
+    return std::optional(rows_of(rows.schema, std::move(preview)));
   }
 
   const SqlContext& context_;

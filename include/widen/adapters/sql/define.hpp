@@ -15,9 +15,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline Status define_table(const SqlContext& context, const CreateStatement& create,
                            const std::vector<Relation>& relations, Transaction& change) {
-  const Result<Rows> rows =
-      create.query.empty() ? Rows{create.schema, source_of({})} : run_query(context, create.query, relations, &change);
-  WIDEN_TRY(rows);
+  WIDEN_ASSIGN(const Rows rows, create.query.empty() ? Rows{create.schema, source_of({})}
+                                                     : run_query(context, create.query, relations, &change));
   WIDEN_TRY(change.remove_all());
   forget_copies(change);
   Metadata& metadata = change.metadata;
@@ -26,17 +25,16 @@ inline Status define_table(const SqlContext& context, const CreateStatement& cre
   // Column mapping cannot be turned off, and its ids are never given twice.
   std::erase_if(metadata.properties,
                 [](const auto& entry) { return !entry.first.starts_with("delta.columnMapping."); });
-  WIDEN_TRY(replace_schema(change, rows->schema, create.partition_columns));
+  WIDEN_TRY(replace_schema(change, rows.schema, create.partition_columns));
   for (const auto& [key, value] : create.properties) WIDEN_TRY(set_property(change, key, value));
-  return change.write(*rows);
+  return change.write(rows);
 }
 
 inline Status run_create(const SqlContext& context, const CreateStatement& create,
                          const std::vector<Relation>& relations) {
   Result<DeltaTable> table = context.open(create.table);
-  const Result<bool> was_dropped = table || create.replaces ? context.finish_drop_of(create.table, table) : false;
-  WIDEN_TRY(was_dropped);
-  if (*was_dropped) table = context.open(create.table);
+  WIDEN_ASSIGN(const bool was_dropped, table || create.replaces ? context.finish_drop_of(create.table, table) : false);
+  if (was_dropped) table = context.open(create.table);
   WIDEN_TRY(table);
   if (table->version() >= 0 && create.may_exist) return {};
   return transact(*table, create.replaces ? "CREATE OR REPLACE TABLE" : "CREATE TABLE",
@@ -60,10 +58,9 @@ class Alteration {
     WIDEN_TRY(change_schema(change_, {metadata_.schema, changes_}, table_options(context_.options()).widen_by));
     if (has_lost_a_name_) WIDEN_TRY(check_conditions_resolve());
     if (!is_stricter_) return {};
-    const Result<Rows> rows = DataFileReader::open(change_.log, metadata_, change_.log.snapshot().live_files());
-    WIDEN_TRY(rows);
+    WIDEN_ASSIGN(const Rows rows, DataFileReader::open(change_.log, metadata_, change_.log.snapshot().live_files()));
     change_.mark_read();
-    return check_constraints(metadata_, rows->next, context_.libraries());
+    return check_constraints(metadata_, rows.next, context_.libraries());
   }
 
  private:
@@ -145,10 +142,9 @@ class Alteration {
   Status change_column(const AlterStep& step) {
     Path path = step.path;
     WIDEN_TRY(siblings_of(metadata_.schema, path));
-    const Result<Field*> column = column_at(metadata_.schema, path);
-    WIDEN_TRY(column);
-    if (step.kind == Action::comment) (*column)->metadata["comment"] = json_string(step.text);
-    if (step.kind != Action::comment) (*column)->nullable = step.kind == Action::allow_nulls;
+    WIDEN_ASSIGN(Field* const column, column_at(metadata_.schema, path));
+    if (step.kind == Action::comment) column->metadata["comment"] = json_string(step.text);
+    if (step.kind != Action::comment) column->nullable = step.kind == Action::allow_nulls;
     is_stricter_ = is_stricter_ || step.kind == Action::forbid_nulls;
     return {};
   }

@@ -25,9 +25,8 @@ class ValueRows {
     for (const std::vector<std::string>& row : rows) {
       for (const std::string& value : row) list.push_back("(" + value + " ) AS v" + std::to_string(list.size()));
       if (list.size() < values_per_query && &row != &rows.back()) continue;
-      const Result<Rows> one = run_query(libraries, "SELECT " + join_text(std::exchange(list, {}), ", "), inputs);
-      WIDEN_TRY(one);
-      WIDEN_TRY(for_each_batch(one->next, [&](RecordBatch& batch) { return values.split(batch); }));
+      WIDEN_ASSIGN(const Rows one, run_query(libraries, "SELECT " + join_text(std::exchange(list, {}), ", "), inputs));
+      WIDEN_TRY(for_each_batch(one.next, [&](RecordBatch& batch) { return values.split(batch); }));
     }
     if (values.batches_.size() != rows.size()) return not_one_value();
     return Rows{values.common_, source_of(std::move(values.batches_))};
@@ -76,11 +75,10 @@ inline Rows gathered(Rows rows) {
             std::optional<RecordBatch> all;
             constexpr std::size_t enough_bytes = std::size_t{16} << 20U;
             while (!all || (all->rows() < enough_rows && all->arrays.bytes() < enough_bytes)) {
-              Result<std::optional<RecordBatch>> batch = next();
-              WIDEN_TRY(batch);
-              if (!*batch) break;
-              if (all) all->arrays.append_rows((*batch)->arrays, 0, (*batch)->rows());
-              if (!all) all = *std::move(batch);
+              WIDEN_ASSIGN(std::optional<RecordBatch> batch, next());
+              if (!batch) break;
+              if (all) all->arrays.append_rows(batch->arrays, 0, batch->rows());
+              if (!all) all = std::move(batch);
             }
             return all;
           }};
@@ -92,24 +90,21 @@ inline Answer run_insert(const SqlContext& context, const InsertStatement& inser
   const Status done = context.change_existing(insert.table, "WRITE", [&](Transaction& change) -> Status {
     count = 0;
     change.info.parameters["mode"] = insert.overwrites ? "Overwrite" : "Append";
-    Result<std::vector<QueryInput>> inputs = open_relations(context, relations, &change);
-    WIDEN_TRY(inputs);
-    Result<Rows> rows = insert.values.empty() ? run_query(context.libraries(), insert.query, *std::move(inputs))
-                                              : ValueRows::evaluate(insert.values, *inputs, context.libraries());
-    WIDEN_TRY(rows);
+    WIDEN_ASSIGN(std::vector<QueryInput> inputs, open_relations(context, relations, &change));
+    WIDEN_ASSIGN(Rows rows, insert.values.empty() ? run_query(context.libraries(), insert.query, std::move(inputs))
+                                                  : ValueRows::evaluate(insert.values, inputs, context.libraries()));
     if (insert.overwrites) WIDEN_TRY(change.remove_all());
     const bool replaces_schema = insert.overwrites && table_options(context.options()).overwrite_schema;
     if (replaces_schema) {
-      Schema own = rows->schema;
+      Schema own = rows.schema;
       for (std::size_t i = 0; i < std::min(own.fields.size(), insert.match.columns.size()); ++i)
         own.fields[i].name = insert.match.columns[i];
       WIDEN_TRY(replace_schema(change, adopted(own), {}));
     }
-    const Result<WritePlan> plan = plan_insert(change.metadata.schema, rows->schema, insert.match,
-                                               context.rules_for(change.metadata, insert.evolves));
-    WIDEN_TRY(plan);
-    WIDEN_TRY(change_schema(change, *plan, table_options(context.options()).widen_by));
-    return change.write(gathered(assigned_rows(*std::move(rows), plan->assignments, change.metadata.schema, count)));
+    WIDEN_ASSIGN(const WritePlan plan, plan_insert(change.metadata.schema, rows.schema, insert.match,
+                                                   context.rules_for(change.metadata, insert.evolves)));
+    WIDEN_TRY(change_schema(change, plan, table_options(context.options()).widen_by));
+    return change.write(gathered(assigned_rows(std::move(rows), plan.assignments, change.metadata.schema, count)));
   });
   WIDEN_TRY(done);
   return counts({{"num_affected_rows", count}, {"num_inserted_rows", count}});

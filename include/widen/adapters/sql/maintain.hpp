@@ -43,23 +43,21 @@ inline Answer vacuum_table(const SqlContext& context, const TableStatement& stat
                        "If none is, SET spark.databricks.delta.retentionDurationCheck.enabled = false");
   }
   const std::int64_t before_millis = now_micros() / 1000 - kept.count();
-  const Result<std::vector<std::string>> paths = statement.is_dry_run
-                                                     ? files_to_vacuum(log_of(table), before_millis)
-                                                     : vacuum(log_of(table), before_millis, table.on_notice);
-  WIDEN_TRY(paths);
+  WIDEN_ASSIGN(const std::vector<std::string> paths, statement.is_dry_run
+                                                         ? files_to_vacuum(log_of(table), before_millis)
+                                                         : vacuum(log_of(table), before_millis, table.on_notice));
   TextRows rows;
-  for (const std::string& path : *paths) rows.push_back({path});
+  for (const std::string& path : paths) rows.push_back({path});
   return text_rows({"path"}, rows);
 }
 
 inline Answer restore_table(const SqlContext& context, DeltaTable& table, std::int64_t version) {
   const Schema before = table.schema();
-  const Result<FileChanges> done = table.restore(version);
-  WIDEN_TRY(done);
+  WIDEN_ASSIGN(const FileChanges done, table.restore(version));
   context.tell_changes(before, table.schema());
   return counts({{"num_of_files_after_restore", log_of(table).snapshot().files.size()},
-                 {"num_removed_files", done->removed},
-                 {"num_restored_files", done->added}});
+                 {"num_removed_files", done.removed},
+                 {"num_restored_files", done.added}});
 }
 
 /// Saves now the schema that the loader's next batch would start from.
@@ -67,21 +65,19 @@ inline Status sync_metadata(const SqlContext& context, const DeltaTable& table) 
   const DeltaLog& log = log_of(table);
   const SchemaStore store(own_schema_location(log.root), context.options(), context.libraries());
   while (true) {
-    const Result<std::optional<SchemaVersion>> stored = store.latest();
-    WIDEN_TRY(stored);
-    if (!*stored) break;
+    WIDEN_ASSIGN(const std::optional<SchemaVersion> stored, store.latest());
+    if (!stored) break;
     Schema columns{data_fields(table.schema(), {})};
     std::erase_if(columns.fields, [&](const Field& column) {
-      return column.name == metadata_column && find_field((*stored)->schema.fields, column.name) == nullptr;
+      return column.name == metadata_column && find_field(stored->schema.fields, column.name) == nullptr;
     });
-    SchemaVersion next{(*stored)->number + 1, followed((*stored)->schema, columns), {}, (*stored)->recipe};
+    SchemaVersion next{stored->number + 1, followed(stored->schema, columns), {}, stored->recipe};
     forget_what_retype_left(next.schema);
-    if (next.schema == (*stored)->schema) return {};
-    for (const Change& change : diff((*stored)->schema, next.schema)) next.changes.push_back(change.to_string());
-    const Result<bool> is_saved = store.save(next);
-    WIDEN_TRY(is_saved);
-    if (*is_saved) context.tell_changes((*stored)->schema, next.schema);
-    if (*is_saved) return {};
+    if (next.schema == stored->schema) return {};
+    for (const Change& change : diff(stored->schema, next.schema)) next.changes.push_back(change.to_string());
+    WIDEN_ASSIGN(const bool is_saved, store.save(next));
+    if (is_saved) context.tell_changes(stored->schema, next.schema);
+    if (is_saved) return {};
   }
   if (context.request.read.on_notice)
     context.request.read.on_notice(
@@ -92,10 +88,9 @@ inline Status sync_metadata(const SqlContext& context, const DeltaTable& table) 
 inline Answer run_on_table(const SqlContext& context, const TableStatement& statement) {
   using Action = TableStatement::Action;
   Result<DeltaTable> table = context.open(statement.table);
-  const Result<bool> was_dropped =
-      statement.kind == Action::drop ? context.finish_drop_of(statement.table, table) : false;
-  WIDEN_TRY(was_dropped);
-  if (*was_dropped) return answer_of({});
+  WIDEN_ASSIGN(const bool was_dropped,
+               statement.kind == Action::drop ? context.finish_drop_of(statement.table, table) : false);
+  if (was_dropped) return answer_of({});
   WIDEN_TRY(table);
   if (table->version() < 0)
     return answer_of(statement.may_be_absent ? Status() : SqlContext::not_found(log_of(*table)));

@@ -32,9 +32,8 @@ class MergeRun {
 
   Status run(const std::vector<Relation>& relations) {
     if (old_.schema.fields.empty()) return without_columns();
-    Result<std::vector<QueryInput>> inputs = open_relations(context_, relations, &change_);
-    WIDEN_TRY(inputs);
-    inputs_ = *std::move(inputs);
+    WIDEN_ASSIGN(std::vector<QueryInput> inputs, open_relations(context_, relations, &change_));
+    inputs_ = std::move(inputs);
     if (!merge_.source_query.empty()) WIDEN_TRY(hold_source());
     add_target();
     for (const MergeClause& clause : merge_.clauses) WIDEN_TRY(plan_clause(clause));
@@ -54,11 +53,10 @@ class MergeRun {
 
   /// Reads the source into memory, so that every clause sees the same rows.
   Status hold_source() {
-    const Result<Rows> rows = run_query(context_.libraries(), merge_.source_query, inputs_);
-    WIDEN_TRY(rows);
-    source_ = rows->schema;
+    WIDEN_ASSIGN(const Rows rows, run_query(context_.libraries(), merge_.source_query, inputs_));
+    source_ = rows.schema;
     std::uint64_t bytes = 0;
-    WIDEN_TRY(for_each_batch(rows->next, [&](RecordBatch& batch) {
+    WIDEN_TRY(for_each_batch(rows.next, [&](RecordBatch& batch) {
       bytes += source_batches_.emplace_back(std::move(batch)).arrays.bytes();
       return Status();
     }));
@@ -90,9 +88,8 @@ class MergeRun {
                    next = BatchSource()]() mutable -> Result<std::optional<RecordBatch>> {
                     for (; file < files_.size(); next = {}, place = std::uint64_t{++file} << row_bits) {
                       if (!next) {
-                        Result<Rows> rows = DataFileReader::open(change_.log, metadata, {files_[file]});
-                        WIDEN_TRY(rows);
-                        next = std::move(rows->next);
+                        WIDEN_ASSIGN(Rows rows, DataFileReader::open(change_.log, metadata, {files_[file]}));
+                        next = std::move(rows.next);
                       }
                       Result<std::optional<RecordBatch>> batch = next();
                       WIDEN_TRY(batch);
@@ -133,10 +130,9 @@ class MergeRun {
   }
 
   Status plan_clause(const MergeClause& clause) {
-    Result<Rows> rows =
-        run_query(context_.libraries(), query_of(clause), inputs_, errors::delta_merge_unresolved_expression);
-    WIDEN_TRY(rows);
-    Step& step = steps_.emplace_back(Step{&clause, *std::move(rows)});
+    WIDEN_ASSIGN(Rows rows,
+                 run_query(context_.libraries(), query_of(clause), inputs_, errors::delta_merge_unresolved_expression));
+    Step& step = steps_.emplace_back(Step{&clause, std::move(rows)});
     if (clause.deletes) return {};
     Schema values = step.rows.schema;
     if (clause.when != When::only_in_source) {
@@ -145,12 +141,11 @@ class MergeRun {
         step.assignments.push_back({{column.name}, values.fields.size() + step.assignments.size(), {}, {}});
     }
     const WriteRules rules = context_.rules_for(old_, merge_.evolves);
-    Result<WritePlan> plan = clause.is_star ? plan_merge_star(plan_.schema, source_, rules)
-                                            : plan_merge(plan_.schema, source_, clause.columns, values, rules);
-    WIDEN_TRY(plan);
-    plan_.schema = std::move(plan->schema);
-    plan_.changes.insert(plan_.changes.end(), plan->changes.begin(), plan->changes.end());
-    step.assignments.insert(step.assignments.end(), plan->assignments.begin(), plan->assignments.end());
+    WIDEN_ASSIGN(WritePlan plan, clause.is_star ? plan_merge_star(plan_.schema, source_, rules)
+                                                : plan_merge(plan_.schema, source_, clause.columns, values, rules));
+    plan_.schema = std::move(plan.schema);
+    plan_.changes.insert(plan_.changes.end(), plan.changes.begin(), plan.changes.end());
+    step.assignments.insert(step.assignments.end(), plan.assignments.begin(), plan.assignments.end());
     return {};
   }
 
@@ -199,13 +194,12 @@ class MergeRun {
 
   Status rewrite_without(const DataFile& file, const std::vector<bool>& is_replaced) {
     WIDEN_TRY(change_.remove(file));
-    const Result<Rows> old = change_.read({file});
-    WIDEN_TRY(old);
+    WIDEN_ASSIGN(const Rows old, change_.read({file}));
     std::size_t place = 0;
-    return change_.write({old->schema, [&]() -> Result<std::optional<RecordBatch>> {
-                            Result<std::optional<RecordBatch>> batch = old->next();
+    return change_.write({old.schema, [&]() -> Result<std::optional<RecordBatch>> {
+                            Result<std::optional<RecordBatch>> batch = old.next();
                             if (!batch || !*batch) return batch;
-                            const Array all = std::exchange((*batch)->arrays, {TypeId::structure, old->schema.fields});
+                            const Array all = std::exchange((*batch)->arrays, {TypeId::structure, old.schema.fields});
                             for (std::size_t begin = 0, end = 0; begin < all.size(); begin = ++end) {
                               while (end < all.size() &&
                                      (place + end >= is_replaced.size() || !is_replaced[place + end]))

@@ -118,9 +118,8 @@ class StatementParser {
 };
 
 inline Result<std::vector<Statement>> parse_sql(std::string_view script) {
-  Result<std::vector<SqlToken>> tokens = SqlLexer(script).tokens();
-  WIDEN_TRY(tokens);
-  SqlCursor cursor(script, *std::move(tokens));
+  WIDEN_ASSIGN(std::vector<SqlToken> tokens, SqlLexer(script).tokens());
+  SqlCursor cursor(script, std::move(tokens));
   std::vector<Statement> statements;
   while (!cursor.at_end()) {
     if (!cursor.take(";")) statements.push_back(StatementParser(cursor).parse());

@@ -22,9 +22,8 @@ inline Result<ReadRequest> read_files_request(const SqlContext& context, const S
   request.parser = nullptr;
   for (const auto& setting : settings) {
     if (equal_ignoring_case(setting.first, "schema")) {
-      Result<Schema> schema = parse_ddl(setting.second);
-      WIDEN_TRY(schema);
-      request.schema = *std::move(schema);
+      WIDEN_ASSIGN(Schema schema, parse_ddl(setting.second));
+      request.schema = std::move(schema);
       continue;
     }
     WIDEN_TRY(streams ? set_option(options, setting.first, setting.second,
@@ -46,45 +45,38 @@ inline auto warning_of_misfits(const SqlContext& context, std::string path) {
 }
 
 inline Result<QueryInput> open_files(const SqlContext& context, const Relation& relation) {
-  Result<ReadRequest> request = read_files_request(context, relation.options, false);
-  WIDEN_TRY(request);
-  Result<SourceFiles> found = SourceFiles::select(context, {{relation.name.path}}, *std::move(request));
-  WIDEN_TRY(found);
-  WIDEN_TRY(found->keep_readable());
+  WIDEN_ASSIGN(ReadRequest request, read_files_request(context, relation.options, false));
+  WIDEN_ASSIGN(SourceFiles found, SourceFiles::select(context, {{relation.name.path}}, std::move(request)));
+  WIDEN_TRY(found.keep_readable());
   std::uint64_t bytes = 0;
-  for (const InputFile& file : found->inputs.files) bytes += file.source.size;
-  if (found->inputs.files.empty()) return no_file_in({relation.name.path});
+  for (const InputFile& file : found.inputs.files) bytes += file.source.size;
+  if (found.inputs.files.empty()) return no_file_in({relation.name.path});
   const auto judge = warning_of_misfits(context, relation.name.path);
-  const Result<bool> hides = relation.offers_metadata ? found->offer_metadata() : false;
-  WIDEN_TRY(hides);
-  Result<Rows> first = found->open({}, judge);
-  WIDEN_TRY(first);
-  return QueryInput{first->schema,
-                    [files = *found, judge, unused = std::make_shared<std::optional<Rows>>(*first)] {
+  WIDEN_ASSIGN(const bool hides, relation.offers_metadata ? found.offer_metadata() : false);
+  WIDEN_ASSIGN(Rows first, found.open({}, judge));
+  return QueryInput{first.schema,
+                    [files = found, judge, unused = std::make_shared<std::optional<Rows>>(first)] {
                       return *unused ? *std::exchange(*unused, std::nullopt) : files.open({}, judge);
                     },
                     bytes,
                     {},
                     {},
-                    *hides ? metadata_column : ""};
+                    hides ? metadata_column : ""};
 }
 
 inline Result<QueryInput> open_table(const SqlContext& context, const Relation& relation, Transaction* change) {
   const TableName& name = relation.name;
-  const Result<std::string> location = context.location_of(name);
-  WIDEN_TRY(location);
+  WIDEN_ASSIGN(const std::string location, context.location_of(name));
   // A write that reads its own table must see the version that it builds on, and conflict with any later one.
-  const bool is_written = change != nullptr && !change->is_new() && change->log.root == canonical_location(*location);
+  const bool is_written = change != nullptr && !change->is_new() && change->log.root == canonical_location(location);
   std::optional<DeltaTable> other;
   if (!is_written) {
-    Result<DeltaTable> table = context.open_existing(name);
-    WIDEN_TRY(table);
-    other = *std::move(table);
+    WIDEN_ASSIGN(DeltaTable table, context.open_existing(name));
+    other = std::move(table);
   }
   const DeltaLog& log = other ? log_of(*other) : change->log;
-  const Result<Snapshot> earlier = relation.version ? log.snapshot_at(*relation.version) : Snapshot();
-  WIDEN_TRY(earlier);
-  const Snapshot& snapshot = relation.version ? *earlier : log.snapshot();
+  WIDEN_ASSIGN(const Snapshot earlier, relation.version ? log.snapshot_at(*relation.version) : Snapshot());
+  const Snapshot& snapshot = relation.version ? earlier : log.snapshot();
   const Metadata& metadata = snapshot.metadata;
   if (metadata.schema.fields.empty()) return without_columns();
   const std::vector<DataFile> files = other || relation.version ? snapshot.live_files() : change->old_files();
@@ -98,9 +90,8 @@ inline Result<QueryInput> open_state(const SqlContext& context, const Relation& 
   Result<std::string> location = context.location_of(relation.name);
   if (location && relation.kind == Relation::Of::table_state) location = checkpoint_location(*location, {});
   WIDEN_TRY(location);
-  const Result<std::shared_ptr<FileState>> state = inspect_checkpoint(*location, context.request.read);
-  WIDEN_TRY(state);
-  const auto rows = [kept = *state, has_reasons = relation.offers_reason] { return state_rows_of(kept, has_reasons); };
+  WIDEN_ASSIGN(const std::shared_ptr<FileState> state, inspect_checkpoint(*location, context.request.read));
+  const auto rows = [kept = state, has_reasons = relation.offers_reason] { return state_rows_of(kept, has_reasons); };
   return QueryInput{rows().schema, rows};
 }
 
@@ -108,10 +99,9 @@ inline QueryInput open_function(const SqlContext& context, const SqlFunction& fu
   QueryInput input{{{{"result", function.result}}}, {}};
   input.compute = [&context, function, was_told = std::make_shared<bool>(false)](const Type& type,
                                                                                  const Array& values) -> Result<Array> {
-    Result<FunctionValues> result = compute(function, type, values);
-    WIDEN_TRY(result);
-    if (!result->warning.empty() && !std::exchange(*was_told, true)) context.warn(result->warning);
-    return std::move(result->values);
+    WIDEN_ASSIGN(FunctionValues result, compute(function, type, values));
+    if (!result.warning.empty() && !std::exchange(*was_told, true)) context.warn(result.warning);
+    return std::move(result.values);
   };
   return input;
 }
@@ -120,21 +110,19 @@ inline Result<std::vector<QueryInput>> open_relations(const SqlContext& context,
                                                       Transaction* change = nullptr) {
   std::vector<QueryInput> inputs;
   for (const Relation& relation : relations) {
-    Result<QueryInput> input = relation.kind == Relation::Of::table      ? open_table(context, relation, change)
-                               : relation.kind == Relation::Of::function ? open_function(context, relation.function)
-                               : relation.kind == Relation::Of::files    ? open_files(context, relation)
-                                                                         : open_state(context, relation);
-    WIDEN_TRY(input);
-    inputs.push_back(*std::move(input));
+    WIDEN_ASSIGN(QueryInput input, relation.kind == Relation::Of::table      ? open_table(context, relation, change)
+                                   : relation.kind == Relation::Of::function ? open_function(context, relation.function)
+                                   : relation.kind == Relation::Of::files    ? open_files(context, relation)
+                                                                             : open_state(context, relation));
+    inputs.push_back(std::move(input));
   }
   return inputs;
 }
 
 inline Result<Rows> run_query(const SqlContext& context, const std::string& query,
                               const std::vector<Relation>& relations, Transaction* change = nullptr) {
-  Result<std::vector<QueryInput>> inputs = open_relations(context, relations, change);
-  WIDEN_TRY(inputs);
-  return run_query(context.libraries(), query, *std::move(inputs));
+  WIDEN_ASSIGN(std::vector<QueryInput> inputs, open_relations(context, relations, change));
+  return run_query(context.libraries(), query, std::move(inputs));
 }
 
 }}}  // namespace widen

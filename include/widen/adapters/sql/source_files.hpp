@@ -32,11 +32,10 @@ struct SourceFiles {
     request.parser = nullptr;  // A statement names its own format.
     query.is_for_table = query.keeps_doubles = true;
     WIDEN_TRY(complete_options(request.options));
-    Result<InputFiles> inputs = FileSelection::select(query, request.options, request.libraries);
-    WIDEN_TRY(inputs);
-    for (const std::string& notice : std::exchange(inputs->notices, {})) context.warn(notice);
-    for (const std::string& warning : std::exchange(inputs->warnings, {})) context.warn(warning);
-    return SourceFiles{&context, std::move(request), *std::move(inputs)};
+    WIDEN_ASSIGN(InputFiles inputs, FileSelection::select(query, request.options, request.libraries));
+    for (const std::string& notice : std::exchange(inputs.notices, {})) context.warn(notice);
+    for (const std::string& warning : std::exchange(inputs.warnings, {})) context.warn(warning);
+    return SourceFiles{&context, std::move(request), std::move(inputs)};
   }
 
   /// Leaves out second paths to a file, files that are empty or still being written and, if asked to, corrupt ones.
@@ -48,13 +47,12 @@ struct SourceFiles {
         context->warn(notice_about(file.source.name, "passed over, since it is empty or still being written"));
         continue;
       }
-      const Result<std::optional<Error>> fault = file_options(request.options).ignore_corrupt_files
-                                                     ? find_corruption(request, file, inputs.format)
-                                                     : std::optional<Error>();
-      WIDEN_TRY(fault);
-      if (*fault) context->warn("skipped " + (*fault)->to_string());
-      corrupt += *fault ? 1U : 0U;
-      if (!*fault) inputs.files.push_back(std::move(file));
+      WIDEN_ASSIGN(const std::optional<Error> fault, file_options(request.options).ignore_corrupt_files
+                                                         ? find_corruption(request, file, inputs.format)
+                                                         : std::optional<Error>());
+      if (fault) context->warn("skipped " + fault->to_string());
+      corrupt += fault ? 1U : 0U;
+      if (!fault) inputs.files.push_back(std::move(file));
     }
     return {};
   }
@@ -66,18 +64,16 @@ struct SourceFiles {
     silent.on_change = nullptr;
     silent.on_notice = nullptr;
     silent.on_advice = nullptr;
-    const Result<Reader> plain = open_reader(std::move(silent), inputs);
-    WIDEN_TRY(plain);
-    request.options.include_metadata = find_field(plain->schema().fields, metadata_column) == nullptr;
+    WIDEN_ASSIGN(const Reader plain, open_reader(std::move(silent), inputs));
+    request.options.include_metadata = find_field(plain.schema().fields, metadata_column) == nullptr;
     return request.options.include_metadata.get();
   }
 
   /// `judge` is shown the summary after each batch. If given, `recipe` gets how the files are read.
   Result<Rows> open(const Schema& table, std::function<Status(const Summary&)> judge, Recipe* recipe = nullptr) const {
-    Result<Reader> opened = open_reader(request, inputs, table);
-    WIDEN_TRY(opened);
-    if (recipe != nullptr) *recipe = opened->recipe();
-    const auto reader = std::make_shared<Reader>(*std::move(opened));
+    WIDEN_ASSIGN(Reader opened, open_reader(request, inputs, table));
+    if (recipe != nullptr) *recipe = opened.recipe();
+    const auto reader = std::make_shared<Reader>(std::move(opened));
     return Rows{reader->schema(), [reader, judge = std::move(judge)]() -> Result<std::optional<RecordBatch>> {
                   Result<std::optional<RecordBatch>> batch = reader->next();
                   if (batch) WIDEN_TRY(judge(reader->summary()));

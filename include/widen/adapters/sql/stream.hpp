@@ -44,14 +44,12 @@ class SelectingSink final : public TableSink {
   Result<Rows> select(Result<Rows> rows) const {
     if (!rows || rows->schema.fields.empty()) return rows;
     // Only an aggregate makes a row of none.
-    const Result<Rows> of_none = query({rows->schema, source_of({})});
-    WIDEN_TRY(of_none);
-    const Result<std::optional<RecordBatch>> aggregate = of_none->next();
-    WIDEN_TRY(aggregate);
-    if (*aggregate)
+    WIDEN_ASSIGN(const Rows of_none, query({rows->schema, source_of({})}));
+    WIDEN_ASSIGN(const std::optional<RecordBatch> aggregate, of_none.next());
+    if (aggregate)
       return usage_error(errors::unsupported_feature, "widen does not support an aggregate in a streaming table",
                          "Select the rows here, and aggregate in a query of the table");
-    if (find_field(of_none->schema.fields, rescue_column_) == nullptr) warn_of_rescued_values(*rows);
+    if (find_field(of_none.schema.fields, rescue_column_) == nullptr) warn_of_rescued_values(*rows);
     Result<Rows> selected = query(*rows);
     WIDEN_TRY(selected);
     // A column that has no type yet must still be free to get one.
@@ -86,29 +84,25 @@ class SelectingSink final : public TableSink {
 
 inline Status refresh_stream(const SqlContext& context, const StreamStatement& statement,
                              const std::vector<Relation>& relations) {
-  Result<ReadRequest> read = read_files_request(context, statement.files.options, true);
-  WIDEN_TRY(read);
-  const Result<std::string> table = context.location_of(statement.table);
-  WIDEN_TRY(table);
-  const Result<std::vector<QueryInput>> functions = open_relations(context, relations);
-  WIDEN_TRY(functions);
+  WIDEN_ASSIGN(ReadRequest read, read_files_request(context, statement.files.options, true));
+  WIDEN_ASSIGN(const std::string table, context.location_of(statement.table));
+  WIDEN_ASSIGN(const std::vector<QueryInput> functions, open_relations(context, relations));
   const bool hides_metadata = !statement.query.empty() && statement.files.offers_metadata &&
-                              !std::exchange(read->options.include_metadata, true);
+                              !std::exchange(read.options.include_metadata, true);
   // The files' schema is not the table's then, so it is kept where MSCK REPAIR does not make it follow the table.
-  if (!statement.query.empty() && file_options(read->options).schema_location.empty() &&
-      keeps_schema_in_table(*table, read->options))
-    adapter_options(read->options).files.schema_location = without_last_slash(*table) + "/_widen/source_schema";
-  const std::string rescue = rescue_column(read->options);
+  if (!statement.query.empty() && file_options(read.options).schema_location.empty() &&
+      keeps_schema_in_table(table, read.options))
+    adapter_options(read.options).files.schema_location = without_last_slash(table) + "/_widen/source_schema";
+  const std::string rescue = rescue_column(read.options);
   const auto sink_for = [&](DeltaTable delta) -> std::shared_ptr<TableSink> {
     if (statement.query.empty()) return std::make_shared<DeltaTable>(std::move(delta));
-    return std::make_shared<SelectingSink>(context, statement, *functions, std::move(delta),
+    return std::make_shared<SelectingSink>(context, statement, functions, std::move(delta),
                                            hides_metadata ? metadata_column : "", rescue);
   };
-  Result<Loader> loader =
-      Loader::open(statement.files.name.path, *table,
-                   {*std::move(read), context.request.on_batch, context.request.on_warning}, sink_for);
-  WIDEN_TRY(loader);
-  return loader->run_once();
+  WIDEN_ASSIGN(Loader loader,
+               Loader::open(statement.files.name.path, table,
+                            {std::move(read), context.request.on_batch, context.request.on_warning}, sink_for));
+  return loader.run_once();
 }
 
 }}}  // namespace widen
