@@ -1,11 +1,23 @@
 #include <chrono>
 
+#include <chrono>
+
 #include "support.hpp"
 #include "widen/columns/legacy_calendar.hpp"
+#include "widen/values/date_time.hpp"
 
 namespace widen::test { namespace {
 
 using detail::LegacyCalendar;
+
+TEST_CASE("a count of days has the date that the standard library gives it") {
+  for (std::int32_t days = -800'000; days<3'000'000; days += days> - 1000 && days < 60'000 ? 1 : 17) {
+    const std::chrono::year_month_day expected{std::chrono::sys_days(std::chrono::days(days))};
+    const detail::CalendarDay found = detail::calendar_day(days);
+    if (expected != std::chrono::year(found.year) / std::chrono::month(found.month) / std::chrono::day(found.day))
+      FAIL(days);
+  }
+}
 
 TEST_CASE("each Julian day becomes the Gregorian day of the same name") {
   using namespace std::chrono;

@@ -1,9 +1,14 @@
 // Reading a batch's values, and bringing rows in through Arrow's C interfaces. command/test_import.py imports Arrow's
 // own arrays.
+#include <chrono>
+
 #include "support.hpp"
 #include "widen/json.hpp"
 
 namespace widen::test { namespace {
+
+using Instant = std::chrono::sys_time<std::chrono::microseconds>;
+using LocalTime = std::chrono::local_time<std::chrono::microseconds>;
 
 using namespace std::chrono_literals;
 

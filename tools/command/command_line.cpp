@@ -83,7 +83,7 @@ class CommandLine {
     for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
     if (std::count(names.begin(), names.end(), word) != 0) return true;
     std::cerr << "widen: There is no command " << printable(json_string(word)) << ". Did you mean `widen "
-              << (word == "help" ? "--help" : nearest_name(word, names)) << "`?\n";
+              << (word == "help" ? "--help" : detail::nearest(word, names)) << "`?\n";
     return false;
   }
 

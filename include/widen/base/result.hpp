@@ -142,7 +142,12 @@ WIDEN_COLD inline Error invalid_value(const std::string& name, const std::string
 }
 
 /// Names the file in an error about its contents.
-WIDEN_API Status in_file(const std::string& file, const Status& status);
+inline Status in_file(const std::string& file, const Status& status) {
+  if (status) return status;
+  Error error = status.error();
+  if (error.file.empty() && (error.line != 0 || error.kind == ErrorKind::bad_input)) error.file = file;
+  return error;
+}
 
 template <class T>
 Status in_file(const std::string& file, const Result<T>& result) {
@@ -159,13 +164,6 @@ WIDEN_API std::string Error::to_string() const {
   if (!text.empty()) text += ": ";
   text += "[" + error_class + "] " + message + ".";
   return remedy.empty() ? text : text + " " + remedy + ".";
-}
-
-WIDEN_API Status detail::in_file(const std::string& file, const Status& status) {
-  if (status) return status;
-  Error error = status.error();
-  if (error.file.empty() && (error.line != 0 || error.kind == ErrorKind::bad_input)) error.file = file;
-  return error;
 }
 
 #endif

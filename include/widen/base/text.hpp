@@ -13,9 +13,7 @@
 
 #include "widen/base/utf8.hpp"
 
-namespace widen { inline namespace WIDEN_NAMESPACE {
-
-namespace detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
@@ -162,10 +160,5 @@ inline std::vector<std::string> split_text(std::string_view text, char separator
 }
 
 }  // namespace detail
-
-/// For a "Did you mean": the candidate with the fewest differing letters.
-inline std::string nearest_name(std::string_view name, const std::vector<std::string>& candidates) {
-  return detail::nearest(name, candidates);
-}
 
 }}  // namespace widen

@@ -1,7 +1,6 @@
 // Checked, typed access to the values of a column.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -23,11 +22,6 @@ struct Decimal {
   friend bool operator==(const Decimal&, const Decimal&) = default;
 };
 
-/// A TIMESTAMP.
-using Instant = std::chrono::sys_time<std::chrono::microseconds>;
-/// A TIMESTAMP_NTZ.
-using LocalTime = std::chrono::local_time<std::chrono::microseconds>;
-
 class ColumnView;
 
 namespace detail {
@@ -45,8 +39,13 @@ constexpr Scalar type_read_as() {
   if (is_same_v<T, float> || is_same_v<T, double>) return is_same_v<T, float> ? float32 : float64;
   if (is_same_v<T, Decimal>) return decimal(max_decimal_precision, 0);
   if (is_same_v<T, std::string_view> || is_same_v<T, std::string>) return string;
-  if (is_same_v<T, std::chrono::sys_days>) return date;
-  return is_same_v<T, Instant> ? timestamp : is_same_v<T, LocalTime> ? timestamp_ntz : void_type;
+  // The time points of <chrono> are known by their members, since that header takes a second to compile.
+  if constexpr (requires { typename T::clock; }) {
+    constexpr bool is_utc = requires { T::clock::to_time_t(T()); };
+    if (is_utc && T::period::num == 86'400 && T::period::den == 1) return date;
+    if (T::period::num == 1 && T::period::den == 1'000'000) return is_utc ? timestamp : timestamp_ntz;
+  }
+  return void_type;
 }
 
 }  // namespace detail
@@ -63,7 +62,7 @@ class ColumnView {
 
   /// None for a null. It is an error unless T holds every value of the column's type:
   /// `bool`; a signed integer, `float` or `double`, for each type that widens to it; `Decimal`, also for integers;
-  /// `std::string_view` or `std::string`, for STRING and BINARY; `std::chrono::sys_days`, `Instant` and `LocalTime`.
+  /// `std::string_view` or `std::string`, for STRING and BINARY; `std::chrono::sys_days`.
   template <class T>
   Result<std::optional<T>> get(std::size_t row) const {
     constexpr Scalar wanted = detail::type_read_as<T>();
@@ -102,8 +101,8 @@ class ColumnView {
     } else if constexpr (wanted.id == TypeId::decimal) {
       return {values_->units(at), type().scalar.scale};
     } else if constexpr (detail::is_temporal(wanted)) {
-      const auto count = static_cast<std::int64_t>(values_->units(at));
-      return values_->id == TypeId::date ? T(std::chrono::days(count)) : T(typename T::duration(count));
+      const std::int64_t scale = values_->id == TypeId::date && wanted != date ? 86'400'000'000 : 1;
+      return T(typename T::duration(static_cast<std::int64_t>(values_->units(at)) * scale));
     } else {
       if (values_->id == TypeId::float32) return static_cast<T>(values_->at<float>(at));
       return values_->id == TypeId::float64 ? static_cast<T>(values_->at<double>(at))

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -41,7 +40,7 @@ WIDEN_INLINE bool is_calendar_day(unsigned year, unsigned month, unsigned day) {
   static constexpr std::array<std::uint8_t, 12> lengths{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
   if (year == 0 || month - 1 >= lengths.size()) return false;
   return day - 1 < lengths[month - 1] ||
-         (month == 2 && day == 29 && std::chrono::year(static_cast<int>(year)).is_leap());
+         (month == 2 && day == 29 && year % 4 == 0 && (year % 100 != 0 || year % 400 == 0));
 }
 
 /// Counts years from March, so that a leap day is the last of its year.
@@ -53,7 +52,26 @@ WIDEN_INLINE std::int32_t days_since_1970(unsigned year, unsigned month, unsigne
   return static_cast<std::int32_t>(days - 719'469);
 }
 
-/// 100 unless both are digits.
+struct CalendarDay {
+  std::int32_t year = 0;
+  unsigned month = 0;
+  unsigned day = 0;
+};
+
+/// Undoes `days_since_1970`, for a day from the year -400 to the year 1,000,000.
+WIDEN_INLINE CalendarDay calendar_day(std::int32_t days) {
+  // The count starts on 1 March of the year -400. In quarters of a day, a century and a year each have a fixed length.
+  const std::uint32_t quarters = 4 * static_cast<std::uint32_t>(days + 719'468 + 146'097) + 3;
+  const std::uint32_t in_century = quarters % 146'097 | 3U;
+  const std::uint32_t since_march = in_century % 1461 / 4;
+  // From March on, each five months have 153 days.
+  const std::uint32_t months = (5 * since_march + 2) / 153;
+  const std::uint32_t years = quarters / 146'097 * 100 + in_century / 1461 + (months >= 10 ? 1 : 0);
+  return {static_cast<std::int32_t>(years) - 400, months >= 10 ? months - 9 : months + 3,
+          since_march - (153 * months + 2) / 5 + 1};
+}
+
+/// Gives the number that two digits spell, or 100 if either byte is no digit.
 WIDEN_INLINE unsigned two_digits(const char* text) {
   const auto tens = static_cast<unsigned>(text[0] - '0');
   const auto ones = static_cast<unsigned>(text[1] - '0');

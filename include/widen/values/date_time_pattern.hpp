@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -185,9 +184,9 @@ class DateTimePattern {
   }
 
   static void print_step(Step step, const DateTime& time, std::string& out) {
-    const std::chrono::year_month_day civil{std::chrono::sys_days(std::chrono::days(time.days))};
-    const auto year = static_cast<unsigned>(static_cast<int>(civil.year()));
-    const auto month = static_cast<unsigned>(civil.month());
+    const CalendarDay civil = calendar_day(time.days);
+    const auto year = static_cast<unsigned>(civil.year);
+    const auto month = civil.month;
     const auto second = static_cast<unsigned>(time.second_of_day);
     const auto name = [&](std::string_view whole) { out += step.count > 3 ? whole : whole.substr(0, 3); };
     const auto digits = [&](unsigned value) { append_digits(out, value, std::min<std::size_t>(step.count, 19)); };
@@ -197,7 +196,7 @@ class DateTimePattern {
       case 'M':
         return step.count < 3 ? digits(month) : name(months[month - 1]);
       case 'd':
-        return digits(static_cast<unsigned>(civil.day()));
+        return digits(civil.day);
       case 'E':
         return name(weekdays[static_cast<std::size_t>((time.days % 7 + 10) % 7)]);
       case 'H':

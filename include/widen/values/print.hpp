@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <chrono>
 #include <cmath>
 #include <cstdint>
 #include <string>
@@ -121,15 +120,14 @@ WIDEN_INLINE char* write_three_pairs(char* to, std::uint64_t first, std::uint64_
 }
 
 inline char* write_date(char* to, std::int64_t days) {
-  // The calendar repeats every 400 years, and binary formats hold years that std::chrono::year does not.
+  // The calendar repeats every 400 years, and binary formats hold years that `calendar_day` does not.
   constexpr std::int64_t era = 146'097;
   const std::int64_t eras = days > -era && days < era ? 0 : days / era;
-  const std::chrono::year_month_day civil{std::chrono::sys_days(std::chrono::days(days - eras * era))};
-  const std::int64_t year = static_cast<int>(civil.year()) + eras * 400;
+  const CalendarDay civil = calendar_day(static_cast<std::int32_t>(days - eras * era));
+  const std::int64_t year = civil.year + eras * 400;
   if (year < 0 || year > 9999) *to++ = year < 0 ? '-' : '+';
   const auto digits = static_cast<std::uint64_t>(std::abs(year));
-  return write_three_pairs(write_digits(to, digits / 100, 2), digits % 100, static_cast<unsigned>(civil.month()),
-                           static_cast<unsigned>(civil.day()), '-');
+  return write_three_pairs(write_digits(to, digits / 100, 2), digits % 100, civil.month, civil.day, '-');
 }
 
 inline char* write_clock(char* to, std::uint64_t micros) {
