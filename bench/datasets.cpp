@@ -1,4 +1,6 @@
 #include "datasets.hpp"
+#include "widen/detail/base/text.hpp"
+#include "widen/options.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,8 +10,6 @@
 #include <sstream>
 #include <string_view>
 #include <utility>
-
-#include "widen/base/text.hpp"
 
 namespace widen::bench {
 namespace {

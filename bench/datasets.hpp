@@ -4,9 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "widen/base/options.hpp"
+#include "widen/options.hpp"
 
 namespace widen::bench {
+
+using namespace detail;
 
 struct Dataset {
   const char* name;  ///< One with a hyphen is a variant of the file that its first word names.

@@ -10,8 +10,7 @@
 #include "datasets.hpp"
 #include "heap.hpp"
 #include "suite.hpp"
-#include "widen/base/option_table.hpp"
-#include "widen/base/recipe.hpp"
+#include "widen/options.hpp"
 
 namespace widen::bench { namespace {
 

@@ -1,5 +1,4 @@
 #include "stages.hpp"
-
 #include "widen/json.hpp"
 
 namespace widen::bench {

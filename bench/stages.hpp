@@ -6,14 +6,15 @@
 #include <string>
 #include <string_view>
 
-#include "widen/base/options.hpp"
-#include "widen/base/result.hpp"
-#include "widen/types/type.hpp"
-
 /// It has a plain name and is never inlined, so that callgrind can count the instructions inside it.
+#include "widen/options.hpp"
+#include "widen/types.hpp"
+
 extern "C" void widen_bench_timed(const std::function<void()>& work);
 
 namespace widen::bench {
+
+using namespace detail;
 
 struct Input {
   std::string_view text;

@@ -8,8 +8,8 @@
 #include <span>
 
 #include "stages.hpp"
-#include "widen/simd/instruction_sets.hpp"
-#include "widen/types/print.hpp"
+#include "widen/detail/simd/instruction_sets.hpp"
+#include "widen/types.hpp"
 
 namespace {
 std::chrono::duration<double> timed_so_far;

@@ -4,9 +4,11 @@
 #include <functional>
 #include <string>
 
-#include "widen/base/options.hpp"
+#include "widen/options.hpp"
 
 namespace widen::bench {
+
+using namespace detail;
 
 struct Subject {
   std::string name;

@@ -1,6 +1,7 @@
 // The C Data and C Stream structures, read by hand. tests/command reads them with Arrow itself.
 #include "oracles/oracles.hpp"
 #include "support.hpp"
+#include "widen/detail/testing/ways.hpp"
 
 namespace widen::test { namespace {
 

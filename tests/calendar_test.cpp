@@ -3,8 +3,7 @@
 #include <chrono>
 
 #include "support.hpp"
-#include "widen/columns/legacy_calendar.hpp"
-#include "widen/values/date_time.hpp"
+#include "widen/detail/columns/legacy_calendar.hpp"
 
 namespace widen::test { namespace {
 

@@ -1,7 +1,10 @@
 #include "oracles/oracles.hpp"
 #include "random_data.hpp"
 #include "support.hpp"
-#include "widen/rules/assign.hpp"
+#include "widen/convert.hpp"
+#include "widen/detail/rules/assign.hpp"
+#include "widen/infer.hpp"
+#include "widen/json_format.hpp"
 
 namespace widen::test { namespace {
 

@@ -3,7 +3,8 @@
 #include "scratch_folder.hpp"
 #include "support.hpp"
 #include "widen/adapters/file_stream.hpp"
-#include "widen/columns/json_lines.hpp"
+#include "widen/options.hpp"
+#include "widen/rows.hpp"
 
 namespace widen::test { namespace {
 

@@ -3,6 +3,8 @@
 #include <chrono>
 
 #include "support.hpp"
+#include "widen/detail/columns/released.hpp"
+#include "widen/detail/columns/rows.hpp"
 #include "widen/json.hpp"
 
 namespace widen::test { namespace {

@@ -1,4 +1,5 @@
 #include "support.hpp"
+#include "widen/detail/base/escape.hpp"
 
 namespace widen::test { namespace {
 

@@ -5,11 +5,10 @@
 #include <map>
 
 #include "random_data.hpp"
-#include "widen/columns/scalar_store.hpp"
-#include "widen/simd/instruction_sets.hpp"
-#include "widen/values/floating.hpp"
-#include "widen/values/long_number.hpp"
-#include "widen/values/pattern_lane.hpp"
+#include "widen/detail/columns/scalar_store.hpp"
+#include "widen/detail/simd/instruction_sets.hpp"
+#include "widen/detail/values/long_number.hpp"
+#include "widen/detail/values/pattern_lane.hpp"
 
 namespace widen::test { namespace {
 

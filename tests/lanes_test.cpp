@@ -4,15 +4,18 @@
 #include "oracles/oracles.hpp"
 #include "random_export.hpp"
 #include "seeded.hpp"
-#include "widen/infer/profile_codec.hpp"
-#include "widen/infer/profile_data.hpp"
-#include "widen/values/print.hpp"
+#include "widen/detail/infer/profile_data.hpp"
+#include "widen/detail/testing/token_properties.hpp"
+#include "widen/detail/values/print.hpp"
+#include "widen/formats.hpp"
+#include "widen/infer.hpp"
+#include "widen/sniff.hpp"
 
 namespace widen::test { namespace {
 
 void check_every_way(FileFormat format, const testing::Trial& trial) {
   CAPTURE(trial.data);
-  REQUIRE(testing::check_tokens(oracles::parser_of(format), trial) == "");
+  REQUIRE(detail::check_tokens(oracles::parser_of(format), trial) == "");
   const auto outcome = [&](const detail::Way& way) -> std::string {
     const Result<Profile> profile = detail::profile_with(oracles::parser_of(format), way, trial.data);
     Result<Profile> quick =

@@ -8,8 +8,9 @@
 #include "example/logfmt.hpp"
 #include "scratch_folder.hpp"
 #include "support.hpp"
-#include "widen/columns/json_lines.hpp"
-#include "widen/convert/cast.hpp"
+#include "widen/convert.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/formats.hpp"
 
 namespace widen::test { namespace {
 

@@ -1,6 +1,6 @@
+#include "widen/options.hpp"
 #include "support.hpp"
 #include "widen/adapters/io/option_groups.hpp"
-#include "widen/base/option_table.hpp"
 
 namespace widen::test { namespace {
 

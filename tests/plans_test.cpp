@@ -1,7 +1,7 @@
 // The rules of writes, as another engine would use them: from schemas to a plan, without a table.
 #include "support.hpp"
-#include "widen/rules/alter.hpp"
-#include "widen/types/ddl.hpp"
+#include "widen/detail/rules/alter.hpp"
+#include "widen/detail/rules/assignment_casts.hpp"
 
 namespace widen::test { namespace {
 

@@ -1,7 +1,8 @@
 #include "../fuzz/example/logfmt.hpp"
 #include "oracles/oracles.hpp"
 #include "seeded.hpp"
-#include "widen/infer/profile_codec.hpp"
+#include "widen/formats.hpp"
+#include "widen/testing/harness.hpp"
 
 namespace widen::test { namespace {
 
@@ -24,8 +25,8 @@ TEST_CASE("first data: every way agrees, nothing vanishes, and the inferred sche
     const std::string data = random.text(format, format == FileFormat::csv ? 200 : 70);
     const testing::Trial trial{data, random_options(random)};
     CHECK(profile_of(format, data, trial.options).malformed() == 0);
-    CHECK(testing::check_tokens(oracles::parser_of(format), trial) == "");
-    CHECK(testing::check_pipeline(oracles::parser_of(format), trial) == "");
+    CHECK(detail::check_tokens(oracles::parser_of(format), trial) == "");
+    CHECK(detail::check_pipeline(oracles::parser_of(format), trial) == "");
   });
 }
 
@@ -36,7 +37,7 @@ TEST_CASE("drifting data: nothing vanishes, and the same input never stops twice
     const std::string similar = random.text(format, 20);
     testing::Trial trial{random.below(2) == 0 ? data : similar, random_options(random), earlier};
     if (random.below(4) == 0) trial.options.schema_evolution_mode = EvolutionMode::rescue;
-    CHECK(testing::check_pipeline(oracles::parser_of(format), trial) == "");
+    CHECK(detail::check_pipeline(oracles::parser_of(format), trial) == "");
   });
 }
 
@@ -44,8 +45,8 @@ TEST_CASE("damaged data: every way agrees, and so do other parsers") {
   for_each_seed(300, [](RandomData& random, FileFormat format) {
     const std::string data = random.damaged(random.text(format, format == FileFormat::csv ? 8 : 2));
     const testing::Trial trial{data, random_options(random)};
-    CHECK(testing::check_tokens(oracles::parser_of(format), trial) == "");
-    CHECK(testing::check_pipeline(oracles::parser_of(format), trial) == "");
+    CHECK(detail::check_tokens(oracles::parser_of(format), trial) == "");
+    CHECK(detail::check_pipeline(oracles::parser_of(format), trial) == "");
     CHECK(oracles::compare_with_plain_csv(data) + oracles::compare_with_json_dom(data.substr(0, data.find('\n'))) +
               oracles::compare_with_expat(data) ==
           "");
@@ -108,15 +109,15 @@ TEST_CASE("the pipeline property tells a false refusal from a right one") {
   const Options narrow = options_of({"maxColumns=20"});
   std::string wide;
   for (int key = 0; key < 30; ++key) wide += "k" + std::to_string(key) + "=1 ";
-  CHECK(testing::check_pipeline(testing::parse_as<Logfmt>, {wide, narrow}) == "");
+  CHECK(detail::check_pipeline(detail::parse_as<Logfmt>, {wide, narrow}) == "");
   // From its third run on, which is the one that profiles, this format refuses what it took before.
-  const testing::Parser moody = [](std::span<const std::string_view> chunks, const Options& options,
-                                   testing::CallbackSink sink) -> Status {
+  const detail::Parser moody = [](std::span<const std::string_view> chunks, const Options& options,
+                                  detail::CallbackSink sink) -> Status {
     static int runs = 0;
     if (++runs > 2 && !chunks.empty()) return Error{ErrorKind::bad_input, errors::too_many_fields};
-    return testing::parse_as<Logfmt>(chunks, options, std::move(sink));
+    return detail::parse_as<Logfmt>(chunks, options, std::move(sink));
   };
-  CHECK(testing::check_pipeline(moody, {"a=1\n", narrow}).starts_with("sound data is refused"));
+  CHECK(detail::check_pipeline(moody, {"a=1\n", narrow}).starts_with("sound data is refused"));
 }
 
 /// Skips the line that the end of a window cuts.

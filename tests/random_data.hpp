@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "widen/base/options.hpp"
+#include "widen/options.hpp"
 
 namespace widen::test {
 

@@ -1,7 +1,7 @@
-#include "widen/rules/reconcile.hpp"
 
+#include "widen/reconcile.hpp"
 #include "support.hpp"
-#include "widen/types/ddl.hpp"
+#include "widen/detail/types/fields.hpp"
 
 namespace widen::test { namespace {
 

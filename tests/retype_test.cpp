@@ -1,8 +1,12 @@
 // Rows get other types, and their rescued values another try.
-#include "widen/convert/retype.hpp"
+#include "widen/retype.hpp"
 #include "oracles/oracles.hpp"
 #include "random_data.hpp"
 #include "support.hpp"
+#include "widen/detail/testing/lossless.hpp"
+#include "widen/detail/testing/ways.hpp"
+#include "widen/infer.hpp"
+#include "widen/json_format.hpp"
 
 namespace widen::test { namespace {
 
@@ -212,14 +216,14 @@ TEST_CASE("whatever the drift and the retypes, each value is in its column or re
     CAPTURE(seed);
     RandomData random(seed);
     const FileFormat format = std::array{FileFormat::csv, FileFormat::json, FileFormat::xml}[seed % 3];
-    const testing::Parser parser = oracles::parser_of(format);
+    const detail::Parser parser = oracles::parser_of(format);
     const Options reading = options_of({"rowTag=r", "schemaEvolutionMode=rescue", "header=true", "sep=,"});
     // The schema is that of other data, so that much is rescued.
     const std::string earlier = RandomData(seed / 2).text(format, 2);
     const Schema schema = must(infer(must(detail::profile_with(parser, {reading}, earlier)), reading)).schema;
     const std::string text = random.text(format, 12);
     RecordBatch rows = must(detail::convert_with(parser, {reading}, text, schema));
-    testing::Records input;
+    detail::Records input;
     REQUIRE(oracles::read_records(format, text, reading, input));
     REQUIRE(detail::find_lost_value(input, to_json_lines(rows), reading) == "");
     for (int step = 0; step < 6; ++step) {

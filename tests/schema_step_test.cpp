@@ -1,5 +1,5 @@
 // The schema step without a file or a store.
-#include "widen/rules/schema_step.hpp"
+#include "widen/detail/rules/schema_step.hpp"
 #include "support.hpp"
 
 namespace widen::test { namespace {

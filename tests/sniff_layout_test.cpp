@@ -1,5 +1,6 @@
 // Sniffing where the rows are. Every example is also held to the properties of `check_sniffing`.
 #include "support.hpp"
+#include "widen/detail/parse/clues.hpp"
 
 namespace widen::test { namespace {
 

@@ -4,6 +4,9 @@
 #include "oracles/oracles.hpp"
 #include "random_export.hpp"
 #include "support.hpp"
+#include "widen/detail/testing/meaning.hpp"
+#include "widen/detail/testing/records.hpp"
+#include "widen/detail/types/fields.hpp"
 
 namespace widen::test { namespace {
 
@@ -17,7 +20,7 @@ void check_table(const RandomExport& written, const Sniffed& found) {
   REQUIRE(schema.fields.size() == width);
 
   const std::string lines = to_json_lines(batch);
-  testing::Records output;
+  detail::Records output;
   REQUIRE(oracles::read_records(FileFormat::json, lines, {}, output));
   for (std::size_t column = 0; column < width; ++column) {
     const Field& field = schema.fields[column];
@@ -44,7 +47,7 @@ TEST_CASE("sniffing gives the table that was written, or its text with advice, a
     if (class_of(found) == "AMBIGUOUS_SEPARATOR") continue;  // A few rows with commas in them can prove no separator.
     check_table(written, must(std::move(found)));
     if (seed % 20 == 1)
-      REQUIRE(oracles::check_sniffing(testing::parse_as<Csv>, {written.text, Options::sniffing()}) == "");
+      REQUIRE(oracles::check_sniffing(detail::parse_as<Csv>, {written.text, Options::sniffing()}) == "");
   }
 }
 

@@ -1,7 +1,9 @@
 // Sniffing how values are spelled. Every example is also held to the properties of `check_sniffing`.
 #include "support.hpp"
 #include "widen/adapters/io/recipe_json.hpp"
-#include "widen/base/option_table.hpp"
+#include "widen/detail/base/text.hpp"
+#include "widen/options.hpp"
+#include "widen/types.hpp"
 
 namespace widen::test { namespace {
 

@@ -5,11 +5,10 @@
 #include "support.hpp"
 #include "widen/adapters/loader/file_state.hpp"
 #include "widen/adapters/read/schema_store.hpp"
-#include "widen/infer/profile_codec.hpp"
-#include "widen/infer/profile_migration.hpp"
-#include "widen/infer/resolve.hpp"
-#include "widen/sniff/sniff.hpp"
-#include "widen/values/shape.hpp"
+#include "widen/detail/infer/profile_migration.hpp"
+#include "widen/detail/types/fields.hpp"
+#include "widen/infer.hpp"
+#include "widen/sniff.hpp"
 
 namespace widen::test { namespace {
 

@@ -7,6 +7,8 @@
 #include "support.hpp"
 #include "widen/adapters/io/azure_account.hpp"
 #include "widen/adapters/loader.hpp"
+#include "widen/detail/base/escape.hpp"
+#include "widen/detail/values/shape.hpp"
 
 namespace widen::test { namespace {
 

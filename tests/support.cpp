@@ -3,9 +3,8 @@
 #include <cstdlib>
 
 #include "oracles/oracles.hpp"
-#include "widen/base/option_table.hpp"
-#include "widen/columns/json_lines.hpp"
-#include "widen/sniff/explain.hpp"
+#include "widen/detail/testing/pipeline_properties.hpp"
+#include "widen/detail/testing/token_properties.hpp"
 
 namespace widen::test {
 namespace {
@@ -15,7 +14,7 @@ void erase_all(std::string& text, const std::string& part) {
 }
 
 Status read_next(FileFormat format, const std::string& input, const Options& options, Schema& schema, Outcome& out) {
-  const testing::Parser parser = oracles::parser_of(format);
+  const detail::Parser parser = oracles::parser_of(format);
   WIDEN_ASSIGN(const Profile profile, detail::profile_with(parser, {options}, input));
   WIDEN_ASSIGN(const Evolution step, evolve(schema, profile, options));
   schema = step.schema;
@@ -79,8 +78,8 @@ Outcome read(FileFormat format, const Strings& inputs, const Strings& settings) 
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     // Every example is also held to the properties, on every instruction set.
     const testing::Trial trial{inputs[i], options, i == 0 ? std::string_view() : inputs[i - 1]};
-    CHECK(testing::check_tokens(oracles::parser_of(format), trial) +
-              testing::check_pipeline(oracles::parser_of(format), trial) ==
+    CHECK(detail::check_tokens(oracles::parser_of(format), trial) +
+              detail::check_pipeline(oracles::parser_of(format), trial) ==
           "");
     if (const Status status = read_next(format, inputs[i], options, schema, out); !status) {
       return {"[" + status.error().error_class + "]", {}, {}, {}, {}, {}, status.error()};
@@ -92,7 +91,7 @@ Outcome read(FileFormat format, const Strings& inputs, const Strings& settings) 
 Outcome sniffed(FileFormat format, const Strings& inputs, const Strings& settings) {
   Strings with_sniff = settings;
   with_sniff.insert(with_sniff.begin(), "sniff=true");
-  const testing::Parser parser = oracles::parser_of(format);
+  const detail::Parser parser = oracles::parser_of(format);
   Outcome out;
   Schema schema;
   Recipe recipe;

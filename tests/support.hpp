@@ -7,11 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "widen/base/options.hpp"
-#include "widen/base/result.hpp"
-#include "widen/columns/summary.hpp"
+#include "widen/detail/base/text.hpp"
+#include "widen/options.hpp"
+#include "widen/summary.hpp"
 
 namespace widen::test {
+
+using namespace detail;
 
 using Strings = std::vector<std::string>;
 

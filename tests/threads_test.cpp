@@ -4,8 +4,7 @@
 #include "scratch_folder.hpp"
 #include "support.hpp"
 #include "widen/adapters/reader.hpp"
-#include "widen/columns/json_lines.hpp"
-#include "widen/infer/profile_codec.hpp"
+#include "widen/detail/testing/ways.hpp"
 
 namespace widen::test { namespace {
 

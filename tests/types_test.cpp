@@ -3,8 +3,9 @@
 #include <set>
 
 #include "support.hpp"
-#include "widen/rules/reconcile.hpp"
-#include "widen/types/schema_json.hpp"
+#include "widen/reconcile.hpp"
+#include "widen/schema_json.hpp"
+#include "widen/summary.hpp"
 
 namespace widen::test { namespace {
 

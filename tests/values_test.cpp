@@ -3,7 +3,8 @@
 #include <random>
 
 #include "support.hpp"
-#include "widen/values/floating.hpp"
+#include "widen/detail/values/floating.hpp"
+#include "widen/options.hpp"
 
 namespace widen::test { namespace {
 

@@ -6,3 +6,5 @@
 #else
 #include "widen/json.hpp"
 #endif
+#include "widen/detail/rules/alter.hpp"
+#include "widen/detail/rules/schema_step.hpp"

@@ -4,9 +4,11 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "widen/simd/instruction_sets.hpp"
+#include "widen/detail/simd/instruction_sets.hpp"
 
 namespace widen::tools {
+
+using namespace detail;
 
 /// The fastest is used, unless the variable names another. Returns the name of the one in use.
 inline Result<std::string_view> choose_instruction_set(Options& options) {

@@ -1,4 +1,7 @@
 #include "oracles/oracles.hpp"
+#include "widen/detail/columns/released.hpp"
+#include "widen/detail/testing/ways.hpp"
+#include "widen/detail/types/fields.hpp"
 
 namespace widen::oracles {
 

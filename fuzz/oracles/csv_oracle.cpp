@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "oracles/oracles.hpp"
+#include "widen/detail/testing/records.hpp"
 
 namespace widen::oracles {
 namespace {

@@ -1,7 +1,8 @@
 #include <cstdlib>
 
 #include "oracles/oracles.hpp"
-#include "widen/base/simdjson.hpp"
+#include "widen/detail/base/simdjson.hpp"
+#include "widen/detail/testing/records.hpp"
 
 namespace widen::oracles {
 namespace {

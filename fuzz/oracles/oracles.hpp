@@ -9,6 +9,8 @@
 
 namespace widen::oracles {
 
+using namespace detail;
+
 using namespace testing;
 
 inline Parser parser_of(FileFormat format) {

@@ -1,5 +1,6 @@
 #include "oracles/oracles.hpp"
-#include "widen/convert/retype.hpp"
+#include "widen/detail/testing/lossless.hpp"
+#include "widen/retype.hpp"
 
 namespace widen::oracles {
 

@@ -1,4 +1,6 @@
 #include "oracles/oracles.hpp"
+#include "widen/detail/testing/pipeline_properties.hpp"
+#include "widen/detail/testing/token_properties.hpp"
 
 namespace widen::oracles {
 namespace {

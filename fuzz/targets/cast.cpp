@@ -1,6 +1,7 @@
 // Typed rows under another schema, against the same values as JSON; and retyped to it. Two schemas stand before the
 // form feed, as DDL with a semicolon between them, and JSON Lines behind it.
 #include "oracles/oracles.hpp"
+#include "widen/detail/types/fields.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace widen;

@@ -1,6 +1,7 @@
 // One column of values, a line each. The column is repeated, since a lane opens only after the general path has seen
 // a value of its shape.
 #include "oracles/oracles.hpp"
+#include "widen/detail/testing/pipeline_properties.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace widen;
@@ -11,5 +12,5 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   data += trial.data;
   const std::string earlier = trial.earlier.empty() ? "" : "v\n" + std::string(trial.earlier);
   trial.options.separator = "|";
-  return testing::verdict(testing::check_pipeline(oracles::parser_of(FileFormat::csv), {data, trial.options, earlier}));
+  return testing::verdict(detail::check_pipeline(oracles::parser_of(FileFormat::csv), {data, trial.options, earlier}));
 }

@@ -1,5 +1,6 @@
 // The CSV tokenizer, against itself in every way and against a plain reader of RFC 4180.
 #include "oracles/oracles.hpp"
+#include "widen/detail/testing/token_properties.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace widen::oracles;

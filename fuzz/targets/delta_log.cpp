@@ -3,6 +3,8 @@
 #include "oracles/oracles.hpp"
 #include "widen/adapters/delta/load_records.hpp"
 #include "widen/adapters/duckdb/rounding_guard.hpp"
+#include "widen/detail/columns/json_printer.hpp"
+#include "widen/detail/columns/rows.hpp"
 
 namespace {
 

@@ -1,5 +1,6 @@
 // The JSON tokenizer, against itself in every way and against simdjson's DOM.
 #include "oracles/oracles.hpp"
+#include "widen/detail/testing/token_properties.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace widen::oracles;

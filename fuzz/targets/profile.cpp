@@ -1,8 +1,8 @@
 // The reader of stored profiles: whatever it accepts can be stored, merged, explained and evolved over.
 #include "oracles/oracles.hpp"
-#include "widen/infer/evolve.hpp"
-#include "widen/infer/profile_codec.hpp"
-#include "widen/sniff/explain.hpp"
+#include "widen/infer.hpp"
+#include "widen/sniff.hpp"
+#include "widen/testing/trial.hpp"
 
 namespace {
 

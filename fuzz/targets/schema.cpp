@@ -1,8 +1,9 @@
 // The readers of DDL, hints and schema JSON: what they accept is printed, and reads back the same.
 #include "oracles/oracles.hpp"
-#include "widen/types/change.hpp"
-#include "widen/types/hints.hpp"
-#include "widen/types/schema_json.hpp"
+#include "widen/detail/types/hints.hpp"
+#include "widen/reconcile.hpp"
+#include "widen/schema_json.hpp"
+#include "widen/testing/trial.hpp"
 
 namespace {
 

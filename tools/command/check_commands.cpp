@@ -15,7 +15,7 @@
 #include "request.hpp"
 #include "widen/adapters/check.hpp"
 #include "widen/adapters/delta.hpp"
-#include "widen/rules/compatibility.hpp"
+#include "widen/reconcile.hpp"
 
 namespace widen::tools {
 

@@ -13,9 +13,8 @@
 #include "option_help.hpp"
 #include "output.hpp"
 #include "widen/adapters/io/option_groups.hpp"
-#include "widen/base/escape.hpp"
-#include "widen/base/text.hpp"
-#include "widen/simd/instruction_sets.hpp"
+#include "widen/detail/base/text.hpp"
+#include "widen/detail/simd/instruction_sets.hpp"
 
 namespace widen::tools {
 

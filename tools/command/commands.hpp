@@ -7,9 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "widen/base/result.hpp"
+#include "widen/result.hpp"
 
 namespace widen::tools {
+
+using namespace detail;
 
 struct Arguments {
   std::vector<std::string> paths;

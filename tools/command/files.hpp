@@ -4,9 +4,11 @@
 #include <string>
 #include <string_view>
 
-#include "widen/base/result.hpp"
+#include "widen/result.hpp"
 
 namespace widen::tools {
+
+using namespace detail;
 
 /// For the failure that `errno` has.
 Error failure_to(const std::string& action, const std::string& name);

@@ -7,6 +7,7 @@
 #include "report.hpp"
 #include "request.hpp"
 #include "widen/adapters/loader.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen::tools {
 namespace {

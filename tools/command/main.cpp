@@ -14,7 +14,7 @@
 
 #include "widen/adapters/io/locations.hpp"
 #include "widen/adapters/io/out_of_memory.hpp"
-#include "widen/base/escape.hpp"
+#include "widen/result.hpp"
 
 namespace widen::tools { namespace {
 
@@ -76,7 +76,7 @@ int main(int count, char** words) {
     if (widen::tools::has_opened_arrow()) std::_Exit(code);
     return code;
   } catch (const std::exception& failure) {
-    std::fprintf(stderr, "widen: %s\n", widen::printable(failure.what()).c_str());
+    std::fprintf(stderr, "widen: %s\n", widen::detail::printable(failure.what()).c_str());
     return 1;
   }
 }

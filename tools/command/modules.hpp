@@ -8,6 +8,8 @@
 
 namespace widen::tools {
 
+using namespace detail;
+
 /// Each module has one.
 extern "C" __attribute__((visibility("default"))) void widen_add_library(Libraries* libraries);
 

@@ -8,6 +8,8 @@
 
 namespace widen::tools {
 
+using namespace detail;
+
 inline std::string option_help() {
   std::string text;
   std::string_view group;

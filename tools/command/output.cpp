@@ -10,9 +10,8 @@
 
 #include "files.hpp"
 #include "modules.hpp"
-#include "widen/columns/json_lines.hpp"
-#include "widen/columns/rows.hpp"
-#include "widen/rules/schema_export.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/schema_export.hpp"
 
 namespace widen::tools {
 namespace {

@@ -6,9 +6,11 @@
 #include <vector>
 
 #include "commands.hpp"
-#include "widen/columns/record_batch.hpp"
+#include "widen/rows.hpp"
 
 namespace widen::tools {
+
+using namespace detail;
 
 /// JSON escapes only the controls below the space. A terminal also acts on those from U+0080 to U+009F.
 Status print_json(std::string_view text);

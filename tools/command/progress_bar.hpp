@@ -16,6 +16,8 @@
 
 namespace widen::tools {
 
+using namespace detail;
+
 class ProgressBar {
  public:
   explicit ProgressBar(bool wanted) {

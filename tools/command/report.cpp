@@ -1,12 +1,12 @@
 #include "report.hpp"
+#include "widen/sniff.hpp"
+#include "widen/summary.hpp"
 
 #include <absl/time/time.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <utility>
-
-#include "widen/base/escape.hpp"
 
 namespace widen::tools {
 namespace {

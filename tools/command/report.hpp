@@ -13,12 +13,12 @@
 #include "progress_bar.hpp"
 #include "widen/adapters/loader/context.hpp"
 #include "widen/adapters/read/violation.hpp"
-#include "widen/base/result.hpp"
-#include "widen/columns/summary.hpp"
-#include "widen/sniff/advice.hpp"
-#include "widen/types/change.hpp"
+#include "widen/sniff.hpp"
+#include "widen/summary.hpp"
 
 namespace widen::tools {
+
+using namespace detail;
 
 std::string counted(std::uint64_t count, const std::string& thing);
 

@@ -9,8 +9,9 @@
 #include <utility>
 
 #include "report.hpp"
-#include "widen/base/escape.hpp"
-#include "widen/base/json_text.hpp"
+#include "widen/detail/base/json_text.hpp"
+#include "widen/sniff.hpp"
+#include "widen/summary.hpp"
 
 namespace widen::tools {
 

@@ -5,7 +5,8 @@
 #include "modules.hpp"
 #include "report.hpp"
 #include "widen/adapters/io/recipe_json.hpp"
-#include "widen/types/schema_json.hpp"
+#include "widen/schema_json.hpp"
+#include "widen/sniff.hpp"
 
 namespace widen::tools {
 

@@ -5,9 +5,12 @@
 
 #include "commands.hpp"
 #include "widen/adapters/read/request.hpp"
-#include "widen/base/option_table.hpp"
+#include "widen/options.hpp"
+#include "widen/types.hpp"
 
 namespace widen::tools {
+
+using namespace detail;
 
 /// DDL, or schema JSON.
 Result<Schema> read_schema_file(const std::string& path);

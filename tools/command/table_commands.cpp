@@ -5,6 +5,7 @@
 #include "request.hpp"
 #include "retype_options.hpp"
 #include "widen/adapters/delta.hpp"
+#include "widen/detail/base/escape.hpp"
 
 namespace widen::tools {
 namespace {

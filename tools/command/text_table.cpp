@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "text_table.hpp"
-#include "widen/base/escape.hpp"
+#include "widen/rows.hpp"
 
 namespace widen::tools {
 

@@ -3,9 +3,11 @@
 
 #include <cstddef>
 
-#include "widen/columns/json_lines.hpp"
+#include "widen/rows.hpp"
 
 namespace widen::tools {
+
+using namespace detail;
 
 struct TableStyle {
   std::size_t width = SIZE_MAX;  ///< Of a line. Cells are cut to fit it, and then columns are left out.

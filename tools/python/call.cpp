@@ -8,7 +8,8 @@
 
 #include "instruction_set.hpp"
 #include "modules.hpp"
-#include "widen/base/option_table.hpp"
+#include "widen/sniff.hpp"
+#include "widen/summary.hpp"
 
 namespace widen::tools {
 

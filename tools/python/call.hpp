@@ -23,9 +23,12 @@
 #include <vector>
 
 #include "widen/adapters/read/request.hpp"
-#include "widen/base/escape.hpp"
+#include "widen/options.hpp"
+#include "widen/summary.hpp"
 
 namespace widen::tools {
+
+using namespace detail;
 
 namespace nb = nanobind;
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;

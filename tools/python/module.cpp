@@ -4,8 +4,9 @@
 #include "call.hpp"
 #include "modules.hpp"
 #include "stream.hpp"
-#include "widen/infer/profile_codec.hpp"
-#include "widen/types/schema_json.hpp"
+#include "widen/profile.hpp"
+#include "widen/rows.hpp"
+#include "widen/schema_json.hpp"
 
 namespace widen::tools {
 

@@ -2,9 +2,9 @@
 #include "call.hpp"
 #include "stream.hpp"
 #include "widen/adapters/check.hpp"
-#include "widen/columns/json_lines.hpp"
-#include "widen/columns/rows.hpp"
-#include "widen/convert/cast.hpp"
+#include "widen/convert.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/infer.hpp"
 
 namespace widen::tools {
 namespace {

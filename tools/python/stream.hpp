@@ -12,8 +12,11 @@
 
 #include "call.hpp"
 #include "widen/adapters/read/distributed.hpp"
+#include "widen/detail/columns/arrow_abi.hpp"
 
 namespace widen::tools {
+
+using namespace detail;
 
 /// Engines call a stream with and without the GIL.
 template <class Work>

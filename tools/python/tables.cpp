@@ -4,6 +4,7 @@
 #include "stream.hpp"
 #include "widen/adapters/loader.hpp"
 #include "widen/adapters/sql.hpp"
+#include "widen/detail/columns/rows.hpp"
 
 namespace widen::tools {
 namespace {

@@ -15,6 +15,8 @@
 #include "widen/adapters/io/decoders.hpp"
 #include "widen/adapters/io/descriptor.hpp"
 #include "widen/adapters/io/libraries.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

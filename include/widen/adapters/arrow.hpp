@@ -8,6 +8,7 @@
 #include "widen/adapters/arrow/reader.hpp"
 #include "widen/adapters/arrow/s3.hpp"
 #include "widen/adapters/arrow/writer.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

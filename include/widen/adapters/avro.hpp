@@ -15,8 +15,8 @@
 #include "widen/adapters/avro/codec.hpp"
 #include "widen/adapters/avro/library_schema.hpp"
 #include "widen/adapters/avro/types.hpp"
-#include "widen/columns/json_printer.hpp"
-#include "widen/columns/legacy_calendar.hpp"
+#include "widen/detail/columns/legacy_calendar.hpp"
+#include "widen/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {

@@ -12,7 +12,10 @@
 
 #include "widen/adapters/read/violation.hpp"
 #include "widen/adapters/reader.hpp"
-#include "widen/columns/not_null.hpp"
+#include "widen/detail/columns/not_null.hpp"
+#include "widen/detail/convert/own_columns.hpp"
+#include "widen/detail/infer/field_index.hpp"
+#include "widen/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -16,6 +16,7 @@
 #include "widen/adapters/cloud/sqs.hpp"
 #include "widen/adapters/io/libraries.hpp"
 #include "widen/adapters/io/option_groups.hpp"
+#include "widen/detail/base/column_names.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -17,6 +17,7 @@
 #include "widen/adapters/delta/table_sink.hpp"
 #include "widen/adapters/read/read_options.hpp"
 #include "widen/adapters/read/schema_store.hpp"
+#include "widen/detail/rules/table_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

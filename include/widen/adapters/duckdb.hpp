@@ -2,6 +2,7 @@
 #pragma once
 
 #include "widen/adapters/duckdb/query.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -14,6 +14,8 @@
 #include "widen/adapters/loader/batch_files.hpp"
 #include "widen/adapters/loader/journal.hpp"
 #include "widen/adapters/read/cluster.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/convert/own_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -35,13 +37,13 @@ inline Result<Schema> stream_schema(const std::string& source, const ReadRequest
   WIDEN_TRY(detail::take_given_schema(request));
   WIDEN_TRY(detail::complete_request(request));
   Options& options = request.options;
-  if (request.schema) return row_schema({detail::data_fields(*request.schema, options)}, options);
+  if (request.schema) return detail::row_schema({detail::data_fields(*request.schema, options)}, options);
   WIDEN_ASSIGN(const std::optional<SchemaVersion> stored,
                SchemaStore(detail::file_options(options).schema_location, options, request.libraries).latest());
   if (stored) {
     WIDEN_TRY(apply_recipe(options, stored->recipe));
     WIDEN_ASSIGN(const Evolution hinted, evolve(stored->schema, Profile(), options));
-    return row_schema(hinted.schema, options);
+    return detail::row_schema(hinted.schema, options);
   }
   detail::FileQuery query{{source}, false, true};
   query.left_out = {detail::file_options(options).schema_location};

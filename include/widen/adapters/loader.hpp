@@ -18,6 +18,7 @@
 #include "widen/adapters/loader/journal.hpp"
 #include "widen/adapters/loader/recovery.hpp"
 #include "widen/adapters/loader/state_rows.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

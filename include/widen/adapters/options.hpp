@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "widen/base/option_table.hpp"
-#include "widen/base/text_origin.hpp"
+#include "widen/detail/base/text_origin.hpp"
+#include "widen/options.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

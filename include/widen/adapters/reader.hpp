@@ -10,7 +10,9 @@
 
 #include "widen/adapters/read/inference.hpp"
 #include "widen/adapters/read/settling.hpp"
-#include "widen/convert/late_rescue.hpp"
+#include "widen/detail/convert/late_rescue.hpp"
+#include "widen/detail/infer/evolution_modes.hpp"
+#include "widen/detail/types/fields.hpp"
 #include "widen/json.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -70,7 +72,7 @@ class Reader {
       for (Field& field : data.fields) {
         if (!detail::needs_profile_pass(request.options)) field.metadata.erase(detail::undecided_key);
       }
-      rows = row_schema(data, request.options);
+      rows = detail::row_schema(data, request.options);
       for (std::size_t i = 0; i < rows.fields.size() && request.limits.text_test_for; ++i) {
         const Field& field = rows.fields[i];
         const bool is_text =

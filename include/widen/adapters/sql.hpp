@@ -17,6 +17,7 @@
 #include "widen/adapters/sql/merge.hpp"
 #include "widen/adapters/sql/parser.hpp"
 #include "widen/adapters/sql/stream.hpp"
+#include "widen/detail/base/text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -2,31 +2,32 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
-#include "widen/base/result.hpp"
-#include "widen/parse/batch.hpp"
+#include "widen/batch.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-/// Takes each batch, which holds only during the call.
+/// A sink takes each batch, which holds only during the call.
 template <class S>
 concept Sink = requires(S& sink, const Batch& batch) {
   { sink.consume(batch) } -> std::same_as<Status>;
 };
 
-/// Adds the whole records of `batch.window` to the batch. In the last window it must use every byte, or fail.
+/// A format adds the whole records of `batch.window` to the batch. In the last window it must use every byte, or fail.
 template <class F>
 concept Format = std::constructible_from<F, const Options&> && requires(F& format, Batch& batch) {
   { F::syntax } -> std::convertible_to<Syntax>;
   { format.parse(batch) } -> std::same_as<Result<Parsed>>;
 };
 
-/// A format whose files can be shared among threads. Its `State`, which has `==`, is all that it must know to go on
-/// between two records. `parse` leaves the records from `Window::stop` on. `guess_record` gives the likely start of the
-/// first record after the first byte of some text from the middle of a file, or npos; a wrong guess only costs time.
+/// The files of such a format can be shared among threads. Its `State`, which has `==`, is all that it must know to go
+/// on between two records. `parse` leaves the records from `Window::stop` on. `guess_record` gives the likely start of
+/// the first record after the first byte of some text from the middle of a file, or npos. A wrong guess only costs
+/// time.
 template <class F>
 concept SplittableFormat = Format<F> && requires(F& format, const typename F::State& state, std::string_view text) {
   { format.state() == state } -> std::convertible_to<bool>;
@@ -34,7 +35,8 @@ concept SplittableFormat = Format<F> && requires(F& format, const typename F::St
   { format.guess_record(text, text) } -> std::convertible_to<std::size_t>;
 };
 
-/// All of a Tokenizer that depends on neither its format nor its sink. After an error, every call gives that error.
+/// Holds all of a Tokenizer that depends on neither its format nor its sink. After an error, every call gives that
+/// error.
 class AnyTokenizer {
  public:
   AnyTokenizer(const AnyTokenizer&) = delete;
@@ -50,28 +52,30 @@ class AnyTokenizer {
     return run(SIZE_MAX);
   }
 
-  /// As `finish`, but gives the sink one batch, so that its rows can be taken in between. Call it until `has_ended`.
+  /// Does what `finish` does, but gives the sink only one batch, so that its rows can be taken in between. Call it
+  /// until `has_ended`.
   Status finish_one() {
     finished_ = true;
     return run(1);
   }
   bool has_ended() const { return ended_ || stopped_; }
 
-  /// To read without a copy: fill some of this space, then `commit` as much.
+  /// Gives space to read into without a copy. Fill some of it, and then `commit` as much.
   std::span<char> prepare();
   Status commit(std::size_t size);
 
-  /// For a part of a file: begin in its middle. Give the format its state there too.
-  void start_at(Position position) {
+  /// Begins in the middle of a file. The format must be given its state there too.
+  void start_at(detail::Position position) {
     position_ = position;
     at_start_ = false;
   }
 
-  /// For a part of a file: leave the records that start at or after `offset`.
+  /// Leaves the records that start at or after `offset`.
   void stop_at(std::uint64_t offset) { stop_ = offset; }
   bool stopped() const { return stopped_; }
-  /// Of the first byte that is in no batch yet.
-  Position position() const { return position_; }
+
+  /// Gives the place of the first byte that is in no batch yet.
+  detail::Position position() const { return position_; }
 
  protected:
   AnyTokenizer(const Options& options, Syntax syntax);
@@ -101,7 +105,7 @@ class AnyTokenizer {
   std::size_t largest_window_;
   std::size_t usual_window_;
   std::size_t wanted_;
-  Position position_;
+  detail::Position position_;
   std::uint64_t stop_ = UINT64_MAX;
   bool at_start_ = true;
   bool finished_ = false;
@@ -125,6 +129,8 @@ class Tokenizer : public AnyTokenizer {
   F format_;
 };
 
+namespace detail {
+
 /// Runs a whole input through a sink.
 template <Format F, Sink S>
 Status tokenize(std::string_view bytes, const Options& options, S& sink) {
@@ -133,8 +139,10 @@ Status tokenize(std::string_view bytes, const Options& options, S& sink) {
   return tokenizer.finish();
 }
 
+}  // namespace detail
+
 }}  // namespace widen
 
 #ifdef WIDEN_HAS_DEFINITIONS
-#include "widen/parse/tokenizer_impl.hpp"
+#include "widen/detail/tokenizer-inl.hpp"
 #endif

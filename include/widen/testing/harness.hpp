@@ -4,18 +4,18 @@
 
 #include <string>
 
-#include "widen/testing/pipeline_properties.hpp"
-#include "widen/testing/token_properties.hpp"
+#include "widen/detail/testing/pipeline_properties.hpp"
+#include "widen/detail/testing/token_properties.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace testing {
 
-/// Both kinds of property.
+/// Checks a format on one trial, and gives what is wrong or else the empty string. Every instruction set, window size
+/// and chunking must give the same cells, profiles and rows. No value may vanish, and an inferred schema must hold its
+/// own data.
 template <Format F>
 std::string check(const Trial& trial) {
-  const std::string fault = check_tokens(parse_as<F>, trial);
-  return fault.empty() ? check_pipeline(parse_as<F>, trial) : fault;
+  const std::string fault = detail::check_tokens(detail::parse_as<F>, trial);
+  return fault.empty() ? detail::check_pipeline(detail::parse_as<F>, trial) : fault;
 }
 
-}  // namespace testing
-
-}}  // namespace widen
+}}}  // namespace widen

@@ -1,43 +1,29 @@
-// An input for the property harness, and a format without its type.
+// An input for the property harness, and the two ends of a libFuzzer callback.
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <cstdio>
-#include <functional>
-#include <span>
+#include <cstdlib>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include "widen/base/option_table.hpp"
-#include "widen/base/text.hpp"
-#include "widen/parse/tokenizer.hpp"
+#include "widen/detail/base/text.hpp"
+#include "widen/options.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace testing {
 
-struct CallbackSink {
-  std::function<Status(const Batch&)> consume;
-};
-
-/// A format without its type, so that the properties are compiled once for all formats.
-using Parser = Status (*)(std::span<const std::string_view> chunks, const Options& options, CallbackSink sink);
-
-template <Format F>
-Status parse_as(std::span<const std::string_view> chunks, const Options& options, CallbackSink sink) {
-  Tokenizer<F, CallbackSink> tokenizer(options, sink);
-  for (const std::string_view chunk : chunks) WIDEN_TRY(tokenizer.feed(chunk));
-  return tokenizer.finish();
-}
-
+/// Holds one input for `check`, and the options to read it with.
 struct Trial {
   std::string_view data;
   Options options = Options::automatic();
-  std::string_view earlier{};  ///< Data whose schema `data` then meets; may be empty.
+  std::string_view earlier{};  ///< If this is not empty, its schema is the one that `data` then meets.
 };
 
-/// A fuzzer's bytes as a trial. A first line such as `#! sep=; mode=FAILFAST` sets options, and a form feed ends the
-/// earlier data.
+/// Makes a trial of a fuzzer's bytes. A first line such as `#! sep=; mode=FAILFAST` sets options, and a form feed ends
+/// the earlier data.
 inline Trial trial_from(std::string_view bytes, Options defaults = Options::automatic()) {
   Trial trial{bytes, std::move(defaults)};
   if (bytes.starts_with("#!")) {
@@ -59,18 +45,16 @@ inline Trial trial_from(std::string_view bytes, Options defaults = Options::auto
   return trial;
 }
 
-/// Ends a libFuzzer callback: a fault is a crash, whose input libFuzzer keeps.
+/// Ends a libFuzzer callback. A fault becomes a crash, whose input libFuzzer keeps.
 inline int verdict(const std::string& fault) {
   if (fault.empty()) return 0;
   std::fprintf(stderr, "A property does not hold: %s\n", fault.c_str());
   std::abort();
 }
 
-/// A libFuzzer callback's input.
+/// Gives the input of a libFuzzer callback as text.
 inline std::string_view as_text(const std::uint8_t* bytes, std::size_t size) {
   return {reinterpret_cast<const char*>(bytes), size};
 }
 
-}  // namespace testing
-
-}}  // namespace widen
+}}}  // namespace widen

@@ -14,7 +14,8 @@
 #include <vector>
 
 #include "widen/adapters/io/libraries.hpp"
-#include "widen/columns/array.hpp"
+#include "widen/detail/columns/array.hpp"
+#include "widen/detail/types/fields.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -17,6 +17,7 @@
 
 #include "widen/adapters/arrow/store_client.hpp"
 #include "widen/adapters/io/storage.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

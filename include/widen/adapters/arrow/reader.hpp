@@ -34,7 +34,10 @@
 #include "widen/adapters/arrow/rows_per_batch.hpp"
 #include "widen/adapters/io/libraries.hpp"
 #include "widen/adapters/io/out_of_memory.hpp"
-#include "widen/columns/legacy_calendar.hpp"
+#include "widen/detail/columns/arrow_layout.hpp"
+#include "widen/detail/columns/legacy_calendar.hpp"
+#include "widen/detail/columns/released.hpp"
+#include "widen/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

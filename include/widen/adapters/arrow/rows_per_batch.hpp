@@ -13,7 +13,7 @@
 #include <memory>
 #include <vector>
 
-#include "widen/base/bytes.hpp"
+#include "widen/detail/base/bytes.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -21,7 +21,8 @@
 #include <vector>
 
 #include "widen/adapters/arrow/object_storage.hpp"
-#include "widen/base/option_values.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/option_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "widen/columns/array.hpp"
+#include "widen/detail/columns/array.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

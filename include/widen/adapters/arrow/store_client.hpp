@@ -18,6 +18,7 @@
 #include "widen/adapters/io/locations.hpp"
 #include "widen/adapters/io/storage.hpp"
 #include "widen/adapters/io/store_options.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -20,7 +20,9 @@
 #include "widen/adapters/arrow/sparse_rows.hpp"
 #include "widen/adapters/io/libraries.hpp"
 #include "widen/adapters/read/output_limits.hpp"
-#include "widen/columns/legacy_calendar.hpp"
+#include "widen/detail/columns/legacy_calendar.hpp"
+#include "widen/detail/types/fields.hpp"
+#include "widen/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

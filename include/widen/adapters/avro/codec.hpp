@@ -13,7 +13,7 @@
 
 #include "widen/adapters/avro/header.hpp"
 #include "widen/adapters/io/decoders.hpp"
-#include "widen/base/option_checks.hpp"
+#include "widen/detail/base/option_checks.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

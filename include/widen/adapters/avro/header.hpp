@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "widen/adapters/io/libraries.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

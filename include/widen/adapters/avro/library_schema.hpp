@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "widen/base/json_text.hpp"
-#include "widen/base/percent.hpp"
-#include "widen/base/simdjson.hpp"
+#include "widen/detail/base/json_text.hpp"
+#include "widen/detail/base/percent.hpp"
+#include "widen/detail/base/simdjson.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "widen/adapters/io/libraries.hpp"
-#include "widen/base/option_checks.hpp"
-#include "widen/base/simdjson.hpp"
+#include "widen/detail/base/simdjson.hpp"
+#include "widen/detail/columns/arrow_layout.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -11,6 +11,7 @@
 #include <string>
 
 #include "widen/adapters/arrow/store_client.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -20,7 +20,8 @@
 
 #include "widen/adapters/cloud/azure.hpp"
 #include "widen/adapters/io/message_queue.hpp"
-#include "widen/base/percent.hpp"
+#include "widen/detail/base/percent.hpp"
+#include "widen/options.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -17,6 +17,8 @@
 
 #include "widen/adapters/arrow/store_client.hpp"
 #include "widen/adapters/io/descriptor.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -27,7 +27,9 @@
 
 #include "widen/adapters/arrow/s3.hpp"
 #include "widen/adapters/cloud/aws.hpp"
-#include "widen/base/percent.hpp"
+#include "widen/detail/base/percent.hpp"
+#include "widen/result.hpp"
+#include "widen/scalar.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

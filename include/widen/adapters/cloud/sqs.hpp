@@ -15,7 +15,8 @@
 #include "widen/adapters/arrow/s3.hpp"
 #include "widen/adapters/cloud/aws.hpp"
 #include "widen/adapters/io/message_queue.hpp"
-#include "widen/base/option_values.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/option_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

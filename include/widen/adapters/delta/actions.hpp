@@ -11,11 +11,10 @@
 #include <utility>
 #include <vector>
 
-#include "widen/base/json_text.hpp"
-#include "widen/base/option_checks.hpp"
-#include "widen/base/simdjson.hpp"
-#include "widen/types/print.hpp"
-#include "widen/types/schema_json.hpp"
+#include "widen/detail/base/json_text.hpp"
+#include "widen/detail/base/option_checks.hpp"
+#include "widen/detail/base/simdjson.hpp"
+#include "widen/schema_json.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

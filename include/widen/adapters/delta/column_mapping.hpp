@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "widen/adapters/delta/layout.hpp"
+#include "widen/detail/base/escape.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -10,9 +10,12 @@
 #include "widen/adapters/delta/protocol.hpp"
 #include "widen/adapters/delta/text_lengths.hpp"
 #include "widen/adapters/io/libraries.hpp"
-#include "widen/columns/json_printer.hpp"
-#include "widen/columns/not_null.hpp"
-#include "widen/rules/check_parser.hpp"
+#include "widen/adapters/sql_terms/check_parser.hpp"
+#include "widen/detail/columns/json_printer.hpp"
+#include "widen/detail/columns/not_null.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/detail/rules/sql_text.hpp"
+#include "widen/detail/types/ddl_names.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

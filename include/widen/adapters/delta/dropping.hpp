@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "widen/adapters/delta/removal.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/percent.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -13,6 +13,9 @@
 #include "widen/adapters/delta/layout.hpp"
 #include "widen/adapters/delta/snapshot.hpp"
 #include "widen/adapters/io/recipe_json.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/json_text.hpp"
+#include "widen/detail/types/fields.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -10,6 +10,8 @@
 
 #include "widen/adapters/delta/layout.hpp"
 #include "widen/adapters/delta/log.hpp"
+#include "widen/detail/base/percent.hpp"
+#include "widen/detail/columns/cast.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

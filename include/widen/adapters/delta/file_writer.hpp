@@ -19,6 +19,11 @@
 #include "widen/adapters/delta/layout.hpp"
 #include "widen/adapters/delta/log.hpp"
 #include "widen/adapters/delta/stats.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/option_values.hpp"
+#include "widen/detail/base/percent.hpp"
+#include "widen/detail/columns/array.hpp"
+#include "widen/detail/types/fields.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -12,8 +12,7 @@
 #include <vector>
 
 #include "widen/adapters/delta/log.hpp"
-#include "widen/columns/rows.hpp"
-#include "widen/types/change.hpp"
+#include "widen/detail/columns/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

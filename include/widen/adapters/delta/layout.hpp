@@ -12,8 +12,8 @@
 #include "widen/adapters/delta/protocol.hpp"
 #include "widen/adapters/io/libraries.hpp"
 #include "widen/adapters/io/recipe_json.hpp"
-#include "widen/base/percent.hpp"
-#include "widen/columns/cast.hpp"
+#include "widen/detail/base/percent.hpp"
+#include "widen/detail/columns/cast.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

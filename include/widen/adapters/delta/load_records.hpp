@@ -10,7 +10,8 @@
 
 #include "widen/adapters/delta/table_sink.hpp"
 #include "widen/adapters/delta/transaction.hpp"
-#include "widen/base/source.hpp"
+#include "widen/detail/base/percent.hpp"
+#include "widen/source.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

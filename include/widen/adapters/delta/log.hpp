@@ -18,6 +18,12 @@
 #include "widen/adapters/delta/log_checkpoint.hpp"
 #include "widen/adapters/delta/log_files.hpp"
 #include "widen/adapters/delta/snapshot.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/hash.hpp"
+#include "widen/detail/base/json_text.hpp"
+#include "widen/detail/base/option_values.hpp"
+#include "widen/detail/base/percent.hpp"
+#include "widen/detail/values/print.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

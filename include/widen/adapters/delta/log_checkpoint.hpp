@@ -7,7 +7,9 @@
 
 #include "widen/adapters/delta/actions.hpp"
 #include "widen/adapters/io/libraries.hpp"
-#include "widen/columns/json_lines.hpp"
+#include "widen/detail/base/text.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/options.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "widen/adapters/io/storage.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -8,6 +8,8 @@
 #include <string_view>
 
 #include "widen/adapters/delta/schema_change.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/option_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

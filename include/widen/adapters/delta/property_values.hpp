@@ -13,7 +13,7 @@
 
 #include "widen/adapters/delta/protocol.hpp"
 #include "widen/adapters/io/durations.hpp"
-#include "widen/base/option_values.hpp"
+#include "widen/detail/base/option_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "widen/adapters/delta/actions.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "widen/adapters/delta/file_reader.hpp"
+#include "widen/detail/base/percent.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -7,11 +7,12 @@
 
 #include "widen/adapters/delta/log.hpp"
 #include "widen/adapters/io/option_groups.hpp"
-#include "widen/convert/printed_type.hpp"
-#include "widen/convert/retype_context.hpp"
-#include "widen/formats/csv.hpp"
-#include "widen/rules/sql_text.hpp"
-#include "widen/sniff/sniff.hpp"
+#include "widen/detail/base/column_names.hpp"
+#include "widen/detail/convert/printed_type.hpp"
+#include "widen/detail/rules/sql_text.hpp"
+#include "widen/detail/sniff/advice_text.hpp"
+#include "widen/formats.hpp"
+#include "widen/retype.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

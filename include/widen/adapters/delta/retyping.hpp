@@ -19,9 +19,12 @@
 #include "widen/adapters/io/input_file.hpp"
 #include "widen/adapters/read/column_recipes.hpp"
 #include "widen/adapters/read/schema_store.hpp"
-#include "widen/convert/retype.hpp"
-#include "widen/infer/field_index.hpp"
-#include "widen/types/hints.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/detail/convert/printed_type.hpp"
+#include "widen/detail/infer/field_index.hpp"
+#include "widen/detail/rules/table_columns.hpp"
+#include "widen/detail/types/hints.hpp"
+#include "widen/retype.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

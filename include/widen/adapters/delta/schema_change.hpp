@@ -11,8 +11,11 @@
 #include <vector>
 
 #include "widen/adapters/delta/transaction.hpp"
-#include "widen/rules/append.hpp"
-#include "widen/rules/table_columns.hpp"
+#include "widen/detail/base/json_text.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/detail/rules/table_columns.hpp"
+#include "widen/detail/types/names.hpp"
+#include "widen/write_plans.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

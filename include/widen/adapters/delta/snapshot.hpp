@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "widen/adapters/delta/property_values.hpp"
-#include "widen/base/percent.hpp"
+#include "widen/detail/base/percent.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

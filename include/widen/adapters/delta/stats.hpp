@@ -16,8 +16,8 @@
 #include <variant>
 #include <vector>
 
-#include "widen/base/json_text.hpp"
-#include "widen/columns/json_printer.hpp"
+#include "widen/detail/base/json_text.hpp"
+#include "widen/detail/columns/json_printer.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

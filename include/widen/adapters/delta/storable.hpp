@@ -9,6 +9,8 @@
 
 #include "widen/adapters/delta/layout.hpp"
 #include "widen/adapters/read/output_limits.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/types/fields.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "widen/adapters/read/output_limits.hpp"
-#include "widen/columns/record_batch.hpp"
+#include "widen/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -10,7 +10,10 @@
 #include <vector>
 
 #include "widen/adapters/delta/layout.hpp"
-#include "widen/rules/check_parser.hpp"
+#include "widen/adapters/sql_terms/check_parser.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/columns/array.hpp"
+#include "widen/detail/types/fields.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

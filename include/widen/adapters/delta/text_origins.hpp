@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "widen/adapters/delta/layout.hpp"
-#include "widen/convert/printed_type.hpp"
-#include "widen/convert/retype_context.hpp"
+#include "widen/detail/convert/printed_type.hpp"
+#include "widen/retype.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -16,6 +16,7 @@
 #include "widen/adapters/delta/file_writer.hpp"
 #include "widen/adapters/delta/storable.hpp"
 #include "widen/adapters/delta/text_origins.hpp"
+#include "widen/detail/columns/cast.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -14,6 +14,7 @@
 #include "widen/adapters/delta/load_records.hpp"
 #include "widen/adapters/delta/schema_change.hpp"
 #include "widen/adapters/delta/vacuum.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -12,6 +12,8 @@
 
 #include "widen/adapters/delta/load_records.hpp"
 #include "widen/adapters/delta/removal.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/percent.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "widen/base/config.hpp"
-#include "widen/columns/arrow_abi.hpp"
+#include "widen/detail/base/config.hpp"
+#include "widen/detail/columns/arrow_abi.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { namespace duck {
 

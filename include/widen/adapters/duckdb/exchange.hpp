@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "widen/adapters/duckdb/c_api.hpp"
-#include "widen/columns/record_batch.hpp"
-#include "widen/values/number.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/columns/released.hpp"
+#include "widen/detail/values/number.hpp"
+#include "widen/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -10,6 +10,8 @@
 
 #include "widen/adapters/duckdb/exchange.hpp"
 #include "widen/adapters/io/libraries.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/columns/array.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

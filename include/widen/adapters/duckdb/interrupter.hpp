@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "widen/adapters/duckdb/c_api.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

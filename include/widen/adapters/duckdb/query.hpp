@@ -19,8 +19,11 @@
 #include "widen/adapters/duckdb/interrupter.hpp"
 #include "widen/adapters/duckdb/rounding_guard.hpp"
 #include "widen/adapters/io/libraries.hpp"
-#include "widen/rules/sql_text.hpp"
-#include "widen/rules/sql_tokens.hpp"
+#include "widen/adapters/sql_terms/sql_tokens.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/rules/sql_text.hpp"
+#include "widen/detail/types/fields.hpp"
+#include "widen/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

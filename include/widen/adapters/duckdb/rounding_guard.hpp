@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "widen/base/text.hpp"
+#include "widen/detail/base/text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

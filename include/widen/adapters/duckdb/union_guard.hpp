@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "widen/adapters/duckdb/rounding_guard.hpp"
+#include "widen/detail/base/text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

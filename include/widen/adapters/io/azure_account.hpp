@@ -8,7 +8,8 @@
 
 #include "widen/adapters/io/locations.hpp"
 #include "widen/adapters/io/store_options.hpp"
-#include "widen/base/option_values.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/option_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

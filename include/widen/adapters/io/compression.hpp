@@ -9,8 +9,7 @@
 #include <string_view>
 
 #include "widen/adapters/io/option_layers.hpp"
-#include "widen/base/option_values.hpp"
-#include "widen/base/result.hpp"
+#include "widen/detail/base/option_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

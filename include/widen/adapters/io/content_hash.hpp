@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "widen/adapters/io/storage.hpp"
-#include "widen/base/bytes.hpp"
+#include "widen/result.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

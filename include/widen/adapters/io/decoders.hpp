@@ -10,7 +10,7 @@
 #include <span>
 #include <string>
 
-#include "widen/base/result.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

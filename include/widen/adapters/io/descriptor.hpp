@@ -16,7 +16,7 @@
 #include <system_error>
 #include <utility>
 
-#include "widen/base/result.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

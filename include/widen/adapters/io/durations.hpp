@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "widen/base/option_values.hpp"
+#include "widen/detail/base/option_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -8,7 +8,8 @@
 
 #include "widen/adapters/io/glob.hpp"
 #include "widen/adapters/io/storage.hpp"
-#include "widen/columns/scalar_store.hpp"
+#include "widen/detail/columns/scalar_store.hpp"
+#include "widen/detail/types/fields.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "widen/adapters/io/descriptor.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

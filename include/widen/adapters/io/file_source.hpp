@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "widen/adapters/io/storage.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -22,6 +22,7 @@
 #include "widen/adapters/io/notifications.hpp"
 #include "widen/adapters/io/option_groups.hpp"
 #include "widen/adapters/io/remote_files.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {

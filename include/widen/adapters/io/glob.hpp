@@ -11,8 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "widen/base/escape.hpp"
-#include "widen/base/result.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -21,11 +21,11 @@
 #include "widen/adapters/io/file_source.hpp"
 #include "widen/adapters/io/listed_file.hpp"
 #include "widen/adapters/io/local_storage.hpp"
-#include "widen/base/options.hpp"
-#include "widen/base/percent.hpp"
-#include "widen/base/source.hpp"
-#include "widen/base/syntax.hpp"
-#include "widen/columns/record_batch.hpp"
+#include "widen/cells.hpp"
+#include "widen/detail/base/percent.hpp"
+#include "widen/options.hpp"
+#include "widen/rows.hpp"
+#include "widen/source.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

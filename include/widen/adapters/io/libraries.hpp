@@ -17,10 +17,8 @@
 #include "widen/adapters/io/local_storage.hpp"
 #include "widen/adapters/io/message_queue.hpp"
 #include "widen/adapters/io/progress.hpp"
-#include "widen/base/options.hpp"
-#include "widen/columns/arrow_layout.hpp"
-#include "widen/columns/json_lines.hpp"
-#include "widen/columns/rows.hpp"
+#include "widen/detail/columns/arrow_layout.hpp"
+#include "widen/detail/columns/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

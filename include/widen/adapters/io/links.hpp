@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "widen/adapters/io/storage.hpp"
+#include "widen/detail/base/escape.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -11,7 +11,8 @@
 #include <utility>
 
 #include "widen/adapters/io/storage.hpp"
-#include "widen/base/text.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

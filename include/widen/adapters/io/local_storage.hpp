@@ -16,6 +16,8 @@
 #include <vector>
 
 #include "widen/adapters/io/storage.hpp"
+#include "widen/detail/base/escape.hpp"
+#include "widen/detail/base/hash.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -12,9 +12,8 @@
 #include <system_error>
 #include <utility>
 
-#include "widen/base/escape.hpp"
-#include "widen/base/result.hpp"
-#include "widen/base/text.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

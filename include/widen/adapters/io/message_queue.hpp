@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "widen/base/result.hpp"
+#include "widen/result.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

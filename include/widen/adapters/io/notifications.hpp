@@ -18,6 +18,7 @@
 #include <thread>
 
 #include "widen/adapters/io/local_storage.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -10,15 +10,14 @@
 #include "widen/adapters/io/compression.hpp"
 #include "widen/adapters/io/option_rows.hpp"
 #include "widen/adapters/io/store_options.hpp"
-#include "widen/base/option_table.hpp"
-#include "widen/base/option_values.hpp"
-#include "widen/convert/retype_context.hpp"
+#include "widen/detail/base/option_values.hpp"
+#include "widen/retype.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// Those of the core and of the adapters, with each group together.
 inline std::vector<OptionInfo> all_options() {
-  std::vector<OptionInfo> rows(core_options().begin(), core_options().end());
+  std::vector<OptionInfo> rows(detail::core_options().begin(), detail::core_options().end());
   for (const OptionInfo& added : detail::rows_of_adapters()) {
     const auto last =
         std::find_if(rows.rbegin(), rows.rend(), [&](const OptionInfo& row) { return row.group == added.group; });

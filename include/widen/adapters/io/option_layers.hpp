@@ -2,6 +2,7 @@
 #pragma once
 
 #include "widen/adapters/options.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -10,7 +10,8 @@
 
 #include "widen/adapters/io/compression.hpp"
 #include "widen/adapters/io/durations.hpp"
-#include "widen/base/option_fields.hpp"
+#include "widen/detail/base/option_fields.hpp"
+#include "widen/detail/base/text_origin.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -3,7 +3,7 @@
 
 #include <new>
 
-#include "widen/base/result.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "widen/base/result.hpp"
+#include "widen/result.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

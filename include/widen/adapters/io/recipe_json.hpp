@@ -5,9 +5,10 @@
 #include <string_view>
 #include <vector>
 
-#include "widen/base/escape.hpp"
-#include "widen/base/recipe.hpp"
-#include "widen/base/simdjson.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/recipe_format.hpp"
+#include "widen/detail/base/simdjson.hpp"
+#include "widen/options.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -17,6 +17,7 @@
 #include "widen/adapters/io/input_file.hpp"
 #include "widen/adapters/io/out_of_memory.hpp"
 #include "widen/adapters/io/progress.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -16,7 +16,10 @@
 #include "widen/adapters/io/folder_source.hpp"
 #include "widen/adapters/io/input_file.hpp"
 #include "widen/adapters/io/links.hpp"
-#include "widen/base/option_values.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/option_values.hpp"
+#include "widen/detail/columns/summary_rules.hpp"
+#include "widen/source.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

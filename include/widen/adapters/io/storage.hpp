@@ -16,9 +16,9 @@
 
 #include "widen/adapters/io/descriptor.hpp"
 #include "widen/adapters/io/locations.hpp"
-#include "widen/base/escape.hpp"
-#include "widen/base/hash.hpp"
-#include "widen/values/print.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/hash.hpp"
+#include "widen/detail/values/print.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -12,9 +12,9 @@
 
 #include "widen/adapters/io/locations.hpp"
 #include "widen/adapters/io/option_layers.hpp"
-#include "widen/base/options.hpp"
-#include "widen/base/result.hpp"
-#include "widen/base/text.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/text.hpp"
+#include "widen/options.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -14,7 +14,7 @@
 #include <utility>
 
 #include "widen/adapters/io/decoders.hpp"
-#include "widen/base/escape.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

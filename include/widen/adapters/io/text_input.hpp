@@ -18,9 +18,8 @@
 #include "widen/adapters/io/decoders.hpp"
 #include "widen/adapters/io/input_file.hpp"
 #include "widen/adapters/io/text_decoder.hpp"
-#include "widen/base/option_checks.hpp"
-#include "widen/parse/batch.hpp"
-#include "widen/parse/xml_prolog.hpp"
+#include "widen/detail/base/option_checks.hpp"
+#include "widen/detail/parse/xml_prolog.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -9,21 +9,20 @@
 #include <optional>
 #include <string>
 
-#include "widen/base/escape.hpp"
-#include "widen/base/options.hpp"
-#include "widen/base/result.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/options.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// For Options::zone_offset. Of a time that the clocks showed twice, it takes the first.
-inline Result<ZoneOffset> named_zone(const std::string& name) {
+inline Result<detail::ZoneOffset> named_zone(const std::string& name) {
   absl::TimeZone zone;
   // Abseil would open any path as a zone.
   if (name.starts_with('/') || name.find_first_of(".:") != std::string::npos || !absl::LoadTimeZone(name, &zone)) {
     return detail::usage_error(errors::invalid_time_zone, "The zone " + detail::cited(name) + " is not known",
                                "Give UTC, an offset such as +02:00, or a name such as Europe/Oslo");
   }
-  return ZoneOffset([zone](std::int64_t seconds) -> std::optional<std::int64_t> {
+  return detail::ZoneOffset([zone](std::int64_t seconds) -> std::optional<std::int64_t> {
     const absl::TimeZone::TimeInfo found = zone.At(absl::CivilSecond(1970) + seconds);
     if (found.kind == absl::TimeZone::TimeInfo::SKIPPED) return std::nullopt;
     return seconds - absl::ToUnixSeconds(found.pre);

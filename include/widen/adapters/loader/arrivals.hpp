@@ -12,6 +12,7 @@
 #include "widen/adapters/loader/cleaner.hpp"
 #include "widen/adapters/loader/discovery.hpp"
 #include "widen/adapters/loader/queue_feed.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -14,7 +14,10 @@
 
 #include "widen/adapters/loader/discovery.hpp"
 #include "widen/adapters/loader/source_reading.hpp"
-#include "widen/base/hash.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/hash.hpp"
+#include "widen/detail/columns/summary_rules.hpp"
+#include "widen/options.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

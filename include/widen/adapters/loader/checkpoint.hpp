@@ -15,7 +15,8 @@
 #include "widen/adapters/io/local_storage.hpp"
 #include "widen/adapters/loader/file_state.hpp"
 #include "widen/adapters/loader/sqlite.hpp"
-#include "widen/base/option_values.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/option_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

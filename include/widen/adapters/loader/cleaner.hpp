@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "widen/adapters/loader/file_identity.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

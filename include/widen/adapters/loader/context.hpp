@@ -15,6 +15,7 @@
 #include "widen/adapters/io/file_source.hpp"
 #include "widen/adapters/loader/file_state.hpp"
 #include "widen/adapters/read/request.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -14,6 +14,9 @@
 #include "widen/adapters/loader/known_files.hpp"
 #include "widen/adapters/loader/moved_files.hpp"
 #include "widen/adapters/loader/source_reading.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/option_values.hpp"
+#include "widen/detail/columns/summary_rules.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

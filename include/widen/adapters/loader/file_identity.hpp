@@ -10,6 +10,8 @@
 
 #include "widen/adapters/io/content_hash.hpp"
 #include "widen/adapters/loader/context.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/hash.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

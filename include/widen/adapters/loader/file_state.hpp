@@ -12,7 +12,8 @@
 
 #include "widen/adapters/io/storage.hpp"
 #include "widen/adapters/options.hpp"
-#include "widen/base/options.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/options.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

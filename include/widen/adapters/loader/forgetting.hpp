@@ -10,6 +10,7 @@
 
 #include "widen/adapters/io/glob.hpp"
 #include "widen/adapters/loader/file_state.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

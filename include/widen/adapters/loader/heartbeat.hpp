@@ -13,6 +13,7 @@
 
 #include "widen/adapters/io/progress.hpp"
 #include "widen/adapters/io/storage.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -15,7 +15,9 @@
 #include "widen/adapters/io/folder_source.hpp"
 #include "widen/adapters/loader/context.hpp"
 #include "widen/adapters/read/preset.hpp"
-#include "widen/base/hash.hpp"
+#include "widen/detail/base/hash.hpp"
+#include "widen/detail/parse/batch_internals.hpp"
+#include "widen/types.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -19,6 +19,8 @@
 #include "widen/adapters/loader/heartbeat.hpp"
 #include "widen/adapters/loader/journal_entry.hpp"
 #include "widen/adapters/read/request.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/values/print.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {

@@ -14,8 +14,10 @@
 #include <vector>
 
 #include "widen/adapters/loader/file_state.hpp"
-#include "widen/base/option_values.hpp"
-#include "widen/base/percent.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/option_values.hpp"
+#include "widen/detail/base/percent.hpp"
+#include "widen/detail/values/number.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

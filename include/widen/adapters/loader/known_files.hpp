@@ -7,6 +7,7 @@
 
 #include "widen/adapters/loader/file_identity.hpp"
 #include "widen/adapters/loader/holding.hpp"
+#include "widen/detail/base/config.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

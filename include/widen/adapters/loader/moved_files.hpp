@@ -14,6 +14,9 @@
 #include "widen/adapters/io/links.hpp"
 #include "widen/adapters/loader/file_identity.hpp"
 #include "widen/adapters/loader/holding.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/hash.hpp"
+#include "widen/detail/columns/summary_rules.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -15,6 +15,9 @@
 
 #include "widen/adapters/loader/discovery.hpp"
 #include "widen/adapters/loader/store_events.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/text.hpp"
+#include "widen/detail/values/shape.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "widen/adapters/loader/micro_batch.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/hash.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -4,6 +4,8 @@
 #include <optional>
 
 #include "widen/adapters/reader.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/columns/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

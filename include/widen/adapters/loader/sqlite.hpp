@@ -11,7 +11,7 @@
 #include <string_view>
 #include <utility>
 
-#include "widen/base/result.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -11,8 +11,7 @@
 #include <vector>
 
 #include "widen/adapters/loader/file_state.hpp"
-#include "widen/columns/record_batch.hpp"
-#include "widen/columns/rows.hpp"
+#include "widen/detail/columns/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 namespace detail {

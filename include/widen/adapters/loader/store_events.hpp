@@ -11,8 +11,8 @@
 #include <string_view>
 #include <vector>
 
-#include "widen/base/percent.hpp"
-#include "widen/base/simdjson.hpp"
+#include "widen/detail/base/percent.hpp"
+#include "widen/detail/base/simdjson.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -15,6 +15,8 @@
 #include <vector>
 
 #include "widen/adapters/read/distributed.hpp"
+#include "widen/detail/base/option_rules.hpp"
+#include "widen/detail/parse/batch_internals.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -9,9 +9,9 @@
 
 #include "widen/adapters/io/option_groups.hpp"
 #include "widen/adapters/io/recipe_json.hpp"
-#include "widen/convert/printed_type.hpp"
-#include "widen/rules/schema_step.hpp"
-#include "widen/types/type.hpp"
+#include "widen/detail/base/option_rules.hpp"
+#include "widen/detail/convert/printed_type.hpp"
+#include "widen/detail/rules/schema_step.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

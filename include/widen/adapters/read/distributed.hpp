@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "widen/adapters/reader.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/option_rules.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "widen/adapters/read/typed_files.hpp"
-#include "widen/rules/schema_step.hpp"
+#include "widen/detail/base/option_rules.hpp"
+#include "widen/detail/rules/schema_step.hpp"
+#include "widen/formats.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

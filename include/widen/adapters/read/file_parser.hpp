@@ -6,9 +6,8 @@
 #include <string_view>
 #include <utility>
 
-#include "widen/formats/csv.hpp"
-#include "widen/formats/json.hpp"
-#include "widen/formats/xml.hpp"
+#include "widen/formats.hpp"
+#include "widen/json_format.hpp"
 #include "widen/parse/tokenizer.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {

@@ -12,6 +12,7 @@
 #include "widen/adapters/io/progress.hpp"
 #include "widen/adapters/io/text_input.hpp"
 #include "widen/adapters/read/file_parser.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

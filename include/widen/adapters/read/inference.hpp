@@ -11,6 +11,8 @@
 
 #include "widen/adapters/read/file_evidence.hpp"
 #include "widen/adapters/read/typed_files.hpp"
+#include "widen/detail/base/option_rules.hpp"
+#include "widen/detail/sniff/input_evidence.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -6,8 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "widen/base/result.hpp"
-#include "widen/types/print.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/types/ddl_names.hpp"
+#include "widen/types.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -19,6 +19,7 @@
 
 #include "widen/adapters/io/out_of_memory.hpp"
 #include "widen/adapters/read/file_scan.hpp"
+#include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

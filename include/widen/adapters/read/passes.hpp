@@ -10,9 +10,11 @@
 #include <vector>
 
 #include "widen/adapters/io/input_file.hpp"
-#include "widen/convert/converter.hpp"
-#include "widen/infer/profile_data.hpp"
-#include "widen/infer/profiler.hpp"
+#include "widen/convert.hpp"
+#include "widen/detail/columns/summary_rules.hpp"
+#include "widen/detail/infer/profile_data.hpp"
+#include "widen/detail/types/fields.hpp"
+#include "widen/profile.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "widen/adapters/io/libraries.hpp"
-#include "widen/base/options.hpp"
+#include "widen/detail/base/option_rules.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -6,9 +6,9 @@
 #include "widen/adapters/io/option_groups.hpp"
 #include "widen/adapters/io/storage.hpp"
 #include "widen/adapters/io/time_zone.hpp"
-#include "widen/base/option_checks.hpp"
-#include "widen/types/ddl.hpp"
-#include "widen/values/classifier.hpp"
+#include "widen/detail/base/option_checks.hpp"
+#include "widen/detail/values/classifier.hpp"
+#include "widen/types.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -24,11 +24,12 @@
 #include "widen/adapters/read/parallel_scan.hpp"
 #include "widen/adapters/read/passes.hpp"
 #include "widen/adapters/read/read_options.hpp"
-#include "widen/base/option_checks.hpp"
-#include "widen/base/recipe.hpp"
-#include "widen/infer/evolve.hpp"
-#include "widen/sniff/sniff.hpp"
-#include "widen/types/ddl.hpp"
+#include "widen/detail/base/option_checks.hpp"
+#include "widen/detail/parse/batch_internals.hpp"
+#include "widen/formats.hpp"
+#include "widen/infer.hpp"
+#include "widen/json_format.hpp"
+#include "widen/sniff.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -8,11 +8,12 @@
 
 #include "widen/adapters/io/option_groups.hpp"
 #include "widen/adapters/read/schema_store.hpp"
-#include "widen/base/recipe.hpp"
-#include "widen/columns/summary.hpp"
-#include "widen/rules/table_columns.hpp"
-#include "widen/sniff/advice.hpp"
-#include "widen/types/hints.hpp"
+#include "widen/detail/base/option_values.hpp"
+#include "widen/detail/columns/summary_rules.hpp"
+#include "widen/detail/rules/table_columns.hpp"
+#include "widen/detail/sniff/advice_text.hpp"
+#include "widen/detail/types/hints.hpp"
+#include "widen/summary.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -33,7 +34,7 @@ inline std::string ddl_for_misfits(const Summary& summary, const Schema& rows) {
   const Path* last = nullptr;
   for (const auto& [path, type] : holders) {
     if (last != nullptr && detail::starts_with_path(path, *last)) continue;
-    hints.push_back(path_text(path) + " " + to_ddl(type));
+    hints.push_back(detail::path_text(path) + " " + to_ddl(type));
     last = &path;
   }
   return detail::join_text(hints, ", ");
@@ -66,7 +67,7 @@ inline std::string retype_command(const std::string& table, const std::string& d
     add("gcs.keyFile", store.gcs_key_file);
   }
   std::string command =
-      "widen retype " + detail::shell_word(table) + " " + detail::shell_word(with_escaped_controls(ddl, "`"));
+      "widen retype " + detail::shell_word(table) + " " + detail::shell_word(detail::with_escaped_controls(ddl, "`"));
   for (const Setting& setting : settings) command += " -o " + detail::shell_word(setting.to_string());
   return command;
 }

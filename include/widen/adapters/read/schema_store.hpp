@@ -12,13 +12,12 @@
 
 #include "widen/adapters/io/libraries.hpp"
 #include "widen/adapters/io/recipe_json.hpp"
-#include "widen/base/hash.hpp"
-#include "widen/base/json_text.hpp"
-#include "widen/base/option_checks.hpp"
-#include "widen/base/simdjson.hpp"
-#include "widen/sniff/advice.hpp"
-#include "widen/types/change.hpp"
-#include "widen/types/schema_json.hpp"
+#include "widen/detail/base/hash.hpp"
+#include "widen/detail/base/json_text.hpp"
+#include "widen/detail/base/option_checks.hpp"
+#include "widen/detail/base/simdjson.hpp"
+#include "widen/schema_json.hpp"
+#include "widen/sniff.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -82,7 +81,7 @@ class SchemaStore {
   /// Whether this is the first time that the feed gets the advice. An empty file under `_advice/` remembers it.
   bool is_news(const Advice& advice) const {
     const std::string about =
-        path_text(advice.path) + (advice.choices.empty() ? advice.message : to_json(advice.choices[0]));
+        detail::path_text(advice.path) + (advice.choices.empty() ? advice.message : to_json(advice.choices[0]));
     const std::string mark = location_ + "/_advice/v1-" + std::to_string(detail::stable_hash(about));
     // Where the mark cannot be read or made, as in a read-only location, the advice is only given again.
     if (!storage_) return true;
@@ -96,10 +95,10 @@ class SchemaStore {
 
   static std::string print(const SchemaVersion& version) {
     return "v2\n" +
-           detail::json_object({{"dataSchemaJson", json_string(to_json(version.schema))},
-                                {"changes", detail::json_array(version.changes, json_string)},
+           detail::json_object({{"dataSchemaJson", detail::json_string(to_json(version.schema))},
+                                {"changes", detail::json_array(version.changes, detail::json_string)},
                                 {"recipe", to_json(version.recipe)},
-                                {"batch", version.batch.empty() ? "" : json_string(version.batch)}}) +
+                                {"batch", version.batch.empty() ? "" : detail::json_string(version.batch)}}) +
            "\n";
   }
 

@@ -13,7 +13,8 @@
 #include "widen/adapters/read/preset.hpp"
 #include "widen/adapters/read/retype_advice.hpp"
 #include "widen/adapters/read/schema_store.hpp"
-#include "widen/convert/own_columns.hpp"
+#include "widen/detail/convert/own_columns.hpp"
+#include "widen/detail/rules/schema_step.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

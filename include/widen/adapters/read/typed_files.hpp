@@ -11,8 +11,8 @@
 
 #include "widen/adapters/read/request.hpp"
 #include "widen/adapters/read/whole_files.hpp"
-#include "widen/convert/typed_converter.hpp"
-#include "widen/rules/evolve_typed.hpp"
+#include "widen/detail/convert/typed_converter.hpp"
+#include "widen/detail/rules/evolve_typed.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

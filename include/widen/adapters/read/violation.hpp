@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "widen/types/print.hpp"
+#include "widen/types.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -16,8 +16,8 @@ struct Violation {
   std::uint64_t line = 0;  ///< 0 if it is not known.
 
   std::string to_string() const {
-    return printable(file + (line == 0 ? "" : ":" + std::to_string(line)) + ": " +
-                     (path.empty() ? "" : path_text(path) + ": ") + problem);
+    return detail::printable(file + (line == 0 ? "" : ":" + std::to_string(line)) + ": " +
+                             (path.empty() ? "" : detail::path_text(path) + ": ") + problem);
   }
 };
 

@@ -12,8 +12,8 @@
 #include <utility>
 
 #include "widen/adapters/io/text_input.hpp"
-#include "widen/columns/rows.hpp"
-#include "widen/parse/batch.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/detail/parse/batch_internals.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

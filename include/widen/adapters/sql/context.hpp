@@ -14,8 +14,10 @@
 #include "widen/adapters/delta.hpp"
 #include "widen/adapters/loader/context.hpp"
 #include "widen/adapters/sql/statement.hpp"
-#include "widen/rules/assign.hpp"
-#include "widen/rules/table_columns.hpp"
+#include "widen/detail/base/percent.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/detail/rules/assign.hpp"
+#include "widen/detail/rules/table_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

@@ -11,6 +11,12 @@
 #include "widen/adapters/delta/load_records.hpp"
 #include "widen/adapters/io/recipe_json.hpp"
 #include "widen/adapters/sql/relations.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/option_values.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/detail/columns/summary_rules.hpp"
+#include "widen/detail/infer/field_index.hpp"
+#include "widen/detail/rules/sql_text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -10,6 +10,10 @@
 #include "widen/adapters/delta/load_records.hpp"
 #include "widen/adapters/delta/properties.hpp"
 #include "widen/adapters/sql/relations.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/detail/infer/field_index.hpp"
+#include "widen/detail/rules/alter.hpp"
+#include "widen/detail/rules/table_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -15,9 +15,9 @@
 #include "widen/adapters/sql/hidden_column.hpp"
 #include "widen/adapters/sql/own_functions.hpp"
 #include "widen/adapters/sql/statement.hpp"
-#include "widen/base/options.hpp"
-#include "widen/rules/sql_cursor.hpp"
-#include "widen/rules/sql_text.hpp"
+#include "widen/adapters/sql_terms/sql_cursor.hpp"
+#include "widen/detail/base/option_rules.hpp"
+#include "widen/detail/rules/sql_text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

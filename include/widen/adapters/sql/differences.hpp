@@ -13,7 +13,8 @@
 #include <utility>
 #include <vector>
 
-#include "widen/rules/sql_cursor.hpp"
+#include "widen/adapters/sql_terms/sql_cursor.hpp"
+#include "widen/detail/types/names.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

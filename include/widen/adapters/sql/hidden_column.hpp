@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "widen/adapters/duckdb/rounding_guard.hpp"
-#include "widen/rules/sql_text.hpp"
+#include "widen/detail/rules/sql_text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -10,7 +10,10 @@
 #include "widen/adapters/delta/load_records.hpp"
 #include "widen/adapters/delta/vacuum.hpp"
 #include "widen/adapters/sql/context.hpp"
-#include "widen/convert/own_columns.hpp"
+#include "widen/detail/convert/own_columns.hpp"
+#include "widen/detail/rules/schema_step.hpp"
+#include "widen/detail/rules/table_columns.hpp"
+#include "widen/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

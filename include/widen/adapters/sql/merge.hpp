@@ -12,6 +12,9 @@
 #include <vector>
 
 #include "widen/adapters/sql/relations.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/detail/rules/sql_text.hpp"
+#include "widen/detail/rules/table_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -11,8 +11,8 @@
 
 #include "widen/adapters/sql/differences.hpp"
 #include "widen/adapters/sql/statement.hpp"
-#include "widen/rules/sql_text.hpp"
-#include "widen/values/date_time_pattern.hpp"
+#include "widen/detail/rules/sql_text.hpp"
+#include "widen/detail/values/date_time_pattern.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "widen/adapters/sql/dialect.hpp"
-#include "widen/rules/check_parser.hpp"
+#include "widen/adapters/sql_terms/check_parser.hpp"
+#include "widen/detail/rules/alter.hpp"
+#include "widen/detail/rules/sql_text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

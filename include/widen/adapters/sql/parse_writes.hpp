@@ -9,6 +9,8 @@
 
 #include "widen/adapters/io/store_options.hpp"
 #include "widen/adapters/sql/dialect.hpp"
+#include "widen/detail/base/option_rules.hpp"
+#include "widen/detail/rules/sql_text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

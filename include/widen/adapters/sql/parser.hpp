@@ -7,6 +7,7 @@
 
 #include "widen/adapters/sql/parse_definitions.hpp"
 #include "widen/adapters/sql/parse_writes.hpp"
+#include "widen/detail/base/text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

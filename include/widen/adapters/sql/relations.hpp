@@ -10,6 +10,10 @@
 
 #include "widen/adapters/loader.hpp"
 #include "widen/adapters/sql/source_files.hpp"
+#include "widen/detail/base/option_rules.hpp"
+#include "widen/detail/columns/array.hpp"
+#include "widen/detail/columns/summary_rules.hpp"
+#include "widen/detail/rules/table_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -11,6 +11,9 @@
 
 #include "widen/adapters/loader/source_reading.hpp"
 #include "widen/adapters/sql/context.hpp"
+#include "widen/detail/base/option_rules.hpp"
+#include "widen/detail/columns/summary_rules.hpp"
+#include "widen/detail/types/fields.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -9,9 +9,9 @@
 #include <variant>
 #include <vector>
 
-#include "widen/rules/alter.hpp"
-#include "widen/rules/sql_cursor.hpp"
-#include "widen/rules/sql_functions.hpp"
+#include "widen/adapters/sql_terms/sql_cursor.hpp"
+#include "widen/adapters/sql_terms/sql_functions.hpp"
+#include "widen/detail/rules/alter.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

@@ -10,6 +10,10 @@
 #include <vector>
 
 #include "widen/adapters/sql/relations.hpp"
+#include "widen/detail/base/errors.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/detail/infer/field_index.hpp"
+#include "widen/detail/types/fields.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

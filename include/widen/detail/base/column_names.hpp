@@ -1,0 +1,84 @@
+// When two names mean one column, and how an option names a column.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "widen/detail/base/text.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// Without the characters that Delta refuses in a name, and without no-break spaces around it.
+inline std::string clean_name(std::string_view name) {
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  std::string_view inner = name;
+  while (inner.starts_with(no_break_space)) inner = trim_front(inner.substr(no_break_space.size()));
+  while (inner.ends_with(no_break_space)) inner = trim_back(inner.substr(0, inner.size() - no_break_space.size()));
+  std::string cleaned(inner.empty() ? name : inner);
+  const auto is_refused = [](char c) { return std::string_view(" \t\r\n,;{}()=").find(c) != std::string_view::npos; };
+  std::replace_if(cleaned.begin(), cleaned.end(), is_refused, '_');
+  return cleaned;
+}
+
+/// Equal for names that differ only in letter case, spaces and punctuation. Signs such as `%` and `+` mean something,
+/// and so does the underscore of `_id`.
+inline std::string name_key(std::string_view name) {
+  const std::string cleaned = fold_case(clean_name(name));
+  std::string key = cleaned.starts_with('_') ? "_" : "";
+  for (std::size_t at = 0; at < cleaned.size(); ++at) {
+    const char c = cleaned[at];
+    if (cleaned.compare(at, 2, "\xC2\xA0") == 0) {
+      ++at;
+    } else if ((!is_ascii(c) || c > ' ') && std::string_view("_-./\\:[]'\"`?!\x7F").find(c) == std::string_view::npos) {
+      key += c;
+    }
+  }
+  return key;
+}
+
+/// Such names have one key, and yet nothing in common.
+constexpr bool is_only_punctuation(std::string_view key) { return key.empty() || key == "_"; }
+
+/// A column as an option names it, such as `order.due`. The items of an array have the name of the array.
+inline std::string dotted(const std::optional<std::string>& parent, std::string_view name) {
+  return (parent ? *parent + "." : "").append(name);
+}
+
+/// Equal for the ways to write one dotted name: with or without backticks, cleaned or not, with or without `element`.
+inline std::string column_key(std::string dotted_name) {
+  std::erase(dotted_name, '`');
+  std::string key;
+  for (const std::string& step : split_text(dotted_name, '.')) {
+    if (key.empty() || step != "element") key += "." + name_key(step);
+  }
+  return key;
+}
+
+/// `nullValue[age]`. What would end the name early on a command line, or act on a terminal, gives way to characters
+/// under which the column has the same key.
+inline std::string option_for(std::string_view option, std::string column) {
+  const auto is_awkward = [](char c) { return c == '=' || (is_ascii(c) && (c < ' ' || c == '\x7F')); };
+  if (std::any_of(column.begin(), column.end(), is_awkward)) {
+    std::vector<std::string> steps = split_text(column, '.');
+    for (std::string& step : steps) step = clean_name(step);
+    column = join_text(steps, ".") + (!steps.empty() && steps.back().empty() ? "." : "");
+    std::replace_if(column.begin(), column.end(), is_awkward, '?');
+  }
+  return std::string(option) + "[" + column + "]";
+}
+
+/// The name of an option without its column.
+constexpr std::string_view plain_option(std::string_view name) { return name.substr(0, name.find('[')); }
+
+/// The column that the name of an option has in brackets.
+inline std::optional<std::string> column_of(std::string_view name) {
+  const std::size_t open = name.find('[');
+  if (open == std::string_view::npos || !name.ends_with(']')) return std::nullopt;
+  return std::string(name.substr(open + 1, name.size() - open - 2));
+}
+
+}}}  // namespace widen

@@ -1,0 +1,57 @@
+// A schema prepared for conversion: each field with the index of its parts' names, and what its lanes have learned.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "widen/detail/convert/scalar_builder.hpp"
+#include "widen/detail/infer/field_index.hpp"
+#include "widen/summary.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// Points into itself and into the field, so neither may move.
+struct FieldTarget {
+  /// `name` is the field's dotted name, which the row has not.
+  void prepare(const Field& prepared, const FieldTarget* above, const Options& options,
+               const std::optional<std::string>& name = {}) {
+    field = &prepared;
+    parent = above;
+    const Type& type = prepared.type;
+    if (is_number(type.scalar)) lanes.numbers = screen_for(type.scalar);
+    if (const Recipe* const own = name ? options_of_column(options, *name) : nullptr)
+      lanes.classifier = std::make_unique<Classifier>(options, own);
+    if (type.id() == TypeId::structure) index = FieldIndex(type.fields, name, options);
+    parts.resize(type.fields.size());
+    for (std::size_t i = 0; i < parts.size(); ++i)
+      parts[i].prepare(type.fields[i], this, options, dotted(name, type.fields[i].name, options));
+  }
+
+  Path path() const {
+    Path names;
+    for (const FieldTarget* target = this; target->parent != nullptr; target = target->parent)
+      names.push_back(target->field->name);
+    return {names.rbegin(), names.rend()};
+  }
+
+  const Field* field = nullptr;
+  const FieldTarget* parent = nullptr;
+  std::vector<FieldTarget> parts;
+  FieldIndex index;
+  ScalarLanes lanes;
+  bool is_filled_elsewhere = false;           ///< Its values are not the input's cells.
+  const std::string* folder_value = nullptr;  ///< Set if a key=value folder fills it.
+  Misfits* mismatches = nullptr;              ///< In the summary that is being written.
+};
+
+struct Misfit {
+  Run run;
+  std::uint32_t slot = 0;  ///< In the array that is being filled; in the end, the row.
+  RescueReason reason = RescueReason::type_mismatch;
+};
+
+}}}  // namespace widen

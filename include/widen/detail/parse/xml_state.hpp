@@ -1,0 +1,75 @@
+// Where an XML file stands between two rows.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "widen/batch.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+struct XmlAttribute {
+  std::string_view name;
+  Cell value;
+};
+
+/// The names that mean xsi:nil, since a document may bind that namespace to any prefix.
+class NilNames {
+ public:
+  std::size_t size() const { return names_.size(); }
+  void truncate(std::size_t size) { names_.resize(size); }
+
+  void learn(const std::vector<XmlAttribute>& attributes, const Batch& batch) {
+    constexpr std::string_view binding = "xmlns:";
+    constexpr std::size_t most = 64;  // Keeps `contains` quick whatever the input binds.
+    for (const XmlAttribute& attribute : attributes) {
+      if (!attribute.name.starts_with(binding) ||
+          batch.raw(attribute.value) != "http://www.w3.org/2001/XMLSchema-instance")
+        continue;
+      std::string name = std::string(attribute.name.substr(binding.size())) + ":nil";
+      if (!contains(name) && names_.size() < most) names_.push_back(std::move(name));
+    }
+  }
+
+  /// Whether an attribute of this name could be one of them, or add one.
+  static bool concerns(std::string_view name) { return name.ends_with(":nil") || name.starts_with("xmlns:"); }
+
+  bool contains(std::string_view name) const {
+    return name.ends_with(":nil") &&
+           (name == "xsi:nil" || std::find(names_.begin(), names_.end(), name) != names_.end());
+  }
+
+  friend bool operator==(const NilNames&, const NilNames&) = default;
+
+ private:
+  std::vector<std::string> names_;
+};
+
+struct XmlState {
+  struct Open {
+    std::string name;
+    std::size_t nil_names_before = 0;
+    bool has_children = false;
+    bool has_text = false;
+    bool has_attributes = false;
+    /// Under `includeAncestors`, by the names of their columns.
+    std::vector<std::pair<std::string, std::string>> attributes{};
+
+    friend bool operator==(const Open&, const Open&) = default;
+  };
+
+  std::vector<Open> open;  ///< The elements around the rows.
+  NilNames nil_names;
+  bool started = false;
+  bool has_doctype = false;
+  bool has_root = false;
+  bool has_row = false;
+
+  friend bool operator==(const XmlState&, const XmlState&) = default;
+};
+
+}}}  // namespace widen

@@ -1,0 +1,243 @@
+// The definitions of schema_step.hpp.
+#pragma once
+
+#include <algorithm>
+#include <iterator>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "widen/detail/rules/schema_step.hpp"
+#include "widen/reconcile.hpp"
+
+#include "widen/detail/base/hash.hpp"
+#include "widen/detail/base/option_checks.hpp"
+#include "widen/detail/convert/own_columns.hpp"
+#include "widen/detail/convert/printed_type.hpp"
+#include "widen/detail/infer/evolution_modes.hpp"
+#include "widen/detail/rules/table_columns.hpp"
+#include "widen/detail/values/classifier.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// Finds the schema of one batch. It works on its own copy of the options, which sniffing adds to.
+class SchemaSearch {
+ public:
+  SchemaSearch(const StepRequest& request, const BatchEvidence& evidence, SchemaDecision& decision)
+      : request_(request), evidence_(evidence), options_(decision.options), advice_(decision.advice) {}
+
+  /// The files are still looked at, for their layout and for what the mode refuses.
+  Result<Evolution> under_given() {
+    Schema schema{data_fields(*request_.given, options_)};
+    for (const Field& field : schema.fields) {
+      const auto is_its_folder = [&](const std::string& name) { return fold_case(name) == fold_case(field.name); };
+      if (!is_corrupt_record_column(field, options_) &&
+          std::none_of(evidence_.partitions.begin(), evidence_.partitions.end(), is_its_folder))
+        options_.column_names.push_back(field.name);
+    }
+    WIDEN_TRY(evolve_over(schema, evidence_.whole));
+    return Evolution{std::move(schema), {}, {}};
+  }
+
+  /// The table is the authority on its schema. The stored one may be ahead of it only for the batch that it was saved
+  /// for.
+  Result<Evolution> from_stored(Schema stored, bool is_for_this_batch) {
+    const Schema table{request_.target.columns};
+    stored = table.fields.empty() || is_for_this_batch ? aligned(std::move(stored), table, Alignment::join)
+                                                       : followed(std::move(stored), table);
+    return evolve_over(stored, evidence_.whole);
+  }
+
+  Result<Evolution> first() {
+    Result<Evolution> step = infer_from(evidence_.sample ? *evidence_.sample : evidence_.whole);
+    if (step && evidence_.rest) {
+      std::vector<std::string> warnings = std::move(step->warnings);
+      step = evolve_over(step->schema, *evidence_.rest);
+      if (step) step->warnings = std::move(warnings);
+    }
+    if (!step || request_.target.columns.empty()) return step;
+    return with_types_of_table(*std::move(step));
+  }
+
+ private:
+  /// `hinted` is the known schema with the hints laid over it. Both are empty in a first inference.
+  Result<Profile> profile(const InputEvidence& input, const Schema& known, const Schema& hinted) {
+    if (!options_.sniff && !request_.wants_advice) {
+      options_.tuning.clues = Clues::ignored;
+      return input.all(options_, {ProfileDepth::types, hinted.fields.empty() ? nullptr : &hinted});
+    }
+    WIDEN_ASSIGN(Sniffed found, sniff_input(input, options_, known, ProfileDepth::advice));
+    options_ = std::move(found.options);
+    for (Advice& one : found.advice) {
+      if (std::find(advice_.begin(), advice_.end(), one) == advice_.end()) advice_.push_back(std::move(one));
+    }
+    return std::move(found.profile);
+  }
+
+  Result<Evolution> infer_from(const InputEvidence& input) {
+    if (input.own_types) return input.own_types({}, options_);
+    WIDEN_ASSIGN(const Profile seen, profile(input, {}, {}));
+    WIDEN_ASSIGN(Inference inferred, infer(seen, options_));
+    return Evolution{std::move(inferred.schema), {}, std::move(inferred.warnings)};
+  }
+
+  Result<Evolution> evolve_over(const Schema& schema, const InputEvidence& input) {
+    if (input.own_types) return input.own_types(schema, options_);
+    Result<Evolution> hinted = evolve(schema, Profile(), options_);
+    // Under FAILFAST the pass also makes sure that no row goes out before the failure.
+    if (!hinted || !(needs_profile_pass(options_) || options_.mode == ParseMode::fail_fast || options_.sniff))
+      return hinted;
+    WIDEN_ASSIGN(const Profile seen, profile(input, schema, hinted->schema));
+    return evolve(schema, seen, options_);
+  }
+
+  /// A first schema has the table's types, and wider ones only where a value needs them.
+  Result<Evolution> with_types_of_table(Evolution inferred) {
+    Schema taken = aligned(inferred.schema, {request_.target.columns}, Alignment::take);
+    if (!diff(inferred.schema, taken).empty() || !options_.schema_hints.empty()) {
+      const auto mode =
+          std::exchange(options_.schema_evolution_mode, EvolutionMode::add_new_columns_with_type_widening);
+      const auto prefers_decimal = std::exchange(options_.prefers_decimal, std::nullopt);
+      WIDEN_ASSIGN(Evolution widened, evolve_over(taken, evidence_.whole));
+      options_.schema_evolution_mode = mode;
+      options_.prefers_decimal = prefers_decimal;
+      taken = std::move(widened.schema);
+    }
+    inferred.schema = std::move(taken);
+    return inferred;
+  }
+
+  const StepRequest& request_;
+  const BatchEvidence& evidence_;
+  Options& options_;
+  std::vector<Advice>& advice_;
+};
+
+/// The user's options win over those that the table's columns have, and those over the feed's.
+inline Status follow_recipes(Options& options, const StepTarget& target, const std::optional<FeedState>& stored) {
+  WIDEN_TRY(apply_recipe(options, target.recipe));
+  if (stored) WIDEN_TRY(apply_recipe(options, stored->recipe));
+  // A table's readers would see a column that had only nulls change its type.
+  if (has_headroom(options) && target.is_only_output) options.drop_field_if_all_null.suggest(true);
+  if (!stored || stored->recipe.empty()) return {};
+  WIDEN_TRY(check_options(options));
+  return check_spellings(options);
+}
+
+inline Schema fit_for(const StepTarget& target, Schema schema) {
+  for (Field& column : schema.fields) {
+    if (target.keeps_first_types) column.metadata.erase(undecided_key);
+  }
+  return schema;
+}
+
+/// An old location may have a column that its table cannot hold. Every batch would fail on it, so it is left out.
+inline Schema usable_part(const StepTarget& target, Schema stored) {
+  if (target.check_stored_column)
+    std::erase_if(stored.fields, [&](const Field& column) { return !target.check_stored_column(column); });
+  return fit_for(target, std::move(stored));
+}
+
+/// Two stamps are equal while a batch is run again with the same files, and nobody has changed the table's schema.
+inline std::string batch_stamp(const StepTarget& target, const BatchEvidence& evidence) {
+  return target.columns.empty() ? ""
+                                : std::to_string(stable_hash(to_ddl(Schema{target.columns})) + evidence.files_hash);
+}
+
+/// The recipe of a feed leaves out what the table's columns add, which RESTORE must be able to take away.
+inline Recipe next_recipe(const Options& options, const Recipe& old, const Recipe& of_table) {
+  if (!options.sniff && old.empty()) return {};
+  Recipe recipe = lasting_part(recipe_of(options));
+  const auto is_the_tables = [&](const Setting& setting) {
+    return std::any_of(of_table.begin(), of_table.end(), [&](const Setting& own) { return own.name == setting.name; });
+  };
+  std::erase_if(recipe, is_the_tables);
+  std::copy_if(old.begin(), old.end(), std::back_inserter(recipe), is_the_tables);
+  return recipe;
+}
+
+/// Data has caused these changes. The others come from hints.
+inline std::vector<Change> caused_by_data(std::vector<Change> changes) {
+  std::erase_if(changes, [](const Change& change) { return change.file.empty(); });
+  return changes;
+}
+
+/// Data may need again what the stored schema has and the table has lost. The next run must then know whose it is, so
+/// another stamp alone can be a reason to save.
+inline bool must_save(const FeedState& old, const FeedState& next, const Evolution& evolution) {
+  return old.schema != next.schema ||
+         !std::is_permutation(old.recipe.begin(), old.recipe.end(), next.recipe.begin(), next.recipe.end()) ||
+         (old.batch != next.batch && !caused_by_data(evolution.changes).empty());
+}
+
+inline std::vector<std::string> history_lines(const std::optional<FeedState>& old, const FeedState& next,
+                                              const Evolution& evolution) {
+  std::vector<std::string> lines;
+  for (const Setting& setting : next.recipe) {
+    if (old && std::find(old->recipe.begin(), old->recipe.end(), setting) == old->recipe.end())
+      lines.push_back(printable(setting.to_string()));
+  }
+  for (const Change& change : old&& evolution.changes.empty() ? diff(old->schema, evolution.schema) : evolution.changes)
+    lines.push_back(change.to_string());
+  return lines;
+}
+
+WIDEN_API Status declare_given(Schema& given, Options& options) {
+  if (!options.schema_evolution_mode) options.schema_evolution_mode = EvolutionMode::none;
+  // A preset promises to lose nothing, and can no longer keep that by widening.
+  if (widens_types(options)) options.schema_evolution_mode.suggest(EvolutionMode::rescue);
+  if (adds_columns(options)) {
+    return usage_error(errors::cf_add_new_not_supported, "A given schema cannot take new columns",
+                       "Give the types as schemaHints, or set schemaEvolutionMode to rescue, failOnNewColumns or none");
+  }
+  if (given.fields.empty()) return usage_error(errors::empty_schema, "The given schema has no column", "Name one");
+  const bool lists_rescue_column = find_field(given.fields, default_rescue_column) != nullptr;
+  if (!options.rescued_data_column && (lists_rescue_column || evolution_mode(options) == EvolutionMode::rescue))
+    options.rescued_data_column = default_rescue_column;
+  options.rescues_by_default = false;
+  options.schema_hints.clear();
+  if (!options.sniff && !options.header) options.header = false;
+  for (Field& field : given.fields) declare(field);
+  return {};
+}
+
+WIDEN_API void forget_what_retype_left(Schema& schema) {
+  for (Field& column : schema.fields) {
+    column.metadata.erase(column_recipe_key);
+    column.metadata.erase(printed_from_key);
+  }
+}
+
+WIDEN_API Result<SchemaDecision> decide_schema(const StepRequest& request, const std::optional<FeedState>& stored,
+                                               const BatchEvidence& evidence) {
+  SchemaDecision decision{request.options};
+  SchemaSearch search(request, evidence, decision);
+  if (request.given) {
+    WIDEN_ASSIGN(decision.evolution, search.under_given());
+    return decision;
+  }
+  const StepTarget& target = request.target;
+  WIDEN_TRY(follow_recipes(decision.options, target, stored));
+  const std::string stamp = batch_stamp(target, evidence);
+  Schema known = stored ? usable_part(target, stored->schema) : Schema();
+  Evolution& evolution = decision.evolution;
+  WIDEN_ASSIGN(evolution,
+               known.fields.empty() ? search.first() : search.from_stored(std::move(known), stored->batch == stamp));
+  evolution.schema = fit_for(target, std::move(evolution.schema));
+  if (!request.is_stored || evolution.schema.fields.empty()) return decision;
+
+  FeedState next{evolution.schema, next_recipe(decision.options, stored ? stored->recipe : Recipe(), target.recipe),
+                 stamp};
+  forget_what_retype_left(next.schema);
+  if (!stored || must_save(*stored, next, evolution)) {
+    decision.history = history_lines(stored, next, evolution);
+    decision.next = std::move(next);
+  }
+  const std::vector<Change> caused = caused_by_data(evolution.changes);
+  if (!caused.empty() && !decision.options.restart_on_evolve)
+    decision.stop = stop_for(caused, ErrorKind::schema_evolved);
+  return decision;
+}
+
+}}}  // namespace widen

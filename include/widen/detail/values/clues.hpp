@@ -1,0 +1,121 @@
+// The evidence in the texts of a column: what an option would make a null, a number, a boolean or a date.
+// It changes no type. Advice is drawn from it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "widen/detail/values/date_outline.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+// Profiles store the entries of these lists as bits, so new ones go at the end.
+
+inline constexpr std::array<std::string_view, 45> null_markers{
+    "NA",      "N/A",     "n/a",          "na",
+    "#N/A",    "null",    "NULL",         "Null",
+    "None",    "none",    "nil",          "nan",
+    "\\N",     "-",       "--",           "?",
+    ".",       "n.a.",    "(null)",       "<NA>",
+    "missing", "unknown", "---",          "..",
+    "...",     "*",       "**",           "***",
+    "****",    ":",       "\xE2\x80\x93", "\xE2\x80\x94",
+    "N.A.",    "N/D",     "#NA",          "#NULL!",
+    "#DIV/0!", "#VALUE!", "NaT",          "undefined",
+    "Unknown", "NONE",    "0000-00-00",   "0000-00-00 00:00:00",
+    ""};
+
+/// One that another begins or ends with comes after it.
+inline constexpr std::array<std::string_view, 19> currency_symbols{
+    "US$", "R$", "$", "€", "£", "¥", "￥", "₹", "₽", "₩", "₺", "₪", "₫", "₴", "₦", "฿", "zł", "Kč", "円"};
+
+/// What stands between groups of three digits. The last two spaces do not break a line.
+inline constexpr std::array<std::string_view, 7> thousands_marks{".", ",", "'", "’", " ", "\xC2\xA0", "\xE2\x80\xAF"};
+
+/// Each word for true stands before its word for false.
+inline constexpr std::array<std::string_view, 4> truth_words{"t", "f", "yes", "no"};
+
+enum class NumberClue : std::uint8_t {
+  any,
+  point,         ///< `$2.50`
+  comma,         ///< `2,50`
+  either_point,  ///< `1.250` may be a fraction or a thousand.
+  either_comma,
+  address,     ///< `192.168.100.200`
+  accounting,  ///< `(2.50)`
+  not_a_note,  ///< Any number but a whole one in brackets or before a dash, which may be a footnote or a span of years.
+};
+
+/// What the texts with one outline tell. Each member is a set of DateOrder.
+struct DateClue {
+  std::uint8_t all = any_order;  ///< Those that read every one.
+  std::uint8_t some = 0;         ///< Those that read at least one.
+  std::uint8_t old = 0;          ///< Those under which one has a two-digit year from 50 on.
+
+  friend bool operator==(const DateClue&, const DateClue&) = default;
+};
+
+/// The outline of a JSON string that only lacks `inferTimestamp`.
+inline constexpr std::string_view iso_outline = "iso";
+
+struct ValueClues {
+  static constexpr std::size_t most_outlines = 32;
+
+  /// A text that no option would type was seen. The other members are then empty, so that it does not matter how many
+  /// values were looked at after it.
+  bool is_hopeless = false;
+  std::uint64_t markers = 0;
+  std::uint32_t numbers = 0;  ///< Of NumberClue.
+  std::uint32_t thousands = 0;
+  std::uint32_t currencies = 0;
+  std::uint32_t truths = 0;
+  Kinds date_kinds = 0;
+  std::map<std::string, DateClue, std::less<>> dates{};
+
+  bool has(NumberClue clue) const { return (numbers & bits_of(clue)) != 0; }
+
+  void give_up() { *this = {true}; }
+
+  void merge(const ValueClues& other) {
+    markers |= other.markers;
+    numbers |= other.numbers;
+    thousands |= other.thousands;
+    currencies |= other.currencies;
+    truths |= other.truths;
+    date_kinds |= other.date_kinds;
+    for (const auto& [outline, more] : other.dates) add(dates[outline], more);
+    if (is_hopeless || other.is_hopeless || dates.size() > most_outlines) give_up();
+  }
+
+  static void add(DateClue& clue, const DateClue& more) {
+    clue.all &= more.all;
+    clue.some |= more.some;
+    clue.old |= more.old;
+  }
+
+  friend bool operator==(const ValueClues&, const ValueClues&) = default;
+};
+
+/// The bit of a text in a list, or 0.
+template <std::size_t Size>
+std::uint64_t bit_among(const std::array<std::string_view, Size>& list, std::string_view text) {
+  const auto* const found = std::find(list.begin(), list.end(), text);
+  return found == list.end() ? 0 : std::uint64_t{1} << static_cast<unsigned>(found - list.begin());
+}
+
+/// The entries of a list whose bits are set.
+template <std::size_t Size>
+std::vector<std::string> entries_of(const std::array<std::string_view, Size>& list, std::uint64_t bits) {
+  std::vector<std::string> entries;
+  for (; bits != 0; bits &= bits - 1) entries.emplace_back(list[lowest_bit(bits)]);
+  return entries;
+}
+
+}}}  // namespace widen

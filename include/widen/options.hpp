@@ -1,0 +1,359 @@
+// The options of the core: as typed fields, by their names, and as the recipe of a feed.
+#pragma once
+
+#include <any>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "widen/result.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// Lists the formats of files that the adapters read. Profiles and checkpoints store these numbers.
+enum class FileFormat : std::uint8_t { csv, json, xml, parquet, avro, orc, text, binary_file };
+
+namespace detail {
+
+enum class JsonEngine : std::uint8_t { lane, simdjson };
+
+}  // namespace detail
+
+/// Tells what becomes of a malformed record: its text is kept, it is counted and dropped, or it stops the read.
+enum class ParseMode : std::uint8_t { permissive, drop_malformed, fail_fast };
+
+/// Tells what new columns and wider values do to a schema. docs/evolution.md compares the five modes.
+enum class EvolutionMode : std::uint8_t {
+  add_new_columns,
+  add_new_columns_with_type_widening,
+  rescue,
+  fail_on_new_columns,
+  none,
+};
+
+/// Tells who has given an option its value.
+enum class Origin : std::uint8_t {
+  by_default,
+  preset,   ///< A preset has, or a task that has defaults of its own.
+  recipe,   ///< It comes from the stored recipe of a feed.
+  sniffed,  ///< The input has proved it, or has ruled out another value.
+  user,     ///< It was set by its name or through its field.
+};
+
+/// Stands for a set of defaults. docs/sniffing.md compares them.
+enum class Preset : std::uint8_t {
+  none,       ///< The defaults are those of Databricks.
+  automatic,  ///< `--auto` takes text as it stands, gives it the tightest types, and widens them without a stop.
+  sniff,      ///< `--sniff` also takes each reading that the input proves, and gives types room.
+};
+
+namespace detail {
+
+/// The seconds that a zone is ahead of UTC at a local time (in seconds since 1970), or none if the clocks skipped it.
+using ZoneOffset = std::function<std::optional<std::int64_t>(std::int64_t local_seconds)>;
+
+}  // namespace detail
+
+/// Holds an option by its name and its text, as `set_option` takes it.
+struct Setting {
+  std::string name;
+  std::string value;
+
+  /// Gives `name=value`, as the command's `-o` takes it.
+  std::string to_string() const { return name + "=" + value; }
+
+  friend bool operator==(const Setting&, const Setting&) = default;
+};
+
+/// Holds the options that tell how a feed is read. Sniffing finds them, and they are stored with the schema.
+using Recipe = std::vector<Setting>;
+
+namespace detail {
+
+/// The years that two digits can stand for.
+struct YearRange {
+  unsigned first = 2000;
+  unsigned last = 2099;
+
+  friend bool operator==(const YearRange&, const YearRange&) = default;
+};
+
+struct Kernels;
+
+/// Lets a number, a truth value or an enumerator be the base of a class.
+template <class T>
+struct Plain {
+  T held{};
+  operator const T&() const { return held; }
+};
+
+/// Holds the value of an option, and knows who set it. It is read and assigned as a T is, and an assignment counts as
+/// the user's. So a field behaves exactly as `set_option` does.
+template <class T>
+class Option : public std::conditional_t<std::is_class_v<T>, T, Plain<T>> {
+  using Base = std::conditional_t<std::is_class_v<T>, T, Plain<T>>;
+
+ public:
+  using Value = T;
+
+  Option() = default;
+  explicit Option(T usual) : Base{std::move(usual)} {}
+
+  Option& operator=(T value) {
+    set(std::move(value), Origin::user);
+    return *this;
+  }
+
+  const T& get() const { return *this; }
+  Origin origin() const { return origin_; }
+
+  /// Tells whether the user, a recipe or sniffing has set it. Such a value is left alone, even if it is the default.
+  bool is_chosen() const { return origin_ != Origin::by_default && origin_ != Origin::preset; }
+
+  void set(T value, Origin origin) {
+    static_cast<Base&>(*this) = Base{std::move(value)};
+    origin_ = origin;
+  }
+
+  /// Sets it as a preset does, which is only if nobody has chosen it.
+  void suggest(T value) {
+    if (!is_chosen()) set(std::move(value), Origin::preset);
+  }
+
+ private:
+  Origin origin_ = Origin::by_default;
+};
+
+/// A count of lines, or `auto`, under which they are found in each file.
+struct LineCount {
+  LineCount(std::uint64_t lines = 0) : count(lines) {}
+
+  std::uint64_t count;
+  bool is_auto = false;
+};
+
+/// What a format does about the signs of another layout.
+enum class Clues : std::uint8_t {
+  ignored,
+  gathered,
+  surveyed,  ///< The pass gives no rows, so the format may leave unread what it could only read under a further option.
+};
+
+/// Settings that change how the work is done, never its result. Tests vary them to show that.
+struct Tuning {
+  const Kernels* kernels = nullptr;  ///< Null: the fastest that the program has and can run.
+  std::size_t block_size = std::size_t{64} << 10U;
+  std::size_t most_rows = SIZE_MAX;  ///< In a batch of JSON or XML, and roughly in one of CSV.
+  std::size_t split_size = 0;        ///< The bytes of a file that one thread takes at a time; 0 picks it per pass.
+  Clues clues = Clues::gathered;
+};
+
+}  // namespace detail
+
+/// Tells how bytes become rows. docs/options.md explains each option, and gives the default of those that are unset
+/// here. A field is read and assigned as the type in its brackets is, and its `origin()` tells who has set it.
+struct Options {
+  detail::Option<std::optional<FileFormat>> format;
+  detail::Option<bool> sniff;
+  detail::Option<std::string> encoding;
+  detail::Option<ParseMode> mode{ParseMode::permissive};
+  detail::Option<std::optional<bool>> multi_line;
+  detail::Option<std::optional<std::vector<std::string>>> partition_columns;
+  detail::Option<bool> include_metadata;
+
+  detail::Option<bool> infer_column_types;
+  detail::Option<std::string> schema_hints;
+  detail::Option<std::optional<EvolutionMode>> schema_evolution_mode;
+  detail::Option<bool> restart_on_evolve;
+  detail::Option<std::optional<bool>> prefers_decimal;
+  detail::Option<bool> widen_dates;
+  detail::Option<std::optional<bool>> headroom;
+  detail::Option<std::optional<bool>> clean_names;
+  detail::Option<std::optional<std::string>> rescued_data_column;
+  detail::Option<std::string> corrupt_record_column{"_corrupt_record"};
+  detail::Option<bool> reader_case_sensitive{true};
+
+  detail::Option<std::string> separator;
+  detail::Option<std::optional<bool>> header;
+  detail::Option<std::optional<bool>> trailing_separator;
+  detail::Option<std::optional<bool>> skip_filler_rows;
+  detail::Option<char> quote{'"'};
+  detail::Option<char> escape{'"'};
+  detail::Option<char> comment;
+  detail::Option<detail::LineCount> skip_rows;
+  detail::Option<std::uint64_t> skip_after_header;
+  detail::Option<detail::LineCount> skip_footer;
+  detail::Option<std::string> line_separator;
+  detail::Option<bool> ignore_leading_white_space;
+  detail::Option<bool> ignore_trailing_white_space;
+
+  detail::Option<bool> infer_timestamp;
+  detail::Option<bool> primitives_as_string;
+  detail::Option<bool> drop_field_if_all_null;
+  detail::Option<std::string> row_path;
+  detail::Option<detail::JsonEngine> json_engine{detail::JsonEngine::lane};
+
+  detail::Option<std::string> row_tag;
+  detail::Option<bool> include_ancestors;
+  detail::Option<std::string> attribute_prefix{"_"};
+  detail::Option<std::string> value_tag{"_VALUE"};
+  detail::Option<bool> exclude_attribute;
+  detail::Option<bool> ignore_namespace;
+  detail::Option<bool> ignore_surrounding_spaces{true};
+
+  detail::Option<std::string> null_value;
+  detail::Option<std::string> date_format;
+  detail::Option<std::string> timestamp_format;
+  detail::Option<std::string> time_zone;
+  detail::Option<detail::YearRange> two_digit_years;
+  detail::Option<char> decimal_separator{'.'};
+  detail::Option<std::string> thousands_separator;
+  detail::Option<bool> accounting_numbers;
+  detail::Option<std::string> currency_symbol;
+  detail::Option<std::string> true_value;
+  detail::Option<std::string> false_value;
+
+  detail::Option<std::uint64_t> max_nesting_depth{500};
+  detail::Option<std::uint64_t> max_columns{20480};
+  detail::Option<std::uint64_t> max_record_size{std::uint64_t{256} << 20U};
+
+  /// These are the options that name a column, such as `nullValue[age]`, by a key made of that name. `set_option` fills
+  /// it.
+  std::map<std::string, Recipe> column_options;
+  /// This has the text of each option that a format of your own declares, by its name.
+  std::map<std::string, std::string> extra;
+  /// A named `time_zone` needs this. The adapters set it from the system's database.
+  detail::ZoneOffset zone_offset;
+
+  // The next members are no options. A task sets them for the steps that it calls.
+  Preset preset = Preset::none;
+  bool either_json_layout = false;      ///< Unless `multi_line` is set, a JSON record may span lines or not.
+  bool rescues_by_default = true;       ///< Without this there is a rescue column only if it is named.
+  bool rounds_to_declared_type = true;  ///< Without this a declared FLOAT or DOUBLE takes only a number that it holds.
+  std::vector<std::string> column_names;  ///< A file without a header has these, or else _c0, _c1 and so on.
+  std::any adapters;                      ///< The core only carries this. `adapter_options` gives the options in it.
+  detail::Tuning tuning;
+
+  /// Takes the defaults of a preset. Options that were chosen, before or after this call, win over it.
+  void apply(Preset wanted);
+
+  /// Gives the options of `--auto`.
+  static Options automatic();
+
+  /// Gives the options of `--sniff`, which are for files as people export them.
+  static Options sniffing();
+};
+
+namespace detail {
+
+/// What the table says of an option beside its field.
+enum OptionTraits : std::uint8_t {
+  in_recipe = 1,              ///< It holds for a whole feed, and so is stored with the schema.
+  of_a_column = 2,            ///< It may name a column, as in `nullValue[age]`.
+  adds_up = 4 | of_a_column,  ///< One column may have several values of it.
+  not_in_digest = 8,          ///< It has no say in whether a file can be read, or it is secret.
+};
+
+struct OptionState {
+  std::optional<std::string> text;  ///< An option that is unset has none.
+  bool is_chosen = false;
+};
+
+struct OptionField {
+  /// Takes the text and gives the empty string, or else gives what it expected.
+  std::string (*set)(Options&, std::string_view, Origin) = nullptr;
+  OptionState (*look)(const Options&) = nullptr;
+  unsigned traits = 0;
+};
+
+}  // namespace detail
+
+/// Describes an option, as a row of the table from which the help and the manual are made. For an option of your own,
+/// give the five texts. `set_option` then puts its value into `Options::extra`.
+struct OptionInfo {
+  std::string_view group;
+  std::string_view name;
+  std::string_view alias;
+  std::string_view default_text;
+  std::string_view help;
+  detail::OptionField field{};
+
+  bool has(detail::OptionTraits trait) const { return (field.traits & trait) == trait; }
+};
+
+namespace detail {
+
+/// The options that have a field in Options.
+WIDEN_API std::span<const OptionInfo> core_options();
+
+/// Options of Databricks that widen lacks, and refuses by name.
+WIDEN_API std::vector<std::string> refused_options();
+
+}  // namespace detail
+
+/// Sets one of the options in `taken`, and refuses any other. They may include options of your own.
+WIDEN_API Status set_option(Options& options, std::string_view name, std::string_view value,
+                            std::span<const OptionInfo> taken);
+
+/// Sets an option of the core by its name in docs/options.md, in any letter case and with or without `cloudFiles.`. A
+/// spelling of values may name a column, as in `nullValue[age]`, and such values add up.
+///
+/// It is a template only so that it gives way to the function in the adapters' headers, which knows their options too.
+template <class = void>
+Status set_option(Options& options, std::string_view name, std::string_view value) {
+  return set_option(options, name, value, detail::core_options());
+}
+
+namespace detail {
+
+WIDEN_API Status set_option_as(Origin origin, Options& options, std::string_view name, std::string_view value,
+                               std::span<const OptionInfo> taken);
+
+/// Tells whether the user, a recipe or sniffing has set the option of the core that has this name.
+WIDEN_API bool is_chosen(const Options& options, std::string_view name);
+
+/// Gives those options of the rows that were chosen or differ from their defaults, and then those that name a column.
+WIDEN_API Recipe settings_in(const Options& options, std::span<const OptionInfo> rows,
+                             bool (*is_wanted)(const OptionInfo&));
+
+/// Sets each in turn. Gives a warning for a spelling of values, such as `nullValue`, that a later one replaces.
+WIDEN_API Result<std::vector<std::string>> set_options(Options& options, const Recipe& settings,
+                                                       std::span<const OptionInfo> taken);
+
+/// What a message may show of a text that was meant to begin with an option's name. After a slip such as `:` for `=`,
+/// the rest may be a key, and so becomes `...`.
+WIDEN_API std::string shown_option_name(std::string_view text, std::span<const OptionInfo> taken);
+
+}  // namespace detail
+
+/// Gives those of the options that hold for a whole feed: the spellings of values, the names and the layout. Counts of
+/// lines are left out, since they differ from file to file.
+WIDEN_API Recipe recipe_of(const Options& options);
+
+/// Sets what the recipe has, but leaves alone the options that are set already.
+WIDEN_API Status apply_recipe(Options& options, const Recipe& recipe);
+
+/// Prints a recipe as one JSON object with a format version, as `--config` reads it. An option with several values has
+/// an array.
+WIDEN_API std::string to_json(const Recipe& recipe);
+
+namespace detail {
+
+/// Without what holds only for the files at hand: that a column's points are in doubt, or that a reading has failed.
+WIDEN_API Recipe lasting_part(Recipe recipe);
+
+}  // namespace detail
+
+}}  // namespace widen
+
+#ifdef WIDEN_HAS_DEFINITIONS
+#include "widen/detail/options-inl.hpp"
+#endif

@@ -1,0 +1,111 @@
+// Rows in Arrow's layout, and their ways out and in: as JSON Lines, and through Arrow's C interfaces.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "widen/column_view.hpp"
+#include "widen/detail/columns/arrow_abi.hpp"
+#include "widen/summary.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// Holds some typed rows, and the account of how they were made.
+struct RecordBatch {
+  std::shared_ptr<const Schema> schema;  ///< The rescue column is its last.
+  Summary summary;
+  std::vector<RescuedValue> rescued;
+  detail::Array arrays;  ///< This is widen's own. Read the values with `column` or `export_columns`.
+
+  std::size_t rows() const { return arrays.size(); }
+
+  /// Gives a view of a column. A name matches in any letter case. The view holds for as long as the batch has its
+  /// columns.
+  Result<ColumnView> column(std::string_view name) const { return view().field(name); }
+  Result<ColumnView> column(std::size_t position) const { return view().field(position); }
+
+ private:
+  ColumnView view() const { return detail::view_of(schema.get(), arrays); }
+};
+
+/// Gives the next batch, or none at the end.
+using BatchSource = std::function<Result<std::optional<RecordBatch>>()>;
+
+/// Stands for a stream of batches under one schema.
+struct Rows {
+  Schema schema;
+  BatchSource next;
+};
+
+/// Makes Rows of one batch, such as `DeltaTable::append` takes.
+WIDEN_API Rows rows_of(RecordBatch batch);
+
+/// Calls `consume(RecordBatch&)`, which returns a Status, up to the end or the first error.
+template <class Consume>
+Status for_each_batch(const BatchSource& next, Consume consume) {
+  while (true) {
+    WIDEN_ASSIGN(std::optional<RecordBatch> batch, next());
+    if (!batch) return {};
+    WIDEN_TRY(consume(*batch));
+  }
+}
+
+/// Exports a schema as an Arrow struct. A NUL in a name is spelled `\u0000`, since a C string would end there.
+WIDEN_API void export_schema(const Schema& schema, ArrowSchema* out);
+
+/// Gives the columns away as a struct array, without a copy. The batch keeps its schema, summary and rescued values.
+WIDEN_API void export_columns(RecordBatch& batch, ArrowArray* out);
+
+/// Hands batches to any engine that takes an Arrow C stream. Every batch must have this schema.
+WIDEN_API void export_stream(Schema schema, BatchSource next, ArrowArrayStream* out);
+
+namespace detail {
+
+/// Of a struct. Each type becomes the nearest of Spark's that changes no value. Unions and intervals are refused.
+WIDEN_API Result<Schema> import_schema(const ArrowSchema* schema);
+
+}  // namespace detail
+
+/// Copies a struct array, and leaves both structures for the caller to release. Each type becomes the nearest of
+/// Spark's that changes no value, and unions and intervals are refused. Where a value is not one of its column's type,
+/// the batch's own schema has another type there: BINARY for text that is not UTF-8, and STRING for a timestamp with
+/// nanoseconds or a decimal past its precision. `cast` then rescues just those values.
+WIDEN_API Result<RecordBatch> import_columns(const ArrowSchema* schema, const ArrowArray* columns);
+
+/// Copies each batch of a stream as `import_columns` does. It takes the stream over and releases it, also after an
+/// error.
+WIDEN_API Result<Rows> import_stream(ArrowArrayStream* stream);
+
+namespace detail {
+
+WIDEN_API void export_array(Array array, ArrowArray& out);
+
+/// For a consumer that was told the schema in advance, and would read other types as these.
+WIDEN_API Status check_types(const RecordBatch& batch, const Schema& schema);
+
+}  // namespace detail
+
+/// Prints an object for each row. Decimals are exact numbers. NaN, infinities, dates and timestamps are strings, and
+/// BINARY is a string in base64.
+WIDEN_API std::string to_json_lines(const RecordBatch& batch);
+
+/// Takes the next bytes of an output.
+using ByteSink = std::function<Status(std::string_view)>;
+
+namespace detail {
+
+/// The same for all the rows, in chunks that end at a line end. After an error, the rows before it have been written.
+WIDEN_API Status write_json_lines(const Rows& rows, const ByteSink& sink);
+
+}  // namespace detail
+
+}}  // namespace widen
+
+#ifdef WIDEN_HAS_DEFINITIONS
+#include "widen/detail/rows-inl.hpp"
+#endif
