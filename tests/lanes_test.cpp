@@ -5,6 +5,7 @@
 #include "random_export.hpp"
 #include "seeded.hpp"
 #include "widen/detail/infer/profile_data.hpp"
+#include "widen/detail/sniff/first_rows.hpp"
 #include "widen/detail/testing/token_properties.hpp"
 #include "widen/detail/values/print.hpp"
 #include "widen/formats.hpp"

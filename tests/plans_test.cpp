@@ -2,6 +2,7 @@
 #include "support.hpp"
 #include "widen/detail/rules/alter.hpp"
 #include "widen/detail/rules/assignment_casts.hpp"
+#include "widen/detail/rules/statement_plans.hpp"
 
 namespace widen::test { namespace {
 

@@ -5,8 +5,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
-#include <optional>
+#include <new>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "widen/detail/base/escape.hpp"
@@ -78,31 +79,63 @@ class HeldError {
 template <class T>
 class [[nodiscard]] Result {
  public:
-  Result(T value) : value_(std::move(value)) {}
+  Result(T value) : value_(std::move(value)), has_value_(true) {}
   Result(const Error& error) : error_(error) {}
+  Result(const Result& other) requires std::is_copy_constructible_v<T> : error_(other.error_) {
+    if (other) hold(other.value_);
+  }
+  Result(Result&& other) noexcept : error_(std::move(other.error_)) {
+    if (other) hold(std::move(other.value_));
+  }
+  Result& operator=(Result other) noexcept {
+    if (std::exchange(has_value_, false)) value_.~T();
+    if (other) hold(std::move(other.value_));
+    error_ = std::move(other.error_);
+    return *this;
+  }
+  ~Result() {
+    if (has_value_) value_.~T();
+  }
 
   /// Tells whether the value may be used. Only otherwise may `error()` be.
-  bool has_value() const { return value_.has_value(); }
-  explicit operator bool() const { return has_value(); }
-  T& operator*() & { return *value_; }
-  const T& operator*() const& { return *value_; }
-  T&& operator*() && { return *std::move(value_); }
-  T* operator->() { return &*value_; }
-  const T* operator->() const { return &*value_; }
+  bool has_value() const { return has_value_; }
+  explicit operator bool() const { return has_value_; }
+
+  T& operator*() & { return *operator->(); }
+  const T& operator*() const& { return *operator->(); }
+  T&& operator*() && { return std::move(*operator->()); }
+  T* operator->() {
+    WIDEN_ASSERT(has_value_);
+    return &value_;
+  }
+  const T* operator->() const {
+    WIDEN_ASSERT(has_value_);
+    return &value_;
+  }
   const Error& error() const { return *error_; }
 
   /// Gives the value. If there is an error, it prints that and ends the program, so it is for `main` and for tests.
   const T& value() const& {
     error_.abort_if_set();
-    return *value_;
+    return value_;
   }
   T value() && {
     error_.abort_if_set();
-    return *std::move(value_);
+    return std::move(value_);
   }
 
  private:
-  std::optional<T> value_;
+  template <class Value>
+  void hold(Value&& value) {
+    new (&value_) T(std::forward<Value>(value));
+    has_value_ = true;
+  }
+
+  // std::optional would do the same, and take several times as long to compile for each of the many types.
+  union {
+    T value_;
+  };
+  bool has_value_ = false;
   detail::HeldError error_;
 };
 

@@ -68,11 +68,6 @@ Result<Sniffed> sniff(std::string_view bytes, Options options = Options::sniffin
 
 namespace detail {
 
-/// What `sniff` gives for a new feed, found from its first rows and one pass over all. It gives none where that is not
-/// certain. The readings are the same, but the reason that an Advice gives may rest on the first rows alone.
-WIDEN_API std::optional<Sniffed> sniff_by_head(const Survey& head, const Survey& all, const Options& options,
-                                               ProfileDepth depth);
-
 }  // namespace detail
 
 /// Tells why a field has its type.
@@ -89,9 +84,6 @@ WIDEN_API Result<std::vector<Explanation>> explain(const Profile& profile,
                                                    const Options& options = Options::automatic());
 
 namespace detail {
-
-/// The table that `widen infer` prints: a line for each field, with its nulls, its advice and, if asked, its reason.
-WIDEN_API std::string explanation_table(const std::vector<Explanation>& rows, bool with_reasons);
 
 }  // namespace detail
 

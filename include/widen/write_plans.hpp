@@ -33,17 +33,6 @@ struct WritePlan {
   std::vector<Assignment> assignments{};
 };
 
-namespace detail {
-
-/// Rows are matched to columns by name, in any letter case. They may lack columns, and may have narrower types.
-WIDEN_API Result<WritePlan> plan_append(const Schema& table, const Schema& rows, WriteRules rules);
-
-/// As `plan_append`, with the class and the remedy of the error for a change that lacks mergeSchema.
-WIDEN_API Result<WritePlan> plan_by_name(const Schema& table, const Schema& rows, WriteRules rules,
-                                         const char* error_class, const char* remedy);
-
-}  // namespace detail
-
 /// Tells how the columns of the rows find those of the table.
 struct ColumnMatch {
   bool by_name = false;  ///< Without this they match by position.
@@ -55,21 +44,6 @@ struct ColumnMatch {
 /// columns of the rows are added by their names.
 WIDEN_API Result<WritePlan> plan_insert(const Schema& table, const Schema& rows, const ColumnMatch& match,
                                         WriteRules rules);
-
-namespace detail {
-
-/// `INSERT *` or `UPDATE SET *`. Plan each further clause of the MERGE on the schema that this one gives.
-WIDEN_API Result<WritePlan> plan_merge_star(const Schema& table, const Schema& source, WriteRules rules);
-
-/// A clause that gives each of `columns` one of `values`. Only a column that the source has too can be added.
-WIDEN_API Result<WritePlan> plan_merge(const Schema& table, const Schema& source, const std::vector<Path>& columns,
-                                       const Schema& values, WriteRules rules);
-
-/// By name the types must agree, as in an append. By position they are cast, and generated columns are passed over.
-WIDEN_API Result<WritePlan> plan_copy(const Schema& table, const Schema& rows, const ColumnMatch& match,
-                                      WriteRules rules);
-
-}  // namespace detail
 
 }}  // namespace widen
 

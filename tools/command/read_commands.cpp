@@ -7,6 +7,7 @@
 #include "report.hpp"
 #include "request.hpp"
 #include "widen/adapters/reader.hpp"
+#include "widen/detail/sniff/explanation_table.hpp"
 
 namespace widen::tools {
 Status run_infer(const Arguments& arguments, Report& report) {

@@ -13,6 +13,7 @@
 #include "widen/adapters/delta/transaction.hpp"
 #include "widen/detail/base/json_text.hpp"
 #include "widen/detail/columns/rows.hpp"
+#include "widen/detail/rules/statement_plans.hpp"
 #include "widen/detail/rules/table_columns.hpp"
 #include "widen/detail/types/names.hpp"
 #include "widen/write_plans.hpp"

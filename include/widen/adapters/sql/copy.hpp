@@ -17,6 +17,7 @@
 #include "widen/detail/columns/summary_rules.hpp"
 #include "widen/detail/infer/field_index.hpp"
 #include "widen/detail/rules/sql_text.hpp"
+#include "widen/detail/rules/statement_plans.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

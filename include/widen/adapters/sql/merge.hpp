@@ -14,6 +14,7 @@
 #include "widen/adapters/sql/relations.hpp"
 #include "widen/detail/columns/rows.hpp"
 #include "widen/detail/rules/sql_text.hpp"
+#include "widen/detail/rules/statement_plans.hpp"
 #include "widen/detail/rules/table_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {

@@ -31,9 +31,9 @@ inline std::string decimal_text(std::string_view bytes, int scale) {
   std::string digits;
   do {
     unsigned remainder = 0;
-    for (auto byte = rest.rbegin(); byte != rest.rend(); ++byte, remainder %= 10) {
-      remainder = remainder * 256 + *byte;
-      *byte = static_cast<unsigned char>(remainder / 10);
+    for (std::size_t i = rest.size(); i-- > 0; remainder %= 10) {
+      remainder = remainder * 256 + rest[i];
+      rest[i] = static_cast<unsigned char>(remainder / 10);
     }
     digits.insert(digits.begin(), static_cast<char>('0' + remainder));
   } while (std::any_of(rest.begin(), rest.end(), [](unsigned char byte) { return byte != 0; }));

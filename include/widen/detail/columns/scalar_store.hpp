@@ -5,10 +5,12 @@
 #include <array>
 #include <cstddef>
 #include <cstring>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
 
+#include "widen/detail/base/sorting.hpp"
 #include "widen/detail/columns/array.hpp"
 #include "widen/detail/values/classifier.hpp"
 
@@ -103,7 +105,7 @@ inline bool has_equal_keys(const Array& keys, std::size_t first, std::size_t end
   std::vector<std::string_view> seen;
   for (std::size_t i = first; i < end && !is_nested(keys.id); ++i)
     seen.push_back(keys.id != TypeId::boolean ? keys.bytes_at(i) : keys.truths[i] ? "1" : "0");
-  std::sort(seen.begin(), seen.end());
+  sort_stably(seen, std::less<>());
   return std::adjacent_find(seen.begin(), seen.end()) != seen.end();
 }
 

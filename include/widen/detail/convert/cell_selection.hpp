@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "widen/cells.hpp"
+#include "widen/detail/base/sorting.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -115,8 +116,8 @@ class Contents {
       for_each_run(*child, [&](std::uint32_t parent, Run run) { table.runs[starts[parent + 1]++] = run; });
     }
     for (std::size_t i = 0; i < column.size() && column.children().size() > 1; ++i) {
-      std::sort(table.runs.begin() + starts[i], table.runs.begin() + starts[i + 1],
-                [](const Run& a, const Run& b) { return a.first().begin < b.first().begin; });
+      sort_stably(table.runs.data() + starts[i], table.runs.data() + starts[i + 1],
+                  [](const Run& a, const Run& b) { return a.first().begin < b.first().begin; });
     }
   }
 

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/detail/base/sorting.hpp"
 #include "widen/detail/convert/misfit_log.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -172,8 +173,7 @@ class ColumnBuilder {
       }
     }
     const auto by_field = [](const Supply& a, const Supply& b) { return a.field < b.field; };
-    if (!std::is_sorted(supplies.begin(), supplies.end(), by_field))
-      std::stable_sort(supplies.begin(), supplies.end(), by_field);
+    if (!std::is_sorted(supplies.begin(), supplies.end(), by_field)) sort_stably(supplies, by_field);
     return supplies;
   }
 
@@ -237,7 +237,7 @@ class ColumnBuilder {
       const auto item = static_cast<std::int32_t>(out.offset(start) + found[i].slot);
       found[i].slot = narrow(static_cast<std::size_t>(std::upper_bound(ends, ends + selection.size, item) - ends));
     }
-    std::stable_sort(found.begin(), found.end(), [](const Misfit& a, const Misfit& b) {
+    sort_stably(found, [](const Misfit& a, const Misfit& b) {
       return std::pair(a.slot, a.reason) < std::pair(b.slot, b.reason);
     });
     log_.misfits.resize(first_own);

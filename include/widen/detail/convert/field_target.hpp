@@ -32,10 +32,10 @@ struct FieldTarget {
   }
 
   Path path() const {
-    Path names;
-    for (const FieldTarget* target = this; target->parent != nullptr; target = target->parent)
-      names.push_back(target->field->name);
-    return {names.rbegin(), names.rend()};
+    if (parent == nullptr) return {};
+    Path names = parent->path();
+    names.push_back(field->name);
+    return names;
   }
 
   const Field* field = nullptr;

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/detail/base/sorting.hpp"
 #include "widen/detail/convert/placement.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -26,7 +27,7 @@ class RescuedDataWriter {
     for (const LooseValue& value : left) {
       if (!value.was_rescued) rows[value.row].has_changed = true;
     }
-    std::stable_sort(left.begin(), left.end(), [](const LooseValue& a, const LooseValue& b) { return a.row < b.row; });
+    sort_stably(left, [](const LooseValue& a, const LooseValue& b) { return a.row < b.row; });
     Array out(string);
     auto next = left.begin();
     for (const auto& [row, about] : rows) {
@@ -75,7 +76,7 @@ class RescuedDataWriter {
   const std::string& text_of(std::vector<LooseValue>& values, const std::string& file) {
     if (!object_) object_.emplace(options_, object_file_ = file).avoid_names_of(columns_);
     if (file != object_file_) object_->name_file(object_file_ = file);
-    std::stable_sort(values.begin(), values.end(), [](const LooseValue& a, const LooseValue& b) {
+    sort_stably(values, [](const LooseValue& a, const LooseValue& b) {
       return std::lexicographical_compare(a.path.begin(), a.path.end() - 1, b.path.begin(), b.path.end() - 1);
     });
     object_->start();

@@ -12,6 +12,7 @@
 
 #include "widen/convert.hpp"
 #include "widen/detail/base/option_checks.hpp"
+#include "widen/detail/base/sorting.hpp"
 #include "widen/detail/columns/cast.hpp"
 #include "widen/detail/convert/own_columns.hpp"
 #include "widen/detail/convert/rescued_object.hpp"
@@ -51,7 +52,7 @@ class TypedConverter {
       out.summary.misfits[{found.path, found.reason}] = {found.values.size(), has_hint ? found.type : Type(),
                                                          source_.name, 0};
     }
-    std::stable_sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) { return a.row < b.row; });
+    sort_stably(entries, [](const Entry& a, const Entry& b) { return a.row < b.row; });
     out.summary.rows = rows;
     (rescues_ ? out.summary.rescued : out.summary.dropped) = entries.size();
     if (rescues_) columns.push_back(rescued_data(entries, rows));

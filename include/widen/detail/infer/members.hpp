@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/detail/base/sorting.hpp"
 #include "widen/detail/infer/field_index.hpp"
 #include "widen/detail/infer/profile_data.hpp"
 
@@ -78,7 +79,7 @@ inline std::vector<Member> members_of(const Node& node, const Options& options) 
   if (is_from(node, Syntax::xml) && (node.kinds() & ~nested_kinds) != 0) {
     members.push_back({Role::text, options.value_tag, Evidence(text_as_member(node))});
   }
-  std::stable_sort(members.begin(), members.end(), [](const Member& a, const Member& b) {
+  sort_stably(members, [](const Member& a, const Member& b) {
     const bool is_partition = a.role == Role::partition;
     return is_partition != (b.role == Role::partition) ? !is_partition : a.evidence->first < b.evidence->first;
   });

@@ -201,8 +201,8 @@ struct ProfileReader {
     code_counts(*this, node);
     for (std::size_t left = count(); left != 0 && intact; --left) {
       code_fact(*this, node.facts.emplace_back());
-      const auto last = node.facts.rbegin();
-      intact = intact && (node.facts.size() == 1 || last[1].shape.key() < last->shape.key());
+      const Fact* const last = &node.facts.back();
+      intact = intact && (node.facts.size() == 1 || last[-1].shape.key() < last->shape.key());
     }
     for (std::size_t left = count(); left != 0 && intact; --left) {
       NodeKey key;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "widen/batch.hpp"
+#include "widen/detail/base/sorting.hpp"
 #include "widen/detail/parse/indexed_cells.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -35,8 +36,7 @@ class BatchInternals {
   /// For a column of scalars whose cells were not added in the order of the rows.
   static void sort_cells(Column& column) {
     const auto by_parent = [](const Cell& a, const Cell& b) { return a.parent < b.parent; };
-    if (!std::is_sorted(column.cells_.begin(), column.cells_.end(), by_parent))
-      std::stable_sort(column.cells_.begin(), column.cells_.end(), by_parent);
+    if (!std::is_sorted(column.cells_.begin(), column.cells_.end(), by_parent)) sort_stably(column.cells_, by_parent);
   }
 
   WIDEN_INLINE static bool ends_with_child_of(Column& column, std::uint32_t parent) {

@@ -5,12 +5,14 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "widen/detail/base/sorting.hpp"
 #include "widen/detail/parse/batch_internals.hpp"
 #include "widen/detail/parse/byte_marks.hpp"
 #include "widen/detail/parse/xml_state.hpp"
@@ -182,7 +184,7 @@ class XmlScanner {
       std::vector<std::string_view> names;
       names.reserve(attributes.size());
       for (const XmlAttribute& attribute : attributes) names.push_back(attribute.name);
-      std::sort(names.begin(), names.end());
+      sort_stably(names, std::less<>());
       return std::adjacent_find(names.begin(), names.end()) != names.end();
     }
     for (std::size_t i = 1; i < attributes.size(); ++i) {

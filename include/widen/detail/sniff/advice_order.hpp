@@ -4,13 +4,14 @@
 #include <algorithm>
 #include <vector>
 
+#include "widen/detail/base/sorting.hpp"
 #include "widen/sniff.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline void put_misreadings_first(std::vector<Advice>& advice) {
-  std::stable_partition(advice.begin(), advice.end(),
-                        [](const Advice& one) { return one.may_be_misread && !one.is_taken; });
+  const auto warns = [](const Advice& one) { return one.may_be_misread && !one.is_taken; };
+  sort_stably(advice, [&](const Advice& a, const Advice& b) { return warns(a) && !warns(b); });
 }
 
 }}}  // namespace widen

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/detail/base/sorting.hpp"
 #include "widen/detail/sniff/csv_titles.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -34,7 +35,7 @@ class SeparatorFinder {
     const auto rank = [](const CsvReading& reading) {
       return std::tuple(reading.width() > 1, reading.width() > 1 ? reading.score : 0, reading.width());
     };
-    std::stable_sort(readings.begin(), readings.end(), [&](const auto& a, const auto& b) { return rank(a) > rank(b); });
+    sort_stably(readings, [&](const auto& a, const auto& b) { return rank(a) > rank(b); });
     if (readings.size() > 1 && readings[0].width() > 1 && rank(readings[0]) == rank(readings[1])) {
       return batch_.window.at(readings[0].records[readings[0].header].begin,
                               input_error(errors::ambiguous_separator,

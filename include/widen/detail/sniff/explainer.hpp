@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "widen/detail/base/sorting.hpp"
 #include "widen/detail/infer/resolver.hpp"
 #include "widen/sniff.hpp"
 
@@ -14,7 +15,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 inline std::string reason_for(const Node& node, const Type& type, const Options& options) {
   if (node.facts.empty()) return "undecided: it has only nulls";
   std::vector<Fact> facts = node.facts;
-  std::sort(facts.begin(), facts.end(), [](const Fact& a, const Fact& b) { return a.first < b.first; });
+  sort_stably(facts, [](const Fact& a, const Fact& b) { return a.first < b.first; });
   const auto cause = std::partition_point(facts.begin(), facts.end() - 1, [&](const Fact& fact) {
     return !type.is_nested() && first_type(shapes_of({facts.data(), &fact + 1}, ~Kinds{0}), options) != type.scalar;
   });

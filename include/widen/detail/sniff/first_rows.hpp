@@ -3,9 +3,12 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
+#include "widen/detail/sniff/advice_order.hpp"
 #include "widen/detail/sniff/seen_columns.hpp"
 #include "widen/sniff.hpp"
 
@@ -53,6 +56,24 @@ inline bool bears_out_spellings(const Sniffed& whole, const std::vector<Advice>&
     return has_another_point || (respelled.contains(column.path) &&
                                  first_type(shapes_of(column.evidence->facts, kinds), whole.options) == string);
   });
+}
+
+/// What `sniff` gives for a new feed, found from its first rows and one pass over all. It gives none where that is not
+/// certain. The readings are the same, but the reason that an Advice gives may rest on the first rows alone.
+inline std::optional<Sniffed> sniff_by_head(const Survey& head, const Survey& all, const Options& options,
+                                            ProfileDepth depth) {
+  if (!trim(options.schema_hints).empty()) return std::nullopt;
+  // Whatever fails here fails again on the long way, which reports it.
+  Result<Sniffed> first = sniff(head, options, {}, depth);
+  if (!first) return std::nullopt;
+  std::vector<Advice>& taken = first->advice;
+  std::erase_if(taken, [](const Advice& one) { return !changes_options(one); });
+  if (taken.empty() || !std::all_of(taken.begin(), taken.end(), is_a_spelling)) return std::nullopt;
+  Result<Sniffed> whole = sniff(all, std::move(first->options), {}, depth);
+  if (!whole || !bears_out_spellings(*whole, taken)) return std::nullopt;
+  whole->advice.insert(whole->advice.begin(), taken.begin(), taken.end());
+  put_misreadings_first(whole->advice);
+  return *std::move(whole);
 }
 
 }}}  // namespace widen

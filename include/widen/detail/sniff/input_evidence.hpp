@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "widen/detail/parse/batch_internals.hpp"
+#include "widen/detail/sniff/first_rows.hpp"
 #include "widen/infer.hpp"
 #include "widen/sniff.hpp"
 

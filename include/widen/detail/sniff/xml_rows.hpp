@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/detail/base/sorting.hpp"
 #include "widen/detail/parse/xml_scanner.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -128,8 +129,7 @@ inline std::string suggest_row_tags(std::string_view head) {
   for_each_tag(head, open, [&](std::size_t /*at*/) { depth -= depth > 0 ? 1 : 0; });
   std::vector<std::pair<std::string_view, Use>> tags(uses.begin(), uses.end());
   const auto rank = [](const Use& use) { return std::tuple(use.count == 1, use.depth, SIZE_MAX - use.count); };
-  std::stable_sort(tags.begin(), tags.end(),
-                   [&](const auto& a, const auto& b) { return rank(a.second) < rank(b.second); });
+  sort_stably(tags, [&](const auto& a, const auto& b) { return rank(a.second) < rank(b.second); });
   std::vector<std::string> names;
   for (std::size_t i = 0; i < std::min<std::size_t>(tags.size(), 3); ++i) {
     names.push_back("rowTag=" + printable(utf8_prefix(tags[i].first, 60)));

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "widen/detail/base/option_rules.hpp"
+#include "widen/detail/base/sorting.hpp"
 #include "widen/detail/testing/any_parser.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -76,8 +77,9 @@ struct Records {
       for (Value& part : values_of(batch, *child)) values.at((*child)[index++].parent).parts.push_back(std::move(part));
     }
     for (Value& value : values) {
-      std::sort(value.parts.begin(), value.parts.end(),
-                [](const Value& a, const Value& b) { return std::tie(a.offset, a.name) < std::tie(b.offset, b.name); });
+      sort_stably(value.parts, [](const Value& a, const Value& b) {
+        return std::tie(a.offset, a.name) < std::tie(b.offset, b.name);
+      });
     }
     return values;
   }
