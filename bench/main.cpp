@@ -7,8 +7,8 @@
 #include <iostream>
 #include <sstream>
 
+#include "command/heap.hpp"
 #include "datasets.hpp"
-#include "heap.hpp"
 #include "suite.hpp"
 #include "widen/options.hpp"
 

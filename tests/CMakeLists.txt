@@ -6,15 +6,20 @@ list(TRANSFORM topics APPEND _test.cpp)
 add_executable(widen_tests main.cpp support.cpp ${topics})
 target_link_libraries(widen_tests PRIVATE widen::loader widen_oracles doctest::doctest)
 target_compile_definitions(widen_tests PRIVATE WIDEN_STORED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/stored")
-# These use the readers, which take most of the time to compile.
-set_source_files_properties(cluster_test.cpp loader_test.cpp stores_test.cpp threads_test.cpp PROPERTIES UNITY_GROUP readers)
-set_target_properties(widen_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_target_properties(widen_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The examples are small, and the code that they spend their time in is in the harness.
 target_compile_options(widen_tests PRIVATE -O0)
 add_test(NAME library COMMAND widen_tests)
 
+# The manual's examples, compiled and run, are the test that users' programs keep working. One is header-only.
+add_executable(example_drift ${PROJECT_SOURCE_DIR}/docs/examples/drift.cpp)
+target_link_libraries(example_drift PRIVATE widen::compiled widen_flags)
+add_test(NAME example_drift COMMAND example_drift)
+set_tests_properties(example_drift PROPERTIES PASS_REGULAR_EXPRESSION "INT -> DECIMAL.12,2.*_rescued_data.*on request")
 add_executable(example_values ${PROJECT_SOURCE_DIR}/docs/examples/values.cpp)
-target_link_libraries(example_values PRIVATE widen_own)
+target_link_libraries(example_values PRIVATE widen::json widen_flags)
+target_compile_options(example_values PRIVATE -O0)
 add_test(NAME example_values COMMAND example_values)
 set_tests_properties(example_values PROPERTIES PASS_REGULAR_EXPRESSION "12.75 for 2 tags.*_rescued_data.*on request")
 
@@ -22,15 +27,18 @@ if(TARGET widen::arrow)
   add_library(widen_import_probe MODULE import_probe.cpp)
   target_link_libraries(widen_import_probe PRIVATE widen_own)
   add_executable(example_load ${PROJECT_SOURCE_DIR}/docs/examples/load.cpp)
-  # Header-only, so that the adapters and JSON are run that way too.
   target_link_libraries(example_load PRIVATE widen::loader widen::arrow widen_flags)
-  target_compile_options(example_load PRIVATE -O0)
 endif()
 
 if(WIDEN_BUILD_COMMAND)
+  if(WIDEN_PYTHON)
+    set(Python3_EXECUTABLE ${WIDEN_PYTHON})
+  endif()
   find_package(Python3 REQUIRED COMPONENTS Interpreter)
   add_library(widen_faults MODULE faults.cpp)
   target_link_libraries(widen_faults PRIVATE widen_flags ${CMAKE_DL_LIBS})
+  # It is called before a sanitizer has started.
+  set_source_files_properties(faults.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
   target_compile_features(widen_faults PRIVATE cxx_std_20)
   file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/command command/test_*.py)
   # A class is skipped as a whole where a library is missing, so each is a suite of its own, and CTest names it.
@@ -43,7 +51,13 @@ if(WIDEN_BUILD_COMMAND)
     foreach(class ${classes})
       add_test(NAME ${module}.${class} COMMAND Python3::Interpreter -B run_suite.py ${module}.${class}
                WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/command)
-      set_tests_properties(${module}.${class} PROPERTIES ENVIRONMENT WIDEN=$<TARGET_FILE:widen> SKIP_RETURN_CODE 77)
+      set(variables WIDEN=$<TARGET_FILE:widen> "WIDEN_SANITIZE=${WIDEN_SANITIZE}")
+      if(module STREQUAL "test_import" AND WIDEN_SANITIZE MATCHES address)
+        # Python itself loads the probe there, so it needs the sanitizer's library. It leaks by design.
+        execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
+        list(APPEND variables "LD_PRELOAD=${asan} libstdc++.so.6" ASAN_OPTIONS=detect_leaks=0)
+      endif()
+      set_tests_properties(${module}.${class} PROPERTIES ENVIRONMENT "${variables}" SKIP_RETURN_CODE 77)
     endforeach()
   endforeach()
   # These spoil each step of a command in turn, and take as long as all the others together.

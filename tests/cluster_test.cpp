@@ -3,8 +3,6 @@
 #include "scratch_folder.hpp"
 #include "support.hpp"
 #include "widen/adapters/file_stream.hpp"
-#include "widen/options.hpp"
-#include "widen/rows.hpp"
 
 namespace widen::test { namespace {
 

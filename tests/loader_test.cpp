@@ -1,6 +1,9 @@
 // The loader as a library: with parts of a user's own, and with a Delta table whose data files are kept in memory, so
-// that it runs under the sanitizers, where there is no Arrow. tests/command does the rest, with real files.
+// that each step can be made to fail. tests/command does the rest, with real files.
 #include "widen/adapters/loader.hpp"
+#include "io/libraries.hpp"
+#include "loader/state_rows.hpp"
+#include "widen/detail/columns/rows.hpp"
 
 #include <deque>
 #include <map>
@@ -8,9 +11,6 @@
 #include "example/logfmt.hpp"
 #include "scratch_folder.hpp"
 #include "support.hpp"
-#include "widen/convert.hpp"
-#include "widen/detail/columns/rows.hpp"
-#include "widen/formats.hpp"
 
 namespace widen::test { namespace {
 
@@ -207,8 +207,8 @@ TEST_CASE("a partitioned table widens, gets a checkpoint and is rewritten") {
   CHECK(must(delta.rewrite()) == 11);
   std::rotate(expected.begin(), expected.end() - 1, expected.end());
   CHECK(lines_of(must(delta.scan())) == detail::join_text(expected, " "));
-  CHECK(lines_of(state_rows(must(inspect_checkpoint(table.path() + "/_widen/checkpoint")))).find("INGESTED") !=
-        std::string::npos);
+  CHECK(lines_of(must(state_rows_with_reasons(must(inspect_checkpoint(table.path() + "/_widen/checkpoint")))))
+            .find("INGESTED") != std::string::npos);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
-#include "widen/options.hpp"
+#include "widen/adapters/options.hpp"
+#include "io/option_groups.hpp"
 #include "support.hpp"
-#include "widen/adapters/io/option_groups.hpp"
 
 namespace widen::test { namespace {
 

@@ -1,8 +1,7 @@
 // Sniffing how values are spelled. Every example is also held to the properties of `check_sniffing`.
 #include "support.hpp"
-#include "widen/adapters/io/recipe_json.hpp"
+#include "widen/adapters/options.hpp"
 #include "widen/detail/base/text.hpp"
-#include "widen/options.hpp"
 #include "widen/types.hpp"
 
 namespace widen::test { namespace {

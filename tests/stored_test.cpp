@@ -3,12 +3,10 @@
 
 #include "scratch_folder.hpp"
 #include "support.hpp"
-#include "widen/adapters/loader/file_state.hpp"
-#include "widen/adapters/read/schema_store.hpp"
+#include "widen/adapters/file_state.hpp"
+#include "widen/adapters/schema_store.hpp"
 #include "widen/detail/infer/profile_migration.hpp"
 #include "widen/detail/types/fields.hpp"
-#include "widen/infer.hpp"
-#include "widen/sniff.hpp"
 
 namespace widen::test { namespace {
 

@@ -4,10 +4,13 @@
 #include <mutex>
 #include <set>
 
+#include "io/azure_account.hpp"
+#include "io/content_hash.hpp"
+#include "io/libraries.hpp"
+#include "io/store_options.hpp"
+#include "loader/journal_entry.hpp"
+#include "loader/store_events.hpp"
 #include "support.hpp"
-#include "widen/adapters/io/azure_account.hpp"
-#include "widen/adapters/loader.hpp"
-#include "widen/detail/base/escape.hpp"
 #include "widen/detail/values/shape.hpp"
 
 namespace widen::test { namespace {

@@ -1,14 +1,17 @@
-# What `cmake --install` and CPack give: the headers, the CMake and pkg-config files, and the command.
+# What `cmake --install` and CPack give: the headers, the libraries' sources, the CMake and pkg-config files, and the
+# command.
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(widen-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 configure_file(tools/widen-config.cmake.in widen-config.cmake @ONLY)
 configure_file(tools/widen.pc.in widen.pc @ONLY)
-get_property(widen_libraries DIRECTORY PROPERTY widen_libraries)
+get_property(widen_header_targets DIRECTORY PROPERTY widen_header_targets)
 install(DIRECTORY include/ DESTINATION include)
-install(TARGETS ${widen_libraries} EXPORT widen-targets)
+install(TARGETS ${widen_header_targets} EXPORT widen-targets)
 install(EXPORT widen-targets NAMESPACE widen:: DESTINATION share/cmake/widen)
 install(FILES ${PROJECT_BINARY_DIR}/widen-config.cmake ${PROJECT_BINARY_DIR}/widen-config-version.cmake
-        tools/compiled.cmake tools/compiled.cpp DESTINATION share/cmake/widen)
+        DESTINATION share/cmake/widen)
+install(DIRECTORY src/ DESTINATION share/widen/src PATTERN command EXCLUDE PATTERN python EXCLUDE PATTERN CMakeLists.txt EXCLUDE
+        PATTERN module.cpp EXCLUDE PATTERN certificates.cpp EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/widen.pc DESTINATION share/pkgconfig)
 
 if(WIDEN_BUILD_COMMAND AND NOT WIDEN_BUILD_PYTHON)

@@ -55,10 +55,20 @@ has_all() {
   for package in "${@:2}"; do [[ $made = *" $package "* ]] || return 1; done
 }
 
-# conda_environment FOLDER PACKAGE...: makes the environment anew, unless it has them all. The client keeps what it has
-# downloaded, so a longer list fetches only the rest.
+# link_to_cache LINK WORD...: points the link at the environment for these words, and prints its folder. Environments lie
+# outside the checkout, so that all checkouts share them and a clean one has nothing to install.
+link_to_cache() {
+  local folder=${WIDEN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/widen}/$(basename "$1" | tr -d .)-$(echo "${*:2}" | cksum | cut -d ' ' -f 1)
+  mkdir -p "$(dirname "$folder")"
+  [ "$(readlink "$1")" = "$folder" ] || { rm -rf "$1" && ln -s "$folder" "$1"; }
+  echo "$folder"
+}
+
+# conda_environment LINK PACKAGE...: makes the environment, unless the link leads to one that has them all. The client
+# keeps what it has downloaded, so a longer list fetches only the rest.
 conda_environment() {
-  local folder=$PWD/$1
+  ! has_all "$@" || return 0
+  local folder=$(link_to_cache "$@")
   shift
   ! has_all "$folder" "$@" || return 0
   if [ -z "$(conda_client)" ]; then
@@ -71,9 +81,10 @@ conda_environment() {
   echo "$*" > "$folder/.packages"
 }
 
-# pip_environment FOLDER PACKAGE...: the same for a virtual environment.
+# pip_environment LINK PACKAGE...: does the same for a virtual environment.
 pip_environment() {
-  local folder=$PWD/$1
+  ! has_all "$@" || return 0
+  local folder=$(link_to_cache "$@")
   shift
   ! has_all "$folder" "$@" || return 0
   echo "Installing from PyPI into $folder" >&2
@@ -84,8 +95,8 @@ pip_environment() {
 
 # Lets pip build with the compiler and the libraries of .env/.
 use_conda_tools() {
-  PATH=$PWD/.env/bin:$PATH
-  export CMAKE_PREFIX_PATH=$PWD/.env CXX=$PWD/.env/bin/$(uname -m)-conda-linux-gnu-g++
+  export CMAKE_PREFIX_PATH=$(realpath .env)
+  export PATH=$CMAKE_PREFIX_PATH/bin:$PATH CXX=$CMAKE_PREFIX_PATH/bin/$(uname -m)-conda-linux-gnu-g++
 }
 
 # install_wheel ROOT PYTHON: gives that Python the wheel that tools/wheel has left for it, if that is new.

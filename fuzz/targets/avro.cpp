@@ -3,9 +3,10 @@
 #include <sstream>
 
 #include "oracles/oracles.hpp"
-#include "widen/adapters/avro/header.hpp"
-#include "widen/adapters/avro/library_schema.hpp"
-#include "widen/adapters/avro/types.hpp"
+#include "plugins/avro/header.hpp"
+#include "plugins/avro/library_schema.hpp"
+#include "plugins/avro/types.hpp"
+#include "widen/testing/trial.hpp"
 
 namespace {
 

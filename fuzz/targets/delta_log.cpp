@@ -1,10 +1,12 @@
 // The reader of a Delta log, and all that is made of what it reads before a data file is opened. What it accepts is
 // printed, and reads back the same.
+#include "delta/constraints.hpp"
+#include "delta/file_reader.hpp"
+#include "delta/protocol.hpp"
 #include "oracles/oracles.hpp"
-#include "widen/adapters/delta/load_records.hpp"
-#include "widen/adapters/duckdb/rounding_guard.hpp"
-#include "widen/detail/columns/json_printer.hpp"
+#include "expressions/rounding_guard.hpp"
 #include "widen/detail/columns/rows.hpp"
+#include "widen/testing/trial.hpp"
 
 namespace {
 

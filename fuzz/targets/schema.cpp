@@ -14,7 +14,7 @@ std::string check_schema(const Schema& schema) {
   if (!from_json || to_ddl(*from_json) != to_ddl(schema)) return "the JSON does not read back: " + to_json(schema);
   const Result<Schema> from_ddl = parse_ddl(to_ddl(schema));
   if (!from_ddl || !diff(schema, *from_ddl).empty()) return "the DDL does not read back: " + to_ddl(schema);
-  const Merged merged = merge(schema, schema);
+  const detail::Merged merged = detail::merge(schema, schema);
   return merged && merged.schema == schema && merged.changes.empty() ? "" : "merging a schema with itself changes it";
 }
 

@@ -1,7 +1,7 @@
 // The SQL parser: what it hands to the engine is one statement, with whole quotes and brackets and no comment.
 #include "oracles/oracles.hpp"
-#include "widen/adapters/sql/parser.hpp"
-#include "widen/detail/base/text.hpp"
+#include "sql/parser.hpp"
+#include "widen/testing/trial.hpp"
 
 namespace {
 

@@ -13,6 +13,7 @@ WIDEN = Path(os.environ["WIDEN"]).resolve()
 STORED = Path(__file__).resolve().parents[1] / "stored"
 HAS_ARROW = (WIDEN.parent / "widen-arrow.so").exists()
 HAS_CONDA_LIBRARIES = (WIDEN.parent / "widen-duckdb.so").exists()
+IS_SANITIZED = bool(os.environ.get("WIDEN_SANITIZE"))
 
 
 class CommandTest(unittest.TestCase):

@@ -8,7 +8,7 @@ import subprocess
 import unittest
 
 from statements import SqlTest
-from support import WIDEN
+from support import IS_SANITIZED, WIDEN
 
 
 class Blocks(SqlTest):
@@ -38,6 +38,7 @@ class Blocks(SqlTest):
         self.load("--sniff")
         self.assertEqual(self.values(), [3, 1, 2])
 
+    @unittest.skipIf(IS_SANITIZED, "a sanitizer maps more memory than any limit allows")
     def test_a_record_that_does_not_fit_in_memory_is_held(self):
         self.land("a.json.gz", gzip.compress(b'{"v": [' + b"1," * 30_000_000 + b"1]}", 1))
         self.land("b.json", '{"v": 2}')

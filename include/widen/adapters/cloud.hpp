@@ -1,73 +1,15 @@
 // Azure, GCS, atomic writes to S3, and the clouds' queues, through Arrow and their own libraries. Link widen::cloud.
 #pragma once
 
-#include <map>
-#include <memory>
-#include <mutex>
-#include <string>
-#include <utility>
-#include <vector>
-
-#include "widen/adapters/arrow/s3.hpp"
-#include "widen/adapters/cloud/azure.hpp"
-#include "widen/adapters/cloud/azure_queue.hpp"
-#include "widen/adapters/cloud/gcs.hpp"
-#include "widen/adapters/cloud/s3.hpp"
-#include "widen/adapters/cloud/sqs.hpp"
-#include "widen/adapters/io/libraries.hpp"
-#include "widen/adapters/io/option_groups.hpp"
-#include "widen/detail/base/column_names.hpp"
+#include "widen/adapters/libraries.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-namespace detail {
+/// Lets Azure, GCS, shared tables in S3 and queues be used. Tables need `add_arrow` too. A program that has used S3
+/// calls `finish_cloud` before it ends.
+void add_cloud(Libraries& libraries);
 
-/// A source, a table and a checkpoint in one bucket share their connections, and what is known of the store.
-class OpenStores {
- public:
-  Result<std::shared_ptr<Storage>> open(const std::string& location, const Options& options) {
-    const StoreUrl url(location);
-    std::vector<std::string> key{url.bucket_url};
-    for (const Setting& setting :
-         settings_in(options, options_in({"Stores"}), [](const OptionInfo&) { return true; })) {
-      if (!column_of(setting.name)) key.push_back(setting.to_string());
-    }
-    const std::lock_guard lock(mutex_);
-    std::erase_if(open_, [](const auto& entry) { return entry.second.expired(); });
-    if (std::shared_ptr<Storage> known = open_[key].lock()) return known;
-    Result<std::shared_ptr<Storage>> storage =
-        storage_over(cloud_of(location) == Cloud::s3      ? AnyS3Client::connect<S3Client>(options)
-                     : cloud_of(location) == Cloud::azure ? AzureClient::connect(url, options)
-                                                          : GcsClient::connect(options));
-    if (storage) open_[key] = *storage;
-    return storage;
-  }
-
- private:
-  std::mutex mutex_;
-  std::map<std::vector<std::string>, std::weak_ptr<Storage>> open_;
-};
-
-}  // namespace detail
-
-/// Tables need `add_arrow` too. A program that has used S3 calls `finish_cloud` before it ends.
-inline void add_cloud(Libraries& libraries) {
-  detail::LibraryCalls& calls = detail::calls_of(libraries);
-  calls.open_store = [stores = std::make_shared<detail::OpenStores>()](const std::string& location,
-                                                                       const Options& options) {
-    return stores->open(location, options);
-  };
-  calls.open_queue = [](const std::string& source, const Options& options) {
-    return detail::cloud_of(source) == detail::Cloud::s3 ? detail::SqsQueue::open(options)
-                                                         : detail::AzureQueue::open(detail::StoreUrl(source), options);
-  };
-}
-
-/// `finish_arrow`, and the same for the start of the AWS library that is widen's own.
-inline Status finish_cloud() {
-  WIDEN_TRY(finish_arrow());
-  if (detail::has_started_aws.exchange(false)) Aws::ShutdownAPI({});
-  return {};
-}
+/// Does what `finish_arrow` does, and also shuts down the AWS library as far as widen has started it.
+Status finish_cloud();
 
 }}  // namespace widen

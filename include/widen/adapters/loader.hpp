@@ -1,189 +1,78 @@
 // Loads each file of a source into a table, exactly once. Link widen::loader, and call `add_arrow` for Delta tables.
 #pragma once
 
-#include <algorithm>
 #include <chrono>
+#include <cstdint>
+#include <functional>
 #include <memory>
-#include <optional>
 #include <string>
-#include <thread>
-#include <utility>
-#include <vector>
 
 #include "widen/adapters/delta.hpp"
-#include "widen/adapters/io/folder_source.hpp"
-#include "widen/adapters/loader/arrivals.hpp"
-#include "widen/adapters/loader/cleaner.hpp"
-#include "widen/adapters/loader/forgetting.hpp"
-#include "widen/adapters/loader/journal.hpp"
-#include "widen/adapters/loader/recovery.hpp"
-#include "widen/adapters/loader/state_rows.hpp"
-#include "widen/detail/base/errors.hpp"
+#include "widen/adapters/file_state.hpp"
+#include "widen/adapters/reader.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-/// `checkpointLocation`, or else its place in the table.
-inline Result<std::string> checkpoint_location(const std::string& table, const Options& options) {
-  std::string location = detail::loader_options(options).checkpoint_location.empty()
-                             ? detail::without_last_slash(table) + "/_widen/checkpoint"
-                             : detail::loader_options(options).checkpoint_location.get();
-  WIDEN_TRY(detail::check_location(location));
-  return location;
-}
-
-struct InspectedLoads {
-  std::string checkpoint;
-  std::shared_ptr<FileState> state;
+/// Tells of one batch that is in the table.
+struct LoadedBatch {
+  std::int64_t number = 0;
+  std::uint64_t files = 0;
+  Schema schema;
+  Summary summary;
+  Backlog outstanding;   ///< These files are found, and not yet loaded.
+  std::string loader{};  ///< This is the checkpoint's id.
+  std::uint64_t bytes = 0;
+  std::chrono::microseconds duration{};
+  /// Given the summary of some batches, this gives the command that would take their rescued values back, or nothing.
+  std::function<std::string(const Summary&)> remedy{};
 };
 
-/// What `widen state` looks at: the checkpoint of a table or, as cloud_files_state also takes, the checkpoint itself.
-inline Result<InspectedLoads> inspect_loads(const std::string& place, const ReadRequest& request) {
-  WIDEN_ASSIGN(const std::string location, checkpoint_location(place, request.options));
-  std::string folder = detail::loader_options(request.options).checkpoint_location.empty() ? place : location;
-  Result<std::shared_ptr<FileState>> state = inspect_checkpoint(folder, request);
-  if (!state && folder != location) state = inspect_checkpoint(folder = location, request);
-  WIDEN_TRY(state);
-  return InspectedLoads{folder, *state};
-}
+/// Tells a loader how to read its files, and whom to tell of its work.
+struct LoadRequest {
+  ReadRequest read;                                    ///< Its paths are not used.
+  std::function<void(const LoadedBatch&)> on_batch{};  ///< This is called after each commit.
+  /// This is told of data that does not reach the table, and of a cleanSource that failed.
+  std::function<void(const std::string&)> on_warning{};
+};
 
-namespace detail {
+/// Holds the three parts of a loader, any of which may be your own.
+struct LoaderParts {
+  std::shared_ptr<FileSource> source;
+  std::shared_ptr<FileState> state;
+  std::shared_ptr<TableSink> sink;
+};
 
-/// Release 0.1.0 kept the schema of a table in a store with its local checkpoint, and there it stays.
-inline bool keeps_schema_in_table(const std::string& table, const Options& options) {
-  return !is_in_store(table) || loader_options(options).checkpoint_location.empty() ||
-         is_in_store(loader_options(options).checkpoint_location);
-}
-
-}  // namespace detail
-
-/// What `widen load` does.
+/// Loads each file of a source into a table exactly once, as `widen load` does.
 class Loader {
  public:
-  /// From a folder, a glob or a file to a Delta table. It holds the checkpoint's lock for as long as it lives.
-  static Result<Loader> open(const std::string& source, const std::string& table, LoadRequest request) {
-    return open(source, table, std::move(request),
-                [](DeltaTable delta) { return std::make_shared<DeltaTable>(std::move(delta)); });
-  }
+  /// Opens a loader from a folder, a glob or a file to a Delta table. It holds the checkpoint's lock for as long as it
+  /// lives.
+  static Result<Loader> open(const std::string& source, const std::string& table, LoadRequest request);
 
-  /// The same, with a sink of your own in front of the table.
+  /// Does the same, with a sink of your own in front of the table.
   static Result<Loader> open(const std::string& source, const std::string& table, LoadRequest request,
-                             const std::function<std::shared_ptr<TableSink>(DeltaTable)>& sink_for) {
-    Options& options = request.read.options;
-    const Libraries& libraries = request.read.libraries;
-    if (source.empty() || table.empty() || detail::canonical_location(source) == detail::canonical_location(table))
-      return detail::usage_error(errors::invalid_option_value, "The source and the table need a path each",
-                                 "Give the table a folder of its own");
-    WIDEN_ASSIGN(const std::string checkpoint, checkpoint_location(table, options));
-    if (detail::file_options(options).schema_location.empty()) {
-      adapter_options(options).files.schema_location =
-          detail::keeps_schema_in_table(table, options) ? detail::own_schema_location(detail::without_last_slash(table))
-                                                        : checkpoint + "/schema";
-    }
-    std::vector<std::string> own_folders{table, checkpoint, detail::file_options(options).schema_location};
-    std::transform(own_folders.begin(), own_folders.end(), own_folders.begin(), detail::canonical_location);
-    WIDEN_ASSIGN(const auto files, detail::open_folder(source, options, libraries, own_folders, true));
-    // Whatever can be refused is, before the first folder is made.
-    WIDEN_ASSIGN(detail::FileFilter filter, detail::check_load(request.read, *files));
-    WIDEN_TRY(libraries.require(Library::arrow));
-    WIDEN_TRY(detail::check_location(table));
-    WIDEN_ASSIGN(const std::shared_ptr<detail::MessageQueue> queue, detail::open_queue(source, request.read));
-    // A table in a store is read only once, and so under the lock, when nobody else can add to this loader's batches.
-    Result<std::shared_ptr<FileState>> state =
-        detail::is_in_store(table) ? lock_checkpoint(checkpoint, request.read) : std::shared_ptr<FileState>();
-    WIDEN_TRY(state);
-    WIDEN_ASSIGN(DeltaTable delta, DeltaTable::open(table, options, libraries));
-    WIDEN_TRY(delta.check_writable());
-    delta.on_notice = request.read.on_notice;
-    detail::log_of(delta).has_one_loader = *state != nullptr;
-    if (!*state) WIDEN_TRY(state = lock_checkpoint(checkpoint, request.read));
-    Loader loader({files, *state, sink_for(std::move(delta))}, std::move(request), std::move(filter));
-    loader.load_.own_folders = std::move(own_folders);
-    loader.load_.places = detail::places_of(files->root(), table, checkpoint);
-    loader.arrivals_.follow(files, queue);
-    return loader;
-  }
+                             const std::function<std::shared_ptr<TableSink>(DeltaTable)>& sink_for);
 
-  /// With parts of your own. Without a schemaLocation each batch starts from the sink's columns.
-  static Result<Loader> open(LoaderParts parts, LoadRequest request) {
-    WIDEN_ASSIGN(detail::FileFilter filter, detail::check_load(request.read, *parts.source));
-    return Loader(std::move(parts), std::move(request), std::move(filter));
-  }
+  /// Opens a loader with parts of your own. Without a schemaLocation each batch starts from the sink's columns.
+  static Result<Loader> open(LoaderParts parts, LoadRequest request);
 
   /// Loads what is there. After an error, the next call goes on where this one stopped. If files are held, it
   /// loads the others and then fails with FILES_HELD.
-  Status run_once() {
-    load_.held.clear();
-    load_.retries.clear();
-    WIDEN_TRY(start());
-    WIDEN_TRY(run_round(true, true));
-    return detail::check_none_held(load_);
-  }
+  Status run_once();
 
   /// Loads what is there and what arrives, until the request's `stop` or an error. After an error that `may_pass` it
   /// warns and tries again, each time twice as late, up to a minute.
-  Status watch(std::chrono::milliseconds interval = std::chrono::seconds(1)) {
-    using namespace std::chrono;
-    milliseconds pause{};
-    for (bool is_first = true;; is_first = false) {
-      auto next_round = steady_clock::now() + interval;
-      const bool is_retry = pause != milliseconds::zero();
-      Status status = is_first || is_retry ? start() : Status();
-      // The changes that a failed round was told of are lost.
-      if (status) status = run_round(is_first || is_retry, is_retry);
-      if (!status && status.error().may_pass) {
-        pause = std::clamp<milliseconds>(is_retry ? 2 * pause : std::min<milliseconds>(interval, 1s), 100ms, 1min);
-        next_round = steady_clock::now() + pause;
-        if (load_.request.on_warning)
-          load_.request.on_warning("trying again in " + std::to_string(pause.count()) +
-                                   " ms: " + status.error().to_string());
-      } else {
-        pause = {};
-      }
-      if (status || status.error().may_pass) status = wait_until(next_round);
-      if (!status) return status.error().kind == ErrorKind::interrupted ? Status() : status;
-    }
-  }
+  Status watch(std::chrono::milliseconds interval = std::chrono::seconds(1));
+
+  Loader(Loader&& other) noexcept;
+  Loader& operator=(Loader&& other) noexcept;
+  ~Loader();
 
  private:
-  Loader(LoaderParts parts, LoadRequest request, detail::FileFilter filter)
-      : load_{std::move(parts), std::move(request)}, arrivals_{std::move(filter)} {
-    ReadRequest& read = load_.request.read;
-    read.limits = load_.sink->limits();
-    if (read.parser != nullptr) read.options.format = detail::format_of(read.parser->syntax);
-  }
+  struct State;
+  explicit Loader(std::unique_ptr<State> state);
 
-  Status start() {
-    WIDEN_ASSIGN(const std::string warning, preset_warning(load_.options(), load_.request.read.libraries));
-    if (!warning.empty()) load_.warn(warning);
-    return detail::unless_taken_over(load_, detail::recover(load_));
-  }
-
-  Status run_round(bool is_start, bool wants_every_file) {
-    const Status status = arrivals_.find(load_, is_start, wants_every_file, [this] { return load_pending(); });
-    return detail::unless_taken_over(load_, status);
-  }
-
-  Status load_pending() {
-    while (true) {
-      WIDEN_TRY(detail::check_stop(load_.request.read.stop));
-      WIDEN_ASSIGN(const bool has_loaded, detail::load_next_batch(load_));
-      if (!has_loaded) return cleaner_.run(load_);
-      cleaner_.note_commit(load_);
-    }
-  }
-
-  Status wait_until(std::chrono::steady_clock::time_point end) const {
-    using std::chrono::steady_clock;
-    while (steady_clock::now() < end) {
-      WIDEN_TRY(detail::check_stop(load_.request.read.stop));
-      std::this_thread::sleep_until(std::min(end, steady_clock::now() + std::chrono::milliseconds(50)));
-    }
-    return {};
-  }
-
-  detail::LoadContext load_;
-  detail::Arrivals arrivals_;
-  detail::SourceCleaner cleaner_;
+  std::unique_ptr<State> state_;
 };
 
 }}  // namespace widen

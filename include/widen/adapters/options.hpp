@@ -88,17 +88,17 @@ struct AdapterOptions {
 };
 
 /// Gives the adapters' options that travel with these, as in `adapter_options(options).loader.allow_overwrites = true`.
-inline AdapterOptions& adapter_options(Options& options) {
-  if (!options.adapters.has_value()) options.adapters.emplace<AdapterOptions>();
-  return *std::any_cast<AdapterOptions>(&options.adapters);
-}
+AdapterOptions& adapter_options(Options& options);
 
-inline const AdapterOptions& adapter_options(const Options& options) {
-  static const AdapterOptions usual;
-  return options.adapters.has_value() ? *std::any_cast<AdapterOptions>(&options.adapters) : usual;
-}
+/// Gives the same for reading only. It changes nothing, so threads may share the options.
+const AdapterOptions& adapter_options(const Options& options);
 
 /// Sets any option in docs/options.md by its name, whichever layer takes it.
-inline Status set_option(Options& options, std::string_view name, std::string_view value);
+Status set_option(Options& options, std::string_view name, std::string_view value);
+
+/// Reads what `to_json` makes of a recipe, and a file for `--config`, which is an object of options. A value is a
+/// string, a whole number, a boolean or an array of those. `formatVersion` may be left out. `credentials` is an object
+/// with an object of options for each name, and only `SqlSession::set` takes the settings that it gives.
+Result<Recipe> parse_recipe(std::string_view json);
 
 }}  // namespace widen

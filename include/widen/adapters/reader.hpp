@@ -1,145 +1,70 @@
-// One micro-batch: profile the files, evolve the schema once, and then convert under that one schema.
+// Reads files under one schema, or only infers theirs. Link widen::files.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <utility>
 #include <vector>
 
-#include "widen/adapters/read/inference.hpp"
-#include "widen/adapters/read/settling.hpp"
-#include "widen/detail/convert/late_rescue.hpp"
-#include "widen/detail/infer/evolution_modes.hpp"
-#include "widen/detail/types/fields.hpp"
-#include "widen/json.hpp"
+#include "widen/adapters/check.hpp"
+#include "widen/adapters/schema_store.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-class Reader;
-
-namespace detail {
-
-/// For files that are chosen already: on their way into a table with these columns, or under a schema that is settled.
-inline Result<Reader> open_reader(ReadRequest request, std::optional<InputFiles> files, const Schema& table = {},
-                                  const Schema* settled = nullptr);
-
-}  // namespace detail
-
-/// What `widen read` does: the rows of some files, in their order and under one schema.
+/// Gives the rows of some files, in their order and under one schema, as `widen read` does.
 class Reader {
  public:
   /// Does all that comes before the first row. A stop is an error of the kind `schema_evolved` or `new_columns`.
-  static Result<Reader> open(ReadRequest request) { return detail::open_reader(std::move(request), std::nullopt); }
+  static Result<Reader> open(ReadRequest request);
 
-  /// Of the rows: with the rescue column, last.
-  const Schema& schema() const { return state_->rows; }
-  std::uint64_t files() const { return state_->set.inputs.files.size(); }
-  /// Of the batches so far.
-  const Summary& summary() const { return state_->summary; }
+  /// Gives the schema of the rows, in which the rescue column is last.
+  const Schema& schema() const;
+  std::uint64_t files() const;
 
-  /// With what sniffing took. For `open_task` to read the same rows again it takes the next two, and a request with
-  /// this.
-  Recipe recipe() const { return recipe_of(state_->set.request.options); }
-  std::vector<Source> sources() const { return detail::sources_of(state_->set.inputs.files); }
-  const Schema& settled() const { return state_->data; }
-  FileFormat format() const { return state_->set.inputs.format; }
+  /// Gives the summary of the batches so far.
+  const Summary& summary() const;
 
-  /// None at the end.
-  Result<std::optional<RecordBatch>> next() {
-    while (true) {
-      Result<std::optional<RecordBatch>> batch = state_->next();
-      if (batch && !*batch) WIDEN_TRY(state_->set.check_unchanged());
-      if (!batch || !*batch) return batch;
-      state_->summary.merge((*batch)->summary);
-      state_->set.notify((*batch)->summary.notices);
-      if ((*batch)->rows() != 0) return batch;
-    }
-  }
+  /// Gives the recipe with what sniffing took. With it and the next three, `open_task` reads the same rows again.
+  Recipe recipe() const;
+  std::vector<Source> sources() const;
+  const Schema& settled() const;
+  FileFormat format() const;
+
+  /// Gives the next batch, or none at the end.
+  Result<std::optional<RecordBatch>> next();
+
+  Reader(Reader&& other) noexcept;
+  Reader& operator=(Reader&& other) noexcept;
+  ~Reader();
+
+  struct State;
+  explicit Reader(std::unique_ptr<State> state);
 
  private:
-  friend Result<Reader> detail::open_reader(ReadRequest request, std::optional<detail::InputFiles> files,
-                                            const Schema& table, const Schema* settled);
-
-  struct State {
-    explicit State(ReadRequest request) : set(std::move(request)) {}
-
-    void start(Schema settled) {
-      ReadRequest& request = set.request;
-      data = std::move(settled);
-      // Without a profile pass nobody knows whether an undecided column stays empty.
-      for (Field& field : data.fields) {
-        if (!detail::needs_profile_pass(request.options)) field.metadata.erase(detail::undecided_key);
-      }
-      rows = detail::row_schema(data, request.options);
-      for (std::size_t i = 0; i < rows.fields.size() && request.limits.text_test_for; ++i) {
-        const Field& field = rows.fields[i];
-        const bool is_text =
-            (field.type == string || field.type == binary) && field.name != detail::rescue_column(request.options);
-        TextTest test = is_text ? request.limits.text_test_for(field) : nullptr;
-        if (test) text_tests.emplace_back(i, std::move(test));
-      }
-      if (detail::is_typed(set.inputs.format)) {
-        typed.emplace(set, data);
-        return;
-      }
-      request.options.tuning.clues = detail::Clues::ignored;
-      // Every row takes room in every column, however few keys it has.
-      request.options.tuning.most_rows = (std::size_t{2} << 20U) / (detail::count_fields(data.fields) + 1) + 16;
-      const std::uint64_t split_size =
-          std::clamp<std::uint64_t>((16U << 20U) / request.threads, 256U << 10U, 2U << 20U);
-      scan.emplace(detail::ConvertPass{request.options, data, request.lists_rescued_values}, set.inputs.files,
-                   set.start_pass(set.inputs.files, true), request.threads, split_size);
-    }
-
-    Result<std::optional<RecordBatch>> next() {
-      Result<std::optional<RecordBatch>> batch = convert_next();
-      if (!batch || !*batch) return batch;
-      const Source& source = (typed ? typed->current_file() : scan->current_file()).source;
-      for (const auto& [column, test] : text_tests)
-        detail::rescue_texts(**batch, column, test, set.request.options, source, set.request.lists_rescued_values);
-      return batch;
-    }
-
-    Result<std::optional<RecordBatch>> convert_next() {
-      if (typed) return typed->next();
-      WIDEN_ASSIGN(std::optional<detail::ConvertPass::Output> output, scan->next());
-      return output ? std::optional(std::move(output->batch)) : std::nullopt;
-    }
-
-    detail::FileSet set;
-    Schema data;
-    Schema rows;
-    Summary summary;
-    std::vector<std::pair<std::size_t, TextTest>> text_tests;  ///< By column.
-    std::optional<detail::ParallelScan<detail::ConvertPass>> scan;
-    std::optional<detail::TypedScan> typed;
-  };
-
-  Reader() = default;
-
   std::unique_ptr<State> state_;
 };
 
-inline Result<Reader> detail::open_reader(ReadRequest request, std::optional<InputFiles> files, const Schema& table,
-                                          const Schema* settled) {
-  WIDEN_TRY(take_given_schema(request));
-  Reader reader;
-  reader.state_ = std::make_unique<Reader::State>(std::move(request));
-  FileSet& set = reader.state_->set;
-  WIDEN_TRY(set.open(std::move(files)));
-
-  WIDEN_ASSIGN(Schema schema, settled == nullptr ? settle_schema(set, table) : resume_schema(set, *settled));
-  reader.state_->start(std::move(schema));
-  return reader;
-}
-
 /// Hands the rest of a reader's rows to any engine that takes an Arrow C stream.
-inline void export_stream(Reader reader, ArrowArrayStream* out) {
-  const auto shared = std::make_shared<Reader>(std::move(reader));
-  export_stream(
-      shared->schema(), [shared] { return shared->next(); }, out);
-}
+void export_stream(Reader reader, ArrowArrayStream* out);
+
+/// Holds the evidence in some files.
+struct FileProfile {
+  Profile profile;
+  std::uint64_t files = 0;
+  Recipe recipe{};  ///< The profile was made under this, which has what sniffing took.
+};
+
+/// Gathers the evidence in every record of the files, for `infer`, `explain` or `evolve`.
+Result<FileProfile> profile_files(ReadRequest request, ProfileDepth depth = ProfileDepth::everything);
+
+/// Holds the first schema of some files, and the evidence for it.
+struct FileInference : Inference {
+  std::uint64_t files = 0;
+  std::optional<Profile> profile;  ///< Files that bring their own schema have none.
+  Recipe recipe{};                 ///< This has what sniffing took.
+};
+
+/// Gives the schema of all the records, in any format, as `widen infer` does. It stores nothing.
+Result<FileInference> infer_files(ReadRequest request, ProfileDepth depth = ProfileDepth::types);
 
 }}  // namespace widen

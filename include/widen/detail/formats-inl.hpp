@@ -7,6 +7,7 @@
 
 #include "widen/formats.hpp"
 
+#include "widen/detail/formats/parser_handle-inl.hpp"
 #include "widen/detail/formats/csv_parser.hpp"
 #include "widen/detail/formats/xml_parser.hpp"
 

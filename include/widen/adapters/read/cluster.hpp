@@ -1,169 +1,55 @@
-// Shares a read among the tasks of a cluster, and cuts large files.
-//
-// A task begins at a guessed record, as the split of a thread does. The survey shows whether the task before it ends
-// there. A cut that fails is taken away, so the tasks never change a result.
+// One read on several machines. A driver settles the schema from the surveys of its workers, and they convert.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <map>
-#include <set>
-#include <span>
-#include <utility>
+#include <optional>
 #include <vector>
 
-#include "widen/adapters/read/distributed.hpp"
-#include "widen/detail/base/option_rules.hpp"
-#include "widen/detail/parse/batch_internals.hpp"
+#include "widen/adapters/reader.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
+/// Tells what one worker reads: some whole files, or the records that begin in some bytes of one.
+struct ReadTask {
+  std::vector<Source> files;
+  std::optional<FileFormat> format{};
+  std::uint64_t begin = 0;
+  std::uint64_t end = UINT64_MAX;
+  std::uint64_t line = 1;  ///< Its first record is on this line.
+};
+
+/// Holds the evidence in one task.
+struct TaskSurvey {
+  Profile profile;
+  std::uint64_t next_line = 0;  ///< This is set after a task that ends inside its file.
+};
+
+/// Tells the driver how to reach its workers, and how much to give each.
 struct Cluster {
-  /// Has `survey_task` run for each task, anywhere, once the recipe is applied to the request. `known` may be null.
+  /// This must have `survey_task` run for each task, anywhere, once the recipe is applied to the request. `known` may
+  /// be null.
   std::function<std::vector<Result<TaskSurvey>>(const std::vector<ReadTask>&, const Schema* known, const Recipe&)>
       survey;
   unsigned cores = 1;
-  std::uint64_t task_bytes = std::uint64_t{128} << 20U;  ///< About the most in one task.
+  std::uint64_t task_bytes = std::uint64_t{128} << 20U;  ///< No task has much more than this.
 };
 
+/// Holds all that the workers need for their rows.
 struct ReadPlan {
-  std::vector<ReadTask> tasks;  ///< In the order of the rows.
-  Schema settled;               ///< For `open_task`.
-  Schema rows;                  ///< Of the batches that the tasks give.
-  Recipe recipe{};              ///< For `apply_recipe` on the workers' requests.
+  std::vector<ReadTask> tasks;  ///< They are in the order of the rows.
+  Schema settled;               ///< Give this to `open_task`.
+  Schema rows;                  ///< The batches of the tasks have this schema.
+  Recipe recipe{};              ///< Apply this to the workers' requests.
 };
 
-namespace detail {
+/// Does on the driver all that `Reader::open` does, but has the workers make the passes over text.
+Result<ReadPlan> plan_read(ReadRequest request, const Cluster& cluster);
 
-class TaskPlanner {
- public:
-  TaskPlanner(ReadRequest request, const Cluster& cluster) : set_(std::move(request)), cluster_(cluster) {
-    set_.is_parsed_elsewhere = true;
-  }
+/// Profiles one task on a worker, under the driver's request. Every machine must reach the files by the same paths.
+Result<TaskSurvey> survey_task(ReadRequest request, const ReadTask& task, const std::optional<Schema>& known);
 
-  /// Takes the files that are given, or else those of the request's paths. With `tries_every_file` a file that cannot
-  /// be parsed is an error here, and not only in its task.
-  Result<ReadPlan> plan(std::optional<InputFiles> files, bool tries_every_file = false) {
-    WIDEN_TRY(take_given_schema(set_.request));
-    WIDEN_TRY(set_.open(std::move(files)));
-    const FileSurvey on_workers = [this](std::span<const InputFile> some, const Options& options,
-                                         const ProfileScope& scope) {
-      return survey(some, recipe_of(options), scope.known);
-    };
-    WIDEN_ASSIGN(const Schema schema, settle_schema(set_, {}, on_workers));
-    const Recipe recipe = recipe_of(set_.request.options);
-    WIDEN_TRY(survey_the_rest(schema, recipe, tries_every_file));
-    return ReadPlan{tasks_of(set_.inputs.files), schema, row_schema(schema, set_.request.options), recipe};
-  }
-
- private:
-  struct Cuts {
-    std::map<std::uint64_t, std::uint64_t> lines;  ///< At each offset where a task begins.
-    Recipe recipe;                                 ///< That they were tried under.
-  };
-
-  std::uint64_t share_of(std::span<const InputFile> files) const {
-    return std::clamp<std::uint64_t>(total_size(files) / std::max(cluster_.cores, 1U) + 1, 1,
-                                     std::max<std::uint64_t>(cluster_.task_bytes, 1));
-  }
-
-  /// A smaller piece than a few megabytes would take longer to start than to read.
-  std::uint64_t pieces_of(const InputFile& file, std::uint64_t share) const {
-    if (is_typed(set_.inputs.format) || file.compression != Compression::none) return 1;
-    const std::uint64_t size = std::max(share, std::min<std::uint64_t>(cluster_.task_bytes, 4U << 20U));
-    return std::max<std::uint64_t>((file.source.size + size / 2) / size, 1);
-  }
-
-  /// Neighbouring files share a task, so that the rows keep their order.
-  std::vector<ReadTask> tasks_of(std::span<const InputFile> files) const {
-    const std::uint64_t share = share_of(files);
-    std::vector<ReadTask> tasks;
-    std::uint64_t before = 0;
-    std::optional<std::uint64_t> open_share;
-    for (const InputFile& file : files) {
-      const std::uint64_t own_share = (std::exchange(before, before + file.source.size) + file.source.size / 2) / share;
-      const auto cuts = cuts_.find(file.source.order);
-      const bool is_cut = cuts != cuts_.end() && !cuts->second.lines.empty();
-      if (is_cut || open_share != own_share) tasks.push_back({{}, set_.inputs.format});
-      tasks.back().files.push_back(file.source);
-      open_share = is_cut ? std::nullopt : std::optional(own_share);
-      if (!is_cut) continue;
-      for (const auto& [offset, line] : cuts->second.lines) {
-        tasks.back().end = offset;
-        tasks.push_back({{file.source}, set_.inputs.format, offset, UINT64_MAX, line});
-      }
-    }
-    return tasks;
-  }
-
-  Result<Profile> survey(std::span<const InputFile> files, const Recipe& recipe, const Schema* known) {
-    const std::uint64_t share = share_of(files);
-    for (const InputFile& file : files) {
-      Cuts& cuts = cuts_[file.source.order] = {{}, recipe};
-      for (std::uint64_t piece = 1, pieces = pieces_of(file, share); piece < pieces; ++piece)
-        cuts.lines[file.source.size / pieces * piece] = 1;
-    }
-    // A piece that fails first joins its neighbours. If that fails too, its file is read whole, and an error is real.
-    for (bool is_first = true; !files.empty(); is_first = false) {
-      const std::vector<ReadTask> tasks = tasks_of(files);
-      std::vector<Result<TaskSurvey>> surveys = cluster_.survey(tasks, known, recipe);
-      bool has_failed = false;
-      for (std::size_t i = 0; i < tasks.size(); ++i) {
-        if (surveys[i]) continue;
-        if (!has_failed && ByteRange{tasks[i].begin, tasks[i].end}.is_whole()) return surveys[i].error();
-        has_failed = true;
-        std::erase_if(cuts_[tasks[i].files[0].order].lines, [&](const auto& cut) {
-          return !is_first || cut.first == tasks[i].begin || cut.first == tasks[i].end;
-        });
-      }
-      if (!has_failed) return merged(tasks, surveys);
-    }
-    return Profile();
-  }
-
-  /// Each piece has counted its lines from 1.
-  Result<Profile> merged(const std::vector<ReadTask>& tasks, std::vector<Result<TaskSurvey>>& surveys) {
-    Profile all;
-    for (std::size_t i = 0; i < tasks.size(); ++i) {
-      auto& lines = cuts_[tasks[i].files[0].order].lines;
-      const std::uint64_t shift = tasks[i].begin == 0 ? 0 : lines[tasks[i].begin] - 1;
-      if (tasks[i].end != UINT64_MAX) lines[tasks[i].end] = surveys[i]->next_line + shift;
-      data_of(surveys[i]->profile).root.shift_lines(shift);
-      all.merge(surveys[i]->profile);
-      if (data_of(all).root.collapsed) return too_many_fields(set_.request.options);
-    }
-    return all;
-  }
-
-  /// Some modes need no survey for their schema, and sniffing may end with other readings than it last tried.
-  Status survey_the_rest(const Schema& settled, const Recipe& recipe, bool tries_every_file) {
-    const std::uint64_t share = share_of(set_.inputs.files);
-    std::vector<InputFile> rest;
-    for (const InputFile& file : set_.inputs.files) {
-      if (const auto cuts = cuts_.find(file.source.order); cuts != cuts_.end() && cuts->second.recipe == recipe)
-        continue;
-      cuts_.erase(file.source.order);
-      if (tries_every_file ? !is_typed(set_.inputs.format) : pieces_of(file, share) > 1) rest.push_back(file);
-    }
-    const Result<Profile> tried = survey(rest, recipe, &settled);
-    if (tried) return {};
-    for (const InputFile& file : rest) cuts_.erase(file.source.order);
-    // A profile has a limit on its names that does not hold for rescued values.
-    return tries_every_file && tried.error().error_class != errors::too_many_fields ? tried.error() : Status();
-  }
-
-  FileSet set_;
-  const Cluster& cluster_;
-  std::map<std::uint64_t, Cuts> cuts_;  ///< By the order of their file.
-};
-
-}  // namespace detail
-
-/// On the driver: all that `Reader::open` does, with the passes over text on the workers.
-inline Result<ReadPlan> plan_read(ReadRequest request, const Cluster& cluster) {
-  return detail::TaskPlanner(std::move(request), cluster).plan(std::nullopt);
-}
+/// Gives the rows of one task on a worker, under the schema that the driver settled.
+Result<Reader> open_task(ReadRequest request, const ReadTask& task, const Schema& settled);
 
 }}  // namespace widen

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/detail/base/option_checks.hpp"
 #include "widen/detail/infer/choice.hpp"
 #include "widen/detail/infer/members.hpp"
 #include "widen/detail/types/hints.hpp"

@@ -8,6 +8,7 @@
 
 #include "widen/detail/base/sorting.hpp"
 #include "widen/detail/infer/resolver.hpp"
+#include "widen/detail/types/printers.hpp"
 #include "widen/sniff.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {

@@ -1,0 +1,71 @@
+// What to read, and how.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "widen/adapters/file_parser.hpp"
+#include "widen/adapters/file_source.hpp"
+#include "widen/json.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+/// Counts bytes for a progress bar, which may read it from another thread. Each pass over the files starts it anew.
+struct ReadProgress {
+  std::atomic<std::uint64_t> done{0};
+  std::atomic<std::uint64_t> total{0};
+  std::atomic<bool> is_converting{false};
+};
+
+namespace detail {
+
+using TextTest = std::function<bool(std::string_view)>;
+
+/// An empty function allows everything.
+struct OutputLimits {
+  /// Is asked about each column before a schema is saved. Its error stops the read.
+  std::function<Status(const Field&)> check_column{};
+  /// Is asked about each STRING or BINARY column. The values that the test it gives fails are rescued.
+  std::function<TextTest(const Field&)> text_test_for{};
+  /// The rows of all reads go to the one place, so a stored column that it cannot hold has never had a value there.
+  bool is_only_output = false;
+  std::string table{};  ///< Its location, if it is a Delta table. Remedies name it.
+  /// It cannot give another type to a column that has had only nulls, so that one stays STRING.
+  bool keeps_first_types = false;
+};
+
+}  // namespace detail
+
+/// Tells what to read and how. The callbacks run on the calling thread.
+struct ReadRequest {
+  std::vector<std::string> paths{};  ///< These are files, folders or globs, local or in a store. `-` is standard input.
+  Options options = Options::automatic();
+  /// With a given schema nothing is inferred. A preset can then no longer widen, and rescues what does not fit.
+  std::optional<Schema> schema{};
+  unsigned threads = 0;  ///< With 0 there is one for each core.
+  bool lists_rescued_values = true;
+
+  std::function<void(const Change&)> on_change{};
+  std::function<void(const std::string&)> on_notice{};  ///< It gets warnings, and whatever was skipped or guessed.
+  ReadProgress* progress = nullptr;
+  const std::atomic<bool>* stop = nullptr;  ///< Once it is set, the work soon ends with an `interrupted` error.
+  Libraries libraries{};                    ///< Parquet, ORC, Avro and object stores need these.
+  detail::OutputLimits limits{};            ///< A table sets these, so that no schema is saved that it cannot hold.
+  /// This may be a format of your own, from `file_parser`. Every file is then read with it, whatever its name and the
+  /// option `format`.
+  detail::FileParser parser = nullptr;
+  /// This is told what sniffing took, and what else would help. With a schemaLocation each is told once. Looking for
+  /// advice takes some time in columns of text that an option could type, so without this and `sniff` nobody looks.
+  std::function<void(const Advice&)> on_advice{};
+  /// This is for input that has no path, such as an upload. A path that is a key here is only the name of that local
+  /// file.
+  std::map<std::string, LocalFile> copies{};
+};
+
+}}  // namespace widen

@@ -1,0 +1,103 @@
+// The commands for CI, whose answer is their exit code.
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "commands.hpp"
+#include "output.hpp"
+#include "report.hpp"
+#include "request.hpp"
+#include "widen/adapters/delta.hpp"
+#include "widen/adapters/reader.hpp"
+
+namespace widen::tools {
+
+namespace {
+
+/// Schema JSON has the ending of data, so only its content tells it.
+bool may_be_schema_json(const std::string& path) {
+  constexpr std::uintmax_t largest = 64 << 20;
+  std::error_code failure;
+  return path.ends_with(".json") && std::filesystem::file_size(path, failure) < largest;
+}
+
+struct FoundSchema {
+  Schema schema;
+  bool is_inferred = false;
+};
+
+/// In an object store, whatever is no file may be.
+Result<bool> may_be_folder(const std::string& place, const ReadRequest& request) {
+  std::error_code failure;
+  if (place.find("://") == std::string::npos) return std::filesystem::is_directory(place, failure);
+  WIDEN_ASSIGN(const std::shared_ptr<FileSource> source, open_source(place, request.options, request.libraries));
+  WIDEN_ASSIGN(const std::optional<StoredFile> file, source->find(place));
+  return !file.has_value();
+}
+
+Result<FoundSchema> schema_at(const std::string& place, ReadRequest request) {
+  const bool is_schema_file = place.starts_with('@') || place.ends_with(".ddl");
+  if (is_schema_file || may_be_schema_json(place)) {
+    const Result<Schema> written = read_schema_file(place.starts_with('@') ? place.substr(1) : place);
+    if (written) return FoundSchema{*written};
+    if (is_schema_file) return written.error();
+  }
+  WIDEN_ASSIGN(const bool is_folder, may_be_folder(place, request));
+  if (is_folder) {
+    WIDEN_ASSIGN(const DeltaTable table, DeltaTable::open(place, request.options, request.libraries));
+    if (table.version() >= 0) return FoundSchema{table.schema()};
+  }
+  WIDEN_ASSIGN(
+      const std::optional<SchemaVersion> stored,
+      is_folder ? SchemaStore(place, request.options, request.libraries).latest() : std::optional<SchemaVersion>());
+  if (stored) return FoundSchema{stored->schema};
+  request.paths = {place};
+  WIDEN_ASSIGN(const FileInference found, infer_files(std::move(request)));
+  return FoundSchema{found.schema, true};
+}
+
+}  // namespace
+
+Status run_check(const Arguments& arguments, Report& report) {
+  constexpr std::size_t most_shown = 50;
+  Options defaults;
+  defaults.either_json_layout = true;
+  WIDEN_ASSIGN(const ReadRequest request, make_request(arguments, defaults, {"Reading", "Files", "Stores"}, report));
+  const Result<CheckOutcome> outcome = check_files(request);
+  report.bar.stop();
+  WIDEN_TRY(outcome);
+  const std::vector<Violation>& violations = outcome->violations;
+  report.set_violations(outcome->files, outcome->summary, violations);
+  const std::string read = counted(outcome->files, "file") + " with " + counted(outcome->summary.rows, "row");
+  if (violations.empty()) report.say("no violation in " + read);
+  if (violations.empty()) return {};
+  for (std::size_t i = 0; i < std::min(violations.size(), most_shown); ++i) report.complain(violations[i].to_string());
+  return Error{ErrorKind::bad_input, errors::schema_not_met, counted(violations.size(), "violation") + " in " + read,
+               violations.size() > most_shown ? "--report lists them all" : ""};
+}
+
+Status run_diff(const Arguments& arguments, Report& report) {
+  WIDEN_ASSIGN(const ReadRequest request,
+               make_request(arguments, Options::automatic(), {"Reading", "Files", "Stores"}, report));
+  WIDEN_ASSIGN(const FoundSchema before, schema_at(arguments.compared[0], request));
+  const Result<FoundSchema> after = schema_at(arguments.compared[1], request);
+  report.bar.stop();
+  WIDEN_TRY(after);
+  std::uint64_t breaking = 0;
+  for (const SchemaDifference& difference :
+       compare_schemas(before.schema, after->schema, request.options, after->is_inferred)) {
+    WIDEN_TRY(print(difference.text + (difference.is_compatible ? "\n" : " (breaks)\n")));
+    breaking += difference.is_compatible ? 0U : 1U;
+  }
+  if (breaking == 0) return {};
+  return Error{ErrorKind::bad_input, errors::schema_not_compatible,
+               "The new schema has " + counted(breaking, "change") + " beyond adding and widening"};
+}
+
+}  // namespace widen::tools

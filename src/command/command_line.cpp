@@ -1,0 +1,291 @@
+#include <CLI/CLI.hpp>
+#include <filesystem>
+#include <iostream>
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "command_line.hpp"
+#include "instruction_set.hpp"
+#include "io/option_groups.hpp"
+#include "option_help.hpp"
+#include "output.hpp"
+#include "widen/detail/base/text.hpp"
+#include "widen/detail/simd/instruction_sets.hpp"
+
+namespace widen::tools {
+
+namespace {
+
+constexpr int usage_code = 2;
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(1);
+    app_.set_version_flag("--version", [] {
+      Options options;
+      const Result<std::string_view> chosen = choose_instruction_set(options);
+      return "widen " + std::string(library_version) + " (" + (chosen ? std::string(*chosen) : chosen.error().message) +
+             ")";
+    });
+    add_file_commands();
+    add_load_commands();
+    add_table_commands();
+    add_sql_command();
+    add_check_commands();
+    CLI::App* const options = app_.add_subcommand("options", "List the options of -o");
+    options->add_flag("--markdown", arguments_.markdown, "As the page of the manual");
+    commands_[options] = {"options | less", [](const Arguments& given, Report&) {
+                            return print(given.markdown ? option_page() : option_help());
+                          }};
+    app_.footer(
+        "Exit codes: 0 done; 1 bad input or a refused write; 2 wrong usage;\n3 the schema evolved, run again; 4 a new "
+        "column under failOnNewColumns.");
+  }
+
+  Invocation parse(int count, char** words) {
+    if (count > 1 && words[1][0] != '-' && !is_command(words[1])) return {nullptr, {}, usage_code};
+    if (has_stray_key(count, words)) return {nullptr, {}, usage_code};
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::CallForHelp& request) {
+      const std::vector<CLI::App*> chosen = app_.get_subcommands();
+      std::cout << "Example: widen "
+                << (chosen.empty() ? "load landing orders --sniff" : commands_.at(chosen[0]).example) << "\n\n";
+      return {nullptr, {}, app_.exit(request)};
+    } catch (const CLI::ExtrasError&) {
+      std::cerr << "widen: " << unexpected_words() << "\n";
+      return {nullptr, {}, usage_code};
+    } catch (const CLI::ParseError& error) {
+      return {nullptr, {}, app_.exit(error) == 0 ? 0 : usage_code};
+    }
+    const Entry& chosen = commands_.at(app_.get_subcommands().front());
+    if (arguments_.to.empty()) arguments_.to = chosen.prints_rows ? usual_row_format() : "table";
+    arguments_.watch = arguments_.watch || !arguments_.interval.empty();
+    return {chosen.command, arguments_};
+  }
+
+ private:
+  struct Entry {
+    const char* example = "";
+    Command command = nullptr;
+    bool prints_rows = false;
+  };
+
+  /// Says so if it is none.
+  bool is_command(const std::string& word) const {
+    std::vector<std::string> names;
+    for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
+    if (std::count(names.begin(), names.end(), word) != 0) return true;
+    std::cerr << "widen: There is no command " << printable(json_string(word)) << ". Did you mean `widen "
+              << (word == "help" ? "--help" : detail::nearest(word, names)) << "`?\n";
+    return false;
+  }
+
+  /// Such a word may be a key that has lost its `-o` or its `=`, so only the name of a flag is shown.
+  std::string unexpected_words() const {
+    for (const std::string& word : app_.remaining(true)) {
+      const std::size_t dashes = word.find_first_not_of('-');
+      if (dashes == 0 || dashes == std::string::npos) continue;
+      const std::string name = shown_option_name(word.substr(dashes, word.find('=') - dashes), all_options());
+      return "The flag " + word.substr(0, dashes) + printable(name) +
+             " was not expected. An option is written -o key=value, and --help lists the flags";
+    }
+    return "An argument was not expected. Look for a space beside the = of an option; --help shows what the command "
+           "takes";
+  }
+
+  /// In `-o s3.secretKey= KEY`, the key would be taken for a path, and be shown as one that is not there.
+  static bool has_stray_key(int count, char** words) {
+    for (int i = 1; i + 1 < count; ++i) {
+      const std::string word = detail::fold_case(words[i]);
+      const bool is_of_key = word.ends_with("key=") || word.ends_with("token=") || word.ends_with("connectionstring=");
+      std::error_code unknown;
+      if (!is_of_key || words[i + 1][0] == '-' || std::filesystem::exists(words[i + 1], unknown) ||
+          std::string_view(words[i + 1]).find("://") < 8)
+        continue;
+      std::cerr << "widen: A key has a space behind its =. Write -o key=value, or put an empty one last\n";
+      return true;
+    }
+    return false;
+  }
+
+  std::string usual_row_format() const {
+    const std::string& output = arguments_.output;
+    if (output.ends_with(".parquet")) return "parquet";
+    if (output.ends_with(".arrow") || output.ends_with(".arrows")) return "arrow";
+    return output.empty() && prints_to_terminal() ? "table" : "jsonl";
+  }
+
+  void add_file_commands() {
+    CLI::App* const infer =
+        add("infer", "Print the schema of all the records", {"infer orders.csv --sniff --explain", run_infer});
+    add_paths(infer);
+    add_schema_output(infer);
+    infer->add_flag("--explain", arguments_.explain, "Show the value and place that forced each type");
+
+    CLI::App* const sniff = add("sniff", "Print the options that read these files, as a file for --config",
+                                {"sniff landing --output recipe.json", run_sniff});
+    add_paths(sniff);
+    add_output(sniff);
+
+    CLI::App* const read = add("read", "Write typed rows and rescued data to standard output",
+                               {"read orders.csv --sniff --limit 20", run_read});
+    add_paths(read);
+    add_schema_flag(read);
+    add_row_output(read);
+  }
+
+  void add_load_commands() {
+    CLI::App* const load = add("load", "Load the files not yet loaded into a Delta table, exactly once",
+                               {"load landing orders --sniff --watch", run_load});
+    load->add_option("SOURCE", arguments_.source,
+                     "A folder, a glob or a file; local, or in s3://, abfss://, az:// or gs://")
+        ->required();
+    add_table(load, "The table's folder; the first load makes it");
+    add_reading_flags(load);
+    add_schema_flag(load);
+    load->add_flag("--watch", arguments_.watch, "Go on loading what arrives, until Ctrl-C");
+    load->add_option("--interval", arguments_.interval, "Watch, with this time between rounds; default: 1 second");
+    load->add_option("--log", arguments_.log, "Lines with times, as under --watch; or JSON")
+        ->transform(CLI::IsMember({"text", "json"}, CLI::ignore_case));
+
+    CLI::App* const state = add("state", "Write a row for each file that the loader has found",
+                                {"state orders --forget '*0524.csv'", run_state});
+    add_table(state, "The table, or the checkpoint");
+    state->add_option_function<std::string>(
+        "--forget", [this](const std::string& glob) { arguments_.forgotten = glob; },
+        "Let the loader take the files that match this glob again");
+    add_row_output(state);
+  }
+
+  void add_table_commands() {
+    CLI::App* const schema = add("schema", "Print the schema of a Delta table or a schema location",
+                                 {"schema orders --history", run_schema});
+    add_table(schema, "The table, or the schema location");
+    add_schema_output(schema);
+    schema->add_flag("--history", arguments_.history, "Show every version");
+
+    CLI::App* const cat =
+        add("cat", "Write a Delta table's rows to standard output", {"cat orders --output orders.parquet", run_cat});
+    add_table(cat, "The table");
+    add_row_output(cat);
+
+    CLI::App* const retype = add("retype", "Give columns other types, and take rescued values back",
+                                 {"retype orders 'zip STRING, due DATE' -o dateFormat=dd.MM.yyyy", run_retype});
+    add_table(retype, "The table");
+    retype->add_option("DDL", arguments_.ddl, "As in schemaHints. Without it, only the rescued values are tried again");
+
+    add_table(add("rewrite", "Write old files again in the current types, and drop the typeWidening feature",
+                  {"rewrite orders", run_rewrite}),
+              "The table");
+  }
+
+  void add_sql_command() {
+    CLI::App* const sql = add("sql", "Run COPY INTO, INSERT, MERGE, CREATE, ALTER, RESTORE or SELECT on Delta tables",
+                              {"sql --warehouse . 'DESCRIBE HISTORY orders'", run_sql});
+    CLI::App* const script = sql->add_option_group("Statements")->require_option(1);
+    script->add_option("STATEMENTS", arguments_.statements, "Separated by semicolons");
+    script->add_option("-f,--file", arguments_.script_file, "A file that has them, or - for standard input");
+    sql->add_option("--warehouse", arguments_.warehouse, "The folder in which the table a.b.c is a/b/c");
+    add_threads_flag(sql);
+    add_row_output(sql);
+  }
+
+  void add_check_commands() {
+    CLI::App* const check = add("check", "End with 1 unless the files meet a schema",
+                                {"check landing --schema 'id INT NOT NULL, total DECIMAL(9,2)'", run_check});
+    add_paths(check);
+    add_schema_flag(check)->required();
+
+    CLI::App* const diff = add("diff", "Compare two schemas; end with 1 unless the new one only adds and widens",
+                               {"diff contract.ddl orders", run_diff});
+    diff->add_option("OLD", arguments_.compared[0],
+                     "An input, a table, a schema location, or @FILE with DDL or schema JSON")
+        ->required();
+    diff->add_option("NEW", arguments_.compared[1], "The same")->required();
+    add_reading_flags(diff);
+    add_output(diff);
+  }
+
+  CLI::App* add(const char* name, const char* description, const Entry& entry) {
+    CLI::App* const command = app_.add_subcommand(name, description);
+    command
+        ->add_option("-o,--option", arguments_.options,
+                     "An option as key=value; may be repeated. `widen options` lists them")
+        ->allow_extra_args(false);
+    command->add_option("--config", arguments_.config,
+                        "A JSON object of options, as widen sniff prints it; an -o wins");
+    command->add_flag("-q,--quiet", arguments_.quiet, "Tell only of errors and of dropped, skipped or malformed data");
+    commands_[command] = entry;
+    return command;
+  }
+
+  void add_threads_flag(CLI::App* command) {
+    command->add_option("--threads", arguments_.threads, "Default: all cores")->check(CLI::Range(1, 1024));
+  }
+
+  void add_table(CLI::App* command, const char* description) {
+    command->add_option("TABLE", arguments_.table, description)->required();
+  }
+
+  void add_paths(CLI::App* command) {
+    command
+        ->add_option("PATH", arguments_.paths,
+                     "A file, a folder or a glob, local or in an object store; - is standard input")
+        ->required();
+    add_reading_flags(command);
+  }
+
+  void add_reading_flags(CLI::App* command) {
+    command->add_flag("--sniff", arguments_.sniffs,
+                      "The recommended preset: --auto, and each reading that the input proves");
+    command->add_flag("--auto", arguments_.automatic,
+                      "Infer types from the text as it stands, widen them, and never stop");
+    add_threads_flag(command);
+    command->add_option("--report", arguments_.report, "Write the changes and the summary to this file as JSON");
+  }
+
+  CLI::Option* add_schema_flag(CLI::App* command) {
+    return command->add_option_function<std::string>(
+        "--schema", [this](const std::string& ddl) { arguments_.schema = ddl; },
+        "A given schema, such as 'id INT, name STRING'; or @FILE with DDL or schema JSON");
+  }
+
+  void add_output(CLI::App* command) {
+    command->add_option("--output", arguments_.output, "Write to this file, which appears whole or not at all");
+  }
+
+  void add_format(CLI::App* command, const std::vector<std::string>& formats, const char* description) {
+    command->add_option("--to", arguments_.to, description)->transform(CLI::IsMember(formats, CLI::ignore_case));
+    add_output(command);
+  }
+
+  void add_schema_output(CLI::App* command) {
+    add_format(command, {"table", "ddl", "spark", "jsonschema", "postgres", "duckdb", "bigquery"}, "Default: table");
+    command->add_option("--name", arguments_.table_name, "Of the table in a CREATE TABLE; default: data");
+  }
+
+  void add_row_output(CLI::App* command) {
+    add_format(command, {"table", "jsonl", "arrow", "parquet"},
+               "Default: table on a terminal, else by the ending of --output, else jsonl");
+    command->add_option("--limit", arguments_.limit, "Stop after this many rows")
+        ->check(CLI::NonNegativeNumber.description(""));
+    commands_[command].prints_rows = true;
+  }
+
+  CLI::App app_{"Infers the schema of CSV, JSON and XML, widens it as data drifts, and rescues what fits no column.",
+                "widen"};
+  Arguments arguments_;
+  std::map<const CLI::App*, Entry> commands_;
+};
+
+}  // namespace
+
+Invocation parse_command_line(int count, char** words) { return CommandLine().parse(count, words); }
+
+}  // namespace widen::tools

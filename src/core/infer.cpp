@@ -1,0 +1,4 @@
+// A part of widen::compiled. Inference, evolution and sniffing.
+#include "widen/detail/infer-inl.hpp"
+#include "widen/detail/rules/schema_step-inl.hpp"
+#include "widen/detail/sniff-inl.hpp"

@@ -1,0 +1,2 @@
+// A part of widen::compiled. The profiler.
+#include "widen/detail/profile-inl.hpp"

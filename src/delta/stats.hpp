@@ -1,0 +1,110 @@
+// The statistics of a data file, by which readers skip it. A bound is never wrong.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "widen/detail/base/json_text.hpp"
+#include "widen/detail/columns/array.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+class ColumnStats {
+ public:
+  /// Takes the first `leaves` columns that are no structs.
+  ColumnStats(std::string name, Scalar type, const std::vector<Field>& fields, std::uint64_t& leaves);
+
+  void add(const Array& column);
+
+  /// Of the rows as a whole. deltalake takes a missing bound beside others for null, and skips the file under every
+  /// filter on that column. So if one column has values that JSON cannot bound, such as NaN, no column gets bounds.
+  std::string json() const;
+
+ private:
+  static constexpr std::size_t longest_text = 32;
+
+  template <class T>
+  void widen_bounds(T least, T most) {
+    if (const auto* const known = std::get_if<std::pair<T, T>>(&bounds_)) {
+      least = std::min(least, known->first);
+      most = std::max(most, known->second);
+    }
+    bounds_ = std::pair(std::move(least), std::move(most));
+  }
+
+  template <class Stored, class Kept>
+  void add_numbers(const Array& column, bool has_nulls) {
+    std::size_t row = 0;
+    while (!column.validity[row]) ++row;
+    auto least = column.at<Stored>(row);
+    Stored most = least;
+    bool has_nan = false;
+    for (; row < column.size(); ++row) {
+      const Stored value = !has_nulls || column.validity[row] ? column.at<Stored>(row) : least;
+      least = std::min(least, value);
+      most = std::max(most, value);
+      if constexpr (std::is_floating_point_v<Stored>) has_nan |= std::isnan(value);
+    }
+    has_nan_ = has_nan_ || has_nan;
+    widen_bounds<Kept>(least, most);
+  }
+
+  void add_truths(const Array& column);
+
+  void add_texts(const Array& column);
+
+  /// The first 15 bytes and then the size, up to 16, as a number. That orders most texts without a call of memcmp.
+  WIDEN_INLINE static UInt128 head_of(std::string_view text, const Array& column) {
+    static constexpr std::array<std::uint64_t, 4> ones_then_zeros{UINT64_MAX, UINT64_MAX, 0, 0};
+    const std::size_t size = std::min(text.size(), sizeof(UInt128));
+    UInt128 bytes = 0;
+    if (column.values.end() - text.data() >= 16) {
+      bytes = load<UInt128>(text.data()) & load<UInt128>(reinterpret_cast<const char*>(&ones_then_zeros[2]) - size);
+    } else if (size != 0) {
+      std::array<char, sizeof bytes> last{};
+      bytes = load<UInt128>(std::memcpy(last.data(), text.data(), size));
+    }
+    return UInt128{__builtin_bswap64(static_cast<std::uint64_t>(bytes))} << 64U |
+           (__builtin_bswap64(static_cast<std::uint64_t>(bytes >> 64U)) & ~std::uint64_t{0xFF}) | size;
+  }
+
+  template <class Print>
+  std::string json_of(Print print) const {
+    if (type_.id != TypeId::structure) return print(*this);
+    std::vector<std::pair<std::string, std::string>> members;
+    members.reserve(parts_.size());
+    for (const ColumnStats& part : parts_) members.emplace_back(part.name_, part.json_of(print));
+    return json_object(members);
+  }
+
+  bool has_all_bounds() const;
+
+  /// Empty if there is none.
+  std::string bound(bool is_most) const;
+
+  static std::string text_bound(const std::string& text, bool is_most);
+
+  /// Readers expect milliseconds, so a time is rounded outwards, but never into the year 10000.
+  std::string date_time_bound(Int128 units, bool is_most) const;
+
+  std::string name_;
+  Scalar type_;
+  std::vector<ColumnStats> parts_;
+  std::uint64_t rows_ = 0;
+  std::uint64_t nulls_ = 0;
+  bool has_nan_ = false;
+  std::variant<std::monostate, std::pair<Int128, Int128>, std::pair<double, double>,
+               std::pair<std::string, std::string>>
+      bounds_;
+};
+
+}}}  // namespace widen

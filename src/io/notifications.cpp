@@ -1,0 +1,74 @@
+#include "io/notifications.hpp"
+
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <thread>
+
+#include "io/local_storage.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+bool Notifications::watch(const std::string& folder) {
+  const int watch =
+      ::inotify_add_watch(queue_.number(), folder.c_str(), IN_CLOSE_WRITE | IN_MOVED_TO | IN_CREATE | IN_MOVE_SELF);
+  if (watch >= 0) folders_[watch] = folder;
+  return watch >= 0;
+}
+
+bool Notifications::drain(const std::function<bool(const std::string& path)>& is_wanted, std::set<std::string>& paths) {
+  bool is_complete = true;
+  std::array<char, 16384> bytes{};
+  for (ssize_t size = 0; (size = ::read(queue_.number(), bytes.data(), bytes.size())) > 0;) {
+    for (const char* at = bytes.data(); at < bytes.data() + size;) {
+      const auto number = [at](std::size_t offset) {
+        std::uint32_t value = 0;
+        std::memcpy(&value, at + offset, sizeof value);
+        return value;
+      };
+      const auto folder = folders_.find(static_cast<int>(number(offsetof(inotify_event, wd))));
+      const std::uint32_t mask = number(offsetof(inotify_event, mask));
+      const std::uint32_t length = number(offsetof(inotify_event, len));
+      const std::string name = length == 0 ? "" : at + sizeof(inotify_event);
+      at += sizeof(inotify_event) + length;
+      if (!name.empty() && folder != folders_.end() && !is_wanted(folder->second + "/" + name)) continue;
+      // An event without a name is an overflow, or about a watched folder itself.
+      const bool is_of_file = !name.empty() && (mask & IN_ISDIR) == 0 && folder != folders_.end();
+      if (is_of_file) paths.insert(folder->second + "/" + name);
+      if ((mask & IN_IGNORED) != 0 && folder != folders_.end()) folders_.erase(folder);
+      is_complete = is_complete && is_of_file;
+    }
+  }
+  return is_complete;
+}
+
+bool is_being_written(const StoredFile& file) {
+  const Result<Descriptor> opened = Descriptor::open(file.path, O_RDONLY | O_NONBLOCK);
+  if (!opened) return false;
+  // A writer that comes while the lease is held causes a signal, and this one is ignored by default.
+  ::fcntl(opened->number(), F_SETSIG, SIGURG);
+  if (::fcntl(opened->number(), F_SETLEASE, F_RDLCK) == 0) return false;
+  const bool is_refused = errno == EAGAIN;
+  struct statfs system {};
+  const bool is_remote =
+      ::fstatfs(opened->number(), &system) == 0 &&
+      (system.f_type == NFS_SUPER_MAGIC || system.f_type == SMB2_SUPER_MAGIC || system.f_type == CIFS_SUPER_MAGIC);
+  if (is_refused && !is_remote) return true;  // These refuse whenever their server has granted nothing.
+  using namespace std::chrono_literals;
+  const std::chrono::microseconds age(now_micros() - file.modified_micros);
+  if (age > -1s && age < 1s) std::this_thread::sleep_for(1s - age);
+  struct stat facts {};
+  return ::fstat(opened->number(), &facts) == 0 && !is_same_version(stored_file(file.path, facts), file);
+}
+
+}}}  // namespace widen

@@ -1,0 +1,33 @@
+// What Linux tells of local files: which have arrived, and whether one is still being written.
+#pragma once
+
+#include <sys/inotify.h>
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+
+#include "io/descriptor.hpp"
+#include "widen/adapters/file_source.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+class Notifications {
+ public:
+  /// False if the system has no room for another watch.
+  bool watch(const std::string& folder);
+
+  /// Adds the files that have arrived. False if only a listing can tell them all.
+  bool drain(const std::function<bool(const std::string& path)>& is_wanted, std::set<std::string>& paths);
+
+ private:
+  Descriptor queue_{::inotify_init1(IN_NONBLOCK | IN_CLOEXEC), "inotify"};
+  std::map<int, std::string> folders_;
+};
+
+/// A read lease is refused while any process has the file open to write. Where there are no leases, as on NFS or for
+/// another user's file, a file must stay as it is for a second.
+bool is_being_written(const StoredFile& file);
+
+}}}  // namespace widen

@@ -1,0 +1,135 @@
+#include "io/text_input.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "io/text_decoder.hpp"
+#include "widen/detail/base/option_checks.hpp"
+#include "widen/detail/parse/xml_prolog.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+namespace {
+
+class DecodedStream {
+ public:
+  DecodedStream(ByteStream source, Decoder decoder) : source_(std::move(source)), decoder_(std::move(decoder)) {}
+
+  Result<std::size_t> operator()(std::span<char> space) {
+    while (ready_begin_ == ready_end_) {
+      const std::span<char> raw(raw_.data() + raw_begin_, raw_end_ - raw_begin_);
+      WIDEN_ASSIGN(const Decoded step, decoder_(has_ended_ ? std::span<char>() : raw, ready_));
+      raw_begin_ += step.used;
+      ready_begin_ = 0;
+      ready_end_ = step.made;
+      if (step.used + step.made != 0) {
+        is_whole_ = step.is_whole;
+        continue;
+      }
+      if (has_ended_) return 0;
+      std::memmove(raw_.data(), raw_.data() + raw_begin_, raw_end_ -= raw_begin_);
+      raw_begin_ = 0;
+      WIDEN_ASSIGN(const std::size_t size, source_(std::span(raw_).subspan(raw_end_)));
+      has_ended_ = size == 0 && is_whole_ && raw_end_ == 0;
+      if (size == 0 && !has_ended_)
+        return input_error(errors::truncated_file, "The file ends inside a compressed block or a character",
+                           "Get the whole file");
+      raw_end_ += size;
+    }
+    const std::size_t size = std::min(space.size(), ready_end_ - ready_begin_);
+    std::memcpy(space.data(), ready_.data() + std::exchange(ready_begin_, ready_begin_ + size), size);
+    return size;
+  }
+
+ private:
+  static constexpr std::size_t chunk = std::size_t{64} << 10U;
+
+  ByteStream source_;
+  Decoder decoder_;
+  std::vector<char> raw_ = std::vector<char>(chunk);
+  std::vector<char> ready_ = std::vector<char>(chunk);
+  std::size_t raw_begin_ = 0;
+  std::size_t raw_end_ = 0;
+  std::size_t ready_begin_ = 0;
+  std::size_t ready_end_ = 0;
+  bool is_whole_ = true;
+  bool has_ended_ = false;
+};
+
+/// Reads the first bytes, and leaves them in the stream too.
+Result<std::string> peek(ByteStream& stream) {
+  std::string head(256, '\0');
+  std::size_t filled = 0;
+  for (std::size_t got = 1; got != 0 && filled < head.size(); filled += got) {
+    WIDEN_ASSIGN(const std::size_t size, stream(std::span(head).subspan(filled)));
+    got = size;
+  }
+  head.resize(filled);
+  stream = [rest = std::move(stream), head](std::span<char> space) mutable -> Result<std::size_t> {
+    if (head.empty()) return rest(space);
+    const std::size_t size = head.copy(space.data(), space.size());
+    head.erase(0, size);
+    return size;
+  };
+  return head;
+}
+
+}  // namespace
+
+Result<ByteStream> file_bytes(const InputFile& file, std::uint64_t offset, std::atomic<std::uint64_t>* counter) {
+  std::shared_ptr<const Descriptor> descriptor = file.opened;
+  if (!descriptor && !file.read_at) {
+    WIDEN_ASSIGN(Descriptor opened, Descriptor::open(file.local_path()));
+    descriptor = std::make_shared<Descriptor>(std::move(opened));
+  }
+  return ByteStream([descriptor, &file, offset, counter,
+                     blocks = BlockGatherer()](std::span<char> space) mutable -> Result<std::size_t> {
+    if (!file.is_stream) space = space.first(std::min<std::uint64_t>(space.size(), file.source.size - offset));
+    if (space.empty()) return 0;
+    WIDEN_ASSIGN(const std::size_t size,
+                 !descriptor ? file.read_at(space, offset)
+                             : descriptor->read(space, file.is_stream ? std::nullopt : std::optional(offset)));
+    if (file.listed) WIDEN_TRY(file.listed->check(*descriptor));
+    if (size == 0 && !file.is_stream)
+      return input_error(errors::file_changed, "The file shrank while it was read", "Read it when it is complete");
+    if (file.content) blocks.add(*file.content, offset, {space.data(), size});
+    offset += size;
+    if (counter != nullptr) counter->fetch_add(size, std::memory_order_relaxed);
+    return size;
+  });
+}
+
+Result<TextInput> open_text(const InputFile& file, FileFormat format, const Options& options,
+                            std::atomic<std::uint64_t>* counter) {
+  Result<ByteStream> stream = file_bytes(file, 0, counter);
+  WIDEN_TRY(stream);
+  if (file.unpack) {
+    WIDEN_TRY(stream = file.unpack(*std::move(stream)));
+  } else if (file.compression != Compression::none) {
+    *stream =
+        DecodedStream(std::move(*stream), file.compression == Compression::gzip ? gzip_decoder() : zstd_decoder());
+  }
+  std::string encoding = options.encoding;
+  if (!is_utf8_name(encoding) || (encoding.empty() && format == FileFormat::xml)) {
+    WIDEN_ASSIGN(const std::string head, peek(*stream));
+    WIDEN_TRY(check_not_packed(head));
+    if (!encoding.empty() && head.starts_with(byte_order_mark)) {
+      return input_error(errors::invalid_encoding, "The file begins with the byte order mark of UTF-8",
+                         "Leave out encoding");
+    }
+    if (encoding.empty()) encoding = declared_xml_encoding(head);
+  }
+  if (is_utf8_name(encoding))
+    return TextInput{*std::move(stream), file.compression == Compression::none && !file.is_stream};
+  WIDEN_ASSIGN(Decoder decoder, TextDecoder::open(encoding));
+  return TextInput{DecodedStream(*std::move(stream), std::move(decoder))};
+}
+
+}}}  // namespace widen

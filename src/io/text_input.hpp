@@ -1,0 +1,22 @@
+// A file's bytes as UTF-8 text: read, unpacked by zlib or zstd, and converted by iconv.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "io/input_file.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// Gives the bytes that the file had when it was listed, or fails. So two passes see the same, and no value is cut.
+Result<ByteStream> file_bytes(const InputFile& file, std::uint64_t offset, std::atomic<std::uint64_t>* counter);
+
+struct TextInput {
+  ByteStream read;
+  bool is_plain = false;  ///< The text is the file's own bytes, so it can be read from any offset.
+};
+
+Result<TextInput> open_text(const InputFile& file, FileFormat format, const Options& options,
+                            std::atomic<std::uint64_t>* counter);
+
+}}}  // namespace widen

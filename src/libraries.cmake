@@ -1,0 +1,105 @@
+# The compiled libraries, for the source tree and for an installed widen alike. The project that links one compiles it,
+# with its own compiler and flags. Each exists only where the libraries that it needs are found.
+if(TARGET widen_compiled)
+  return()
+endif()
+
+# widen_library(NAME FOLDERS folder... LINKS library...) makes widen::NAME of the source files in these folders.
+function(widen_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" "FOLDERS;LINKS;EXCEPT")
+  list(TRANSFORM given_FOLDERS REPLACE ".+" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/\\0/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${given_FOLDERS})
+  foreach(file module certificates ${given_EXCEPT})
+    list(FILTER sources EXCLUDE REGEX "/${file}\\.cpp$")
+  endforeach()
+  add_library(widen_${name} STATIC EXCLUDE_FROM_ALL ${sources})
+  add_library(widen::${name} ALIAS widen_${name})
+  target_link_libraries(widen_${name} PUBLIC ${given_LINKS})
+  target_include_directories(widen_${name} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  # A small file takes longer over its headers than over its own code, so several are compiled as one.
+  set_target_properties(widen_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 14 POSITION_INDEPENDENT_CODE ON
+                        VISIBILITY_INLINES_HIDDEN ON)
+  set_property(GLOBAL APPEND PROPERTY widen_libraries widen_${name})
+endfunction()
+
+if(TARGET widen::json AND TARGET simdjson::simdjson)
+  widen_library(compiled FOLDERS core LINKS widen::json)
+  set(widen_has_json ON)
+else()
+  widen_library(compiled FOLDERS core LINKS widen::widen EXCEPT json)
+endif()
+target_compile_definitions(widen_compiled PUBLIC WIDEN_COMPILED)
+set_target_properties(widen_compiled PROPERTIES UNITY_BUILD OFF)
+
+if(NOT widen_need)
+  set(widen_need QUIET)
+endif()
+# Where GNU libiconv is installed its header hides the C library's, so its library is needed too.
+find_library(WIDEN_GNU_ICONV iconv)
+if(WIDEN_GNU_ICONV)
+  set(Iconv_IS_BUILT_IN OFF)
+endif()
+foreach(package Threads ZLIB Iconv zstd absl)
+  find_package(${package} ${widen_need})
+endforeach()
+if(NOT (widen_has_json AND Threads_FOUND AND ZLIB_FOUND AND Iconv_FOUND AND zstd_FOUND AND absl_FOUND))
+  return()
+endif()
+widen_library(files FOLDERS io read expressions delta
+              LINKS widen::compiled Threads::Threads ZLIB::ZLIB Iconv::Iconv zstd::libzstd_shared absl::time)
+
+find_package(SQLite3 QUIET)
+if(SQLite3_FOUND)
+  widen_library(loader FOLDERS loader sql LINKS widen::files ${SQLite3_LIBRARIES})
+endif()
+
+find_package(Parquet QUIET)
+find_library(WIDEN_ORC orc)
+if(Parquet_FOUND AND WIDEN_ORC)
+  widen_library(arrow FOLDERS plugins/arrow LINKS widen::files Parquet::parquet_shared ${WIDEN_ORC})
+  # These are the libraries of the three clouds that Arrow was built with.
+  find_path(WIDEN_GCS_HEADERS google/cloud/storage/client.h)
+  set(widen_cloud_libraries "")
+  foreach(name aws-cpp-sdk-s3 aws-cpp-sdk-sqs aws-cpp-sdk-core aws-crt-cpp aws-c-common azure-storage-blobs
+               azure-storage-common azure-identity azure-core google_cloud_cpp_storage google_cloud_cpp_common)
+    find_library(WIDEN_LIBRARY_${name} ${name})
+    list(APPEND widen_cloud_libraries ${WIDEN_LIBRARY_${name}})
+  endforeach()
+  if(WIDEN_GCS_HEADERS AND NOT widen_cloud_libraries MATCHES NOTFOUND)
+    widen_library(cloud FOLDERS plugins/cloud LINKS widen::arrow ${widen_cloud_libraries})
+  endif()
+elseif(WIDEN_PYARROW)
+  file(GLOB widen_pyarrow_libraries ${WIDEN_PYARROW}/libparquet.so.* ${WIDEN_PYARROW}/libarrow.so.*)
+  if(NOT widen_pyarrow_libraries)
+    message(FATAL_ERROR "WIDEN_PYARROW must be the folder of pyarrow from PyPI, and ${WIDEN_PYARROW} has no libarrow")
+  endif()
+  widen_library(arrow FOLDERS plugins/arrow LINKS widen::files ${widen_pyarrow_libraries})
+  target_include_directories(widen_arrow SYSTEM PUBLIC ${WIDEN_PYARROW}/include)
+endif()
+
+# The system's folders are named, and come last, since conda's compilers do not look there.
+find_path(WIDEN_AVRO_HEADERS avro/generic.h PATHS /usr/include)
+find_library(WIDEN_AVRO avro PATHS /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
+find_library(WIDEN_SNAPPY snappy)
+if(WIDEN_AVRO_HEADERS AND WIDEN_AVRO AND WIDEN_SNAPPY)
+  # The loader looks there anyway. As a run path it would put the system's zlib and zstd before conda's.
+  list(APPEND CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu)
+  widen_library(avro FOLDERS plugins/avro LINKS widen::files ${WIDEN_AVRO} ${WIDEN_SNAPPY})
+  target_compile_options(widen_avro PRIVATE -idirafter${WIDEN_AVRO_HEADERS})
+endif()
+
+find_package(LibArchive QUIET)
+if(LibArchive_FOUND)
+  widen_library(archive FOLDERS plugins/archive LINKS widen::files ${LibArchive_LIBRARIES})
+  target_include_directories(widen_archive SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
+endif()
+
+find_library(WIDEN_DUCKDB duckdb)
+if(WIDEN_DUCKDB)
+  # Older versions cannot take Arrow's arrays.
+  include(CheckLibraryExists)
+  check_library_exists(${WIDEN_DUCKDB} duckdb_data_chunk_from_arrow "" WIDEN_DUCKDB_TAKES_ARROW)
+endif()
+if(WIDEN_DUCKDB AND WIDEN_DUCKDB_TAKES_ARROW)
+  widen_library(duckdb FOLDERS plugins/duckdb LINKS widen::files ${WIDEN_DUCKDB})
+endif()

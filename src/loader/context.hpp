@@ -1,0 +1,45 @@
+// What a load is asked to do, what it reports, and what its steps share.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "widen/adapters/loader.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// When a held file is tried again whose cause may go away by itself.
+struct Retry {
+  std::chrono::steady_clock::time_point due{};
+  std::chrono::seconds pause{};
+};
+
+struct LoadContext : LoaderParts {
+  LoadRequest request;
+  LoaderPosition position{};
+  std::set<std::string> told{};
+  std::set<std::string> held{};            ///< The files that this run has found FAILED, or made so.
+  std::map<std::string, Retry> retries{};  ///< By path.
+  std::int64_t round_micros = INT64_MAX;   ///< When the source was last asked for new files.
+  std::vector<std::string> own_folders{};  ///< Those that the loader writes to, in their canonical spelling.
+  std::optional<LoaderPlaces> places{};
+  /// Lower than maxFilesPerTrigger while batches fail again and again.
+  std::uint64_t most_files = UINT64_MAX;
+  bool has_older_files_to_clean = false;  ///< A file that was committed earlier can now be cleaned.
+
+  const Options& options() const { return request.read.options; }
+
+  Status save(std::span<const FileRecord> records) const { return state->save(records, position); }
+
+  // A watching loader meets the same file again and again, and says each thing once.
+  void notice(const std::string& text);
+  void warn(const std::string& text);
+};
+
+}}}  // namespace widen

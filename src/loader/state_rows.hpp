@@ -1,0 +1,15 @@
+// The file state as the rows of `cloud_files_state`.
+#pragma once
+
+#include <memory>
+
+#include "widen/adapters/file_state.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+Rows state_rows_of(std::shared_ptr<FileState> state, bool has_reasons);
+
+/// Gives a row for each file, in the order of their paths. If one is FAILED, they have the column `reason`.
+Result<Rows> state_rows_with_reasons(std::shared_ptr<FileState> state);
+
+}}}  // namespace widen

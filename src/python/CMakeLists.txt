@@ -1,0 +1,28 @@
+if(SKBUILD AND NOT SKBUILD_PROJECT_VERSION STREQUAL PROJECT_VERSION)
+  message(FATAL_ERROR "pyproject.toml has the version ${SKBUILD_PROJECT_VERSION}, and CMakeLists.txt ${PROJECT_VERSION}")
+endif()
+
+find_package(nanobind CONFIG REQUIRED)
+nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS call.cpp cluster.cpp module.cpp reading.cpp ../command/modules.cpp)
+target_link_libraries(_core PRIVATE widen::files widen_own ${CMAKE_DL_LIBS})
+
+set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+if(TARGET widen::loader)
+  target_sources(_core PRIVATE tables.cpp)
+  target_link_libraries(_core PRIVATE widen::loader)
+  target_compile_definitions(_core PRIVATE WIDEN_WITH_LOADER)
+endif()
+
+set(programs _core ${widen_modules})
+if(TARGET widen)
+  list(APPEND programs widen)
+  install(PROGRAMS command.py DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME widen COMPONENT python)
+endif()
+# They use the libraries that they were built with, until tools/wheel adds those. But pip deletes its pyarrow.
+set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+if(widen_pyarrow_libraries)
+  set_target_properties(widen-arrow PROPERTIES INSTALL_RPATH_USE_LINK_PATH OFF)
+  install(FILES ${widen_pyarrow_libraries} DESTINATION widen COMPONENT python)
+endif()
+install(TARGETS ${programs} DESTINATION widen COMPONENT python)
+install(DIRECTORY widen DESTINATION . COMPONENT python PATTERN __pycache__ EXCLUDE)

@@ -1,0 +1,129 @@
+#include "read/reader.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "read/parallel_scan.hpp"
+#include "read/passes.hpp"
+#include "read/settling.hpp"
+#include "read/typed_files.hpp"
+#include "widen/detail/convert/late_rescue.hpp"
+#include "widen/detail/infer/evolution_modes.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE {
+
+struct Reader::State {
+  explicit State(ReadRequest request) : set(std::move(request)) {}
+
+  void start(Schema settled) {
+    ReadRequest& request = set.request;
+    data = std::move(settled);
+    // Without a profile pass nobody knows whether an undecided column stays empty.
+    for (Field& field : data.fields) {
+      if (!detail::needs_profile_pass(request.options)) field.metadata.erase(detail::undecided_key);
+    }
+    rows = detail::row_schema(data, request.options);
+    for (std::size_t i = 0; i < rows.fields.size() && request.limits.text_test_for; ++i) {
+      const Field& field = rows.fields[i];
+      const bool is_text =
+          (field.type == string || field.type == binary) && field.name != detail::rescue_column(request.options);
+      detail::TextTest test = is_text ? request.limits.text_test_for(field) : nullptr;
+      if (test) text_tests.emplace_back(i, std::move(test));
+    }
+    if (detail::is_typed(set.inputs.format)) {
+      typed.emplace(set, data);
+      return;
+    }
+    request.options.tuning.clues = detail::Clues::ignored;
+    // Every row takes room in every column, however few keys it has.
+    request.options.tuning.most_rows = (std::size_t{2} << 20U) / (detail::count_fields(data.fields) + 1) + 16;
+    const std::uint64_t split_size = std::clamp<std::uint64_t>((16U << 20U) / request.threads, 256U << 10U, 2U << 20U);
+    scan.emplace(detail::ConvertPass{request.options, data, request.lists_rescued_values}, set.inputs.files,
+                 set.start_pass(set.inputs.files, true), request.threads, split_size);
+  }
+
+  Result<std::optional<RecordBatch>> next() {
+    Result<std::optional<RecordBatch>> batch = convert_next();
+    if (!batch || !*batch) return batch;
+    const Source& source = (typed ? typed->current_file() : scan->current_file()).source;
+    for (const auto& [column, test] : text_tests)
+      detail::rescue_texts(**batch, column, test, set.request.options, source, set.request.lists_rescued_values);
+    return batch;
+  }
+
+  Result<std::optional<RecordBatch>> convert_next() {
+    if (typed) return typed->next();
+    WIDEN_ASSIGN(std::optional<detail::ConvertPass::Output> output, scan->next());
+    return output ? std::optional(std::move(output->batch)) : std::nullopt;
+  }
+
+  detail::FileSet set;
+  Schema data;
+  Schema rows;
+  Summary summary;
+  std::vector<std::pair<std::size_t, detail::TextTest>> text_tests;  ///< By column.
+  std::optional<detail::ParallelScan<detail::ConvertPass>> scan;
+  std::optional<detail::TypedScan> typed;
+};
+
+Result<Reader> Reader::open(ReadRequest request) { return detail::open_reader(std::move(request), std::nullopt); }
+
+const Schema& Reader::schema() const { return state_->rows; }
+
+std::uint64_t Reader::files() const { return state_->set.inputs.files.size(); }
+
+const Summary& Reader::summary() const { return state_->summary; }
+
+Recipe Reader::recipe() const { return recipe_of(state_->set.request.options); }
+
+std::vector<Source> Reader::sources() const { return detail::sources_of(state_->set.inputs.files); }
+
+const Schema& Reader::settled() const { return state_->data; }
+
+FileFormat Reader::format() const { return state_->set.inputs.format; }
+
+Result<std::optional<RecordBatch>> Reader::next() {
+  while (true) {
+    Result<std::optional<RecordBatch>> batch = state_->next();
+    if (batch && !*batch) WIDEN_TRY(state_->set.check_unchanged());
+    if (!batch || !*batch) return batch;
+    state_->summary.merge((*batch)->summary);
+    state_->set.notify((*batch)->summary.notices);
+    if ((*batch)->rows() != 0) return batch;
+  }
+}
+
+Reader::Reader(Reader&& other) noexcept = default;
+
+Reader& Reader::operator=(Reader&& other) noexcept = default;
+
+Reader::~Reader() = default;
+
+Reader::Reader(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+namespace detail {
+
+Result<Reader> open_reader(ReadRequest request, std::optional<InputFiles> files, const Schema& table,
+                           const Schema* settled) {
+  WIDEN_TRY(take_given_schema(request));
+  auto state = std::make_unique<Reader::State>(std::move(request));
+  WIDEN_TRY(state->set.open(std::move(files)));
+  WIDEN_ASSIGN(Schema schema,
+               settled == nullptr ? settle_schema(state->set, table) : resume_schema(state->set, *settled));
+  state->start(std::move(schema));
+  return Reader(std::move(state));
+}
+
+}  // namespace detail
+
+void export_stream(Reader reader, ArrowArrayStream* out) {
+  const auto shared = std::make_shared<Reader>(std::move(reader));
+  export_stream(
+      shared->schema(), [shared] { return shared->next(); }, out);
+}
+
+}}  // namespace widen

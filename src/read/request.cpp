@@ -1,0 +1,103 @@
+#include "read/request.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <thread>
+
+#include "io/libraries.hpp"
+#include "io/remote_files.hpp"
+#include "io/selection.hpp"
+#include "read/parallel_scan.hpp"
+#include "read/passes.hpp"
+#include "read/read_options.hpp"
+#include "widen/detail/base/option_rules.hpp"
+#include "widen/detail/parse/batch_internals.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+namespace {
+
+unsigned usable_cores() {
+#ifdef __linux__
+  if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) return static_cast<unsigned>(CPU_COUNT(&cores));
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+}  // namespace
+
+Status complete_request(ReadRequest& request) {
+  if (request.threads == 0) request.threads = usable_cores();
+  if (request.parser != nullptr) request.options.format = format_of(request.parser->syntax);
+  return complete_options(request.options);
+}
+
+Status FileSet::open(std::optional<InputFiles> given) {
+  WIDEN_TRY(complete_request(request));
+  FileQuery query{request.paths, request.parser != nullptr};
+  query.copies = request.copies;
+  WIDEN_ASSIGN(InputFiles found,
+               given ? *std::move(given) : FileSelection::select(query, request.options, request.libraries));
+  inputs = std::move(found);
+  notify(inputs.notices);
+  notify(inputs.warnings);
+  if (inputs.files.empty()) return no_file_in(request.paths);
+  for (InputFile& file : inputs.files) {
+    choose_unpacking(file);
+    if (file.is_stream && is_typed(inputs.format)) WIDEN_TRY(spool(file));
+  }
+  if (is_parsed_elsewhere && !is_typed(inputs.format)) return {};
+  return fetch_inputs(inputs, request.threads, request.stop);
+}
+
+Status FileSet::check_unchanged() const {
+  for (const InputFile& file : inputs.files) WIDEN_TRY(file.origin ? detail::check_unchanged(file) : Status());
+  return {};
+}
+
+void FileSet::notify(const std::vector<std::string>& notices) const {
+  if (request.on_notice) std::for_each(notices.begin(), notices.end(), request.on_notice);
+}
+
+ScanSettings FileSet::start_pass(std::span<const InputFile> files, bool is_converting) const {
+  return start_pass(files, is_converting, request.options);
+}
+
+ScanSettings FileSet::start_pass(std::span<const InputFile> files, bool is_converting, const Options& options) const {
+  const FileParser parser = request.parser != nullptr           ? request.parser
+                            : inputs.format == FileFormat::json ? file_parser<Json>()
+                            : inputs.format == FileFormat::xml  ? file_parser<Xml>()
+                                                                : file_parser<Csv>();
+  if (request.progress == nullptr) return {parser, options, nullptr, request.stop};
+  request.progress->done = 0;
+  request.progress->total = total_size(files);
+  request.progress->is_converting = is_converting;
+  return {parser, options, &request.progress->done, request.stop};
+}
+
+Result<Profile> FileSet::profile(std::span<const InputFile> files, const Options& options, ProfileScope scope,
+                                 std::vector<std::string>* notices) const {
+  const std::uint64_t share = total_size(files) / (16 * std::uint64_t{request.threads});
+  ParallelScan<ProfilePass> scan({options, scope}, files, start_pass(files, false, options), request.threads,
+                                 std::clamp<std::uint64_t>(share, 1U << 20U, 16U << 20U));
+  Profile merged;
+  while (true) {
+    WIDEN_ASSIGN(const std::optional<ProfilePass::Output> split, scan.next());
+    if (!split) return merged;
+    merged.merge(split->profile);
+    if (detail::data_of(merged).root.collapsed) return too_many_fields(options);
+    if (notices != nullptr) notices->insert(notices->end(), split->notices.begin(), split->notices.end());
+  }
+}
+
+void FileSet::choose_unpacking(InputFile& file) const {
+  file.compression = file_options(request.options).compression.value_or(file.compression);
+  if (!is_among(file.compression, Compression::bzip2, Compression::xz, Compression::zip)) return;
+  file.unpack = [this, compression = file.compression](ByteStream packed) {
+    return call_library(request.libraries, Library::archive, &LibraryCalls::unpack, std::move(packed), compression);
+  };
+}
+
+}}}  // namespace widen

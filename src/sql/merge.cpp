@@ -1,0 +1,260 @@
+#include "sql/merge.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "delta/protocol.hpp"
+#include "delta/schema_change.hpp"
+#include "sql/relations.hpp"
+#include "widen/detail/columns/rows.hpp"
+#include "widen/detail/rules/sql_text.hpp"
+#include "widen/detail/rules/statement_plans.hpp"
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+namespace {
+
+/// One attempt at a MERGE. After a conflict with another writer, a new one starts from the latest version.
+class MergeRun {
+ public:
+  MergeRun(const SqlContext& context, const MergeStatement& statement, Transaction& change)
+      : context_(context),
+        merge_(statement),
+        change_(change),
+        old_(change.metadata),
+        files_(change.old_files()),
+        plan_{old_.schema, {}} {}
+
+  std::uint64_t updated = 0;
+  std::uint64_t deleted = 0;
+  std::uint64_t inserted = 0;
+
+  Status run(const std::vector<Relation>& relations) {
+    if (old_.schema.fields.empty()) return without_columns();
+    WIDEN_ASSIGN(std::vector<QueryInput> inputs, open_relations(context_, relations, &change_));
+    inputs_ = std::move(inputs);
+    if (!merge_.source_query.empty()) WIDEN_TRY(hold_source());
+    add_target();
+    for (const MergeClause& clause : merge_.clauses) WIDEN_TRY(plan_clause(clause));
+    return change_schema(change_, plan_, table_options(context_.options()).widen_by, [this] { return write(); });
+  }
+
+ private:
+  using When = MergeClause::When;
+
+  struct Step {
+    const MergeClause* clause;
+    Rows rows;
+    std::vector<Assignment> assignments{};
+  };
+
+  static constexpr unsigned row_bits = 40;
+
+  /// Reads the source into memory, so that every clause sees the same rows.
+  Status hold_source() {
+    WIDEN_ASSIGN(const Rows rows, run_query(context_.libraries(), merge_.source_query, inputs_));
+    source_ = rows.schema;
+    std::uint64_t bytes = 0;
+    WIDEN_TRY(for_each_batch(rows.next, [&](RecordBatch& batch) {
+      bytes += source_batches_.emplace_back(std::move(batch)).arrays.bytes();
+      return Status();
+    }));
+    const auto open = [this] {
+      return Rows{source_, [this, at = std::size_t{0}]() mutable -> Result<std::optional<RecordBatch>> {
+                    if (at == source_batches_.size()) return std::optional<RecordBatch>();
+                    const RecordBatch& held = source_batches_[at++];
+                    return std::optional(RecordBatch{held.schema, {}, {}, held.arrays.copy()});
+                  }};
+    };
+    source_sql_ = sql_input(inputs_.size()) + " AS " + sql_name(merge_.source_alias);
+    inputs_.push_back({source_, open, bytes});
+    return {};
+  }
+
+  /// The table's rows, with a last column that has the number of the file and the row's place in it.
+  void add_target() {
+    UniqueNames names;
+    for (const Field& field : old_.schema.fields) names.reserve(field.name);
+    for (const Field& field : source_.fields) names.reserve(field.name);
+    Schema schema = old_.schema;
+    schema.fields.push_back({names.take("widen_place"), int64});
+    const auto open_columns = [this, place_name = schema.fields.back().name](const Schema& columns) {
+      Schema stored = columns;
+      const bool has_places = !stored.fields.empty() && stored.fields.back().name == place_name;
+      if (has_places) stored.fields.pop_back();
+      return Rows{columns,
+                  [this, has_places, metadata = narrowed(old_, stored), file = std::size_t{0}, place = std::uint64_t{0},
+                   next = BatchSource()]() mutable -> Result<std::optional<RecordBatch>> {
+                    for (; file < files_.size(); next = {}, place = std::uint64_t{++file} << row_bits) {
+                      if (!next) {
+                        WIDEN_ASSIGN(Rows rows, DataFileReader::open(change_.log, metadata, {files_[file]}));
+                        next = std::move(rows.next);
+                      }
+                      Result<std::optional<RecordBatch>> batch = next();
+                      WIDEN_TRY(batch);
+                      if (!*batch) continue;
+                      if (!has_places) return batch;
+                      Array& places = (*batch)->arrays.children.emplace_back(int64);
+                      while (places.size() < (*batch)->rows()) places.append_value(place++);
+                      return batch;
+                    }
+                    return std::optional<RecordBatch>();
+                  }};
+    };
+    place_sql_ = sql_name(schema.fields.back().name);
+    target_sql_ = sql_input(inputs_.size()) + " AS " + sql_name(merge_.alias);
+    inputs_.push_back({schema, {}, size_of(files_), open_columns});
+  }
+
+  /// The query of a clause. Its columns are the new values, then the old row if that is updated, and last the old row's
+  /// place in the table if it is updated or deleted.
+  std::string query_of(const MergeClause& clause) const {
+    std::vector<std::string> list;
+    list.reserve(clause.values.size() + 2);
+    for (const std::string& value : clause.values) list.push_back("(" + value + " )");
+    if (clause.is_star) list.push_back(sql_name(merge_.source_alias) + ".*");
+    if (clause.when != When::only_in_source)
+      list.push_back(clause.deletes ? place_sql_ : sql_name(merge_.alias) + ".*");
+    const std::string on = " ON (" + merge_.condition + " )";
+    std::string query = "SELECT " + join_text(list, ", ") + " FROM " +
+                        (source_sql_.empty()                   ? target_sql_
+                         : clause.when == When::matched        ? target_sql_ + " JOIN " + source_sql_ + on
+                         : clause.when == When::only_in_source ? source_sql_ + " ANTI JOIN " + target_sql_ + on
+                                                               : target_sql_ + " ANTI JOIN " + source_sql_ + on) +
+                        " WHERE (" + clause.condition + " )";
+    for (const MergeClause* earlier = merge_.clauses.data(); earlier != &clause; ++earlier) {
+      if (earlier->when == clause.when) query += " AND (" + earlier->condition + " ) IS NOT TRUE";
+    }
+    return query;
+  }
+
+  Status plan_clause(const MergeClause& clause) {
+    WIDEN_ASSIGN(Rows rows,
+                 run_query(context_.libraries(), query_of(clause), inputs_, errors::delta_merge_unresolved_expression));
+    Step& step = steps_.emplace_back(Step{&clause, std::move(rows)});
+    if (clause.deletes) return {};
+    Schema values = step.rows.schema;
+    if (clause.when != When::only_in_source) {
+      values.fields.resize(values.fields.size() - old_.schema.fields.size() - 1);
+      for (const Field& column : old_.schema.fields)
+        step.assignments.push_back({{column.name}, values.fields.size() + step.assignments.size(), {}, {}});
+    }
+    const WriteRules rules = context_.rules_for(old_, merge_.evolves);
+    WIDEN_ASSIGN(WritePlan plan, clause.is_star ? plan_merge_star(plan_.schema, source_, rules)
+                                                : plan_merge(plan_.schema, source_, clause.columns, values, rules));
+    plan_.schema = std::move(plan.schema);
+    plan_.changes.insert(plan_.changes.end(), plan.changes.begin(), plan.changes.end());
+    step.assignments.insert(step.assignments.end(), plan.assignments.begin(), plan.assignments.end());
+    return {};
+  }
+
+  Status mark_replaced(const RecordBatch& batch, const MergeClause& clause) {
+    const auto is_matched = [](const MergeClause& other) { return other.when == When::matched; };
+    const bool only_deletes = clause.deletes && clause.condition == "true" &&
+                              std::count_if(merge_.clauses.begin(), merge_.clauses.end(), is_matched) == 1;
+    for (std::size_t i = 0; i < batch.rows(); ++i) {
+      const auto place = batch.arrays.children.back().at<std::uint64_t>(i);
+      std::vector<bool>& rows = replaced_[place >> row_bits];
+      const std::size_t row = place & low_bits(row_bits);
+      rows.resize(std::max(rows.size(), row + 1));
+      if (rows[row] && !only_deletes) {
+        return input_error(errors::delta_multiple_source_row_matching_target_row_in_merge,
+                           "Several rows of the source would change one row of the table",
+                           "Keep one source row for each key");
+      }
+      deleted += clause.deletes && !rows[row] ? 1U : 0U;
+      rows[row] = true;
+    }
+    return {};
+  }
+
+  Status write() {
+    for (Step& step : steps_) {
+      const bool inserts = step.clause->when == When::only_in_source;
+      Rows rows{step.rows.schema, [&]() -> Result<std::optional<RecordBatch>> {
+                  Result<std::optional<RecordBatch>> batch = step.rows.next();
+                  if (batch && *batch && !inserts) WIDEN_TRY(mark_replaced(**batch, *step.clause));
+                  return batch;
+                }};
+      WIDEN_TRY(step.clause->deletes
+                    ? drain(rows.next)
+                    : change_.write(assigned_rows(std::move(rows), step.assignments, change_.metadata.schema,
+                                                  inserts ? inserted : updated, {},
+                                                  errors::delta_cast_overflow_in_table_write)));
+    }
+    if (!replaced_.empty() && old_.is_on("delta.enableChangeDataFeed"))
+      return unsupported_feature(
+          "the feature changeDataFeed, for changed rows", false,
+          "Change them with another engine, or end the feed. " +
+              in_spark("ALTER TABLE delta.`PATH` SET TBLPROPERTIES (delta.enableChangeDataFeed = false)"));
+    for (const auto& [file, rows] : replaced_) WIDEN_TRY(rewrite_without(files_[file], rows));
+    return {};
+  }
+
+  Status rewrite_without(const DataFile& file, const std::vector<bool>& is_replaced) {
+    WIDEN_TRY(change_.remove(file));
+    WIDEN_ASSIGN(const Rows old, change_.read({file}));
+    std::size_t place = 0;
+    return change_.write({old.schema, [&]() -> Result<std::optional<RecordBatch>> {
+                            Result<std::optional<RecordBatch>> batch = old.next();
+                            if (!batch || !*batch) return batch;
+                            const Array all = std::exchange((*batch)->arrays, {TypeId::structure, old.schema.fields});
+                            for (std::size_t begin = 0, end = 0; begin < all.size(); begin = ++end) {
+                              while (end < all.size() &&
+                                     (place + end >= is_replaced.size() || !is_replaced[place + end]))
+                                ++end;
+                              (*batch)->arrays.append_rows(all, begin, end - begin);
+                            }
+                            place += all.size();
+                            return batch;
+                          }});
+  }
+
+  const SqlContext& context_;
+  const MergeStatement& merge_;
+  Transaction& change_;
+  Metadata old_;
+  std::vector<DataFile> files_;
+  WritePlan plan_;
+  Schema source_;
+  std::vector<RecordBatch> source_batches_;
+  std::vector<QueryInput> inputs_;
+  std::string source_sql_;
+  std::string target_sql_;
+  std::string place_sql_;
+  std::vector<Step> steps_;
+  std::map<std::size_t, std::vector<bool>> replaced_;  ///< By file.
+};
+
+}  // namespace
+
+Answer run_merge(const SqlContext& context, const MergeStatement& statement, const std::vector<Relation>& relations) {
+  Answer answer = std::optional<Rows>();
+  const bool has_source = !statement.source_query.empty();
+  const bool deletes = statement.clauses[0].deletes;
+  const char* const operation = has_source ? "MERGE" : deletes ? "DELETE" : "UPDATE";
+  const Status done = context.change_existing(statement.table, operation, [&](Transaction& change) {
+    MergeRun attempt(context, statement, change);
+    Status status = attempt.run(relations);
+    if (has_source) {
+      change.info.metrics = {{"numTargetRowsInserted", attempt.inserted},
+                             {"numTargetRowsUpdated", attempt.updated},
+                             {"numTargetRowsDeleted", attempt.deleted}};
+    } else {
+      change.info.metrics[deletes ? "numDeletedRows" : "numUpdatedRows"] = attempt.updated + attempt.deleted;
+    }
+    answer = counts({{"num_affected_rows", attempt.updated + attempt.deleted + attempt.inserted},
+                     {"num_updated_rows", attempt.updated},
+                     {"num_deleted_rows", attempt.deleted},
+                     {"num_inserted_rows", attempt.inserted}});
+    return status;
+  });
+  return done ? answer : done.error();
+}
+
+}}}  // namespace widen
