@@ -11,6 +11,8 @@ if(WIDEN_SANITIZE)
   target_compile_options(widen_flags INTERFACE -fsanitize=${WIDEN_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
                          -DWIDEN_ASSERTIONS )
   target_link_options(widen_flags INTERFACE -fsanitize=${WIDEN_SANITIZE})
+  # GCC's own manual says that the sanitizers make this warning go wrong.
+  target_compile_options(widen_flags INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 if(WIDEN_BUILD_FUZZERS)
   # Tracing each comparison of the scalar kernels would take most of the time. The dictionaries stand in for it.
@@ -32,8 +34,6 @@ foreach(library ${widen_libraries})
   target_compile_options(${library} PRIVATE -ffunction-sections -fdata-sections)
 endforeach()
 
-# TEMP
-set_source_files_properties(core/json.cpp TARGET_DIRECTORY widen_compiled PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)
 # This project's own programs share the compiled engine, and may use the private headers.
 add_library(widen_own INTERFACE)
 target_link_libraries(widen_own INTERFACE widen::compiled widen_flags)

@@ -307,7 +307,7 @@ class Batch {
   std::uint64_t generation_ = 0;
   detail::LayoutClues clues_;
   const std::vector<std::string>* headings_ = nullptr;
-  std::size_t own_size_ = SIZE_MAX;  ///< Of the window's text, if more was added behind it.
+  std::size_t own_size_ = SIZE_MAX;  ///< This is the size of the window's own text, if more was added behind it.
 };
 
 }}  // namespace widen

@@ -72,7 +72,7 @@ struct Lookahead {
   std::array<std::uint64_t, 2> masks{};
   std::uint32_t size = 0;
   bool is_about_nil = false;  ///< An XML attribute that may be xsi:nil, or bind its namespace.
-  std::string whole;          ///< If it is longer than the words.
+  std::string whole;          ///< This has the spelling if it is longer than the words.
 
   void learn(std::string_view spelling) {
     const std::size_t head = std::min(spelling.size(), sizeof words);

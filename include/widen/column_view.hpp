@@ -117,7 +117,7 @@ class ColumnView {
   Error is_not(const std::string& wanted) const;
   Result<ColumnView> part_of_list(std::size_t row, std::size_t part) const;
 
-  const Field* field_;  ///< Null for the rows of a batch, which users never get as a view.
+  const Field* field_;  ///< It is null for the rows of a batch, which users never get as a view.
   std::span<const Field> parts_;
   const detail::Array* values_;
   std::size_t first_;

@@ -140,7 +140,7 @@ struct LineCount {
   bool is_auto = false;
 };
 
-/// What a format does about the signs of another layout.
+/// Tells what a format does about the signs of another layout.
 enum class Clues : std::uint8_t {
   ignored,
   gathered,
@@ -149,9 +149,10 @@ enum class Clues : std::uint8_t {
 
 /// Settings that change how the work is done, never its result. Tests vary them to show that.
 struct Tuning {
-  const Kernels* kernels = nullptr;  ///< Null: the fastest that the program has and can run.
+  /// If this is null, the tokenizer takes the fastest that the program has and can run.
+  const Kernels* kernels = nullptr;
   std::size_t block_size = std::size_t{64} << 10U;
-  std::size_t most_rows = SIZE_MAX;  ///< In a batch of JSON or XML, and roughly in one of CSV.
+  std::size_t most_rows = SIZE_MAX;  ///< This limits the rows in a batch of JSON or XML, and roughly in one of CSV.
   std::size_t split_size = 0;        ///< The bytes of a file that one thread takes at a time; 0 picks it per pass.
   Clues clues = Clues::gathered;
 };
@@ -254,7 +255,7 @@ struct Options {
 
 namespace detail {
 
-/// What the table says of an option beside its field.
+/// Tells what the table says of an option beside its field.
 enum OptionTraits : std::uint8_t {
   in_recipe = 1,              ///< It holds for a whole feed, and so is stored with the schema.
   of_a_column = 2,            ///< It may name a column, as in `nullValue[age]`.
@@ -328,8 +329,8 @@ WIDEN_API Recipe settings_in(const Options& options, std::span<const OptionInfo>
 WIDEN_API Result<std::vector<std::string>> set_options(Options& options, const Recipe& settings,
                                                        std::span<const OptionInfo> taken);
 
-/// What a message may show of a text that was meant to begin with an option's name. After a slip such as `:` for `=`,
-/// the rest may be a key, and so becomes `...`.
+/// Gives what a message may show of a text that was meant to begin with an option's name. After a slip such as `:` for
+/// `=`, the rest may be a key, and so becomes `...`.
 WIDEN_API std::string shown_option_name(std::string_view text, std::span<const OptionInfo> taken);
 
 }  // namespace detail
@@ -347,7 +348,8 @@ WIDEN_API std::string to_json(const Recipe& recipe);
 
 namespace detail {
 
-/// Without what holds only for the files at hand: that a column's points are in doubt, or that a reading has failed.
+/// Gives the recipe without what holds only for the files at hand: that a column's points are in doubt, or that a
+/// reading has failed.
 WIDEN_API Recipe lasting_part(Recipe recipe);
 
 }  // namespace detail

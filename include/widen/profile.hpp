@@ -47,7 +47,7 @@ class Profile {
   friend detail::ProfileData& detail::data_of(Profile& profile);
   friend const detail::ProfileData& detail::data_of(const Profile& profile);
 
-  std::unique_ptr<detail::ProfileData> data_;  ///< Null while it is empty.
+  std::unique_ptr<detail::ProfileData> data_;  ///< It is null while it is empty.
 };
 
 /// Tells what a profile must be good for. With less depth it passes over the values that cannot matter, and is made

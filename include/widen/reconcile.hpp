@@ -44,8 +44,8 @@ WIDEN_API Reconciled reconcile(Schema held, const Schema& incoming, const Reconc
 namespace detail {
 
 struct Merged {
-  Schema schema;                ///< Empty after a conflict.
-  std::vector<Change> changes;  ///< From the first schema to this one.
+  Schema schema;                ///< It is empty after a conflict.
+  std::vector<Change> changes;  ///< They lead from the first schema to this one.
   std::optional<Conflict> conflict;
 
   explicit operator bool() const { return !conflict; }

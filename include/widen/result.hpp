@@ -12,6 +12,7 @@
 
 #include "widen/detail/base/escape.hpp"
 #include "widen/errors.hpp"
+#include "widen/version.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 

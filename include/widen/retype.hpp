@@ -18,19 +18,19 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 
 namespace detail {
 
-/// What `retype` cannot see in the rows.
+/// Holds what `retype` cannot see in the rows.
 struct RetypeContext {
   std::string file{};  ///< The `_file_path` of a row that had no rescued data before.
   /// The format of the input with this `_file_path`. CSV and XML rescue all values as strings, which are read again as
   /// cells; a string of another format stays one unless its column is given a type. Unset, all are CSV.
   std::function<FileFormat(std::string_view)> format_of{};
-  /// Is asked before a text goes back to a top-level STRING column.
+  /// This is asked before a text goes back to a top-level STRING column.
   std::function<bool(const Field&, std::string_view)> can_store{};
-  /// Is asked about such a top-level column. Unset, all are `printed`.
+  /// This is asked about such a top-level column. Unset, all are `printed`.
   std::function<TextOrigin(const Field&)> origin_of{};
 };
 
-/// What became of the values of a field that was read again. Blank texts do not count.
+/// Holds what became of the values of a field that was read again. Blank texts do not count.
 struct RetypedField {
   static constexpr std::size_t most_samples = 1000;
 
@@ -86,7 +86,7 @@ WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const O
 
 namespace detail {
 
-/// For each column of `before`, whether its values can be other ones in `after`, apart from those that are taken back.
+/// Tells for each column of `before` whether its values can be other ones in `after`, apart from those that come back.
 WIDEN_API std::vector<bool> read_again(const Schema& before, const Schema& after, const Options& options);
 
 }  // namespace detail

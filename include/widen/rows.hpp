@@ -66,7 +66,8 @@ WIDEN_API void export_stream(Schema schema, BatchSource next, ArrowArrayStream* 
 
 namespace detail {
 
-/// Of a struct. Each type becomes the nearest of Spark's that changes no value. Unions and intervals are refused.
+/// Imports the type of a struct. Each type becomes the nearest of Spark's that changes no value. Unions and intervals
+/// are refused.
 WIDEN_API Result<Schema> import_schema(const ArrowSchema* schema);
 
 }  // namespace detail
@@ -85,7 +86,7 @@ namespace detail {
 
 WIDEN_API void export_array(Array array, ArrowArray& out);
 
-/// For a consumer that was told the schema in advance, and would read other types as these.
+/// Refuses a batch of other types, for a consumer that was told the schema in advance and would misread it.
 WIDEN_API Status check_types(const RecordBatch& batch, const Schema& schema);
 
 }  // namespace detail
@@ -99,7 +100,8 @@ using ByteSink = std::function<Status(std::string_view)>;
 
 namespace detail {
 
-/// The same for all the rows, in chunks that end at a line end. After an error, the rows before it have been written.
+/// Writes all the rows as JSON Lines, in chunks that end at a line end. After an error, the rows before it have been
+/// written.
 WIDEN_API Status write_json_lines(const Rows& rows, const ByteSink& sink);
 
 }  // namespace detail

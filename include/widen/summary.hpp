@@ -85,7 +85,7 @@ struct Summary {
 
 namespace detail {
 
-/// The option that would put these values in a column, such as `schemaHints=id BIGINT`; empty if there is none.
+/// The option that would put these values in a column, such as `schemaHints=id BIGINT`. It is empty if there is none.
 WIDEN_API std::string remedy_for(const std::pair<const std::pair<Path, RescueReason>, Misfits>& entry);
 
 }  // namespace detail

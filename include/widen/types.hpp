@@ -92,7 +92,7 @@ inline bool takes_single_value(const Field& field) {
   return field.type.id() == TypeId::array && (field.takes_single_value || field.metadata.contains(single_values_key));
 }
 
-/// As DDL and `schemaHints` spell it: user.`first name`.
+/// Prints a path as DDL and `schemaHints` spell it: user.`first name`.
 WIDEN_API std::string path_text(const Path& path);
 
 }  // namespace detail

@@ -32,7 +32,7 @@ struct FoundSchema {
   bool is_inferred = false;
 };
 
-/// In an object store, whatever is no file may be.
+/// In an object store, whatever is no file may be a folder.
 Result<bool> may_be_folder(const std::string& place, const ReadRequest& request) {
   std::error_code failure;
   if (place.find("://") == std::string::npos) return std::filesystem::is_directory(place, failure);

@@ -8,7 +8,7 @@ namespace widen::tools {
 using Command = Status (*)(const Arguments&, Report&);
 
 struct Invocation {
-  Command command = nullptr;  ///< Null after help, the version or wrong usage, which have been printed.
+  Command command = nullptr;  ///< It is null after help, the version or wrong usage, which have been printed.
   Arguments arguments;
   int exit_code = 0;
 };

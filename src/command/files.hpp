@@ -10,7 +10,7 @@ namespace widen::tools {
 
 using namespace detail;
 
-/// For the failure that `errno` has.
+/// Makes the error for the failure that `errno` has.
 Error failure_to(const std::string& action, const std::string& name);
 
 Status write_all(int descriptor, std::string_view bytes, const std::string& name);

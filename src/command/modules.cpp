@@ -12,7 +12,7 @@
 namespace widen::tools {
 namespace {
 
-/// Of the open modules that have one.
+/// These shut down the open modules that need it.
 std::vector<decltype(&widen_finish_library)> finishers;
 std::mutex finishers_mutex;
 

@@ -13,7 +13,7 @@ using namespace detail;
 /// Each module has one.
 extern "C" __attribute__((visibility("default"))) void widen_add_library(Libraries* libraries);
 
-/// Those with Arrow have this too.
+/// The modules with Arrow have this too.
 extern "C" __attribute__((visibility("default"))) void widen_finish_library(Status* outcome);
 
 /// Each program defines it. The modules lie beside this file, or in ../lib/widen.
@@ -21,7 +21,8 @@ std::filesystem::path program_file();
 
 const Libraries& libraries_in_modules();
 
-/// For a program that ends in the usual way. The AWS library must be shut down before the static objects are.
+/// Shuts the modules down, for a program that ends in the usual way. The AWS library must be shut down before the
+/// static objects are.
 void finish_modules();
 
 bool has_opened_arrow();

@@ -16,7 +16,7 @@ using namespace detail;
 Status print_json(std::string_view text);
 
 Status print(std::string_view bytes);
-/// After the last `print`: a file system may report only now that it could not keep the bytes.
+/// Call it after the last `print`: a file system may report only now that it could not keep the bytes.
 Status close_output(bool is_complete);
 
 /// Sends all that is printed to the file of --output, which `close_output` then puts in place.
@@ -26,10 +26,10 @@ bool prints_to_terminal();
 /// Refuses a format that this build lacks or that a terminal cannot show.
 Status check_row_format(const std::string& format);
 
-/// As --to and --limit say.
+/// Prints the rows as --to and --limit say.
 Status print_rows(const Rows& all, const Arguments& arguments);
 
-/// As --to and --name say.
+/// Gives the schema as --to and --name say.
 Result<std::string> schema_text(const Schema& schema, const Arguments& arguments);
 Status print_schema(const Schema& schema, const Arguments& arguments);
 

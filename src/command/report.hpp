@@ -19,7 +19,7 @@ using namespace detail;
 
 std::string counted(std::uint64_t count, const std::string& thing);
 
-/// `2026-05-24T08:00:00.123Z`
+/// Prints a time such as `2026-05-24T08:00:00.123Z`.
 std::string utc_text(std::chrono::system_clock::time_point time);
 
 class Report {
@@ -32,7 +32,7 @@ class Report {
   bool shows_advice_on_columns = true;
 
   void say(const std::string& line);
-  /// The same, even when quiet.
+  /// Says a line even when the run is quiet.
   void complain(const std::string& line) { emit("warning", line); }
   void add_change(const Change& change);
   void add_notice(const std::string& notice);
@@ -77,13 +77,13 @@ class Report {
   std::optional<std::vector<Violation>> violations_;
   std::chrono::steady_clock::time_point last_batch_end_ = std::chrono::steady_clock::now();
   std::vector<Advice> advice_;
-  std::size_t shown_advice_ = 0;  ///< Since the last batch.
+  std::size_t shown_advice_ = 0;  ///< These count since the last batch.
   std::size_t hidden_advice_ = 0;
   std::vector<Change> changes_;
   std::vector<std::string> notices_;
   std::vector<std::string> warnings_;
   std::optional<std::vector<std::string>> batches_;  ///< Each as JSON.
-  std::size_t shown_notices_ = 0;                    ///< Since the last batch.
+  std::size_t shown_notices_ = 0;                    ///< These count since the last batch.
   std::size_t hidden_notices_ = 0;
   std::optional<Schema> schema_;
   std::uint64_t files_ = 0;

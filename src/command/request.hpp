@@ -13,10 +13,10 @@ using namespace detail;
 /// DDL, or schema JSON.
 Result<Schema> read_schema_file(const std::string& path);
 
-/// Those of --config, and then those of -o.
+/// Gives the settings of --config, and then those of -o.
 Result<Recipe> settings_of(const Arguments& arguments);
 
-/// Without the options of -o.
+/// Makes a request without the options of -o.
 Result<ReadRequest> plain_request(const Arguments& arguments, Options options, Report& report);
 
 /// An option outside the groups, which the command would ignore, is refused.

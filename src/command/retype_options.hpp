@@ -6,7 +6,7 @@
 
 namespace widen::tools {
 
-/// For `options_in`.
+/// These name the options for `options_in`.
 inline const std::initializer_list<std::string_view> retype_options{"Stores",
                                                                     "Values",
                                                                     "Retype",

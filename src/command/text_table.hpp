@@ -10,7 +10,8 @@ namespace widen::tools {
 using namespace detail;
 
 struct TableStyle {
-  std::size_t width = SIZE_MAX;  ///< Of a line. Cells are cut to fit it, and then columns are left out.
+  /// This is the width of a line. Cells are cut to fit it, and then columns are left out.
+  std::size_t width = SIZE_MAX;
   bool has_colour = false;
 };
 

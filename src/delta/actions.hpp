@@ -56,12 +56,12 @@ struct DeletionVector {
   friend bool operator==(const DeletionVector&, const DeletionVector&) = default;
 };
 
-/// What an `add` or a `remove` says.
+/// Holds what an `add` or a `remove` says.
 struct DataFile {
   std::string path;  ///< Percent-encoded.
   PartitionValues partition_values{};
   std::int64_t size = 0;
-  std::int64_t millis = 0;  ///< When it was written, or removed.
+  std::int64_t millis = 0;  ///< This is when it was written, or removed.
   bool changes_data = true;
   std::string stats{};
   Properties tags{};
@@ -77,7 +77,7 @@ struct DataFile {
 
 std::uint64_t size_of(const std::vector<DataFile>& files);
 
-/// With the deleted ones. None if its writer gave no statistics.
+/// Counts the rows, and the deleted ones too. It gives none if its writer gave no statistics.
 std::optional<std::int64_t> stored_rows_in(const DataFile& file);
 
 std::optional<std::int64_t> rows_in(const DataFile& file);
@@ -87,31 +87,31 @@ struct AppVersion {
   std::optional<std::int64_t> updated_millis{};
 };
 
-/// What any writer's commit says of itself.
+/// Holds what any writer's commit says of itself.
 struct CommitRecord {
   std::optional<std::int64_t> millis;
   std::optional<std::string> operation;
   std::optional<std::string> engine;
   Properties parameters;
   Properties metrics;
-  std::optional<std::int64_t> in_commit_millis{};  ///< Under the feature inCommitTimestamp.
+  std::optional<std::int64_t> in_commit_millis{};  ///< This is set under the feature inCommitTimestamp.
 };
 
-/// One commit, or all that a checkpoint holds.
+/// Holds one commit, or all that a checkpoint holds.
 struct Actions {
   std::optional<Protocol> protocol;
   std::optional<Metadata> metadata;
   std::map<std::string, AppVersion> apps;
   std::vector<DataFile> removed;
   std::vector<DataFile> added;
-  CommitRecord record{};  ///< Only read; `action_lines` leaves it out.
+  CommitRecord record{};  ///< This is only read; `action_lines` leaves it out.
   /// The configuration of each domain of metadata; none if the domain is removed.
   std::map<std::string, std::optional<std::string>> domains{};
-  std::vector<std::string> sidecars{};  ///< Only read: the files that have the rest of a checkpoint.
+  std::vector<std::string> sidecars{};  ///< These are only read: the files that have the rest of a checkpoint.
   std::uint64_t text_hash = 0;  ///< Tells the file of a commit from another of the same version; 0 if not known.
 };
 
-/// What a commit says of itself, in Spark's words.
+/// Holds what a commit says of itself, in Spark's words.
 struct CommitInfo {
   std::string operation;
   Properties parameters{};

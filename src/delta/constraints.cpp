@@ -32,7 +32,7 @@ Error refusal_of_check(const std::string& name, const std::string& text, const E
 
 /// The query for the first row that breaks a CHECK constraint.
 struct CheckQuery {
-  std::string sql;  ///< Empty if the table has none. Its first column is a position in `described`.
+  std::string sql;  ///< It is empty if the table has none. Its first column is a position in `described`.
   std::vector<std::string> described;
 };
 

@@ -18,7 +18,7 @@ namespace {
 /// The list is the line `v1`, and then a line for each file: its percent-encoded path below the table.
 std::string drop_list_path(const std::string& root) { return root + "/_widen/dropping"; }
 
-/// None if no DROP TABLE was left unfinished.
+/// Gives none if no DROP TABLE was left unfinished.
 Result<std::optional<std::vector<std::string>>> read_drop_list(Storage& storage, const std::string& root) {
   WIDEN_ASSIGN(const std::optional<std::string> text, storage.read(drop_list_path(root)));
   if (!text) return std::optional<std::vector<std::string>>();

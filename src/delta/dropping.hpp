@@ -8,10 +8,11 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// For a log that cannot be read: says so if a DROP TABLE is the cause.
+/// Explains the error for a log that cannot be read: says so if a DROP TABLE is the cause.
 Error unless_being_dropped(Storage& storage, const std::string& root, const Error& error);
 
-/// Where there is no table, or only a part of its log. False if no DROP TABLE was left unfinished.
+/// Finishes a DROP where there is no table, or only a part of its log. It gives false if no DROP TABLE was left
+/// unfinished.
 Result<bool> finish_drop(Storage& storage, const std::string& root);
 
 /// The log goes first: on a file system in one step, and in a store from its oldest version on. So whatever is left of

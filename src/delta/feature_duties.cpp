@@ -20,7 +20,7 @@ namespace {
 
 constexpr const char* row_tracking_domain = "delta.rowTracking";
 
-/// By the names that they have in the files.
+/// Gives the columns by the names that they have in the files.
 std::vector<Path> clustering_columns(const Snapshot& table) {
   std::vector<Path> paths;
   const auto domain = table.domains.find(clustering_domain);

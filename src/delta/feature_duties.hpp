@@ -21,7 +21,7 @@ bool has_in_commit_timestamps(const Snapshot& table);
 /// Gives ids to the rows of the added files that have none, for a commit that directly follows the table's version.
 Status assign_row_ids(const Snapshot& table, Actions& actions);
 
-/// How many of a file's first leaves need statistics, so that the clustering columns have them.
+/// Tells how many of a file's first leaves need statistics, so that the clustering columns have them.
 std::uint64_t leaves_for_clustering(const Snapshot& table, const Schema& in_files);
 
 /// A clustered table keeps its clustering columns, and has no partitions.

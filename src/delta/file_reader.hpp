@@ -16,7 +16,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 std::string location_of(const DataFile& file, const std::string& root);
 
-/// In the file's own schema. The columns that are not wanted may be left out.
+/// Opens the rows in the file's own schema. The columns that are not wanted may be left out.
 Result<Rows> open_data_file(const DeltaLog& log, const DataFile& file, const ColumnFilter& is_wanted = {});
 
 /// The metadata of a table that had only these of its columns.

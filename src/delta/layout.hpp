@@ -17,7 +17,7 @@ inline constexpr const char* last_column_id_key = "delta.columnMapping.maxColumn
 /// A tag on a data file, whose value is a format version: the file has no column that was undecided.
 inline constexpr const char* own_file_tag = "widen";
 
-/// The same columns under the names that the files use. They read every form of a value, as declared ones do.
+/// Gives the same columns under the names that the files use. They read every form of a value, as declared ones do.
 std::vector<Field> physical_fields(std::vector<Field> fields, bool is_mapped);
 
 void drop_void_fields(Type& type);
@@ -51,7 +51,7 @@ std::optional<std::string> folder_text(const Type& type, std::optional<std::stri
 /// A value as the log spells it.
 Result<std::optional<std::string>> partition_text(const Field& field, const Array& column, std::size_t row);
 
-/// One row with the value of a file's partition. A time without a zone is in UTC.
+/// Gives one row with the value of a file's partition. A time without a zone is in UTC.
 Result<Array> partition_value(const Field& field, const DataFile& file);
 
 }}}  // namespace widen

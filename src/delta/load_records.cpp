@@ -12,7 +12,7 @@ constexpr std::string_view digest_prefix = "widen.batch.1:";
 constexpr std::string_view checkpoint_prefix = "widen.checkpoint.1:";
 constexpr std::string_view source_prefix = "widen.source.1:";
 
-/// Of the newest file that widen has written to the table; INT64_MIN if there is none.
+/// Gives the time of the newest file that widen has written to the table; INT64_MIN if there is none.
 std::int64_t last_own_write_millis(const Snapshot& table) {
   std::int64_t last = INT64_MIN;
   for (const auto& entry : table.files) {

@@ -31,8 +31,8 @@ void record_copy(Transaction& change, const std::string& path);
 /// Release 0.1.0 gave its records the time of their commit.
 void make_copies_lasting(Transaction& change);
 
-/// Whether release 0.1.0 may have loaded one of these files, and its record have been dropped since: no lasting record
-/// shows that a later release has looked after the table, and widen wrote rows after the file was made.
+/// Tells whether release 0.1.0 may have loaded one of these files, and its record have been dropped since: no lasting
+/// record shows that a later release has looked after the table, and widen wrote rows after the file was made.
 bool may_have_forgotten_copies(const Snapshot& table, const std::vector<Source>& files);
 
 /// A log cannot take a `txn` back, but the latest one counts.

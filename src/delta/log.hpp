@@ -33,14 +33,14 @@ class DeltaLog {
   /// Reads what others have committed since. `on_commit` is told of each; of none if the log had to be read anew.
   Status refresh(const std::function<void(const Actions&)>& on_commit = {});
 
-  /// Before a change. Where there was no table, one look for its first version is enough: the commit notices a log that
-  /// has been made and cleaned since.
+  /// Call it before a change. Where there was no table, one look for its first version is enough: the commit notices a
+  /// log that has been made and cleaned since.
   Status catch_up();
 
-  /// How often the log was read from its start, or from a checkpoint.
+  /// Tells how often the log was read from its start, or from a checkpoint.
   std::uint64_t readings() const { return readings_; }
 
-  /// Whether the snapshot is sure to have the last batch of the one loader.
+  /// Tells whether the snapshot is sure to have the last batch of the one loader.
   bool knows_own_batches() const { return has_one_loader && !is_commit_unclear_; }
 
   /// The time that the next commit must state; none if the table has no such times.
@@ -51,13 +51,13 @@ class DeltaLog {
   /// The table at an earlier version, for as long as the log can build it.
   Result<Snapshot> snapshot_at(std::int64_t version) const;
 
-  /// None if the log does not have that version.
+  /// Gives none if the log does not have that version.
   Result<std::optional<Actions>> read_commit(std::int64_t version) const;
 
   /// Its `txnId` tells it from every other commit, also from one with the same actions. They get its `text_hash`.
   Result<Draft> draft_commit(Actions& actions, const CommitInfo& info) const;
 
-  /// False if another writer has taken the next version. After an error the commit may stand or not.
+  /// Gives false if another writer has taken the next version. After an error the commit may stand or not.
   Result<bool> commit(const Draft& draft, const Actions& actions);
 
   bool is_log_checkpoint_due() const;
@@ -70,7 +70,7 @@ class DeltaLog {
   std::string folder() const { return root + "/_delta_log"; }
 
  private:
-  /// What `_last_checkpoint` says.
+  /// Holds what `_last_checkpoint` says.
   struct CheckpointHint {
     std::int64_t version = -1;
     std::string path{};
@@ -89,7 +89,7 @@ class DeltaLog {
 
   static std::uint64_t hash_of_commit(std::string_view start, std::uint64_t size);
 
-  /// 0 if the log does not have that version.
+  /// Gives 0 if the log does not have that version.
   Result<std::uint64_t> hash_of_version(std::int64_t version) const;
 
   Result<KnownCommit> look_at_known_commit() const;
@@ -110,7 +110,7 @@ class DeltaLog {
   /// Applies the commits after the snapshot's version, up to the first that is missing.
   Status follow(Snapshot& snapshot, const std::function<void(const Actions&)>& on_commit = {}) const;
 
-  /// The latest version by way of `_last_checkpoint`, with no listing. None if the log is not as that says.
+  /// The latest version by way of `_last_checkpoint`, with no listing. It gives none if the log is not as that says.
   Result<std::optional<Snapshot>> from_last_checkpoint() const;
 
   /// The table at a version, or at the latest if that is earlier.

@@ -11,7 +11,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-/// Whether it is `VERSION.checkpoint.UUID.json` or `.parquet`, as under the feature v2Checkpoint.
+/// Tells whether it is `VERSION.checkpoint.UUID.json` or `.parquet`, as under the feature v2Checkpoint.
 bool is_named_by_uuid(std::string_view name) {
   constexpr std::string_view middle = ".checkpoint.";
   constexpr std::size_t uuid_size = 36;
@@ -21,7 +21,7 @@ bool is_named_by_uuid(std::string_view name) {
   return name == ".json" || name == ".parquet";
 }
 
-/// How many files the checkpoint has that this name belongs to; 0 if it is of none that widen reads.
+/// Tells how many files the checkpoint has that this name belongs to; 0 if it is of none that widen reads.
 std::int64_t checkpoint_parts(std::string_view name) {
   name.remove_prefix(version_digits);
   if (name == ".checkpoint.parquet") return 1;

@@ -17,7 +17,8 @@ inline constexpr std::size_t version_digits = 20;
 std::int64_t number_at(std::string_view name, std::size_t at, std::size_t size);
 
 struct LogFiles {
-  std::map<std::int64_t, std::int64_t> commits;                  ///< When each version was written, in milliseconds.
+  /// This tells when each version was written, in milliseconds.
+  std::map<std::int64_t, std::int64_t> commits;
   std::map<std::int64_t, std::vector<std::string>> checkpoints;  ///< The parts of those that have all their parts.
   std::multimap<std::int64_t, std::string> all;                  ///< Every file of each version.
 

@@ -17,8 +17,8 @@ struct Feature {
   std::int64_t since_writer;  ///< The writer version that implies it; 7 means that it must be listed.
 };
 
-/// Those that widen implements. Generated, identity and default columns are refused only where a table really has one,
-/// and deletion vectors where a file with one is read.
+/// widen implements these features. Generated, identity and default columns are refused only where a table really has
+/// one, and deletion vectors where a file with one is read.
 constexpr std::array<Feature, 19> known_features{{{"appendOnly", false, 2},
                                                   {"invariants", false, 2},
                                                   {"checkConstraints", false, 3},
@@ -89,7 +89,7 @@ std::string mapping_mode(const Metadata& metadata) {
   return mode.empty() || metadata.ignores_mapping ? "none" : mode;
 }
 
-/// Whether the protocol makes readers honour a feature that binds them.
+/// Tells whether the protocol makes readers honour a feature that binds them.
 bool binds_readers_to(const Protocol& protocol, const std::string& name) {
   return protocol.reader >= 3 ? protocol.reader_features.contains(name)
                               : protocol.reader == 2 && name == "columnMapping";

@@ -16,7 +16,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-/// Whether a writer of the table would have given a file this path, which is relative to the root.
+/// Tells whether a writer of the table would have given a file this path, which is relative to the root.
 bool looks_like_own_file(std::string_view path) {
   std::vector<std::string> folders = split_text(path, '/');
   const std::string name = std::move(folders.back());

@@ -13,8 +13,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// The files in the table's folder, but for those behind a link and those of another table inside it.
 Result<std::vector<StoredFile>> files_inside(const DeltaLog& log);
 
-/// What is left of a file's name whichever way a store or a log spells it: in any letter case, encoded or not, and with
-/// or without the dots at its end.
+/// Gives what is left of a file's name whichever way a store or a log spells it: in any letter case, encoded or not,
+/// and with or without the dots at its end.
 std::string bare_name(std::string_view path);
 
 /// Files that left the table, or never joined it, before the time given.

@@ -64,7 +64,7 @@ class Retyping {
   Options options_;
   Metadata old_;
   std::vector<std::string> reread_;   ///< The columns whose values change, by their names in the files.
-  std::map<std::string, Done> done_;  ///< By the path of the old file.
+  std::map<std::string, Done> done_;  ///< They are kept by the path of the old file.
   Schema done_under_;
   std::vector<DataFile> spares_;  ///< Written under a schema that another writer has changed since.
 };

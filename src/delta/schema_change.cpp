@@ -17,7 +17,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-/// Whether every column that a file shares with the table has the table's type. With `exactly`, it has no others.
+/// Tells whether every column that a file shares with the table has the table's type. With `exactly`, it has no others.
 bool is_current(const std::vector<Field>& in_file, const std::vector<Field>& physical, bool exactly) {
   const TextMap<std::size_t> index = index_fields(physical);
   return std::all_of(in_file.begin(), in_file.end(), [&](const Field& field) {

@@ -18,12 +18,12 @@ struct Snapshot {
   Protocol protocol;
   Metadata metadata;
   std::map<std::string, AppVersion> apps;
-  /// By decoded path, each with its place in the order of arrival.
+  /// The files are kept by decoded path, each with its place in the order of arrival.
   std::map<std::string, std::pair<std::uint64_t, DataFile>> files;
-  /// By decoded path and deletion vector.
+  /// These are kept by decoded path and deletion vector.
   std::map<std::pair<std::string, std::string>, DataFile> tombstones;
   std::map<std::string, std::string> domains;
-  std::optional<std::int64_t> in_commit_millis;  ///< None also if the version came from a checkpoint.
+  std::optional<std::int64_t> in_commit_millis;  ///< It is also none if the version came from a checkpoint.
   std::uint64_t arrivals = 0;
   std::uint64_t commit_hash = 0;  ///< The `text_hash` of its version.
 
@@ -42,10 +42,10 @@ struct Snapshot {
 
   std::int64_t app_version(const std::string& id) const { return apps.contains(id) ? apps.at(id).version : -1; }
 
-  /// How long a removed file is kept for readers of older versions.
+  /// Tells how long a removed file is kept for readers of older versions.
   std::chrono::milliseconds retention() const { return interval(file_retention_key, std::chrono::weeks(1)); }
 
-  /// How long a version is kept in the log.
+  /// Tells how long a version is kept in the log.
   std::chrono::milliseconds log_retention() const { return interval(log_retention_key, std::chrono::days(30)); }
 
   /// A value that cannot be read keeps everything.

@@ -25,8 +25,9 @@ class ColumnStats {
 
   void add(const Array& column);
 
-  /// Of the rows as a whole. deltalake takes a missing bound beside others for null, and skips the file under every
-  /// filter on that column. So if one column has values that JSON cannot bound, such as NaN, no column gets bounds.
+  /// Gives the statistics of the rows as a whole. deltalake takes a missing bound beside others for null, and skips the
+  /// file under every filter on that column. So if one column has values that JSON cannot bound, such as NaN, no column
+  /// gets bounds.
   std::string json() const;
 
  private:
@@ -88,7 +89,7 @@ class ColumnStats {
 
   bool has_all_bounds() const;
 
-  /// Empty if there is none.
+  /// The result is empty if there is none.
   std::string bound(bool is_most) const;
 
   static std::string text_bound(const std::string& text, bool is_most);

@@ -12,7 +12,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// Most readers pass names through Arrow's C interface, and cannot open a table in which one has a NUL.
 Status check_names(const Field& column, const Schema& table);
 
-/// Whether a data file can have rows with this column.
+/// Tells whether a data file can have rows with this column.
 Status check_storable(const Field& column);
 
 /// `partition_by` is for a table that does not exist yet.

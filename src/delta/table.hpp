@@ -1,4 +1,4 @@
-// Delta tables. Link widen::files, and call `add_arrow` for their Parquet files.
+// What the loader and SQL do with a table beyond its public functions. table.cpp also has the DeltaTable itself.
 #pragma once
 
 #include <functional>

@@ -14,7 +14,7 @@ void tag_text_origin(Properties& tags, const Field& column, const Metadata& tabl
 
 Properties text_origin_tags(const DataFile& file);
 
-/// For a file whose rows come straight from the input.
+/// Gives the tags for a file whose rows come straight from the input.
 Properties tags_for_input(const Metadata& table);
 
 }}}  // namespace widen

@@ -26,9 +26,9 @@ class Transaction {
   Protocol protocol;
   Metadata metadata;
   std::map<std::string, AppVersion> apps;
-  std::vector<std::string> notices;  ///< For after the commit.
+  std::vector<std::string> notices;  ///< These are told after the commit.
   CommitInfo info;                   ///< The commit adds the counts of files, and of the rows that were written.
-  /// For a change that depends on more than the commit knows of: whether another writer's commit spoils it.
+  /// This is for a change that depends on more than the commit knows of: whether another writer's commit spoils it.
   std::function<bool(const Actions&)> is_spoiled_by;
   bool writes_input = false;  ///< Its new rows come from files, and so have texts as those spell them.
 
@@ -66,7 +66,7 @@ class Transaction {
   /// After `restate`, some readers fail on the file's earlier entry in the log. A log checkpoint hides that from them.
   bool wants_log_checkpoint() const { return log.is_log_checkpoint_due() || !restated_.empty(); }
 
-  /// False if another writer has changed what this depends on, so that all must be done again.
+  /// Gives false if another writer has changed what this depends on, so that all must be done again.
   Result<bool> commit();
 
   /// Deletes the files that it wrote, unless a commit may name them. It tries all, and gives the first failure.

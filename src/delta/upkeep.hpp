@@ -9,10 +9,10 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// What a commit that replaces rows means for those who stream from the table.
+/// Tells what a commit that replaces rows means for those who stream from the table.
 std::string cost_for_streams(bool changes_schema);
 
-/// Whether a stream that began under one schema cannot go on under the other.
+/// Tells whether a stream that began under one schema cannot go on under the other.
 bool breaks_streams(const Schema& before, const Schema& after);
 
 /// The loader's records stay, so that what is undone is not loaded again.

@@ -17,9 +17,9 @@ inline constexpr std::string_view vacuum_prefix = "widen.vacuum.1:";
 
 bool begins_vacuum(const Actions& commit);
 
-/// What a RESTORE must know of a VACUUM that may still be running.
+/// Holds what a RESTORE must know of a VACUUM that may still be running.
 struct LastVacuum {
-  Snapshot table{};  ///< As it has read it; none if that was no later than the version to restore.
+  Snapshot table{};  ///< This is the table as it has read it; none if that was no later than the version to restore.
   std::int64_t before_millis = 0;
 
   static Result<LastVacuum> since(const DeltaLog& log, std::int64_t version);

@@ -70,7 +70,7 @@ class CheckParser {
 
   Term signed_value();
 
-  /// Only casts that change no value, or only drop the time of day: where Spark cuts, the engine rounds.
+  /// It takes only casts that change no value, or only drop the time of day: where Spark cuts, the engine rounds.
   Term cast(const Term& value, const Type& to);
 
   Term primary();

@@ -21,12 +21,12 @@ struct Term {
 
 using Terms = std::vector<Term>;
 
-/// Only ISO 8601, which both engines read alike.
+/// It takes only ISO 8601, which both engines read alike.
 std::optional<Term> date_time_term(const std::string& text, Scalar type);
 
 std::string cast_sql(const Term& term, Scalar to);
 
-/// Casts the terms to the type in which Spark compares them. False if there is none that widen can stand for.
+/// Casts the terms to the type in which Spark compares them. It gives false if there is none that widen can stand for.
 bool unify(Terms& terms);
 
 std::string joined_sql(const Terms& terms, std::string_view between, std::size_t first = 0);

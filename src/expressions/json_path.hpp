@@ -22,7 +22,7 @@ struct JsonPathStep {
 
 using JsonPath = std::vector<JsonPathStep>;
 
-/// `$.a['b c'][0]`
+/// Reads a path such as `$.a['b c'][0]`.
 std::optional<JsonPath> parse_json_path(std::string_view text);
 
 }}}  // namespace widen

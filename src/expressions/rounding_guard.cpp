@@ -10,7 +10,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-/// What tells a literal's type from another's: `exact`, `double`, `text`, `truth`, `null`, or the word before its
+/// Gives what tells a literal's type from another's: `exact`, `double`, `text`, `truth`, `null`, or the word before its
 /// string. Empty for anything else, and for a very long number.
 std::string literal_kind(std::string_view item) {
   item = trim(item);

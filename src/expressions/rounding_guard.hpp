@@ -13,8 +13,8 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// What a query with a guard needs. `widen_digits('-10.50e3')` is `[105]`, and so is that of `10500`. A FLOAT has no
-/// own text, since it prints differently as a DOUBLE, which still holds it.
+/// A query with a guard needs these macros. `widen_digits('-10.50e3')` is `[105]`, and so is that of `10500`. A FLOAT
+/// has no own text, since it prints differently as a DOUBLE, which still holds it.
 inline constexpr const char* guard_macros = R"(
   CREATE MACRO widen_own(item) AS CASE WHEN regexp_matches(typeof(item), 'INT|DECIMAL|VARCHAR') THEN item::VARCHAR END;
   CREATE MACRO widen_digits(own) AS

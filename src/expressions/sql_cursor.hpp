@@ -55,14 +55,14 @@ class SqlCursor {
 
   void refuse_any(std::initializer_list<std::string_view> phrases, const std::string& remedy);
 
-  /// For a clause that the statement can do without.
+  /// Refuses a clause that the statement can do without.
   void refuse_clauses(std::initializer_list<std::string_view> phrases) { refuse_any(phrases, "Leave that clause out"); }
 
   /// The tokens that have been read, and those that have not.
   std::span<const SqlToken> before() const { return std::span(tokens_).first(at_); }
   std::span<const SqlToken> rest() const { return std::span(tokens_).subspan(at_); }
 
-  /// For credentials, whose quotes may have been forgotten.
+  /// This is set for credentials, whose quotes may have been forgotten.
   bool hides_tokens = false;
 
   std::string name();
@@ -98,7 +98,7 @@ class SqlCursor {
 
   Settings settings();
 
-  /// Only finds where the type ends, and leaves it to the DDL parser.
+  /// This only finds where the type ends, and leaves it to the DDL parser.
   Type type();
 
  private:

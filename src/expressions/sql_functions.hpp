@@ -24,7 +24,7 @@ struct SqlFunction {
 
 struct FunctionValues {
   Array values;
-  std::string warning{};  ///< Set if a value has become null for not fitting.
+  std::string warning{};  ///< It is set if a value has become null for not fitting.
 };
 
 /// A number keeps its digits as they are written.

@@ -16,7 +16,7 @@ enum class SqlKind : std::uint8_t { word, quoted_name, text, bytes, number, sign
 
 struct SqlToken {
   SqlKind kind = SqlKind::end;
-  std::string value;  ///< Without quotes and escapes.
+  std::string value;  ///< The value has neither quotes nor escapes.
   std::size_t begin = 0;
   std::size_t end = 0;
 };

@@ -13,7 +13,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-/// One UNION of all the branches. Each value goes through it packed with its own text, and is unpacked behind it.
+/// Gives one UNION of all the branches. Each value goes through it packed with its own text, and is unpacked behind it.
 std::string guarded_union(const std::vector<std::string>& branches, bool is_distinct) {
   std::vector<std::string> packed;
   packed.reserve(branches.size());

@@ -12,7 +12,7 @@ struct AzureAccount {
   std::string name;
   // With neither of these two, Azure's library looks for an identity.
   std::string key;
-  std::string token;  ///< Without the question mark.
+  std::string token;  ///< The token lacks the question mark.
   std::string blob_endpoint;
   std::string queue_endpoint;
 };

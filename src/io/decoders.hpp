@@ -9,7 +9,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// What a decoder did with some input and some room for output.
+/// Holds what a decoder did with some input and some room for output.
 struct Decoded {
   std::size_t used = 0;
   std::size_t made = 0;

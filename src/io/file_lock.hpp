@@ -22,10 +22,10 @@ class FileLock {
 
   ~FileLock();
 
-  /// Makes the file if there is none. Null if another holds its lock.
+  /// Makes the file if there is none. It gives null if another holds its lock.
   static Result<std::unique_ptr<FileLock>> take(const std::string& path);
 
-  /// False in a child of the process that took it.
+  /// Gives false in a child of the process that took it.
   bool is_held() const { return ::getpid() == process_; }
 
  private:

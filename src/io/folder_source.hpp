@@ -20,7 +20,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// What a source has said of each path.
+/// Holds what a source has said of each path.
 using Looks = std::vector<std::pair<std::string, Result<std::optional<StoredFile>>>>;
 
 /// Asks a source about each path, and a store about several at once. It stops at the first error that `is_borne`
@@ -41,10 +41,10 @@ class FolderSource final : public FileSource {
 
   bool is_glob() const { return is_glob_; }
 
-  /// Whether a listing would give a file at this path.
+  /// Tells whether a listing would give a file at this path.
   bool takes(const std::string& path) const;
 
-  /// Of a path that the source gave.
+  /// Gives the part below the root of a path that the source gave.
   std::string_view below_root(const std::string& path) const;
 
   /// Folder by folder, by name; but the choices of a pattern's braces in their own order.
@@ -60,7 +60,7 @@ class FolderSource final : public FileSource {
 
   Result<std::optional<StoredFile>> find(const std::string& path) override;
 
-  /// Those that are there, and that a listing would give. The paths must match the pattern.
+  /// Gives the files that are there, and that a listing would give. The paths must match the pattern.
   Result<std::vector<StoredFile>> find_all(const std::set<std::string>& paths);
 
   bool is_whole(const StoredFile& file) override;
@@ -92,7 +92,7 @@ class FolderSource final : public FileSource {
 
   bool matches(const std::string& path) const { return pattern_->match(below_root(path), true).has_value(); }
 
-  /// Whether the source takes a file at this path, which matches.
+  /// Tells whether the source takes a file at this path, which matches.
   bool covers(const std::string& path) const;
 
   /// A folder that the pattern cannot match is not entered.
@@ -105,14 +105,15 @@ class FolderSource final : public FileSource {
   std::vector<std::string> left_out_;
   std::string root_;
   std::string only_file_;
-  std::string prefix_;  ///< What stands before a path from below the root.
+  std::string prefix_;  ///< This is what stands before a path from below the root.
   bool is_glob_ = false;
   Result<Glob> pattern_ = Glob();
   std::optional<Notifications> notifications_;
   std::chrono::steady_clock::time_point next_backfill_;
   std::set<std::string> unfinished_;
-  std::optional<Error> refusal_;  ///< Of the look at the location, while it is not known to be a folder.
-  std::atomic<std::int64_t> looked_micros_ = now_micros();  ///< When the store last told of its files.
+  /// The look at the location was refused with this, while that is not known to be a folder.
+  std::optional<Error> refusal_;
+  std::atomic<std::int64_t> looked_micros_ = now_micros();  ///< This is when the store last told of its files.
 };
 
 Result<std::shared_ptr<FolderSource>> open_folder(const std::string& location, const Options& options,

@@ -18,7 +18,7 @@ class Glob {
   static Result<Glob> parse(const std::string& pattern);
 
   struct Match {
-    std::size_t choice = 0;   ///< In the order of the braces.
+    std::size_t choice = 0;   ///< The choices count in the order of the braces.
     bool is_partial = false;  ///< The pattern goes on, so only what is below the path can match.
     bool is_named = false;    ///< The pattern spells the end of the file's own name, as `*.txt` does.
   };
@@ -31,7 +31,7 @@ class Glob {
  private:
   void add_choice(const std::string& pattern);
 
-  /// Adds a pattern for each item of the first braces, the last first. False if there are none.
+  /// Adds a pattern for each item of the first braces, the last first. It gives false if there are none.
   static bool expand_braces(const std::string& pattern, std::vector<std::string>& out);
 
   std::vector<std::vector<std::string>> choices_{1};  ///< Each is the parts between its slashes.

@@ -27,8 +27,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 struct ByteRange {
   std::uint64_t begin = 0;
   std::uint64_t end = UINT64_MAX;
-  std::uint64_t line = 1;               ///< Of its first record.
-  mutable std::uint64_t next_line = 0;  ///< Of the record after its last, once a scan has come there.
+  std::uint64_t line = 1;               ///< Its first record is on this line.
+  mutable std::uint64_t next_line = 0;  ///< The record after its last is on this line, once a scan has come there.
 
   bool is_whole() const { return begin == 0 && end == UINT64_MAX; }
 };
@@ -36,22 +36,22 @@ struct ByteRange {
 struct InputFile {
   Source source;
   Compression compression = Compression::none;
-  std::optional<FileFormat> format;            ///< By its extension.
+  std::optional<FileFormat> format;            ///< Its extension tells this.
   bool is_named = true;                        ///< See FileSource::is_named.
   bool is_stream = false;                      ///< It can be read only once, and its size is unknown.
-  std::shared_ptr<const Descriptor> opened{};  ///< For standard input, and for a stream's copy.
-  LocalFile copy{};                            ///< Where its name is not a local path.
+  std::shared_ptr<const Descriptor> opened{};  ///< This is set for standard input, and for a stream's copy.
+  LocalFile copy{};                            ///< This is set where its name is not a local path.
   // Either of these tells whether the file has changed: the first with each read, and the second after the last.
   std::optional<ListedFile> listed{};
   std::shared_ptr<FileSource> origin{};
   /// Its rows, if it was opened for its schema and is kept open.
   mutable std::optional<Rows> unread{};
 
-  /// For a compression that needs libarchive.
+  /// This is set for a compression that needs libarchive.
   std::function<Result<ByteStream>(ByteStream)> unpack{};
-  /// In the place of a local path, for a large file in an object store.
+  /// This stands in the place of a local path, for a large file in an object store.
   std::function<Result<std::size_t>(std::span<char> space, std::uint64_t offset)> read_at{};
-  ByteRange range{};  ///< Where other machines read the rest.
+  ByteRange range{};  ///< This is set where other machines read the rest.
 
   std::string tag{};  ///< See StoredFile.
   bool is_gzip_encoded = false;
@@ -77,7 +77,7 @@ struct InputFiles {
   std::vector<InputFile> files;
   FileFormat format = FileFormat::csv;
   std::vector<std::string> notices;
-  std::vector<std::string> warnings{};  ///< Of archives that were passed over, which likely hold data.
+  std::vector<std::string> warnings{};  ///< These name the archives that were passed over, which likely hold data.
 };
 
 std::vector<Source> sources_of(std::span<const InputFile> files);

@@ -28,7 +28,7 @@ inline constexpr const char* field_id_key = "parquet.field.id";
 /// compares them byte by byte: texts, and decimals of over 18 digits.
 enum class SlowBounds : std::uint8_t { in_the_file, elsewhere };
 
-/// One that is dropped before `close` writes no more, so that a part of the rows cannot pass for all of them.
+/// A writer that is dropped before `close` writes no more, so that a part of the rows cannot pass for all of them.
 class RowWriter {
  public:
   virtual ~RowWriter() = default;
@@ -36,19 +36,21 @@ class RowWriter {
   virtual Status close() = 0;
 };
 
-/// Is asked about the name of each top-level column. An empty one takes all.
+/// This is asked about the name of each top-level column. An empty one takes all.
 using ColumnFilter = std::function<bool(const std::string&)>;
 
-/// What a query calls `widen_input(N)`.
+/// Stands for what a query calls `widen_input(N)`.
 struct QueryInput {
   Schema schema;
-  std::function<Result<Rows>()> open;  ///< For each pass over it.
+  std::function<Result<Rows>()> open;  ///< This is called for each pass over it.
   std::uint64_t weight = 0;            ///< Its bytes, roughly. A join keeps the lighter side in memory.
-  /// In the place of `open`, for an input that can leave columns unread: gives these, which are in its own order.
+  /// This stands in the place of `open`, for an input that can leave columns unread: gives these, which are in its own
+  /// order.
   std::function<Result<Rows>(const Schema&)> open_columns{};
-  /// In the place of both, for what the query calls as `widen_function_N(x)`. The schema has the type of its result.
+  /// This stands in the place of both, for what the query calls as `widen_function_N(x)`. The schema has the type of
+  /// its result.
   std::function<Result<Array>(const Type&, const Array&)> compute{};
-  std::string hidden_column{};  ///< One that `*` leaves out, where the query has `sql_hidden(N)`.
+  std::string hidden_column{};  ///< `*` leaves this column out, where the query has `sql_hidden(N)`.
 };
 
 Error corrupt_file(const std::string& problem);

@@ -20,7 +20,7 @@ class LinkResolver {
   std::map<std::string, std::string> folders_;
 };
 
-/// For each of the absolute `paths` that would give the rows of another, its position and that other path. Of the
+/// Gives the position of each of the absolute `paths` that would give the rows of another, and that other path. Of the
 /// paths to one file, the one that counts is the file's own, else one that was `taken` before, else the one most like
 /// its own.
 std::map<std::size_t, std::string> doubles_among(const std::vector<std::string>& paths,

@@ -14,7 +14,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-/// Whether `stat` has failed because the path leads to nothing, as a dangling link or a loop of links does.
+/// Tells whether `stat` has failed because the path leads to nothing, as a dangling link or a loop of links does.
 bool leads_nowhere(int failure) { return failure == ENOENT || failure == ENOTDIR || failure == ELOOP; }
 
 }  // namespace

@@ -32,7 +32,7 @@ Status rename_for_good(const std::string& from, const std::string& to);
 
 class LocalStorage final : public Storage {
  public:
-  /// Is told of each folder before its entries are read.
+  /// This is told of each folder before its entries are read.
   std::function<void(const std::string&)> on_folder;
   /// If it is set, a listing tells it of each entry that cannot be looked at, and goes on.
   std::function<void(const Error&)> on_unreadable;

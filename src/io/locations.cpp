@@ -14,7 +14,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-/// Whether it has the query of a signed URL, in the way of any of the clouds. A lone `?` is a wildcard.
+/// Tells whether it has the query of a signed URL, in the way of any of the clouds. A lone `?` is a wildcard.
 bool is_signed(std::string_view url) {
   const std::string query = fold_case(url.substr(std::min(url.find('?'), url.size())));
   constexpr std::array<std::string_view, 6> names{

@@ -23,16 +23,16 @@ bool is_in_store(std::string_view location);
 struct StoreUrl {
   std::string bucket_url;  ///< All before the key, less the slash.
   std::string bucket;
-  std::string host;  ///< What follows the @, if there is one.
+  std::string host;  ///< This is what follows the @, if there is one.
   std::string key;
 
   explicit StoreUrl(std::string_view location);
 
-  /// As Arrow's file systems spell it.
+  /// Gives the path as Arrow's file systems spell it.
   std::string path() const { return key.empty() ? bucket : bucket + "/" + key; }
 };
 
-/// Whether one connection reaches both: the local files, or the buckets of one cloud and account.
+/// Tells whether one connection reaches both: the local files, or the buckets of one cloud and account.
 bool have_one_storage(std::string_view a, std::string_view b);
 
 /// Gives the message with no user or password in any of its URLs, and with no query in those that `is_secret` picks.
@@ -48,10 +48,11 @@ bool is_below(std::string_view path, std::string_view folder);
 
 std::string without_last_slash(std::string location);
 
-/// One spelling for each place, so that a file is known again from any working folder.
+/// Gives one spelling for each place, so that a file is known again from any working folder.
 std::string canonical_location(std::string location);
 
-/// For an error that is shown. A signed URL may have been given where a path belongs, and be named in it.
+/// Takes the signatures out of an error that is to be shown. A signed URL may have been given where a path belongs, and
+/// be named in it.
 Error without_signatures(Error error);
 
 }}}  // namespace widen

@@ -19,7 +19,7 @@ class MessageQueue {
  public:
   virtual ~MessageQueue() = default;
 
-  /// None if the queue is empty. A message that is not removed comes again after a while.
+  /// Gives none if the queue is empty. A message that is not removed comes again after a while.
   virtual Result<std::vector<QueueMessage>> receive() = 0;
   virtual Status remove(std::span<const QueueMessage> messages) = 0;
   /// The storage account whose events it is meant for; empty where the name of a bucket is enough.

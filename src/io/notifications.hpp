@@ -15,10 +15,10 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class Notifications {
  public:
-  /// False if the system has no room for another watch.
+  /// Gives false if the system has no room for another watch.
   bool watch(const std::string& folder);
 
-  /// Adds the files that have arrived. False if only a listing can tell them all.
+  /// Adds the files that have arrived. It gives false if only a listing can tell them all.
   bool drain(const std::function<bool(const std::string& path)>& is_wanted, std::set<std::string>& paths);
 
  private:

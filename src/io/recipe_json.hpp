@@ -8,7 +8,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// What the name of a setting begins with that belongs to a named credential: `credentials[NAME].s3.accessKey`.
+/// This is what the name of a setting begins with that belongs to a named credential: `credentials[NAME].s3.accessKey`.
 inline constexpr std::string_view credential_prefix = "credentials[";
 
 /// The text of a JSON string.

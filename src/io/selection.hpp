@@ -20,7 +20,8 @@ Status look_into_archive(InputFile& file, const Options& options, const Librarie
 /// Finds the one format of the files, and passes over those that were only found, and whose names tell of another.
 Status settle_format(InputFiles& found, const Options& options, bool takes_any_name);
 
-/// Null if a file can be loaded now. Programs make a file first and fill it later, so an empty one may be anything yet.
+/// Gives null if a file can be loaded now. Programs make a file first and fill it later, so an empty one may be
+/// anything yet.
 const char* reason_to_wait(FileSource& source, const StoredFile& file, std::optional<FileFormat> format);
 
 /// Of the paths that lead to one file, only one stays.
@@ -28,14 +29,15 @@ void pass_over_doubles(InputFiles& found);
 
 struct FileQuery {
   std::vector<std::string> locations;  ///< Files, folders, globs, or `-`.
-  bool takes_any_name = false;         ///< For a format of the user's own, which no extension tells.
+  bool takes_any_name = false;         ///< This is set for a format of the user's own, which no extension tells.
   /// The files are known again by their paths, or read more than once. So those are canonical, and no file may grow.
   bool is_for_table = false;
   // Either of these two picks files by their paths below the location.
   std::vector<std::string> names{};
   std::string pattern{};
-  std::vector<std::string> left_out{};        ///< Folders that hold no input, such as the table.
-  bool keeps_doubles = false;                 ///< For a caller that first leaves out the paths that it has loaded.
+  std::vector<std::string> left_out{};  ///< Folders that hold no input, such as the table.
+  /// This is set for a caller that first leaves out the paths that it has loaded.
+  bool keeps_doubles = false;
   std::map<std::string, LocalFile> copies{};  ///< See ReadRequest::copies.
 };
 

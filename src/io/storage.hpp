@@ -23,10 +23,11 @@ inline constexpr std::uint64_t range_bytes = std::uint64_t{8} << 20U;
 
 bool have_one_size_and_time(const StoredFile& a, const StoredFile& b);
 
-/// Whether nothing tells that the file was written between two looks at it. A tag counts only if both looks have one.
+/// Tells whether nothing tells that the file was written between two looks at it. A tag counts only if both looks have
+/// one.
 bool is_same_version(const StoredFile& a, const StoredFile& b);
 
-/// Of a file's path, size and time. Tables and schema locations store sums of it.
+/// Gives a hash of a file's path, size and time. Tables and schema locations store sums of it.
 std::uint64_t file_hash(const StoredFile& file);
 
 std::int64_t now_micros();
@@ -41,7 +42,7 @@ struct Draft {
   static Result<Draft> make(const std::string& folder, mode_t permissions = 0666);
 };
 
-/// For a file that is no one's but this process's.
+/// Makes a draft for a file that is no one's but this process's.
 Result<Draft> temporary_draft();
 
 Error no_such_file(const std::string& path);
@@ -55,7 +56,7 @@ struct FileStart {
 
 class Storage {
  public:
-  /// Is asked about the path of each file and folder, from below the folder that is listed.
+  /// This is asked about the path of each file and folder, from below the folder that is listed.
   using PathFilter = std::function<bool(std::string_view)>;
 
   virtual ~Storage() = default;
@@ -65,16 +66,17 @@ class Storage {
   virtual Result<std::optional<StoredFile>> find(const std::string& path) = 0;
   virtual Result<LocalFile> fetch(const std::string& path) = 0;
   virtual Result<Draft> draft(const std::string& path) = 0;
-  /// Moves that version of a file or, if `to` is empty, deletes it. False if the path has another version, which stays.
+  /// Moves that version of a file or, if `to` is empty, deletes it. It gives false if the path has another version,
+  /// which stays.
   virtual Result<bool> take_away(const StoredFile& file, const std::string& to) = 0;
   /// It is no error if the file is gone already.
   virtual Status remove(const std::string& path) = 0;
 
-  /// Empty where files are read in place.
+  /// The result is empty where files are read in place.
   virtual RangeReader ranges(const StoredFile& /*file*/) { return {}; }
   /// Fails unless `create` can keep two writers apart here. To find that out, it may leave a file in the folder.
   virtual Status check_creates(const std::string& /*folder*/) { return {}; }
-  /// None if there is no such file.
+  /// Gives none if there is no such file.
   virtual Result<std::optional<std::string>> read(const std::string& path) = 0;
 
   /// Gives the first bytes of a file and its size, or none if there is no such file. A store reads all of it, since
@@ -90,14 +92,15 @@ class Storage {
 
   Status replace(std::string_view bytes, const std::string& path);
 
-  /// The same, but false if another file has the path. A request can take effect and still fail, or be sent again and
-  /// meet its own file, as link(2) does on NFS. So any answer but yes is checked against what is there.
+  /// Does what `replace` does, but gives false if another file has the path. A request can take effect and still fail,
+  /// or be sent again and meet its own file, as link(2) does on NFS. So any answer but yes is checked against what is
+  /// there.
   Result<bool> create(const Draft& draft, const std::string& path);
 
   Result<bool> create(std::string_view bytes, const std::string& path);
 
  protected:
-  /// False if the path is taken, unless it `replaces`.
+  /// Gives false if the path is taken, unless it `replaces`.
   virtual Result<bool> place(const Draft& draft, const std::string& path, bool replaces) = 0;
   /// Lets a file that was placed outlast a loss of power.
   virtual Status make_lasting(const std::string& path) = 0;

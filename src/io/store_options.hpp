@@ -20,7 +20,7 @@ Status check_endpoint(const std::string& option, std::string_view url);
 /// The option that a key of COPY INTO's CREDENTIAL stands for; empty if it is none.
 std::string option_for_key(std::string_view key);
 
-/// Before other keys are given, so that they are not mixed with these.
+/// Call it before other keys are given, so that they are not mixed with these.
 void forget_keys(Options& options);
 
 /// A message of a cloud's library without the secrets. No URL keeps its query, since a service may sign under any name.

@@ -34,8 +34,8 @@ class TextDecoder {
   std::shared_ptr<void> converter_;
   std::string encoding_;
   std::uint64_t offset_ = 0;
-  /// What iconv makes of the bytes of a backslash and a tilde, where the programs that write such files mean those two,
-  /// as in JSON's escapes and in URLs. No other bytes of the encoding give these signs.
+  /// This is what iconv makes of the bytes of a backslash and a tilde, where the programs that write such files mean
+  /// those two, as in JSON's escapes and in URLs. No other bytes of the encoding give these signs.
   std::array<std::string_view, 2> stand_ins_{};
 };
 

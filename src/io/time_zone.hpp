@@ -8,7 +8,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// For Options::zone_offset. Of a time that the clocks showed twice, it takes the first.
+/// Loads a zone for `Options::zone_offset`. Of a time that the clocks showed twice, it takes the first.
 Result<ZoneOffset> named_zone(const std::string& name);
 
 }}}  // namespace widen

@@ -18,7 +18,7 @@ class Arrivals {
  public:
   explicit Arrivals(FileFilter filter) : discovery_{std::move(filter)} {}
 
-  /// For a source of widen's own. The queue may be null.
+  /// Follows a source of widen's own. The queue may be null.
   void follow(std::shared_ptr<FolderSource> folder, std::shared_ptr<MessageQueue> queue);
 
   /// Calls `take` whenever files may have become pending.

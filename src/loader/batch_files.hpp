@@ -28,8 +28,8 @@ class BatchFiles {
   BatchFiles(LoadContext& load, std::vector<FileRecord> chosen) : records(std::move(chosen)), load_(load) {}
 
   std::vector<FileRecord> records;
-  /// Whether sound files may be left to the next batch, when so many are bad that trying all again each time would not
-  /// do.
+  /// This tells whether sound files may be left to the next batch, when so many are bad that trying all again each time
+  /// would not do.
   bool may_shrink = false;
 
   /// Saves the list and calls `take`, until that succeeds or no file is left. After a failure, and if the list
@@ -52,7 +52,7 @@ class BatchFiles {
 
   void set_aside(FileRecord record, Ingestion state);
 
-  /// Brings the list up to date with the source. True if any file was not as it had been found.
+  /// Brings the list up to date with the source. It gives true if any file was not as it had been found.
   Result<bool> look_again();
 
   Status set_corrupt_files_aside();
@@ -70,8 +70,8 @@ class BatchFiles {
 
   LoadContext& load_;
   std::vector<FileRecord> set_aside_;
-  std::map<std::string, std::shared_ptr<ContentHash>> hashes_;  ///< By path.
-  std::map<std::string, int> failures_;                         ///< By the class of the error.
+  std::map<std::string, std::shared_ptr<ContentHash>> hashes_;  ///< They are kept by path.
+  std::map<std::string, int> failures_;                         ///< They are counted by the class of the error.
   bool changed_files_wait_ = false;
   bool has_shrunk_ = false;
   bool has_met_outage_ = false;

@@ -34,7 +34,8 @@ class SourceCleaner {
 
   static void give_up(FileRecord& record);
 
-  /// Writes into the record what is to happen, or that the file is gone already. False if the file stays as it is.
+  /// Writes into the record what is to happen, or that the file is gone already. It gives false if the file stays as it
+  /// is.
   Result<bool> plan(const LoadContext& load, FileRecord& record);
 
   /// A move in a store may have ended between its copy and its deletion. The next attempt then takes the same name.
@@ -57,7 +58,8 @@ class SourceCleaner {
   CommitOrder done_up_to_ = start;
   std::int64_t next_due_ = 0;
   std::int64_t next_retry_ = INT64_MAX;
-  std::set<std::string> destinations_;  ///< Those that are planned, and so are not free although nothing is there yet.
+  /// These destinations are planned, and so are not free although nothing is there yet.
+  std::set<std::string> destinations_;
 };
 
 }}}  // namespace widen

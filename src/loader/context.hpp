@@ -14,7 +14,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// When a held file is tried again whose cause may go away by itself.
+/// Tells when a held file is tried again whose cause may go away by itself.
 struct Retry {
   std::chrono::steady_clock::time_point due{};
   std::chrono::seconds pause{};
@@ -25,11 +25,11 @@ struct LoadContext : LoaderParts {
   LoaderPosition position{};
   std::set<std::string> told{};
   std::set<std::string> held{};            ///< The files that this run has found FAILED, or made so.
-  std::map<std::string, Retry> retries{};  ///< By path.
-  std::int64_t round_micros = INT64_MAX;   ///< When the source was last asked for new files.
-  std::vector<std::string> own_folders{};  ///< Those that the loader writes to, in their canonical spelling.
+  std::map<std::string, Retry> retries{};  ///< They are kept by path.
+  std::int64_t round_micros = INT64_MAX;   ///< This is when the source was last asked for new files.
+  std::vector<std::string> own_folders{};  ///< The loader writes to these folders, which have their canonical spelling.
   std::optional<LoaderPlaces> places{};
-  /// Lower than maxFilesPerTrigger while batches fail again and again.
+  /// It is lower than maxFilesPerTrigger while batches fail again and again.
   std::uint64_t most_files = UINT64_MAX;
   bool has_older_files_to_clean = false;  ///< A file that was committed earlier can now be cleaned.
 

@@ -82,7 +82,7 @@ Result<Listing> sort_out(LoadContext& load, std::vector<StoredFile> files) {
   return listing;
 }
 
-/// The format of the files so far or, at the start, of most of these. None if two are equally common.
+/// The format of the files so far or, at the start, of most of these. It gives none if two are equally common.
 std::optional<FileFormat> usual_format(const std::vector<InputFile>& files, std::optional<FileFormat> so_far) {
   std::map<FileFormat, std::size_t> counts;
   for (const InputFile& file : files) {

@@ -10,7 +10,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 bool is_ready(LoadContext& load, const StoredFile& file);
 
-/// What a loader keeps from one look at its source to the next.
+/// Holds what a loader keeps from one look at its source to the next.
 struct Discovery {
   FileFilter filter;
   MovedFiles moved{};

@@ -1,4 +1,4 @@
-// What the loader remembers of each file.
+// Walks the records of a FileState, and tells what their fields amount to.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +24,7 @@ auto visit_record(Record& record, Visit visit) {
 /// Moves `cursor` past the page. An empty page is the end.
 Result<std::vector<FileRecord>> next_page(FileState& state, std::string& cursor);
 
-/// In the order of their paths, up to the first for which `visit` fails.
+/// Visits the records in the order of their paths, up to the first for which `visit` fails.
 template <class Visit>
 Status for_each_record(FileState& state, Visit visit) {
   for (std::string cursor;;) {
@@ -40,10 +40,11 @@ CommitOrder commit_order(const FileRecord& record);
 
 bool is_held(const FileRecord& record);
 
-/// Whether cleanSource has set out to take the file away, and it is not known whether it did.
+/// Tells whether cleanSource has set out to take the file away, and it is not known whether it did.
 bool is_being_cleaned(const FileRecord& record);
 
-/// Whether it stands for a file where cleanSource has put it, since a later file has taken the record of its old path.
+/// Tells whether it stands for a file where cleanSource has put it, since a later file has taken the record of its old
+/// path.
 bool is_of_earlier_delivery(const FileRecord& record);
 
 }}}  // namespace widen

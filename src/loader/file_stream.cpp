@@ -64,7 +64,8 @@ struct FileStream::State {
     }
     return *plan_;
   }
-  /// In the place of a loader's id. A release that knows no engines finds no such loader in any table, and stops.
+  /// This stands in the place of a loader's id. A release that knows no engines finds no such loader in any table, and
+  /// stops.
   static constexpr const char* engine_id = "engine";
 
   State(detail::LoadContext load, detail::FileFilter filter, Cluster cluster, Schema rows)

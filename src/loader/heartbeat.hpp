@@ -21,7 +21,7 @@ class Heartbeat {
 
   ~Heartbeat();
 
-  /// Whether the file gets new contents within that time.
+  /// Tells whether the file gets new contents within that time.
   static Result<bool> is_heard(Storage& storage, const std::string& path, std::chrono::microseconds time,
                                const std::atomic<bool>* stop);
 

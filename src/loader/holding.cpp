@@ -21,7 +21,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-/// Whether the store or the machine is at fault, so that the same file may load another time.
+/// Tells whether the store or the machine is at fault, so that the same file may load another time.
 bool may_go_away(const Error& error) {
   const std::array<std::string_view, 5> classes{errors::io_error, errors::path_not_found, errors::file_changed,
                                                 errors::out_of_memory, errors::file_may_be_loaded};

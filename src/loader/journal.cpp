@@ -102,7 +102,7 @@ class Journal final : public FileState {
   std::string heartbeat_path() const { return folder_ + "/journal/heartbeat"; }
   std::int64_t next_number() const { return entries_.empty() ? 0 : entries_.rbegin()->first + 1; }
 
-  /// When each entry was written, in microseconds. It also notes the last sign of a loader's life.
+  /// Tells when each entry was written, in microseconds. It also notes the last sign of a loader's life.
   Result<std::map<std::int64_t, std::int64_t>> list_entries() {
     WIDEN_ASSIGN(const std::vector<StoredFile> files,
                  storage_->list(folder_ + "/journal", [](std::string_view) { return true; }));
@@ -235,11 +235,11 @@ class Journal final : public FileState {
   std::shared_ptr<Storage> storage_;
   std::shared_ptr<FileState> state_;
   std::string writer_ = random_uuid();
-  std::chrono::milliseconds lease_{};  ///< Of the last entry's writer.
+  std::chrono::milliseconds lease_{};  ///< This is the lease of the last entry's writer.
   std::map<std::int64_t, std::int64_t> entries_;
   std::int64_t last_whole_ = 0;
   std::int64_t last_sign_micros_ = 0;
-  std::int64_t confirmed_micros_ = 0;  ///< When the next number was last known to be unused.
+  std::int64_t confirmed_micros_ = 0;  ///< This is when the next number was last known to be unused.
   // What it costs to read the last whole entry, and the changes since.
   std::uint64_t whole_bytes_ = 0;
   std::uint64_t change_bytes_ = 0;

@@ -15,7 +15,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct JournalEntry {
   std::string writer;             ///< Differs from run to run, so that no two runs write the same bytes.
-  std::int64_t lease_millis = 0;  ///< 0: the writer has ended.
+  std::int64_t lease_millis = 0;  ///< It is 0 once the writer has ended.
   bool is_whole = false;
   LoaderPosition position{};
   std::vector<FileRecord> records{};

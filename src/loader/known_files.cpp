@@ -22,7 +22,7 @@ bool is_held_file_due(LoadContext& load, const StoredFile& file, const FileRecor
   return is_due;
 }
 
-/// Whether a version with other bytes is loaded under a name that has had a file.
+/// Tells whether a version with other bytes is loaded under a name that has had a file.
 bool takes_next_version(const LoadContext& load, const FileRecord& known) {
   return loader_options(load.options()).allow_overwrites || known.state == Ingestion::skipped_corrupted ||
          known.state == Ingestion::skipped_link || known.archive_micros != 0;

@@ -12,7 +12,7 @@ bool is_held_when_changed(const LoadContext& load, const FileRecord& known);
 /// Saves the record of a file that was loaded or excluded as one that is not held.
 void release(LoadContext& load, FileRecord known, std::vector<FileRecord>& changed);
 
-/// For a file that was loaded, excluded or skipped. A record that has to change is added to `changed`.
+/// This asks for a file that was loaded, excluded or skipped. A record that has to change is added to `changed`.
 Result<bool> is_settled_file_due(LoadContext& load, const StoredFile& file, FileRecord known,
                                  std::vector<FileRecord>& changed);
 

@@ -1,4 +1,4 @@
-// Loads each file of a source into a table, exactly once. Link widen::loader, and call `add_arrow` for Delta tables.
+// Where a loader keeps its checkpoint and its schema. loader.cpp also has the Loader itself.
 #pragma once
 
 #include <memory>
@@ -8,7 +8,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// `checkpointLocation`, or else its place in the table.
+/// Gives `checkpointLocation`, or else its place in the table.
 Result<std::string> checkpoint_location(const std::string& table, const Options& options);
 
 struct InspectedLoads {
@@ -16,7 +16,8 @@ struct InspectedLoads {
   std::shared_ptr<FileState> state;
 };
 
-/// What `widen state` looks at: the checkpoint of a table or, as cloud_files_state also takes, the checkpoint itself.
+/// Opens what `widen state` looks at: the checkpoint of a table or, as cloud_files_state also takes, the checkpoint
+/// itself.
 Result<InspectedLoads> inspect_loads(const std::string& place, const ReadRequest& request);
 
 /// Release 0.1.0 kept the schema of a table in a store with its local checkpoint, and there it stays.

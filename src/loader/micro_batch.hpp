@@ -34,7 +34,7 @@ class MicroBatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// False if no file is pending.
+/// Gives false if no file is pending.
 Result<bool> load_next_batch(LoadContext& load);
 
 }}}  // namespace widen

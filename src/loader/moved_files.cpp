@@ -25,7 +25,7 @@ std::vector<std::string_view> ends_of(std::string_view path) {
   return ends;
 }
 
-/// None also where the source's storage cannot reach that path, or its keys may not.
+/// Gives none also where the source's storage cannot reach that path, or its keys may not.
 Result<std::optional<StoredFile>> find_elsewhere(FileSource& source, const std::string& path) {
   if (!have_one_storage(path, source.root())) return std::optional<StoredFile>();
   Result<std::optional<StoredFile>> file = source.find(path);

@@ -15,7 +15,8 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Whether a file that waits under the path of another source is in this source too, where it will be found and loaded.
+/// Tells whether a file that waits under the path of another source is in this source too, where it will be found and
+/// loaded.
 Result<bool> has_twin_in(FileSource& source, const StoredFile& waiting);
 
 /// The next delivery takes over the record of its path. So the file that cleanSource has moved from there gets a record
@@ -24,7 +25,7 @@ Status keep_earlier_delivery(FileSource& source, FileRecord known, std::vector<F
 
 class MovedFiles {
  public:
-  /// The record of a file that is not new, although its path is. None if it is new.
+  /// The record of a file that is not new, although its path is. It gives none if it is new.
   Result<std::optional<FileRecord>> recognise(LoadContext& load, const StoredFile& file, LinkResolver& links);
 
  private:
@@ -37,7 +38,7 @@ class MovedFiles {
   /// A file that is compared with several records is read only once.
   struct Newcomer {
     const StoredFile& file;
-    std::map<std::uint64_t, std::optional<std::int64_t>> hashes{};  ///< By the number of its first bytes.
+    std::map<std::uint64_t, std::optional<std::int64_t>> hashes{};  ///< They are kept by the number of its first bytes.
   };
 
   static bool leads_to_own_file(const LoadContext& load, const std::string& real);
@@ -51,7 +52,8 @@ class MovedFiles {
   static bool may_be(const LoadContext& load, const FileRecord& old, const StoredFile& file, const std::string& root,
                      const std::string& real);
 
-  /// None if that cannot be told. A record has no hash if an earlier release or Spark made it, or if it was excluded.
+  /// Gives none if that cannot be told. A record has no hash if an earlier release or Spark made it, or if it was
+  /// excluded.
   static Result<std::optional<bool>> has_content_of(FileSource& source, const FileRecord& old, Newcomer& newcomer);
 
   /// The old record stays, since its source may still be in use.

@@ -17,7 +17,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Null if the options name none.
+/// Gives null if the options name none.
 Result<std::shared_ptr<MessageQueue>> open_queue(const std::string& source, const ReadRequest& request);
 
 class QueueFeed {

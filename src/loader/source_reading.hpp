@@ -8,10 +8,10 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Reads a file by itself, to its end, and without touching the stored schema. None if that goes well.
+/// Reads a file by itself, to its end, and without touching the stored schema. It gives none if that goes well.
 Result<std::optional<Error>> find_fault(ReadRequest request, const InputFile& file, FileFormat format);
 
-/// The same, but none unless the file's bytes are at fault.
+/// Does what `find_fault` does, but gives none unless the file's bytes are at fault.
 Result<std::optional<Error>> find_corruption(const ReadRequest& request, const InputFile& file, FileFormat format);
 
 }}}  // namespace widen

@@ -11,7 +11,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-/// Empty unless it is a string.
+/// The result is empty unless it is a string.
 std::string_view event_text(simdjson::simdjson_result<simdjson::dom::element> member) {
   std::string_view text;
   return member.get(text) == simdjson::SUCCESS ? text : "";

@@ -19,7 +19,8 @@ struct StoreEvent {
   std::string account;  ///< Only Azure has one.
   std::string bucket;
   std::string key;
-  /// Where a message may give the key either as it is or encoded: what it is in the second case, if that differs.
+  /// This is set where a message may give the key either as it is or encoded: what it is in the second case, if that
+  /// differs.
   std::string key_if_encoded{};
 
   friend bool operator==(const StoreEvent&, const StoreEvent&) = default;
@@ -28,7 +29,7 @@ struct StoreEvent {
 /// In a hierarchical namespace a file also tells of itself when it is made empty, and as its parts are written.
 bool closes_azure_file(std::string_view call);
 
-/// None if it is no message of a store. The one by which S3 tries a queue has no events.
+/// Gives none if it is no message of a store. The one by which S3 tries a queue has no events.
 std::optional<std::vector<StoreEvent>> events_in(const std::string& message, bool may_be_wrapped = true);
 
 }}}  // namespace widen

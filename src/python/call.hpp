@@ -73,12 +73,12 @@ class Call : public std::enable_shared_from_this<Call> {
 
   /// Options outside the groups are refused. It tells this call of what happens, and keeps it alive.
   ReadRequest request_of(Texts paths, const Settings& settings, Groups groups, bool infers = false);
-  /// Without the options.
+  /// Makes a request without the options.
   ReadRequest plain_request(Options options, unsigned threads);
 
   void add_change(const Change& change);
   void add_warning(const std::string& text);
-  /// What it was told since this was last called.
+  /// Gives what it was told since this was last called.
   Told take();
 
  private:

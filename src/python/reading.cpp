@@ -24,7 +24,7 @@ SharedRows cast_stream(Call& call, const nb::capsule& stream, const Settings& se
   return RepeatableRead::once(row_schema(*request.schema, request.options), Pass::over(next));
 }
 
-/// In a pass of their own.
+/// Reads the rows in a pass of their own.
 std::string first_json_lines(const RepeatableRead& rows, std::uint64_t count) {
   std::string text;
   must(write_json_lines(first_rows({rows.schema, must(rows.again()).next}, count), [&](std::string_view bytes) {

@@ -38,7 +38,7 @@ inline Status check_interrupt() {
                std::string("Stopped by ") + nb::repr(raised.value()).c_str()};
 }
 
-/// One pass over the rows.
+/// Holds one pass over the rows.
 struct Pass {
   BatchSource next;
   std::function<Summary()> summary;
@@ -96,7 +96,7 @@ class RepeatableRead : public std::enable_shared_from_this<RepeatableRead> {
   const Schema schema;
   const Open again;
 
-  /// Of the latest stream, so far.
+  /// Gives the summary of the latest stream, so far.
   Summary summary() {
     return locked([this] { return summary_; });
   }

@@ -25,8 +25,8 @@ class TaskPlanner {
 
  private:
   struct Cuts {
-    std::map<std::uint64_t, std::uint64_t> lines;  ///< At each offset where a task begins.
-    Recipe recipe;                                 ///< That they were tried under.
+    std::map<std::uint64_t, std::uint64_t> lines;  ///< These are the lines at each offset where a task begins.
+    Recipe recipe;                                 ///< The cuts were tried under this.
   };
 
   std::uint64_t share_of(std::span<const InputFile> files) const;
@@ -47,7 +47,7 @@ class TaskPlanner {
 
   FileSet set_;
   const Cluster& cluster_;
-  std::map<std::uint64_t, Cuts> cuts_;  ///< By the order of their file.
+  std::map<std::uint64_t, Cuts> cuts_;  ///< They are kept by the order of their file.
 };
 
 }}}  // namespace widen

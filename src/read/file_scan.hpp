@@ -49,7 +49,7 @@ class FileScan {
   bool is_done() const { return is_done_; }
   bool is_plain() const { return input_.is_plain; }
   std::uint64_t offset() const { return offset_; }
-  /// Where it stopped; none at the end of the file.
+  /// Tells where it stopped; none at the end of the file.
   const std::optional<Bookmark>& stop() const { return stop_; }
 
   /// The format's guess at a record in `text`. The scan must have stopped at the file's first record, so that the
@@ -67,7 +67,7 @@ class FileScan {
   std::unique_ptr<FileTokenizer> tokenizer_;
   TextInput input_;
   std::uint64_t offset_ = 0;
-  bool is_read_ = false;  ///< To its end. The last window may still hold many batches.
+  bool is_read_ = false;  ///< The file is read to its end. The last window may still hold many batches.
   bool is_done_ = false;
   std::optional<Bookmark> stop_;
 };
@@ -79,7 +79,7 @@ class RecordGuesser {
 
   bool can_guess() const { return !first_record_.empty(); }
 
-  /// Of the first record; at most the distance over which a guess is made.
+  /// Gives the size of the first record; at most the distance over which a guess is made.
   std::uint64_t record_size() const;
 
   /// The first record at or after an offset. Its line is given as 1.

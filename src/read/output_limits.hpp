@@ -8,7 +8,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// Arrow C++ imports 64 levels, of which the row takes one and the values another.
 Status check_arrow_depth(const Field& column);
 
-/// Those of `write_arrow`.
+/// Gives the limits of `write_arrow`.
 OutputLimits arrow_limits();
 
 }}}  // namespace widen

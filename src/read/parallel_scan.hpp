@@ -50,7 +50,7 @@ class ParallelScan {
     for (std::thread& worker : workers_) worker.join();
   }
 
-  /// None at the end.
+  /// Gives none at the end.
   Result<std::optional<Output>> next() {
     while (true) {
       if (!current_ && !take_split()) return std::optional<Output>();
@@ -68,18 +68,18 @@ class ParallelScan {
     }
   }
 
-  /// Of the output that `next` has just given.
+  /// Gives the file of the output that `next` has just given.
   const InputFile& current_file() const { return *current_->file; }
 
  private:
   struct Split {
     const InputFile* file = nullptr;
-    std::size_t further_files = 0;  ///< Those that follow it in this split.
+    std::size_t further_files = 0;  ///< This many files follow it in this split.
     std::uint64_t begin = 0;
     std::uint64_t end = UINT64_MAX;
     std::shared_ptr<const RecordGuesser> guesser;
     std::optional<Bookmark> guess;
-    std::optional<Bookmark> next_range;  ///< Where another machine goes on.
+    std::optional<Bookmark> next_range;  ///< This is where another machine goes on.
     std::unique_ptr<typename Pass::Sink> sink;
     std::unique_ptr<FileScan> scan;
     std::deque<Output> outputs;
@@ -92,7 +92,7 @@ class ParallelScan {
     bool is_done() const { return is_started && !scan; }
   };
 
-  /// What a worker may hold for one split before it leaves the rest to the caller's thread.
+  /// Gives what a worker may hold for one split before it leaves the rest to the caller's thread.
   std::size_t most_weight() const { return (std::size_t{96} << 20U) / most_splits(); }
   std::size_t most_splits() const { return 2 * std::size_t{threads_} + 2; }
 
@@ -169,7 +169,8 @@ class ParallelScan {
     }
   }
 
-  /// On any thread: begins a split at a guessed record, before it is known where the one before it ends.
+  /// This may run on any thread. It begins a split at a guessed record, before it is known where the one before it
+  /// ends.
   void work_ahead(Split& split) {
     if (split.begin != 0) split.guess = split.guesser->guess(split.begin);
     if (split.begin != 0 && !split.guess) return;
@@ -221,7 +222,7 @@ class ParallelScan {
     return split;
   }
 
-  /// How many files join this one. It does not depend on the threads.
+  /// Tells how many files join this one. It does not depend on the threads.
   std::size_t small_files_after(std::size_t first) const {
     constexpr std::uint64_t most_bytes = std::uint64_t{1} << 20U;
     constexpr std::uint64_t cost_of_opening = std::uint64_t{16} << 10U;

@@ -18,7 +18,7 @@ std::string preset_path(const Options& options) {
 }
 std::string preset_text(Preset preset) { return "v1\n" + std::string(preset_name(preset)) + "\n"; }
 
-/// None if it is unknown, or of a later release.
+/// Gives none if it is unknown, or of a later release.
 Result<std::optional<Preset>> stored_preset(const Options& options, const Libraries& libraries) {
   if (file_options(options).schema_location.empty()) return std::optional<Preset>();
   WIDEN_ASSIGN(const std::shared_ptr<Storage> storage,

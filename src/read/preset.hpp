@@ -16,7 +16,7 @@ constexpr std::string_view preset_name(Preset preset) {
 
 Status note_preset(const Options& options, const Libraries& libraries);
 
-/// Empty unless the schemaLocation was last used with another preset than these options have.
+/// The result is empty unless the schemaLocation was last used with another preset than these options have.
 Result<std::string> preset_warning(const Options& options, const Libraries& libraries = {});
 
 }}}  // namespace widen

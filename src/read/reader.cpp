@@ -65,7 +65,7 @@ struct Reader::State {
   Schema data;
   Schema rows;
   Summary summary;
-  std::vector<std::pair<std::size_t, detail::TextTest>> text_tests;  ///< By column.
+  std::vector<std::pair<std::size_t, detail::TextTest>> text_tests;  ///< They are kept by column.
   std::optional<detail::ParallelScan<detail::ConvertPass>> scan;
   std::optional<detail::TypedScan> typed;
 };

@@ -1,4 +1,4 @@
-// One micro-batch: profile the files, evolve the schema once, and then convert under that one schema.
+// Opens a Reader for files that are chosen already. reader.cpp also has the Reader itself.
 #pragma once
 
 #include <optional>
@@ -8,7 +8,8 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// For files that are chosen already: on their way into a table with these columns, or under a schema that is settled.
+/// Opens a reader for files that are chosen already: on their way into a table with these columns, or under a schema
+/// that is settled.
 Result<Reader> open_reader(ReadRequest request, std::optional<InputFiles> files, const Schema& table = {},
                            const Schema* settled = nullptr);
 

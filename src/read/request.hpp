@@ -1,4 +1,4 @@
-// A request to read files, and those files once they are chosen.
+// A request to read files, once it is complete and its files are chosen.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// As `complete_options`, for a whole request.
+/// Does what `complete_options` does, for a whole request.
 Status complete_request(ReadRequest& request);
 
 /// Scans keep references into it, so it stays where it is.
@@ -29,7 +29,7 @@ class FileSet {
   /// Takes the files that are given, or else those of the request's paths.
   Status open(std::optional<InputFiles> given = std::nullopt);
 
-  /// After the last pass.
+  /// Call it after the last pass.
   Status check_unchanged() const;
 
   void notify(const std::vector<std::string>& notices) const;

@@ -1,4 +1,4 @@
-// The schema location: one file per version under `_schemas/`, each written atomically and never changed.
+// A table's own schema location. schema_store.cpp also has the SchemaStore itself.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Where the loader keeps the schema of a table by default.
+/// Gives where the loader keeps the schema of a table by default.
 std::string own_schema_location(const std::string& table);
 
 }}}  // namespace widen

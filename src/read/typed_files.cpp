@@ -26,7 +26,7 @@ Result<Rows> checked_for_changes(Rows rows, const std::string& path, const Liste
   return rows;
 }
 
-/// In the file's own schema.
+/// Opens the rows in the file's own schema.
 Result<Rows> open_typed(const FileSet& set, const InputFile& file) {
   const FileFormat format = set.inputs.format;
 

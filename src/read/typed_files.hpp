@@ -22,7 +22,7 @@ class TypedScan {
 
   Result<std::optional<RecordBatch>> next();
 
-  /// Of the batch that `next` has just given.
+  /// Gives the file of the batch that `next` has just given.
   const InputFile& current_file() const { return set_.inputs.files[position_]; }
 
  private:

@@ -31,7 +31,7 @@ Rows assigned_rows(Rows rows, std::vector<Assignment> assignments, const Schema&
 
 struct SqlContext {
   SqlRequest request;
-  std::map<std::string, Settings> credentials{};  ///< By their names in lower case.
+  std::map<std::string, Settings> credentials{};  ///< They are kept by their names in lower case.
 
   const Options& options() const { return request.read.options; }
   const Libraries& libraries() const { return request.read.libraries; }
@@ -45,15 +45,15 @@ struct SqlContext {
 
   static Error not_found(const DeltaLog& log, const char* error_class = errors::table_or_view_not_found);
 
-  /// Finishes a DROP TABLE that has failed midway, if `opened`, the outcome of `open`, may be what one has left. False
-  /// if there was none.
+  /// Finishes a DROP TABLE that has failed midway, if `opened`, the outcome of `open`, may be what one has left. It
+  /// gives false if there was none.
   Result<bool> finish_drop_of(const TableName& name, const Result<DeltaTable>& opened) const;
 
   Result<DeltaTable> open_existing(const TableName& name) const;
 
   void tell_changes(const Schema& before, const Schema& after) const;
 
-  /// One commit, after which the changes of the schema are told.
+  /// Makes one commit, after which the changes of the schema are told.
   Status change_table(DeltaTable& table, const std::string& operation,
                       const std::function<Status(Transaction&)>& change) const;
 

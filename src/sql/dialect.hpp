@@ -27,10 +27,10 @@ class DialectReader {
   std::vector<Relation> relations;
   std::vector<std::string> warnings;
 
-  /// Up to one of the phrases, or to the end of the statement or of the brackets that it stands in.
+  /// Reads up to one of the phrases, or to the end of the statement or of the brackets that it stands in.
   std::string read(Stops stops = {});
 
-  /// The same for items behind a SELECT that has been read.
+  /// Does the same for items behind a SELECT that has been read.
   std::string select_list(Stops stops);
 
   std::optional<std::int64_t> version();
@@ -47,7 +47,7 @@ class DialectReader {
  private:
   static constexpr std::size_t deepest = 200;
 
-  /// What is known at one level of brackets.
+  /// Holds what is known at one level of brackets.
   struct Level {
     bool is_in_from = false;
     bool expects_table = false;
@@ -72,10 +72,10 @@ class DialectReader {
   /// Spark's name for an item of a select list that has none, where the engine's would show what it was translated to.
   std::string named(const Level& level, std::string sql, const std::string& name) const;
 
-  /// Whether a column's name, which may be dotted, is followed by a colon.
+  /// Tells whether a column's name, which may be dotted, is followed by a colon.
   bool sees_json_path() const;
 
-  /// Empty if the cursor is at none of the forms that the engine lacks.
+  /// The result is empty if the cursor is at none of the forms that the engine lacks.
   std::string own_form(const Level& level);
 
   std::string lateral_view();
@@ -112,7 +112,7 @@ class DialectReader {
   std::string number();
 
   SqlCursor& in_;
-  SqlTokens statement_;                ///< From its first token to the end of the script.
+  SqlTokens statement_;                ///< The statement reaches from its first token to the end of the script.
   std::set<std::string> local_names_;  ///< Given by WITH.
   std::size_t depth_ = 0;
 };

@@ -19,7 +19,7 @@ struct Difference {
   std::string_view call;   ///< Its arguments, as the spelling names them.
   bool (*applies)(const SqlArguments&);
   std::string_view what;
-  std::string_view spelling;  ///< That gives Spark's answer; empty if there is none.
+  std::string_view spelling;  ///< This spelling gives Spark's answer. It is empty if there is none.
 };
 
 bool always(const SqlArguments& /*arguments*/) { return true; }
@@ -145,7 +145,7 @@ int bracket_step(const SqlToken& token) {
                                                                                   : 0;
 }
 
-/// Whether an expression is surely a whole number, so that a cast has nothing to round.
+/// Tells whether an expression is surely a whole number, so that a cast has nothing to round.
 bool is_whole(SqlTokens value) {
   if (value.size() > 2 && starts_with_any(value, {"trunc", "floor", "ceil", "ceiling", "round", "count", "length"})) {
     const SqlArguments arguments = arguments_of(value);

@@ -12,7 +12,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 using SqlTokens = std::span<const SqlToken>;
 using SqlArguments = std::vector<SqlTokens>;
 
-/// Of the call whose name is the first token. There is at least one, which may be empty.
+/// Gives the arguments of the call whose name is the first token. There is at least one, which may be empty.
 SqlArguments arguments_of(SqlTokens call);
 
 /// The warning for what stands at the cursor; empty if it means what it does in Spark.

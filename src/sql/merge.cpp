@@ -19,7 +19,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-/// One attempt at a MERGE. After a conflict with another writer, a new one starts from the latest version.
+/// Runs one attempt at a MERGE. After a conflict with another writer, a new one starts from the latest version.
 class MergeRun {
  public:
   MergeRun(const SqlContext& context, const MergeStatement& statement, Transaction& change)
@@ -228,7 +228,7 @@ class MergeRun {
   std::string target_sql_;
   std::string place_sql_;
   std::vector<Step> steps_;
-  std::map<std::size_t, std::vector<bool>> replaced_;  ///< By file.
+  std::map<std::size_t, std::vector<bool>> replaced_;  ///< They are kept by file.
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 Status set_file_option(Options& options, const std::pair<std::string, std::string>& setting,
                        std::initializer_list<std::string_view> refused);
 
-/// Is made once for a statement, so that each of its passes and attempts sees the same files.
+/// This is made once for a statement, so that each of its passes and attempts sees the same files.
 struct SourceFiles {
   const SqlContext* context;
   ReadRequest request;
@@ -29,7 +29,7 @@ struct SourceFiles {
   /// Leaves out second paths to a file, files that are empty or still being written and, if asked to, corrupt ones.
   Status keep_readable();
 
-  /// Adds `_metadata` for a statement that names it. False if the rows have a column of that name anyway.
+  /// Adds `_metadata` for a statement that names it. It gives false if the rows have a column of that name anyway.
   Result<bool> offer_metadata();
 
   /// `judge` is shown the summary after each batch. If given, `recipe` gets how the files are read.

@@ -13,7 +13,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// What a query reads. It calls the one at position N of its statement `widen_input(N)`, or
+/// Describes what a query reads. It calls the one at position N of its statement `widen_input(N)`, or
 /// `widen_function_N`.
 struct Relation {
   enum class Of : std::uint8_t { table, files, table_state, checkpoint_state, function };
@@ -21,9 +21,9 @@ struct Relation {
   Of kind = Of::table;
   TableName name;
   Settings options{};
-  std::optional<std::int64_t> version{};  ///< Of a table.
-  bool offers_metadata = false;           ///< Of files: the statement names `_metadata`.
-  bool offers_reason = false;             ///< Of a file state: the statement names `reason`.
+  std::optional<std::int64_t> version{};  ///< A table may have this.
+  bool offers_metadata = false;           ///< This is set for files if the statement names `_metadata`.
+  bool offers_reason = false;             ///< This is set for a file state if the statement names `reason`.
   SqlFunction function{};
 };
 
@@ -71,7 +71,7 @@ struct CopyStatement {
   TableName table;
   ColumnMatch match{true};
   std::string source;
-  Settings credentials;  ///< As options of a store.
+  Settings credentials;  ///< They are kept as options of a store.
   std::string credential_name;
   std::string select_list;
   std::string format;
@@ -97,9 +97,10 @@ struct CreateStatement {
 struct StreamStatement {
   TableName table;
   Relation files;
-  std::string query{};  ///< Of the input after the statement's relations; empty if the rows stay as they are.
+  /// The query reads the input after the statement's relations. It is empty if the rows stay as they are.
+  std::string query{};
   bool has_star = false;
-  std::vector<std::string> plain_columns{};  ///< That the query selects by their bare names.
+  std::vector<std::string> plain_columns{};  ///< The query selects these by their bare names.
 };
 
 struct AlterStep {
@@ -119,7 +120,7 @@ struct AlterStep {
   };
 
   Action kind = Action::add;
-  Path path;  ///< Of a column; or the name of a property or a constraint.
+  Path path;  ///< This is the path of a column; or the name of a property or a constraint.
   Field column{};
   ColumnPosition position{};
   std::string text{};

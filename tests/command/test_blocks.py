@@ -18,6 +18,13 @@ class Blocks(SqlTest):
         self.assertEqual(done.returncode, 1, done.stderr)
         return done.stderr
 
+    def test_a_held_file_is_tried_again_once_any_option_of_reading_changes(self):
+        self.land("a.csv", "Report,May\nby,us\n\nv,w,x\n1,2,3\n4,5,6\n")
+        load = "load in t --auto -o onBadFile=hold -o mode=FAILFAST -o sep=, -o skipRows="
+        self.widen(f"{load}0", 1)
+        self.widen(f"{load}auto")
+        self.assertEqual(self.values(), [1, 4])
+
     def test_a_loop_of_links_leads_nowhere(self):
         self.land("a.csv", "v\n1\n")
         for name, target in ("b.csv", "c.csv"), ("c.csv", "b.csv"), ("d.csv", "a.csv/x"):

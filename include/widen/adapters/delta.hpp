@@ -82,9 +82,10 @@ class DeltaTable final : public TableSink {
   /// Commits a new version with the rows and the schema of an earlier one.
   Result<FileChanges> restore(std::int64_t earlier_version);
 
-  /// Joins small files.
+  /// Joins small data files into larger ones, and changes no row.
   Result<FileChanges> optimize();
 
+  /// Fails with DELTA_MISSING_DELTA_TABLE unless there is a table.
   Status check_exists() const;
 
   detail::OutputLimits limits() const override;

@@ -15,7 +15,7 @@ namespace detail {
 
 using BatchHandler = std::function<Status(const Batch&)>;
 
-/// What a format knows between two records.
+/// Holds what a format knows between two records.
 struct FormatState {
   std::shared_ptr<const void> value;
   bool (*are_equal)(const void*, const void*) = nullptr;

@@ -29,9 +29,9 @@ using TextTest = std::function<bool(std::string_view)>;
 
 /// An empty function allows everything.
 struct OutputLimits {
-  /// Is asked about each column before a schema is saved. Its error stops the read.
+  /// This is asked about each column before a schema is saved. Its error stops the read.
   std::function<Status(const Field&)> check_column{};
-  /// Is asked about each STRING or BINARY column. The values that the test it gives fails are rescued.
+  /// This is asked about each STRING or BINARY column. The values that the test it gives fails are rescued.
   std::function<TextTest(const Field&)> text_test_for{};
   /// The rows of all reads go to the one place, so a stored column that it cannot hold has never had a value there.
   bool is_only_output = false;

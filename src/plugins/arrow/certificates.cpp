@@ -12,7 +12,8 @@
 
 namespace {
 
-/// Each build of libcurl looks for certificates where the machine that built it had them. Null if none are found here.
+/// Each build of libcurl looks for certificates where the machine that built it had them. It gives null if none are
+/// found here.
 const char* certificates() {
   static const char* const found = []() -> const char* {
     if (const char* const given = std::getenv("SSL_CERT_FILE"); given != nullptr && *given != '\0')

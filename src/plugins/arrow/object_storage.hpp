@@ -33,7 +33,7 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
 
   Result<std::optional<std::string>> read(const std::string& path) override;
 
-  /// For the files of a table, which never change.
+  /// This is for the files of a table, which never change.
   Result<LocalFile> fetch(const std::string& path) override;
 
   RangeReader ranges(const StoredFile& file) override;
@@ -50,7 +50,7 @@ class ObjectStorage final : public Storage, public std::enable_shared_from_this<
   Status check_creates(const std::string& folder) override;
 
  private:
-  /// For a file whose tag was not known.
+  /// This is for a file whose tag was not known.
   struct FirstLook {
     std::once_flag once;
     Result<std::optional<StoredFile>> file = std::optional<StoredFile>();

@@ -46,7 +46,8 @@ struct ColumnarFile {
   std::shared_ptr<arrow::RecordBatchReader> batches;
   std::vector<bool> instants;
   LegacyCalendar calendar;
-  std::vector<bool> local_times{};  ///< For each leaf, whether its integers are the microseconds of a TIMESTAMP_NTZ.
+  /// This tells for each leaf whether its integers are the microseconds of a TIMESTAMP_NTZ.
+  std::vector<bool> local_times{};
 };
 
 /// The days from 1970 that 64 bits of nanoseconds reach, both ways.

@@ -15,7 +15,7 @@ bool is_of_dictionary(parquet::Encoding::type encoding) {
   return encoding == parquet::Encoding::RLE_DICTIONARY || encoding == parquet::Encoding::PLAIN_DICTIONARY;
 }
 
-/// 0 if the column has no dictionary.
+/// Gives 0 if the column has no dictionary.
 std::uint32_t longest_in_dictionary(parquet::RowGroupReader& group, int column) {
   const std::unique_ptr<parquet::PageReader> pages = group.GetColumnPageReader(column);
   const std::shared_ptr<parquet::Page> page = pages->NextPage();

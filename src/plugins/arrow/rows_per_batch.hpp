@@ -23,7 +23,7 @@ struct RowWeight {
 
 std::int64_t batch_rows(RowWeight row, std::size_t leaves);
 
-/// Of the heaviest row group.
+/// Gives the weight of a row in the heaviest row group.
 RowWeight parquet_row_weight(parquet::ParquetFileReader& file, const std::vector<int>& columns);
 
 }}}  // namespace widen

@@ -20,8 +20,8 @@ namespace detail {
 
 namespace {
 
-/// The proxy that libcurl would take from the environment for an endpoint; empty if there is none. Arrow keeps it from
-/// looking there.
+/// The proxy that libcurl would take from the environment for an endpoint. It is empty if there is none. Arrow keeps it
+/// from looking there.
 std::string proxy_for(const std::string& endpoint) {
   const std::string authority = endpoint.empty() ? "s3.amazonaws.com" : StoreUrl(endpoint).bucket;
   const std::string host = "." + fold_case(authority.substr(0, authority.rfind(':')));

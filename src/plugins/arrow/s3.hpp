@@ -24,7 +24,7 @@ StoreWording s3_wording(const Options& options);
 
 Result<arrow::fs::S3Options> s3_settings(const Options& options);
 
-/// What the two clients for S3 share: how they are made, also anew for another region.
+/// Holds what the two clients for S3 share: how they are made, also anew for another region.
 class AnyS3Client : public StoreClient {
  public:
   template <class Client>
@@ -48,7 +48,7 @@ class AnyS3Client : public StoreClient {
   std::shared_ptr<StoreClient> for_region_of(const std::string& bucket) override;
 
  private:
-  /// S3 names the region when it is asked about a bucket. Empty if it does not.
+  /// S3 names the region when it is asked about a bucket. It is empty if it does not.
   virtual std::string region_of(const std::string& bucket) = 0;
 
   std::function<std::shared_ptr<StoreClient>(const std::string& region)> connect_to_;

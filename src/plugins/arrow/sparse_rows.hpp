@@ -12,7 +12,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class SparseRows {
  public:
-  /// Whether rows like these are worth it.
+  /// Tells whether rows like these are worth it.
   static bool suit(const Array& rows);
 
   std::size_t size() const { return size_; }
@@ -20,13 +20,13 @@ class SparseRows {
 
   void add(const Array& rows);
 
-  /// With its nulls.
+  /// Gives the column with its nulls.
   Array column(std::size_t position) const;
 
  private:
   struct Column {
     Array values;
-    std::vector<std::uint32_t> rows{};  ///< Of each value.
+    std::vector<std::uint32_t> rows{};  ///< These are the rows of the values.
 
     std::size_t bytes() const { return rows.empty() ? 0 : values.bytes() + rows.size() * sizeof(std::uint32_t); }
   };

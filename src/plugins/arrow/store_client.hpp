@@ -18,7 +18,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// What the failure of a request means. Each client asks its own library.
+/// Tells what the failure of a request means. Each client asks its own library.
 enum class StoreFault : std::uint8_t {
   other,
   passing,  ///< An outage, a broken connection, or a request to slow down.
@@ -33,7 +33,7 @@ arrow::Status store_failure(StoreFault fault, std::string message);
 
 bool is_fault(const arrow::Status& status, StoreFault fault);
 
-/// What an HTTP status means in each of the clouds, where the library tells nothing more exact.
+/// Tells what an HTTP status means in each of the clouds, where the library tells nothing more exact.
 StoreFault fault_of_http(int code);
 
 /// A body that ends early must not pass for the end of the object.
@@ -49,9 +49,9 @@ auto without_exceptions(Call call) -> decltype(call()) {
   }
 }
 
-/// What the errors of a store or a queue may say.
+/// Holds what the errors of a store or a queue may say.
 struct StoreWording {
-  std::string group;  ///< What the names of its options begin with.
+  std::string group;  ///< This is what the names of its options begin with.
   std::vector<std::string> secrets{};
 
   Status outcome(const arrow::Status& status, const std::string& action, const std::string& path) const;
@@ -62,7 +62,7 @@ struct StoreWording {
 StoredFile stored_object(const StoreUrl& bucket, std::string_view key, std::int64_t size,
                          std::chrono::system_clock::time_point time, std::string tag);
 
-/// As an HTTP condition spells it.
+/// Gives the tag as an HTTP condition spells it.
 std::string quoted_tag(const StoredFile& object);
 
 class StoreClient {
@@ -70,7 +70,8 @@ class StoreClient {
   virtual ~StoreClient() = default;
 
   StoreWording wording;
-  /// Whether `put` leaves it to the store to refuse a second file, or else the user vouches for a single writer.
+  /// This tells whether `put` leaves it to the store to refuse a second file, or else the user vouches for a single
+  /// writer.
   enum class Creates : std::uint8_t { by_condition, by_looking_first, not_at_all };
   Creates creates = Creates::by_condition;
 

@@ -75,7 +75,8 @@ class ArrowWriter final : public RowWriter {
   std::shared_ptr<arrow::ipc::RecordBatchWriter> stream_;
   std::unique_ptr<parquet::arrow::FileWriter> parquet_;
   std::size_t row_group_bytes_ = 0;
-  std::optional<SparseRows> sparse_;  ///< Of the next row group, in a file whose first rows were sparse.
+  /// These are the rows of the next row group, in a file whose first rows were sparse.
+  std::optional<SparseRows> sparse_;
   std::size_t most_sparse_rows_ = SIZE_MAX;
 };
 

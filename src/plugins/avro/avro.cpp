@@ -62,7 +62,7 @@ class AvroFile {
   }
 
  private:
-  /// Goes on to the next block that has rows, once this one has none left. False at the end of the file.
+  /// Goes on to the next block that has rows, once this one has none left. It gives false at the end of the file.
   Result<bool> find_row() {
     while (block_.rows == 0) {
       if (char byte = 0; avro_read(reader_.get(), &byte, 1) == 0)

@@ -16,7 +16,7 @@ inline constexpr std::int64_t avro_marker_size = 16;
 
 struct AvroBlock {
   std::int64_t rows = 0;
-  std::string bytes;  ///< As the codec left them.
+  std::string bytes;  ///< The bytes are as the codec left them.
 };
 
 class AvroContainer {
@@ -25,7 +25,7 @@ class AvroContainer {
 
   static Result<AvroContainer> open(std::unique_ptr<std::istream> stream);
 
-  /// None at the end.
+  /// Gives none at the end.
   Result<std::optional<AvroBlock>> next_block();
 
  private:

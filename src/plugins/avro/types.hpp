@@ -14,10 +14,11 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct AvroType {
   Type type;
-  Type carried;  ///< In the batches. Nanoseconds go as text, of which all that fits still reaches its column.
-  std::int64_t unit_nanos = 0;         ///< Of a timestamp, or of a time of day, whose type is STRING.
+  /// The batches have this type. Nanoseconds go as text, of which all that fits still reaches its column.
+  Type carried;
+  std::int64_t unit_nanos = 0;         ///< This is the unit of a timestamp, or of a time of day, whose type is STRING.
   std::vector<AvroType> parts{};       ///< Fields, items, or the branches of a union.
-  std::vector<std::size_t> members{};  ///< For a union that is a struct, each branch's field.
+  std::vector<std::size_t> members{};  ///< A union that is a struct has each branch's field here.
 };
 
 class AvroTypeReader {

@@ -28,12 +28,13 @@ class DuckQuery {
   ~DuckQuery() { duck::destroy_result(&result_); }
 
  private:
-  /// One pass over an input.
+  /// Holds one pass over an input.
   struct InputPass {
     const QueryInput* input;
     /// The input's position of each column that the query asks for, in the query's order.
     std::vector<duck::Count> columns{};
-    std::map<duck::Count, std::size_t> places{};  ///< From that position to the one among those that are asked for.
+    /// This leads from that position to the one among those that are asked for.
+    std::map<duck::Count, std::size_t> places{};
     BatchSource next{};
     Array rows{};
     std::size_t done = 0;

@@ -12,7 +12,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Without the characters that Delta refuses in a name, and without no-break spaces around it.
+/// Gives the name without the characters that Delta refuses, and without no-break spaces around it.
 inline std::string clean_name(std::string_view name) {
   constexpr std::string_view no_break_space = "\xC2\xA0";
   std::string_view inner = name;
@@ -24,8 +24,8 @@ inline std::string clean_name(std::string_view name) {
   return cleaned;
 }
 
-/// Equal for names that differ only in letter case, spaces and punctuation. Signs such as `%` and `+` mean something,
-/// and so does the underscore of `_id`.
+/// Gives a key that is equal for names that differ only in letter case, spaces and punctuation. Signs such as `%` and
+/// `+` mean something, and so does the underscore of `_id`.
 inline std::string name_key(std::string_view name) {
   const std::string cleaned = fold_case(clean_name(name));
   std::string key = cleaned.starts_with('_') ? "_" : "";
@@ -48,7 +48,8 @@ inline std::string dotted(const std::optional<std::string>& parent, std::string_
   return (parent ? *parent + "." : "").append(name);
 }
 
-/// Equal for the ways to write one dotted name: with or without backticks, cleaned or not, with or without `element`.
+/// Gives a key that is equal for the ways to write one dotted name: with or without backticks, cleaned or not, with or
+/// without `element`.
 inline std::string column_key(std::string dotted_name) {
   std::erase(dotted_name, '`');
   std::string key;
@@ -58,8 +59,8 @@ inline std::string column_key(std::string dotted_name) {
   return key;
 }
 
-/// `nullValue[age]`. What would end the name early on a command line, or act on a terminal, gives way to characters
-/// under which the column has the same key.
+/// Spells an option for one column, such as `nullValue[age]`. What would end the name early on a command line, or act
+/// on a terminal, gives way to characters under which the column has the same key.
 inline std::string option_for(std::string_view option, std::string column) {
   const auto is_awkward = [](char c) { return c == '=' || (is_ascii(c) && (c < ' ' || c == '\x7F')); };
   if (std::any_of(column.begin(), column.end(), is_awkward)) {

@@ -3,7 +3,6 @@
 #include <bit>
 #include <cstdio>
 #include <cstdlib>
-#include <string_view>
 
 #if defined(__GNUC__) || defined(__clang__)
 #define WIDEN_INLINE inline __attribute__((always_inline))
@@ -14,8 +13,9 @@
 #error "widen needs GCC or Clang: its decimals are 128-bit integers"
 #endif
 
-// widen is header-only unless WIDEN_COMPILED is defined. Then the public headers only declare the engine, and the one
-// file of the program that defines WIDEN_IMPLEMENTATION has its code, with the kernels of every instruction set.
+// widen is header-only unless WIDEN_COMPILED is defined. Each x.hpp declares, and at its end includes the x-inl.hpp
+// that defines. Compiled, only the files in src/core/ include those, or else the one file that defines
+// WIDEN_IMPLEMENTATION.
 #if defined(WIDEN_IMPLEMENTATION) && !defined(WIDEN_COMPILED)
 #define WIDEN_COMPILED
 #endif
@@ -53,11 +53,7 @@
 #endif
 #endif
 
-namespace widen { inline namespace WIDEN_NAMESPACE {
-
-inline constexpr std::string_view library_version = "0.1.0";
-
-namespace detail {
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 __extension__ using Int128 = __int128;
 __extension__ using UInt128 = unsigned __int128;
 

@@ -15,7 +15,7 @@ inline constexpr const char* default_rescue_column = "_rescued_data";
 inline constexpr const char* file_path_key = "_file_path";
 inline constexpr const char* metadata_column = "_metadata";
 
-/// Whether the format's files bring their own schema.
+/// Tells whether the format's files bring their own schema.
 constexpr bool is_typed(FileFormat format) {
   return !is_among(format, FileFormat::csv, FileFormat::json, FileFormat::xml);
 }
@@ -55,7 +55,8 @@ inline bool skips_filler_rows(const Options& options) {
   return options.skip_filler_rows.value_or(options.sniff || finds_lines_below(options));
 }
 
-/// For a pass of sniffing. A malformed record does not stop it, since it may be the evidence of another reading.
+/// Gives the options for a pass of sniffing. A malformed record does not stop it, since it may be the evidence of
+/// another reading.
 inline Options for_a_survey(Options options) {
   if (options.mode == ParseMode::fail_fast) options.mode = ParseMode::permissive;
   options.tuning.clues = Clues::surveyed;
@@ -74,7 +75,7 @@ inline std::string dotted(const std::optional<std::string>& parent, std::string_
   return options.column_options.empty() ? "" : dotted(parent, name);
 }
 
-/// What some settings give one option, in their order.
+/// Gives what some settings give one option, in their order.
 inline std::vector<std::string> values_of(const Recipe* settings, std::string_view option) {
   std::vector<std::string> values;
   if (settings == nullptr) return values;
@@ -84,7 +85,7 @@ inline std::vector<std::string> values_of(const Recipe* settings, std::string_vi
   return values;
 }
 
-/// Empty when misfits are dropped and counted.
+/// The result is empty when misfits are dropped and counted.
 inline std::string rescue_column(const Options& options) {
   const bool by_default = options.rescues_by_default && evolution_mode(options) != EvolutionMode::none;
   return options.rescued_data_column.value_or(by_default ? default_rescue_column : "");

@@ -16,7 +16,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Empty when the text was taken; otherwise what was expected.
+/// It is empty when the text was taken; otherwise what was expected.
 using Expectation = std::string;
 
 inline constexpr std::array<std::string_view, 8> format_names{"csv",  "json", "xml",  "parquet",

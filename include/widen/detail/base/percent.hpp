@@ -21,7 +21,7 @@ inline std::string percent_decoded(std::string_view text) {
   return out;
 }
 
-/// As in a web form, where a plus stands for a space.
+/// Decodes a value of a web form, in which a plus stands for a space.
 inline std::string form_decoded(std::string text) {
   std::replace(text.begin(), text.end(), '+', ' ');
   return percent_decoded(text);

@@ -23,7 +23,7 @@ constexpr bool is_space(char c) { return is_blank(c) || is_line_end(c); }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 constexpr char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
 
-/// 0 to 15, or -1.
+/// Gives the value of a hexadecimal digit, or -1 for any other character.
 constexpr int hex_value(char c) {
   if (is_digit(c)) return c - '0';
   return lower(c) >= 'a' && lower(c) <= 'f' ? lower(c) - 'a' + 10 : -1;
@@ -47,7 +47,7 @@ constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](char x, char y) { return lower(x) == lower(y); });
 }
 
-/// Of UTF-8 text.
+/// Counts the characters of UTF-8 text.
 inline std::size_t count_characters(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_continuation));
 }
@@ -67,7 +67,7 @@ constexpr std::uint32_t small_letter(std::uint32_t c) {
   return c;
 }
 
-/// Equal for names that differ only in letter case.
+/// Gives a key that is equal for names that differ only in letter case.
 inline std::string fold_case(std::string_view name) {
   std::string folded;
   while (!name.empty()) {

@@ -7,7 +7,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Where the texts of a column come from that `retype` has once made a STRING of.
+/// Tells where the texts of a column come from that `retype` has once made a STRING of.
 enum class TextOrigin : std::uint8_t {
   printed,  ///< widen printed the column's values, in its own spelling. Only the other texts are the input's.
   input,    ///< They came later, as the files spell them.

@@ -15,7 +15,7 @@ inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 struct CodePoint {
   std::uint32_t value = 0;
-  std::size_t size = 0;  ///< 0 when the bytes are not a whole, valid sequence.
+  std::size_t size = 0;  ///< It is 0 when the bytes are not a whole, valid sequence.
 };
 
 constexpr bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
@@ -69,7 +69,7 @@ inline void append_utf8(std::string& out, std::uint32_t value) {
   out.append(bytes.data(), static_cast<std::size_t>(write_utf8(bytes.data(), value) - bytes.data()));
 }
 
-/// At most `size` bytes, cut between code points.
+/// Gives at most `size` bytes, cut between code points.
 constexpr std::string_view utf8_prefix(std::string_view text, std::size_t size) {
   if (text.size() <= size) return text;
   while (size > 0 && is_continuation(text[size])) --size;

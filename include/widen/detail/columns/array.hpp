@@ -28,7 +28,7 @@ class Bitmap {
     words_[index / 64] |= std::uint64_t{1} << (index % 64);
   }
 
-  /// Up to 64 bits, with none set above them.
+  /// Appends up to 64 bits, with none set above them.
   WIDEN_INLINE void append(std::uint64_t bits, std::size_t count) {
     WIDEN_ASSERT(count <= 64 && (bits & ~low_bits(count)) == 0);
     const std::size_t used = size_ % 64;
@@ -98,7 +98,7 @@ struct Array {
   std::string_view text(std::size_t index) const {
     return {values.data() + offset(index), offset(index + 1) - offset(index)};
   }
-  /// Of any scalar type but BOOLEAN.
+  /// Gives the bytes of a value of any scalar type but BOOLEAN.
   std::string_view bytes_at(std::size_t index) const {
     return has_offsets(id) ? text(index) : std::string_view(values.data() + index * value_width(id), value_width(id));
   }
@@ -120,7 +120,7 @@ struct Array {
     validity.append(1, 1);
   }
 
-  /// Of any integer type, DECIMAL, DATE or a timestamp.
+  /// Gives a value of any integer type, DECIMAL, DATE or a timestamp.
   Int128 units(std::size_t index) const {
     switch (value_width(id)) {
       case 1:
@@ -251,7 +251,7 @@ inline Array arrays_of_one(const Array& values) {
   return lists;
 }
 
-/// Whether arrays with these fields have the same names and layout.
+/// Tells whether arrays with these fields have the same names and layout.
 inline bool are_alike(const std::vector<Field>& a, const std::vector<Field>& b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const Field& x, const Field& y) {
     return x.name == y.name && x.type.scalar == y.type.scalar && are_alike(x.type.fields, y.type.fields);

@@ -85,7 +85,7 @@ class ArrowImporter {
     return own;
   }
 
-  /// Whether a column has fallen back since the last call, so that what was read has the wrong type.
+  /// Tells whether a column has fallen back since the last call, so that what was read has the wrong type.
   bool take_fallback() {
     bool any = std::exchange(has_fallen_back_, false);
     for (ArrowImporter& part : parts_) any = part.take_fallback() || any;

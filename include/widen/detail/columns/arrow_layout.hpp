@@ -30,7 +30,7 @@ struct ArrowLayout {
     millisecond_date,
     time_of_day,
     timestamp,
-    bytes,  ///< With offsets.
+    bytes,  ///< Each value has its offsets.
     byte_views,
     fixed_bytes,
     uuid,
@@ -46,9 +46,9 @@ struct ArrowLayout {
   Type type;
   /// The bytes of a value, an offset or an index; for a list of a fixed size, its items.
   std::size_t width = 0;
-  std::int64_t unit_nanos = 0;       ///< Of a time.
-  int scale = 0;                     ///< Of a decimal, whose type may be STRING.
-  bool is_signed = true;             ///< Of a dictionary's indexes.
+  std::int64_t unit_nanos = 0;       ///< A time counts units of this many nanoseconds.
+  int scale = 0;                     ///< This is the scale of a decimal, whose type may be STRING.
+  bool is_signed = true;             ///< This tells whether a dictionary's indexes have a sign.
   std::vector<ArrowLayout> parts{};  ///< Its children; of a dictionary, the values.
 };
 

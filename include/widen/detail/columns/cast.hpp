@@ -20,14 +20,16 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct CastPolicy {
-  /// False: a value fits if it would as a token of a JSON file. True: as in INSERT, where a STRING is read as a CSV
-  /// cell, `3.0` is an integer, dates and times convert in UTC, and nothing is rounded.
+  /// Without this the rule is that of reading: a value fits if it would as a token of a JSON file. With it the rule is
+  /// that of INSERT, where a STRING is read as a CSV cell, `3.0` is an integer, dates and times convert in UTC, and
+  /// nothing is rounded.
   bool assigns = false;
   /// A field that the type lacks is left out, and is no misfit.
   bool drops_unknown_fields = false;
   /// A name in another letter case is a misfit.
   bool matches_case = false;
-  /// False where misfits are not kept. Giving up a whole array for an unknown field in it would then only lose more.
+  /// It is false where misfits are not kept. Giving up a whole array for an unknown field in it would then only lose
+  /// more.
   bool gives_up_lists = true;
   /// A TIMESTAMP and a TIMESTAMP_NTZ are one count of microseconds. A table's files may have either for the other,
   /// since Parquet's INT96 has no word for the difference.
@@ -36,15 +38,15 @@ struct CastPolicy {
 
 /// The values of one path that did not fit, for one reason.
 struct ColumnMisfits {
-  Path path;  ///< In the input's names.
+  Path path;  ///< The path has the input's names.
   RescueReason reason = RescueReason::type_mismatch;
   Type type;                                                  ///< The input's.
-  std::vector<std::pair<std::size_t, std::string>> values{};  ///< By row, as JSON.
+  std::vector<std::pair<std::size_t, std::string>> values{};  ///< These are the values as JSON, by their row.
 };
 
 struct CastColumn {
-  Array column;  ///< Null where a value did not fit. An array or a map with a misfit anywhere is null as a whole.
-  std::vector<ColumnMisfits> misfits;  ///< In the order of the input's fields.
+  Array column;  ///< It is null where a value did not fit. An array or a map with a misfit anywhere is null as a whole.
+  std::vector<ColumnMisfits> misfits;  ///< They are in the order of the input's fields.
 };
 
 class Caster {
@@ -65,7 +67,7 @@ class Caster {
     return {std::move(out), std::exchange(misfits_, {})};
   }
 
-  /// For a table, which has nowhere to put a misfit. A number that a number cannot hold has the class `overflow`.
+  /// Casts for a table, which has nowhere to put a misfit. A number that a number cannot hold has the class `overflow`.
   Result<Array> cast_or_fail(const Type& from, Array column, const Field& to, Path path = {},
                              const char* overflow = errors::cast_overflow_in_table_insert) {
     CastColumn result = cast(from, std::move(column), to, std::move(path));

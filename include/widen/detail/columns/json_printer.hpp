@@ -28,7 +28,8 @@ class JsonPrinter {
 
   JsonPrinter(const Type& type, const Array& array) : JsonPrinter(type.scalar, type.fields, array) {}
 
-  /// As Spark's `to_json` does: it leaves out null fields, and gives a time its milliseconds, or more if it has more.
+  /// Prints as Spark's `to_json` does: it leaves out null fields, and gives a time its milliseconds, or more if it has
+  /// more.
   void print_as_spark() {
     is_like_spark_ = true;
     for (JsonPrinter& part : parts_) part.print_as_spark();
@@ -40,7 +41,7 @@ class JsonPrinter {
     return out;
   }
 
-  /// As a STRING column holds the value: a scalar has no quotes.
+  /// Prints as a STRING column holds the value: a scalar has no quotes.
   std::string text(std::size_t row) const {
     if (type_ == string) return std::string(array_->text(row));
     const std::string out = json(row);
@@ -88,7 +89,7 @@ class JsonPrinter {
     return type_.id == TypeId::structure ? write_object(out, to, row) : write_list(out, to, row);
   }
 
-  /// Not inlined, so that its variables take no stack at each level of a deep value.
+  /// It is not inlined, so that its variables take no stack at each level of a deep value.
   WIDEN_NOINLINE char* write_scalar(Buffer<char>& out, char* to, std::size_t row) const {
     const Array& array = *array_;
     // The processor's own guesses fail where one instruction reads every column in turn.
@@ -175,7 +176,8 @@ class JsonPrinter {
   std::size_t width_ = value_width(type_.id);
   bool is_like_spark_ = false;
   const Array* array_;
-  std::string key_;  ///< With its colon, and filled up to `short_key`, so that most take one copy of a fixed size.
+  /// The key has its colon, and is filled up to `short_key`, so that most take one copy of a fixed size.
+  std::string key_;
   std::size_t key_size_ = 0;
   std::vector<JsonPrinter> parts_;
   mutable std::string escaped_;

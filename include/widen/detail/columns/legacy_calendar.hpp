@@ -20,7 +20,8 @@ inline constexpr const char* gregorian_spark_version = "3.1.0";
 
 constexpr std::int64_t floor_divided(std::int64_t a, std::int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
 
-/// The Gregorian day with the same year, month and day. None for a 29 February that only the Julian calendar has.
+/// The Gregorian day with the same year, month and day. It gives none for a 29 February that only the Julian calendar
+/// has.
 constexpr std::optional<std::int64_t> rebased_day(std::int64_t day) {
   constexpr std::int64_t first_gregorian_day = -141'427;
   if (day >= first_gregorian_day) return day;
@@ -39,7 +40,7 @@ struct LegacyCalendar {
   bool has_int96_times = false;
   bool is_in_utc = false;
 
-  /// By the key-value metadata of a Parquet or Avro file. Spark compares the versions as text, too.
+  /// Tells the calendar by the key-value metadata of a Parquet or Avro file. Spark compares the versions as text, too.
   static LegacyCalendar of(const std::map<std::string, std::string>& metadata) {
     const auto text = [&](const char* key, const char* absent) {
       return metadata.contains(key) ? metadata.at(key) : absent;

@@ -22,7 +22,7 @@ WIDEN_INLINE bool store_if(const std::optional<T>& value, char* slot) {
   return value.has_value();
 }
 
-/// For any number type but FLOAT.
+/// Stores a number in any number type but FLOAT.
 WIDEN_INLINE bool store_exactly(const Number& number, Scalar type, char* slot) {
   if (type == float64) return store_if(exact_double(number), slot);
   if (!fits(number.shape, type)) return false;
@@ -99,8 +99,8 @@ inline bool append_constant(std::string_view text, const Field& field, Classifie
   });
 }
 
-/// Whether the keys of a map from `first` up to `end` have a scalar twice. Two names can be one key: `1` and `01` as
-/// INT.
+/// Tells whether the keys of a map from `first` up to `end` have a scalar twice. Two names can be one key: `1` and `01`
+/// as INT.
 inline bool has_equal_keys(const Array& keys, std::size_t first, std::size_t end) {
   std::vector<std::string_view> seen;
   for (std::size_t i = first; i < end && !is_nested(keys.id); ++i)
@@ -109,7 +109,7 @@ inline bool has_equal_keys(const Array& keys, std::size_t first, std::size_t end
   return std::adjacent_find(seen.begin(), seen.end()) != seen.end();
 }
 
-/// Whether a column of any type but STRING takes the token as null.
+/// Tells whether a column of any type but STRING takes the token as null.
 constexpr bool is_null_unless_text(const Token& token) {
   return token.is_null || (token.text.empty() && !token.is_string);
 }

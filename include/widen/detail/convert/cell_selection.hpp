@@ -16,7 +16,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Neighbouring cells of a column that have one parent: one value, an array's items or a repeated XML element.
 struct Run {
-  const Column* column = nullptr;  ///< Null: no value.
+  const Column* column = nullptr;  ///< This is null where there is no value.
   std::uint32_t index = 0;
   std::uint32_t count = 0;
 
@@ -32,8 +32,8 @@ struct Run {
   }
 };
 
-/// For each slot of an output array, the cells that fill it. Usually that is cell i of one column for slot i, and then
-/// only the column is kept.
+/// Lists for each slot of an output array the cells that fill it. Usually that is cell i of one column for slot i, and
+/// then only the column is kept.
 struct CellSelection {
   CellSelection() = default;
   explicit CellSelection(const Column& column) : whole(&column), size(column.size()) {}
@@ -48,7 +48,7 @@ struct CellSelection {
   }
 };
 
-/// The column whose cells the selection has all, in their order, and no others. Null if there is none.
+/// The column whose cells the selection has all, in their order, and no others. It gives null if there is none.
 inline const Column* source_of_all(const CellSelection& selection) {
   if (selection.whole != nullptr) return selection.whole;
   const Column* column = nullptr;
@@ -65,7 +65,7 @@ inline const Column* source_of_all(const CellSelection& selection) {
 /// The cells of a selection by slot, as lanes read them.
 struct SelectedCells {
   const Column* column;
-  const Cell* list;  ///< Null for a column that is read straight from the index of regular CSV.
+  const Cell* list;  ///< It is null for a column that is read straight from the index of regular CSV.
   Ranges ranges;
 
   WIDEN_INLINE Cell operator[](std::size_t slot) const { return list != nullptr ? list[slot] : (*column)[slot]; }
@@ -81,7 +81,7 @@ WIDEN_INLINE void for_each_run(const Column& column, Visit visit) {
   }
 }
 
-/// What is inside each nested cell, in the order of the input. Built for a column when it is first asked about.
+/// Holds what is inside each nested cell, in the order of the input. Built for a column when it is first asked about.
 class Contents {
  public:
   void clear() {

@@ -35,17 +35,17 @@ class ColumnBuilder {
   struct Supply {
     std::size_t field;
     const Column* column;
-    const std::uint32_t* slots;  ///< By parent cell; null if they are the same.
+    const std::uint32_t* slots;  ///< The slots are listed by parent cell; null if they are the same.
 
     std::uint32_t slot_of(std::uint32_t parent) const { return slots == nullptr ? parent : slots[parent]; }
   };
 
-  /// Where the objects of a struct's selection come from: usually one column, but under a map one for each key.
+  /// Tells where the objects of a struct's selection come from: usually one column, but under a map one for each key.
   struct Objects {
     std::vector<std::pair<const Column*, std::vector<std::uint32_t>>> sources;
     std::unordered_map<const Column*, std::size_t> positions;
     std::size_t last = 0;
-    std::vector<Run> texts;  ///< By slot, if any XML element is plain text.
+    std::vector<Run> texts;  ///< Texts are listed by slot, if any XML element is plain text.
 
     void add(const Run& run, std::size_t slot) {
       if (sources.empty() || sources[last].first != run.column) {
@@ -199,7 +199,7 @@ class ColumnBuilder {
     });
   }
 
-  /// Whether a value is null, or holds nothing but nulls and empty arrays and objects.
+  /// Tells whether a value is null, or holds nothing but nulls and empty arrays and objects.
   bool is_hollow(const Run& run) {
     for (std::uint32_t i = 0; i < run.count; ++i) {
       const Cell cell = run.item(i).first();
@@ -210,7 +210,7 @@ class ColumnBuilder {
     return true;
   }
 
-  /// Whether cell i of the column belongs to slot i, so that it needs no selection of its own.
+  /// Tells whether cell i of the column belongs to slot i, so that it needs no selection of its own.
   static bool lines_up(const Supply& supply, std::size_t slots) {
     return supply.slots == nullptr && supply.column->size() == slots && !supply.column->repeats();
   }
@@ -327,7 +327,7 @@ class ColumnBuilder {
     return true;
   }
 
-  /// Null unless each cell is an array or a null, and some array has an item.
+  /// Gives null unless each cell is an array or a null, and some array has an item.
   static const Column* items_of_arrays(const Column& lists) {
     const Cell* const cells = BatchInternals::listed_cells(lists);
     if (cells == nullptr || lists.children().size() != 1) return nullptr;

@@ -44,13 +44,13 @@ struct FieldTarget {
   FieldIndex index;
   ScalarLanes lanes;
   bool is_filled_elsewhere = false;           ///< Its values are not the input's cells.
-  const std::string* folder_value = nullptr;  ///< Set if a key=value folder fills it.
-  Misfits* mismatches = nullptr;              ///< In the summary that is being written.
+  const std::string* folder_value = nullptr;  ///< It is set if a key=value folder fills it.
+  Misfits* mismatches = nullptr;              ///< They are counted in the summary that is being written.
 };
 
 struct Misfit {
   Run run;
-  std::uint32_t slot = 0;  ///< In the array that is being filled; in the end, the row.
+  std::uint32_t slot = 0;  ///< The slot is in the array that is being filled; in the end, the row.
   RescueReason reason = RescueReason::type_mismatch;
 };
 

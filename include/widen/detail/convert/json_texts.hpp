@@ -18,8 +18,8 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Is given the position of each text of a batch of cells, with its value. A text that is no JSON has a Run without a
-/// column.
+/// This is given the position of each text of a batch of cells, with its value. A text that is no JSON has a Run
+/// without a column.
 using JsonTextsHandler = std::function<void(std::span<const std::pair<std::size_t, Run>>)>;
 
 class JsonTexts {

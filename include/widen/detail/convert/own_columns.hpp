@@ -30,7 +30,7 @@ inline Type metadata_type() {
                           {"file_modification_time", timestamp}});
 }
 
-/// One row of `_metadata`.
+/// Gives one row of `_metadata`.
 inline Array metadata_of(const Source& source) {
   Array one(metadata_type());
   const std::string path = spell_out(source.full_path(), false);

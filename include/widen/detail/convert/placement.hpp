@@ -23,14 +23,14 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// A value outside the columns.
 struct LooseValue {
   std::size_t row = 0;
-  Path path;  ///< Empty for the whole of a row's rescued data.
+  Path path;  ///< It is empty for the whole of a row's rescued data.
   std::string json;
   bool was_rescued = false;      ///< Otherwise it has just left its column.
-  const Field* field = nullptr;  ///< Where it is to go, if it has.
+  const Field* field = nullptr;  ///< It is to go there, if it has a place.
   std::string read_as{};         ///< Other JSON that is read in its place.
 };
 
-/// What a row's rescued data says of itself.
+/// Holds what a row's rescued data says of itself.
 struct RescuedRow {
   std::optional<std::string> file{};
   FileFormat format = FileFormat::parquet;
@@ -43,7 +43,7 @@ bool has_part(const Field& field, Test test) {
                                     [&](const Field& part) { return has_part(part, test); });
 }
 
-/// In JSON its bytes are base64, which cannot be told from text.
+/// A BINARY value is base64 in JSON, which cannot be told from text.
 inline bool has_binary(const Field& field) {
   return has_part(field, [](const Field& part) { return part.type == binary; });
 }
@@ -58,12 +58,13 @@ class Placement {
     list_places({&root_, &rows_});
   }
 
-  std::vector<LooseValue> left;               ///< What has found no place.
-  std::map<std::size_t, RescuedRow> rescued;  ///< By row.
+  std::vector<LooseValue> left;               ///< These values have found no place.
+  std::map<std::size_t, RescuedRow> rescued;  ///< These are listed by row.
   RetypeCounts counts;
   std::map<const Field*, std::vector<std::size_t>>
-      taken_back;                                     ///< The rows, for each top-level column that is no struct.
-  const std::vector<Field>* fields_before = nullptr;  ///< Of the rows, if rescued values are offered.
+      taken_back;  ///< The rows, for each top-level column that is no struct.
+  /// These are the rows' own fields, if rescued values are offered.
+  const std::vector<Field>* fields_before = nullptr;
 
   /// Of two values for one place, the one that is offered first is tried.
   Status offer(std::vector<LooseValue> offers) {
@@ -92,7 +93,7 @@ class Placement {
     Path path;
     Run run;
     bool was_rescued;
-    const std::string* as_written;  ///< Set if the run is what is read in the place of this JSON.
+    const std::string* as_written;  ///< It is set if the run is what is read in the place of this JSON.
   };
 
   struct Place {
@@ -103,7 +104,7 @@ class Placement {
   /// A field that is no struct, and so takes a value whole or not at all.
   struct Leaf {
     FieldTarget* target = nullptr;
-    std::array<std::vector<Candidate>, 2> waiting{};  ///< By whether their strings are cells.
+    std::array<std::vector<Candidate>, 2> waiting{};  ///< They are kept apart by whether their strings are cells.
     std::vector<bool> is_claimed{};
     Array taken{};
     std::vector<std::pair<std::size_t, std::size_t>> places{};  ///< The row of each value, and its place in `taken`.
@@ -144,8 +145,8 @@ class Placement {
     return Place{&parent.target->parts[position], &parent.column->children[position]};
   }
 
-  /// Whether a key of the rescued data may be a name that widen made up, and so not that of the field which has it:
-  /// `a_2` for a second value of `a`, or `_c1` for a surplus cell. `keys` are those beside it.
+  /// Tells whether a key of the rescued data may be a name that widen made up, and so not that of the field which has
+  /// it: `a_2` for a second value of `a`, or `_c1` for a surplus cell. `keys` are those beside it.
   bool may_be_made_up(const Place& place, const Candidate& member, const Field& field,
                       const std::set<std::string>& keys) {
     const std::string& name = member.path.back();
@@ -312,7 +313,8 @@ class Placement {
   ColumnBuilder builder_;
   std::map<const Field*, Place> places_;
   std::map<const FieldTarget*, Leaf> leaves_;
-  std::vector<Leaf*> order_;  ///< As first met, so that the order of `left` does not depend on addresses.
+  /// The paths are in the order in which they were first met, so that the order of `left` does not depend on addresses.
+  std::vector<Leaf*> order_;
   std::map<const FieldTarget*, std::vector<std::size_t>> made_;  ///< The rows in which a struct is no longer null.
   std::vector<LooseValue> later_;
 };

@@ -40,7 +40,7 @@ inline Type with_former_types(Type now, const Type& before) {
   return now;
 }
 
-/// Whether going from one type to the other prints any values.
+/// Tells whether going from one type to the other prints any values.
 inline bool prints_values(const Type& before, const Type& now) { return with_former_types(now, before) != now; }
 
 /// Gives each STRING inside a column the mark of its own former type, for a walk that meets them one by one.

@@ -36,14 +36,14 @@ inline Options for_retype(Options options) {
   return options;
 }
 
-/// Whether a field was given a type, with options that say how to read its values.
+/// Tells whether a field was given a type, with options that say how to read its values.
 inline bool has_own_spelling(const Field& field, const std::string& name, const Options& options) {
   const Recipe* const own = field.declared ? options_of_column(options, name) : nullptr;
   return own != nullptr && std::any_of(own->begin(), own->end(),
                                        [](const Setting& setting) { return plain_option(setting.name) != "rename"; });
 }
 
-/// Whether the values of a field stay as they are.
+/// Tells whether the values of a field stay as they are.
 inline bool stays(const Type& old, const Field& field, const std::string& name, const Options& options) {
   if (old.scalar != field.type.scalar || old.fields.size() != field.type.fields.size()) return false;
   if (!old.is_nested()) return is_temporal(old.scalar) || old == binary || !has_own_spelling(field, name, options);
@@ -57,10 +57,10 @@ class Recast {
  public:
   Recast(const Options& options, RetypeCounts& counts) : options_(options), counts_(counts), caster_({}, options) {}
 
-  std::vector<LooseValue> unread;       ///< To be read under the new type.
+  std::vector<LooseValue> unread;       ///< These are still to be read under the new type.
   std::vector<LooseValue> misfits;      ///< Known not to fit.
-  std::map<Path, RetypedField> reread;  ///< With the count of the values only.
-  /// Is asked about a top-level column with a `printed_type`.
+  std::map<Path, RetypedField> reread;  ///< Of these only the values are counted.
+  /// This is asked about a top-level column with a `printed_type`.
   std::function<TextOrigin(const Field&)> origin_of;
 
   /// The values that widen would have printed as these texts, from that type. The other rows are null.
@@ -100,7 +100,7 @@ class Recast {
   }
 
  private:
-  /// The same column, but null in the rows that are not kept.
+  /// Gives the same column, but null in the rows that are not kept.
   template <class IsKept>
   static Array only_rows(const Array& in, IsKept is_kept) {
     Array out = in.without_rows();
@@ -148,8 +148,8 @@ class Recast {
       values += in.validity[row] && (from.type != string || !trim(in.text(row)).empty()) ? 1U : 0U;
   }
 
-  /// Whether values of one type mean the same in the other, as far as they fit. The number 20250309 can be a date too,
-  /// but only as a text that a pattern reads.
+  /// Tells whether values of one type mean the same in the other, as far as they fit. The number 20250309 can be a date
+  /// too, but only as a text that a pattern reads.
   static bool are_of_one_kind(const Type& from, const Type& to) {
     if (to.id() == TypeId::array && from.id() != TypeId::array) return are_of_one_kind(from, to.fields[0].type);
     return from.id() == to.id() || (is_number(from.scalar) && is_number(to.scalar)) ||
@@ -268,7 +268,7 @@ class Recast {
   RetypeCounts& counts_;
   Caster caster_;
   Path path_;
-  TextOrigin origin_ = TextOrigin::printed;  ///< Of the top-level column that is being walked.
+  TextOrigin origin_ = TextOrigin::printed;  ///< This is the origin of the top-level column that is being walked.
 };
 
 }}}  // namespace widen

@@ -20,7 +20,7 @@ class BatchValues {
   Classifier classifier;
   Contents contents;
   std::uint64_t null_markers = 0;  ///< The texts, such as `NA`, that became null since it was last reset.
-  bool strings_are_cells = false;  ///< For JSON that stands for CSV or XML, as their rescued data does.
+  bool strings_are_cells = false;  ///< This is set for JSON that stands for CSV or XML, as their rescued data does.
 
   void open(const Batch& batch) {
     batch_ = &batch;

@@ -47,7 +47,8 @@ class RescueWriter {
     }
   }
 
-  /// After `sort`. `corrupt` has the malformed records whose text has no column of its own.
+  /// Writes the rescue column. Call `sort` first. `corrupt` has the malformed records whose text has no column of its
+  /// own.
   void write(std::span<const MalformedRecord> corrupt, Array& out) {
     const Batch& batch = values_.batch();
     for (std::uint32_t row = 0; row < batch.rows(); ++row) {
@@ -71,7 +72,7 @@ class RescueWriter {
     }
   }
 
-  /// After `sort`. The same values as entries.
+  /// Lists the rescued values. Call `sort` first. The same values as entries.
   void list(std::uint64_t first_row, std::vector<RescuedValue>& out) {
     for (std::size_t row = 0; row + 2 < starts_.size(); ++row) {
       for (std::uint32_t i = starts_[row]; i < starts_[row + 1]; ++i)
@@ -187,7 +188,7 @@ class RescueWriter {
   RescuedObject object_;
   const std::vector<Field>& columns_;
   bool avoids_columns_ = false;
-  std::vector<std::uint32_t> starts_;  ///< Where each row's misfits begin in `sorted_`.
+  std::vector<std::uint32_t> starts_;  ///< This tells where each row's misfits begin in `sorted_`.
   std::vector<Entry> sorted_;
   std::unordered_map<const Column*, PlainKey> plain_keys_;
   std::vector<Run> parents_;

@@ -22,7 +22,7 @@ inline std::string_view without_number(std::string_view name) {
   return name.substr(0, name.find_last_not_of("0123456789") + 1);
 }
 
-/// Whether it has the form of a name that widen makes up: `a_2` or `_c1`.
+/// Tells whether it has the form of a name that widen makes up: `a_2` or `_c1`.
 inline bool is_numbered_name(std::string_view name) {
   const std::string_view plain = without_number(name);
   return plain.size() != name.size() && (plain.ends_with('_') || plain == "_c");
@@ -71,13 +71,13 @@ class KeyWriter {
     return next_suffix_.contains(name);
   }
 
-  std::vector<std::string_view> names_;  ///< Those not yet in `next_suffix_`.
+  std::vector<std::string_view> names_;  ///< These names are not yet in `next_suffix_`.
   std::unordered_map<std::string_view, std::size_t> next_suffix_;
   std::forward_list<std::string> numbered_;
   bool is_first_ = true;
 };
 
-/// One row's object after the other: its misfits under the input's own names, and then `_file_path`.
+/// Writes one row's object after the other: its misfits under the input's own names, and then `_file_path`.
 class RescuedObject {
  public:
   RescuedObject(const Options& options, const std::string& file)
@@ -117,7 +117,7 @@ class RescuedObject {
     return text_;
   }
 
-  /// The same for a value at any depth. Those of one struct must come together.
+  /// Gives the place for a value at any depth. Those of one struct must come together.
   std::string& member_at(const Path& path) {
     const std::span<const std::string> parents(path.data(), path.size() - 1);
     const std::span<const std::string> open_now = last_parents_.first(depth_);
@@ -128,14 +128,14 @@ class RescuedObject {
     return member(path.back());
   }
 
-  /// The same for the text of a malformed record, whose key no name of the input can take.
+  /// Gives the place for the text of a malformed record, whose key no name of the input can take.
   std::string& corrupt_record() {
     close_to(0);
     keys_[0].write_unchecked(text_, own_names_.back());
     return text_;
   }
 
-  /// For the misfits inside a struct.
+  /// Opens an object for the misfits inside a struct.
   void open(std::string_view name) {
     member(name) += '{';
     if (keys_.size() == ++depth_) keys_.emplace_back();
@@ -150,12 +150,12 @@ class RescuedObject {
     return text_ += ending_;
   }
 
-  /// Whether a top-level name is surely written as it is, when its row has it once.
+  /// Tells whether a top-level name is surely written as it is, when its row has it once.
   bool is_free(const std::string& name) const {
     return !name.starts_with('_') && name != own_names_[2] && name != own_names_[3];
   }
 
-  /// What follows the last misfit.
+  /// Gives what follows the last misfit.
   const std::string& ending() const { return ending_; }
 
   /// An object that was finished earlier, or none, with one more value at its front.
@@ -172,7 +172,7 @@ class RescuedObject {
   std::set<std::string> avoided_;
   std::string ending_;
   std::string text_;
-  std::vector<KeyWriter> keys_;  ///< By depth.
+  std::vector<KeyWriter> keys_;  ///< The keys are kept by depth.
   std::size_t depth_ = 0;
   std::span<const std::string> last_parents_;
   bool has_reserved_ = false;

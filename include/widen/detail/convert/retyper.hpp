@@ -60,7 +60,7 @@ inline void count_newly_rescued(const std::vector<LooseValue>& left, std::map<Pa
   }
 }
 
-/// Whether a column of printed texts has taken back one of the input that looks like them.
+/// Tells whether a column of printed texts has taken back one of the input that looks like them.
 inline Result<bool> has_taken_lookalike(const Field& column, const Array& texts, const std::vector<std::size_t>& rows) {
   const std::optional<Type> former = printed_type(column);
   if (!former || column.type != string) return false;

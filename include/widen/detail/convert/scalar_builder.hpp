@@ -29,7 +29,7 @@ inline NumberScreen screen_for(Scalar type) {
   return screen;
 }
 
-/// What the lanes have learned about one column.
+/// Holds what the lanes have learned about one column.
 struct ScalarLanes {
   NumberScreen numbers;
   DateTimeLane date_times;
@@ -150,7 +150,7 @@ class ScalarBuilder {
   }
 
   BatchValues& values_;
-  Classifier* classifier_ = nullptr;  ///< Of the column that is being filled.
+  Classifier* classifier_ = nullptr;  ///< This is the classifier of the column that is being filled.
   bool has_lanes_ = false;
   Buffer<Cell> gathered_;
   StripNumbers numbers_{};

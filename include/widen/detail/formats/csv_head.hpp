@@ -69,7 +69,7 @@ class CsvHead {
     return line.find_first_not_of(' ') == std::string_view::npos && options_.header.value_or(true);
   }
 
-  /// Whether it is worth asking what `skipRows=auto` would find.
+  /// Tells whether it is worth asking what `skipRows=auto` would find.
   bool may_have_lines_above(const CsvReading& reading, std::string_view text) const {
     return options_.tuning.clues != Clues::ignored && !finds_lines_above(options_) && options_.skip_rows.count == 0 &&
            (reading.agreement < 1 || reading.width() < 3 || text.starts_with('#') ||

@@ -99,7 +99,7 @@ class CsvParser {
     return CsvMarks{dialect.separator[0], options_.quote, escape != '\0' ? escape : options_.comment};
   }
 
-  /// None if only the careful scanner can read the window.
+  /// Gives none if only the careful scanner can read the window.
   std::optional<CsvIndex> make_index(const Window& window) {
     const std::optional<CsvMarks> marks = index_marks();
     // The index takes four bytes per byte of text, so a window that has grown for one huge record does without.
@@ -149,7 +149,7 @@ class CsvParser {
     return skips_filler_rows(options_) || finds_lines_below(options_) || layout_->rows_trail;
   }
 
-  /// Whether an indexed row of the usual width is none that an option passes over, or that the layout refuses.
+  /// Tells whether an indexed row of the usual width is none that an option passes over, or that the layout refuses.
   WIDEN_INLINE bool is_plain_row(const CsvRows& rows, const char* text, const std::uint32_t* bounds) const {
     const std::size_t width = row_width();
     const std::string_view line(text + (bounds[0] + 1), bounds[width] - (bounds[0] + 1));
@@ -220,7 +220,7 @@ class CsvParser {
     return Parsed{at, at >= window.stop && !footer.ends_file};
   }
 
-  /// Of the column below the separator that ends the header.
+  /// Gives the name of the column below the separator that ends the header.
   std::string trailing_name() const {
     std::vector<std::string> names = layout_->names;
     names.emplace_back();

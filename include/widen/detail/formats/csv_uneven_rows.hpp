@@ -26,7 +26,7 @@ class UnevenRows {
 
   void clear() { kept_.clear(); }
 
-  /// Goes on to the next row, and gives `record` its extent. False if no row with a line end is left.
+  /// Goes on to the next row, and gives `record` its extent. It gives false if no row with a line end is left.
   WIDEN_INLINE bool next(CsvRecord& record) {
     if (next_ >= last_) return false;
     const bool is_usual =

@@ -18,7 +18,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// The offset at which to go on.
 using JsonStep = Result<std::uint32_t>;
 
-/// As a JsonStep: the window ends too early to tell.
+/// A JsonStep has this value if the window ends too early to tell.
 inline constexpr std::uint32_t needs_more = UINT32_MAX;
 
 class JsonEnvelope {

@@ -56,7 +56,7 @@ class JsonLane {
   }
 
  private:
-  /// For a key that does not follow the one before it as it did last time.
+  /// Reads a key that does not follow the one before it as it did last time.
   WIDEN_INLINE std::uint32_t read_key(Column& column, std::uint32_t at, Column*& member) {
     Cell key{at};
     key.end = text_[at] == '"' ? scanner_.string_end(at, key.kind) : 0;

@@ -114,7 +114,8 @@ class JsonParser {
     }
   }
 
-  /// The same with simdjson, for lines that each hold one whole object. `step` gives it all other records.
+  /// Reads lines that each hold one whole object with simdjson, and gives the cells that the lane would. `step` gives
+  /// it all other records.
   std::uint32_t run_simdjson(Batch& batch, std::uint32_t at) {
     while (!state_.spans_lines && state_.place == Place::top && byte(at) == '{' && at < batch.window.stop &&
            !batch.has_enough_rows()) {
@@ -172,7 +173,7 @@ class JsonParser {
     return options_.tuning.clues != Clues::ignored && options_.row_path.empty() && !options_.row_path.is_chosen();
   }
 
-  /// True if the rest of the file is then left unread.
+  /// Gives true if the rest of the file is then left unread.
   bool suggest_path(Batch& batch, const std::string& path) {
     LayoutClues& clues = BatchInternals::clues(batch);
     clues.row_paths.insert(path);
@@ -248,7 +249,7 @@ class JsonParser {
     return read_extent(batch, at);
   }
 
-  /// Whether another object follows on the line, and is a row of its own.
+  /// Tells whether another object follows on the line, and is a row of its own.
   bool is_joined(std::uint32_t end) const {
     while (is_blank(byte(end))) ++end;
     return byte(end) == '{' && takes_either_layout();
@@ -337,7 +338,7 @@ class JsonParser {
   JsonScanner scanner_;
   JsonOnDemand on_demand_;
   JsonEnvelope envelope_;
-  std::vector<Column*> columns_;  ///< Of rows that are arrays.
+  std::vector<Column*> columns_;  ///< These are the columns of rows that are arrays.
 };
 
 }}}  // namespace widen

@@ -12,7 +12,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 template <class Parser, class ParserState>
 class ParserHandle {
  public:
-  /// What is needed to go on in the middle of a file.
+  /// This is what is needed to go on in the middle of a file.
   using State = ParserState;
 
   explicit ParserHandle(Options&&) = delete;  // It keeps a reference.

@@ -25,7 +25,7 @@ class XmlAncestors {
   /// The elements past this many have ended.
   void close_to(std::size_t depth) { placed_.resize(std::min(placed_.size(), depth)); }
 
-  /// For the row that was just added.
+  /// Adds the attributes for the row that was just added.
   void add_row(Batch& batch, const std::vector<XmlState::Open>& open) {
     while (placed_.size() < open.size()) {
       const XmlState::Open& element = open[placed_.size()];
@@ -60,7 +60,8 @@ class XmlAncestors {
   };
 
   std::string values_;
-  std::vector<std::vector<Placed>> placed_;  ///< By depth, for the open elements whose values are in `values_`.
+  /// These are kept by depth, for the open elements whose values are in `values_`.
+  std::vector<std::vector<Placed>> placed_;
   std::vector<Placed> cells_;
   std::string text_;
 };

@@ -106,7 +106,7 @@ class XmlParser {
     return end;
   }
 
-  /// One piece of the document outside the rows.
+  /// Passes over one piece of the document outside the rows.
   std::uint32_t pass_over(Batch& batch, std::uint32_t at) {
     const bool is_markup = scanner_[at] == '<';
     if (is_markup && starts_xml_name(scanner_[at + 1])) return open_element(batch, at);

@@ -68,7 +68,7 @@ class XmlRow {
     return at;
   }
 
-  /// Up to the end tag. The text of an element that has nothing else goes to `leaf`.
+  /// Reads up to the end tag. The text of an element that has nothing else goes to `leaf`.
   WIDEN_INLINE std::uint32_t read_content(Column& column, std::uint32_t at, std::size_t depth, Content& content,
                                           Cell& leaf) {
     Column** expected = &lookahead_of(column).first_child;
@@ -237,7 +237,7 @@ class XmlRow {
   Batch* batch_ = nullptr;
   const char* text_ = nullptr;
   std::vector<XmlAttribute> attributes_;
-  std::vector<Column*> filled_;  ///< By the lane, from the tag that it is reading.
+  std::vector<Column*> filled_;  ///< The lane has filled these from the tag that it is reading.
   bool has_lane_ = false;
   std::string scratch_;
   std::uint64_t excluded_ = 0;

@@ -42,7 +42,7 @@ struct NumberExtent {
   Scalar integer_type = void_type;
   bool only_integer_types = true;
   int digits = 0;
-  int joined_digits = 0;  ///< With INT as 10 and BIGINT as 20.
+  int joined_digits = 0;  ///< Here an INT counts as 10 digits, and a BIGINT as 20.
   int scale = 0;
   int needed_scale = 0;
   bool has_exponent = false;

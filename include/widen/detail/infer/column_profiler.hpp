@@ -21,8 +21,8 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// How many of a path's scalars the profile needs. Once the need is met the column is settled, and the rest of its
-/// cells are only counted.
+/// Tells how many of a path's scalars the profile needs. Once the need is met the column is settled, and the rest of
+/// its cells are only counted.
 enum class Need : std::uint8_t {
   first_value,  ///< The first, for its place. The column's type does not depend on its values.
   type,         ///< All, until they have made the column a STRING, which no later value can undo.
@@ -40,7 +40,7 @@ constexpr Scalar type_of_mix(Kinds kinds) {
   return only(bits_of(Kind::placed_time, Kind::zoned_time)) ? timestamp : string;
 }
 
-/// What all the paths of one input share.
+/// Holds what all the paths of one input share.
 struct ProfilerContext {
   const Options& options;
   Source source;
@@ -190,7 +190,8 @@ class ColumnProfiler {
     return learned || first_quotes;
   }
 
-  /// As `learn`. A short cell that has shown nothing new, such as `N/A`, is only counted when it comes again.
+  /// Does what `learn` does. A short cell that has shown nothing new, such as `N/A`, is only counted when it comes
+  /// again.
   WIDEN_INLINE bool learn_or_count(const Batch& batch, const Cell& cell) {
     const std::uint64_t size = cell.end - cell.begin;
     if (size == 0 || size >= 8) return learn(batch, cell);
@@ -282,7 +283,8 @@ class ColumnProfiler {
     return cells & ~known;
   }
 
-  /// After the general path has judged the cell. An option could make one text of a spelling a value, and not the next.
+  /// Call it after the general path has judged the cell. An option could make one text of a spelling a value, and not
+  /// the next.
   WIDEN_INLINE void teach_study_lanes(const TextStudy::Found& found, const Batch& batch, const Cell& cell) {
     if ((found.patterns == nullptr && !found.is_number) || !classifier_.has_plain_words()) return;
     if (!study_lanes_) study_lanes_ = std::make_unique<StudyLanes>();
@@ -303,7 +305,8 @@ class ColumnProfiler {
     return cells;
   }
 
-  /// For a settled column: passes every scalar, since only its nulls and its nested values are still counted.
+  /// This is the lane of a settled column. It passes every scalar, since only its nulls and its nested values are still
+  /// counted.
   StripVerdict screen_settled(const Strip& strip) const {
     const Syntax syntax = strip.batch.syntax();
     const bool has_markers = classifier_.has_null_values(syntax);

@@ -18,7 +18,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// Field metadata: the input name of a field that had to take another.
 inline constexpr const char* source_key = "widen.source";
 
-/// Equal for input names that are one column, as JSON text. An attribute and an element are two.
+/// Gives JSON text that is equal for input names that are one column, as JSON text. An attribute and an element are
+/// two.
 inline std::string source_of(std::string_view name, Role role) {
   return json_string((role == Role::attribute ? "attribute:"
                       : role == Role::text    ? "text:"
@@ -52,7 +53,7 @@ inline void avoid_own_names(std::vector<Field>& fields, const Options& options) 
 /// Field metadata: the `currencySymbol` of a column of numbers.
 inline constexpr const char* currency_key = "widen.currency";
 
-/// Whether a field that has had only null, `[]` or `{}` stays out of the schema.
+/// Tells whether a field that has had only null, `[]` or `{}` stays out of the schema.
 inline bool hollow_field_waits(const Options& options, bool is_top_level_null) {
   return options.drop_field_if_all_null || (has_headroom(options) && !is_top_level_null);
 }

@@ -70,7 +70,7 @@ inline std::shared_ptr<Node> text_as_member(const Node& node) {
   return text;
 }
 
-/// In the order first seen, with partition columns last.
+/// Gives the members in the order first seen, with partition columns last.
 inline std::vector<Member> members_of(const Node& node, const Options& options) {
   std::vector<Member> members;
   for (const auto& [key, child] : node.children) {
@@ -86,7 +86,7 @@ inline std::vector<Member> members_of(const Node& node, const Options& options) 
   return members;
 }
 
-/// Whether one file has both. A profile knows the first and the last file of each, and the twins in a header.
+/// Tells whether one file has both. A profile knows the first and the last file of each, and the twins in a header.
 inline bool share_a_file(const Node& a, const Node& b) {
   return (a.has_twin && b.has_twin) || a.first.order == b.first.order || a.first.order == b.last_order ||
          a.last_order == b.first.order || a.last_order == b.last_order;
@@ -119,7 +119,7 @@ inline std::vector<Member> merge_spellings(std::vector<Member> members, const st
 
 /// The members of a node, sorted by the fields that they fill.
 struct Matching {
-  std::vector<Evidence> known;  ///< By field.
+  std::vector<Evidence> known;  ///< The evidence is listed by field.
   std::vector<Member> unknown{};
   std::vector<std::pair<std::string, std::size_t>>
       respelled{};  ///< Input names, and the fields that they only resemble.

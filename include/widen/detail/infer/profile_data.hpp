@@ -41,14 +41,15 @@ using NodeKey = std::pair<Role, std::string>;
 /// The evidence at one path.
 struct Node {
   Place first;
-  std::vector<Fact> facts;  ///< By key.
-  std::uint64_t cells = 0;  ///< With the nulls.
+  std::vector<Fact> facts;  ///< They are sorted by key.
+  std::uint64_t cells = 0;  ///< The nulls count too.
   std::uint64_t nulls = 0;
   std::uint64_t blanks = 0;
   std::uint64_t texts = 0;
   std::uint64_t objects = 0;
   ValueClues clues;
-  std::uint64_t last_order = 0;        ///< Of the last file that has the path; `first` has that of the first.
+  /// This is the order of the last file that has the path; `first` has that of the first.
+  std::uint64_t last_order = 0;
   std::optional<std::string> heading;  ///< The cell of a header that named it, if that is not its name.
   bool is_named_by_header = false;
   bool has_twin = false;   ///< Its header has another name that differs only in punctuation.
@@ -86,7 +87,7 @@ struct Node {
     }
   }
 
-  /// Of several it keeps the least, so that their order does not matter.
+  /// Of several headings it keeps the least, so that their order does not matter.
   void add_heading(const std::string& text) {
     if (!heading || text < *heading) heading = text;
   }

@@ -22,9 +22,9 @@ class Resolver {
  public:
   Resolver(const Options& options, const std::vector<Hint>& hints) : options_(options), hints_(hints) {}
 
-  /// Is told each path's evidence, its type, and how many values it could have had.
+  /// This is told each path's evidence, its type, and how many values it could have had.
   std::function<void(const Path&, const Node&, const Type&, std::uint64_t chances)> on_path;
-  /// Set when a struct's fields were too many to keep.
+  /// It is set when a struct's fields were too many to keep.
   bool overflowed = false;
 
   /// Tells of the names that were read as a column's, and of the fields that wait for a value.

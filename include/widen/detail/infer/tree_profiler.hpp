@@ -82,9 +82,9 @@ class TreeProfiler {
           profiler(evidence, need, context, name ? options_of_column(context.options, *name) : nullptr) {}
 
     Node& node;
-    std::optional<std::string> name;  ///< Dotted, as options have it. The row has none.
+    std::optional<std::string> name;  ///< The name is dotted, as options have it. The row has none.
     ColumnProfiler profiler;
-    const std::vector<Field>* fields = nullptr;  ///< Of its type in the known schema.
+    const std::vector<Field>* fields = nullptr;  ///< These are the fields of its type in the known schema.
     std::optional<FieldIndex> index;             ///< If that is a struct.
     bool is_opaque = false;                      ///< The known schema takes it as a whole.
     std::map<NodeKey, std::unique_ptr<Branch>> children;
@@ -114,7 +114,7 @@ class TreeProfiler {
     }
   }
 
-  /// At the end of an input.
+  /// Call it at the end of an input.
   void observe_partitions() {
     const std::uint64_t rows = std::exchange(source_rows_, 0);
     if (rows == 0) return;
@@ -220,7 +220,7 @@ class TreeProfiler {
 
   Options options_;  ///< A copy, since the caller's may be a temporary.
   ProfilerContext context_;
-  Need need_;  ///< For the paths that the known schema lacks.
+  Need need_;  ///< This holds for the paths that the known schema lacks.
   Profile profile_;
   Branch root_;
   std::size_t paths_ = 0;

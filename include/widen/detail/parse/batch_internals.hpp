@@ -16,7 +16,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// What the tokenizer, widen's own formats and its sinks do with a batch beyond its public functions.
+/// Holds what the tokenizer, widen's own formats and its sinks do with a batch beyond its public functions.
 class BatchInternals {
  public:
   static void clear(Batch& batch) { batch.clear(); }
@@ -24,7 +24,7 @@ class BatchInternals {
   static LayoutClues& clues(Batch& batch) { return batch.clues_; }
   static const LayoutClues& clues(const Batch& batch) { return batch.clues_; }
 
-  /// The cells of the header as they are written, where `header_line` is set. Null if the names are made up.
+  /// The cells of the header as they are written, where `header_line` is set. It gives null if the names are made up.
   static const std::vector<std::string>* headings(const Batch& batch) { return batch.headings_; }
   static void set_headings(Batch& batch, const std::vector<std::string>* headings) { batch.headings_ = headings; }
 
@@ -33,7 +33,7 @@ class BatchInternals {
     batch.own_size_ = std::exchange(batch.window.text, longer).size();
   }
 
-  /// For a column of scalars whose cells were not added in the order of the rows.
+  /// Sorts a column of scalars whose cells were not added in the order of the rows.
   static void sort_cells(Column& column) {
     const auto by_parent = [](const Cell& a, const Cell& b) { return a.parent < b.parent; };
     if (!std::is_sorted(column.cells_.begin(), column.cells_.end(), by_parent)) sort_stably(column.cells_, by_parent);
@@ -51,7 +51,7 @@ class BatchInternals {
     return column.grid_size_ != 0 ? column.grid_ : ranges_of(batch.window.text.data(), column.cells_.data());
   }
 
-  /// Null for a column that is read straight from the index of regular CSV.
+  /// Gives null for a column that is read straight from the index of regular CSV.
   static const Cell* listed_cells(const Column& column) {
     return column.grid_size_ == 0 ? column.cells_.data() : nullptr;
   }

@@ -13,7 +13,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// How many lines or elements of each kind were no part of the table, such as `lines above the table`.
+/// Counts how many lines or elements of each kind were no part of the table, such as `lines above the table`.
 using PassedOver = std::map<std::string, std::uint64_t>;
 
 inline void add_passed_over(PassedOver& counts, const std::string& what, std::uint64_t count) {
@@ -22,7 +22,7 @@ inline void add_passed_over(PassedOver& counts, const std::string& what, std::ui
 }
 
 enum class Sign : std::uint8_t {
-  semicolons,          ///< As the separator. Where that is usual, a point often groups thousands.
+  semicolons,          ///< The separator is a semicolon. Where that is usual, a point often groups thousands.
   lines_above,         ///< `skipRows=auto` would find another header.
   loose_lines,         ///< A malformed line does not look like a row.
   filler_rows,         ///< `skipFillerRows` would pass over one.
@@ -42,7 +42,7 @@ struct LayoutClues {
   std::set<std::string> units{};               ///< Texts in a first row, above numbers.
   std::set<std::string> row_tags{};            ///< The one clear `rowTag` of each file.
   std::set<std::string> row_paths{};           ///< The one clear `rowPath`.
-  std::set<std::string> possible_row_paths{};  ///< Where none is clear.
+  std::set<std::string> possible_row_paths{};  ///< These are the candidates where none is clear.
 
   bool has(Sign sign) const { return (signs & bits_of(sign)) != 0; }
   void add(Sign sign) { signs |= bits_of(sign); }

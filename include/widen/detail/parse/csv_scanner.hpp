@@ -17,10 +17,10 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct CsvRecord {
-  std::vector<Cell> cells;  ///< At most one more than maxColumns.
+  std::vector<Cell> cells;  ///< There are at most one more than maxColumns.
   std::uint32_t begin = 0;
-  std::uint32_t end = 0;   ///< Before the line end.
-  std::uint32_t next = 0;  ///< After it.
+  std::uint32_t end = 0;   ///< This lies before the line end.
+  std::uint32_t next = 0;  ///< This lies after it.
   bool comment = false;
   bool unclosed_quote = false;
   bool stray_quote = false;  ///< Text follows a closing quote, so the quotes were taken as text.
@@ -45,7 +45,7 @@ class CsvScanner {
     marks_.mark(kernels, text, {dialect.separator[0], options_.quote, escape_, options_.line_separator.c_str()[0]});
   }
 
-  /// False if the text ends before the record does.
+  /// Gives false if the text ends before the record does.
   bool scan(std::uint32_t at, CsvRecord& record) {
     record.cells.clear();
     record.begin = at;

@@ -19,11 +19,11 @@ struct CsvDialect {
 struct CsvLayout {
   CsvDialect dialect;
   std::vector<std::string> names;
-  std::string line_end;  ///< Of the first row.
+  std::string line_end;  ///< This is the end of the first row.
   std::uint64_t header_line = 0;
   std::vector<std::string> headings;  ///< The header's cells, before they were made distinct.
   std::string header_text;
-  std::uint64_t rows_to_skip = 0;  ///< Of `skipAfterHeader`, those that are still to come.
+  std::uint64_t rows_to_skip = 0;  ///< These rows of `skipAfterHeader` are still to come.
 
   bool header_trails = false;  ///< The header ends in a separator. A value below it still gets a column.
   bool rows_trail = false;     ///< Most rows end in a separator.

@@ -48,7 +48,7 @@ inline std::string_view unescape_json(std::string_view inner, std::string& out) 
   return out.append(inner);
 }
 
-/// Without white space, so that the layout of a file changes no value. A bare NaN or Infinity gets quotes.
+/// Appends JSON without white space, so that the layout of a file changes no value. A bare NaN or Infinity gets quotes.
 inline void append_compact_json(std::string& out, std::string_view json) {
   std::size_t written = 0;
   for (std::size_t at = 0; at < json.size(); ++at) {
@@ -129,7 +129,7 @@ inline std::string_view decode_xml(std::string_view raw, bool attribute, std::st
   }
 }
 
-/// What stands between the tags of a whole element that has an end tag.
+/// Gives what stands between the tags of a whole element that has an end tag.
 inline std::string_view inner_xml(std::string_view element) {
   std::size_t at = 0;
   for (; element[at] != '>'; ++at) {

@@ -28,7 +28,7 @@ inline std::vector<std::string> distinct_names(std::vector<std::string> names) {
   return names;
 }
 
-/// Whether a whole number in a first row may be a year, and so a name.
+/// Tells whether a whole number in a first row may be a year, and so a name.
 constexpr bool is_in_range_of_years(std::string_view number) {
   return number.size() == 4 && number > "1500" && number < "2200";
 }

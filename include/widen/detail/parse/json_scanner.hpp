@@ -134,7 +134,7 @@ class JsonScanner {
     return 0;
   }
 
-  /// Or the line end or end of text that comes first.
+  /// Gives the closing quote, or the line end or end of text that comes first.
   std::uint32_t closing_quote(std::uint32_t at) const {
     at = marks_.next(at + 1);
     while (at < size_ && text_[at] != '"' && !is_line_end(text_[at])) {

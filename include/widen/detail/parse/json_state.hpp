@@ -22,7 +22,7 @@ struct JsonState {
   bool is_unread = false;  ///< A survey has seen enough of the file.
 
   // The objects around the array of `rowPath`.
-  std::size_t level = 0;  ///< How many are open.
+  std::size_t level = 0;  ///< This tells how many are open.
   bool after_member = false;
   bool has_rows = false;               ///< The outermost has had that array.
   bool has_ended = false;              ///< An earlier one has.

@@ -9,7 +9,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// By XML's rules: a byte order mark, or the declaration. Empty means UTF-8.
+/// Finds the encoding by XML's rules: a byte order mark, or the declaration. Empty means UTF-8.
 inline std::string declared_xml_encoding(std::string_view head) {
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) return "UTF-16";
   if (!head.starts_with("<?xml")) return {};

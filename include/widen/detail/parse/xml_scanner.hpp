@@ -81,7 +81,7 @@ class XmlScanner {
     return at;
   }
 
-  /// Up to the next start or end tag. Says whether the text needs decoding.
+  /// The text goes up to the next start or end tag. Says whether the text needs decoding.
   WIDEN_INLINE std::uint32_t text_end(std::uint32_t at, CellKind& kind) {
     at = marks_.next(at);
     kind = CellKind::text;
@@ -91,7 +91,7 @@ class XmlScanner {
 
   bool ends_tag(std::uint32_t at) const { return text_[at] == '>' || (text_[at] == '/' && text_[at + 1] == '>'); }
 
-  /// From after an element's name to its `>` or `/>`.
+  /// Scans from after an element's name to its `>` or `/>`.
   std::uint32_t attributes_end(std::uint32_t at, std::vector<XmlAttribute>& attributes) {
     attributes.clear();
     while (true) {
@@ -112,7 +112,7 @@ class XmlScanner {
     }
   }
 
-  /// Of an attribute.
+  /// Gives the end of an attribute's value.
   WIDEN_INLINE std::uint32_t value_end(std::uint32_t at, Cell& value) {
     const char quote = text_[at];
     if (quote != '"' && quote != '\'') return fail(at, "an attribute's value has no quotes");

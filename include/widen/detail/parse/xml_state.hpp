@@ -35,7 +35,7 @@ class NilNames {
     }
   }
 
-  /// Whether an attribute of this name could be one of them, or add one.
+  /// Tells whether an attribute of this name could be one of them, or add one.
   static bool concerns(std::string_view name) { return name.ends_with(":nil") || name.starts_with("xmlns:"); }
 
   bool contains(std::string_view name) const {
@@ -56,7 +56,7 @@ struct XmlState {
     bool has_children = false;
     bool has_text = false;
     bool has_attributes = false;
-    /// Under `includeAncestors`, by the names of their columns.
+    /// Under `includeAncestors` these are kept by the names of their columns.
     std::vector<std::pair<std::string, std::string>> attributes{};
 
     friend bool operator==(const Open&, const Open&) = default;

@@ -8,7 +8,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Without either, a new column goes last, and an old one stays.
+/// Without either member, a new column goes last, and an old one stays.
 struct ColumnPosition {
   bool is_first = false;
   std::optional<std::string> after{};

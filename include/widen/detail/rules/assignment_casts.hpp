@@ -5,7 +5,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Whether a write may try the cast. It still fails on a value that would overflow or lose digits.
+/// Tells whether a write may try the cast. It still fails on a value that would overflow or lose digits.
 constexpr bool can_cast(Scalar from, Scalar to) {
   if (from == to || from == void_type) return true;
   if (is_nested(from.id) || is_nested(to.id) || to == void_type) return false;

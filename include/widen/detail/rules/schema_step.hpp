@@ -15,7 +15,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// The metadata of a top-level column has a recipe under this key, as a JSON string, once `retype` has read it again.
 inline constexpr const char* column_recipe_key = "widen.recipe";
 
-/// What a feed keeps from batch to batch.
+/// Holds what a feed keeps from batch to batch.
 struct FeedState {
   Schema schema;
   Recipe recipe{};

@@ -21,7 +21,7 @@ inline std::string sql_input(std::size_t number) { return "widen_input(" + std::
 
 inline std::string sql_function(std::size_t number) { return "widen_function_" + std::to_string(number); }
 
-/// In an EXCLUDE, it stands for the column that an input hides, if it has one.
+/// This name stands in an EXCLUDE for the column that an input hides, if it has one.
 inline std::string sql_hidden(std::size_t number) { return "widen_hidden(" + std::to_string(number) + ")"; }
 
 inline std::string engine_type(const Type& type) {

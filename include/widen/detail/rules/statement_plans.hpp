@@ -16,7 +16,7 @@ inline Error cannot_merge(const Path& path, const Type& held, const Type& given,
                      remedy);
 }
 
-/// As `plan_append`, with the class and the remedy of the error for a change that lacks mergeSchema.
+/// Does what `plan_append` does, with the class and the remedy of the error for a change that lacks mergeSchema.
 inline Result<WritePlan> plan_by_name(const Schema& table, const Schema& rows, WriteRules rules,
                                       const char* error_class, const char* remedy) {
   Reconciled both = reconcile(table, {adopted(Field{"", Type::structure(rows.fields)}).type.fields});

@@ -9,15 +9,16 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Those that the program has and this processor can run, from `scalar` to the fastest, which is the one in use. A
-/// header-only program has the set of its compiler's flags; the compiled library also has AVX2 and AVX-512.
+/// Gives the instruction sets that the program has and this processor can run, from `scalar` to the fastest, which is
+/// the one in use. A header-only program has the set of its compiler's flags; the compiled library also has AVX2 and
+/// AVX-512.
 WIDEN_API std::vector<std::string_view> instruction_sets();
 
 /// Has the work under these options done with one of `instruction_sets()`, or with `reference`, which takes no shortcut
 /// at all. The results are the same, so this is for tests and benchmarks.
 WIDEN_API Status use_instruction_set(Options& options, std::string_view name);
 
-/// In the order of `instruction_sets`.
+/// Gives the tables in the order of `instruction_sets`.
 WIDEN_API const std::vector<const Kernels*>& runnable_kernels();
 
 /// No fast lane at all: what every other table must agree with.

@@ -16,7 +16,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// entry, with the stride 2 and the gap 1, and so has the bytes from 2 up to 4 and from 7 up to 8.
 struct Ranges {
   const char* text = nullptr;
-  const std::uint32_t* bounds = nullptr;  ///< Per cell: its start less `gap`, then its end.
+  const std::uint32_t* bounds = nullptr;  ///< Each cell has these: its start less `gap`, then its end.
   std::size_t stride = 0;
   std::uint32_t gap = 0;
 
@@ -54,7 +54,7 @@ inline constexpr std::size_t strip_size = 64;
 inline constexpr std::size_t tile_size = 2 * strip_size;
 inline constexpr std::size_t longest_screened_number = 16;
 
-/// Which plain numbers a kernel lets through. A lone 0 before the point counts as no digit.
+/// Tells which plain numbers a kernel lets through. A lone 0 before the point counts as no digit.
 struct NumberScreen {
   std::uint32_t whole_digits = 0;     ///< Bit d: integers of d digits.
   std::uint32_t fraction_digits = 0;  ///< Bit d: d digits before a point.
@@ -81,7 +81,7 @@ struct StripNumbers {
 
 /// The slots of a column of numbers, in Arrow's layout.
 struct NumberSlots {
-  std::size_t width = 0;  ///< In bytes. 16 is a decimal.
+  std::size_t width = 0;  ///< The width is in bytes. 16 is a decimal.
   bool are_doubles = false;
   int scale = 0;
   bool fit_one_word = false;  ///< The decimal has at most 18 digits.
@@ -93,10 +93,11 @@ struct LongNumberForm {
   static constexpr std::uint8_t is_fraction = 2;  ///< It has a point or an exponent.
   static constexpr std::uint8_t has_exponent = 4;
   static constexpr std::uint8_t has_double = 8;  ///< The double that was found prints back as the number.
-  static constexpr unsigned range_shift = 4;     ///< From this bit on: how many of the integer types it overflows.
+  /// The flags have this from that bit on: how many of the integer types it overflows.
+  static constexpr unsigned range_shift = 4;
 
   std::uint8_t flags;
-  std::uint8_t digits;  ///< Without leading zeros.
+  std::uint8_t digits;  ///< They are counted without leading zeros.
   std::uint8_t trailing_zeros;
   std::int8_t scale;  ///< The digits after the point, less the exponent.
 };
@@ -109,7 +110,7 @@ struct LongNumbers {
   std::array<std::uint64_t, strip_size> doubles;  ///< Their bits.
 };
 
-/// How the texts of some cells are written.
+/// Tells how the texts of some cells are written.
 struct TextQuoting {
   std::uint64_t candidates = 0;  ///< Bit i: cell i is in quotes if it begins with one.
   char quote = '"';
@@ -121,10 +122,10 @@ struct TextQuoting {
 struct DateTimeScreen {
   static constexpr std::array<std::size_t, 4> offsets{0, 8, 11, 19};
 
-  std::array<std::uint64_t, 4> picture{};  ///< With 0 for each digit.
+  std::array<std::uint64_t, 4> picture{};  ///< The picture has 0 for each digit.
   std::array<std::uint64_t, 4> room{};     ///< The most that a byte may be once the picture is taken out of it.
   std::uint64_t fraction_digits = 0;       ///< The bytes of the last word that are digits.
-  std::uint32_t size = 0;                  ///< With the quotes; 0 until there is a spelling.
+  std::uint32_t size = 0;                  ///< The size has the quotes, and is 0 until there is a spelling.
   char quote = '\0';
   bool has_time = false;
 };
@@ -135,13 +136,13 @@ struct PlainPattern {
 
   struct Part {
     std::size_t letter = 0;        ///< Its position in `letters`.
-    std::size_t least_digits = 1;  ///< 4 for a whole year. Other parts have up to 2.
+    std::size_t least_digits = 1;  ///< It is 4 for a whole year. Other parts have up to 2.
     char mark = '\0';              ///< Behind it; NUL after the last.
   };
   std::array<Part, letters.size()> parts{};
   std::size_t size = 0;
   bool has_half_day = false;
-  unsigned first_year = 0;  ///< With the next, those that two digits can stand for.
+  unsigned first_year = 0;  ///< Two digits can stand for the years from this to the next.
   unsigned last_year = 0;
 };
 
@@ -149,7 +150,7 @@ struct PlainPattern {
 /// would read in one piece what was just written in several, and so wait for every store before it.
 struct Kernels {
   std::string_view name;
-  /// False in the reference table, which sends every record and value down the general path.
+  /// It is false in the reference table, which sends every record and value down the general path.
   bool fast_lanes;
 
   std::size_t (*valid_utf8_prefix)(const char* text, std::size_t size);
@@ -175,8 +176,8 @@ struct Kernels {
   /// Returns the cells that fail. If given, `values` has room for a strip, and gets days or microseconds since 1970.
   std::uint64_t (*screen_date_times)(const Ranges& cells, std::size_t count, const DateTimeScreen& screen,
                                      std::int64_t* values);
-  /// The same for cells in a pattern, which may stand in quotes. It spells them as the screen has it, which is
-  /// `yyyy-MM-dd` or `yyyy-MM-ddTHH:mm:ss`.
+  /// This does the same for cells in a pattern, which may stand in quotes. It spells them as the screen has it, which
+  /// is `yyyy-MM-dd` or `yyyy-MM-ddTHH:mm:ss`.
   std::uint64_t (*screen_pattern)(const Ranges& cells, std::size_t count, const PlainPattern& pattern, char quote,
                                   const DateTimeScreen& screen, std::int64_t* values);
 };

@@ -35,8 +35,8 @@ class ScalarBlock {
     return mask([=](std::int8_t byte) { return (byte & 0xFF) >= first && (byte & 0xFF) <= last; });
   }
 
-  /// Whether whole blocks surely go on the UTF-8 before them, of which two bytes are read. It declines the leads that
-  /// need a further check, and so all sequences of four bytes.
+  /// Tells whether whole blocks surely go on the UTF-8 before them, of which two bytes are read. It declines the leads
+  /// that need a further check, and so all sequences of four bytes.
   static bool is_common_utf8(const char* text, std::size_t size) {
     const auto byte = [text](std::ptrdiff_t at) { return static_cast<unsigned char>(text[at]); };
     for (std::ptrdiff_t at = 0; at < static_cast<std::ptrdiff_t>(size); ++at) {
@@ -80,7 +80,7 @@ using WordTable = std::array<std::uint64_t, 32>;
 struct ScalarWords {
   using Type = std::uint64_t;
 
-  /// 0xFF in each byte that is equal.
+  /// Gives 0xFF in each byte that is equal.
   static Type bytes_equal(Type word, char wanted) {
     return map_bytes(word, [=](std::int8_t byte) { return byte == static_cast<std::int8_t>(wanted) ? -1 : 0; });
   }
@@ -102,7 +102,7 @@ struct ScalarWords {
 
   static Type all_if_zero(Type word) { return word == 0 ? ~Type{0} : 0; }
 
-  /// For a sum below 256.
+  /// Adds up the bytes, whose sum must be below 256.
   static Type sum_bytes(Type word) { return word * 0x0101010101010101U >> 56U; }
 
   /// Multiplies the low halves.

@@ -67,7 +67,7 @@ class CsvFirstRows {
     layout_.names.resize(width);
   }
 
-  /// Below the first row.
+  /// Tells whether the column has only numbers below the first row.
   bool has_only_numbers(std::size_t column) const {
     bool has_one = false;
     for (const CsvRecord* row : std::span(rows_).subspan(1)) {

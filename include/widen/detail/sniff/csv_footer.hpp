@@ -15,7 +15,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 struct CsvFooter {
   std::uint32_t begin = UINT32_MAX;  ///< The records before it are the table's, and those from it on may be the footer.
   std::uint32_t checked = 0;         ///< No footer begins before this offset, unless `begin` does.
-  bool ends_file = false;            ///< So `begin` is certain.
+  bool ends_file = false;            ///< With this set, `begin` is certain.
   std::uint64_t lines = 0;
   std::string first_line{};
 };
@@ -31,7 +31,7 @@ class CsvFooterFinder {
         rows_(rows),
         has_blank_rows_(has_blank_rows) {}
 
-  /// Whether the footer that `skipFooter=auto` finds can have this record.
+  /// Tells whether the footer that `skipFooter=auto` finds can have this record.
   bool may_be_in_footer(const CsvRecord& record) const {
     return !rows_.is_whole(record) || record.comment || rows_.filler(record) != nullptr ||
            rows_.is_padded_note(looks_.line(record));
@@ -89,7 +89,7 @@ class CsvFooterFinder {
     return first == 0 && held_from < window_.text.size() / 2 && !window_.full;
   }
 
-  /// Whether the record just scanned would be passed over anywhere.
+  /// Tells whether the record just scanned would be passed over anywhere.
   bool is_nothing() const {
     return record_.comment || (!has_blank_rows_ && scanner_.is_blank_line(record_)) ||
            (skips_filler_rows(options_) && rows_.filler(record_) != nullptr);

@@ -34,7 +34,7 @@ class Preamble {
     return found;
   }
 
-  /// Names, and not values. Years are names too.
+  /// Tells whether the record holds names, and not values. Years are names too.
   bool has_names(const CsvRecord& record) const {
     std::size_t years = 0;
     for (const Cell& cell : record.cells) {
@@ -68,7 +68,7 @@ class Preamble {
     return usual;
   }
 
-  /// But for a separator at the end of the header, or of the rows.
+  /// Tells whether the record has the table's width, but for a separator at the end of the header or of the rows.
   bool has_width(const CsvRecord& record) const {
     const std::size_t size = record.cells.size();
     if (size == width_ || (size == width_ + 1 && looks_.ends_empty(record))) return true;
@@ -91,7 +91,7 @@ class Preamble {
     return nullptr;
   }
 
-  /// For each cell, whether it is a number, a date or anything else.
+  /// Gives a letter for each cell, which tells whether it is a number, a date or anything else.
   std::string picture(const CsvRecord& record) const {
     std::string letters;
     for (const Cell& cell : record.cells) {

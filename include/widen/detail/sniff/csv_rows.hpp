@@ -16,7 +16,7 @@ class CsvRows {
   CsvRows(const Options& options, const Batch& batch, const CsvLayout& layout)
       : options_(options), looks_(batch), layout_(layout), width_(layout.names.size()) {}
 
-  /// Whether the record has a cell for each column, with or without the separator that may end it.
+  /// Tells whether the record has a cell for each column, with or without the separator that may end it.
   bool is_whole(const CsvRecord& record) const {
     const std::size_t size = record.cells.size();
     if (record.unclosed_quote) return false;
@@ -24,7 +24,7 @@ class CsvRows {
     return size == width_ + 1 && (layout_.header_trails || (layout_.rows_trail && looks_.ends_empty(record)));
   }
 
-  /// What a line among the rows is if it is no row; otherwise null.
+  /// Gives what a line among the rows is if it is no row; otherwise null.
   WIDEN_INLINE const char* filler(std::string_view line) const {
     if (width_ < 2 || line.empty() || (is_digit(line[0]) && line.size() != layout_.header_text.size())) return nullptr;
     if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
@@ -51,7 +51,7 @@ class CsvRows {
     return options_.escape == '"' && options_.quote == '"' && looks_.has_backslash_quote(record);
   }
 
-  /// Whether a record of the wrong width is more likely a spoiled row than a note.
+  /// Tells whether a record of the wrong width is more likely a spoiled row than a note.
   bool looks_like_a_row(const CsvRecord& record, bool is_set_off) const {
     if (record.unclosed_quote || has_escaped_quote(record) || !layout_.has_rows) return true;
     if (is_set_off) return false;
@@ -60,7 +60,7 @@ class CsvRows {
     return record.cells.size() > width_ && looks_.has_number(record);
   }
 
-  /// Whether the only column has a comma between digits. With one column, no line shows what the separator is.
+  /// Tells whether the only column has a comma between digits. With one column, no line shows what the separator is.
   bool is_split_number(const CsvRecord& record) const {
     if (width_ != 1 || record.cells.size() < 2 || layout_.dialect.separator != ",") return false;
     const std::string_view line = looks_.line(record);
@@ -69,7 +69,7 @@ class CsvRows {
            looks_numeric(line);
   }
 
-  /// Whether a quote has joined or spoiled lines of a TSV file that would each be a whole row without it.
+  /// Tells whether a quote has joined or spoiled lines of a TSV file that would each be a whole row without it.
   bool has_swallowed_rows(const CsvRecord& record) const {
     if (layout_.dialect.separator != "\t" || width_ < 2) return false;
     std::string_view text = looks_.line(record);

@@ -18,10 +18,10 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 inline constexpr std::size_t sampled_records = 60;
 inline constexpr std::array<const char*, 4> usual_separators{",", ";", "\t", "|"};
 
-/// One way to read the top of a file.
+/// Holds one way to read the top of a file.
 struct CsvReading {
   CsvDialect dialect;
-  std::vector<CsvRecord> records;  ///< Without comments.
+  std::vector<CsvRecord> records;  ///< Comments are left out.
   std::size_t header = 0;          ///< Among the records; their count if there is none.
   std::vector<std::size_t> titles;
   double agreement = 1;  ///< The share of the later rows that are as wide as the header.

@@ -32,7 +32,7 @@ class DateAdvisor {
     }
   }
 
-  /// None if no option would make the column one of dates. Advice without a choice or a message: none is needed.
+  /// Gives none if no option would make the column one of dates. Advice without a choice or a message: none is needed.
   std::optional<Advice> advise() const {
     if (!column_.type && !has_one_type()) return std::nullopt;
     if (clues_.dates.empty()) return Advice();

@@ -21,7 +21,7 @@ inline bool takes_a_decimal_comma(const Advice& advice) {
                      [](const Setting& setting) { return plain_option(setting.name) == "decimalSeparator"; });
 }
 
-/// Whether the advice was taken, and only tells how one column spells its values.
+/// Tells whether the advice was taken, and only tells how one column spells its values.
 inline bool is_a_spelling(const Advice& advice) {
   const auto names_a_column = [](const Setting& setting) {
     return column_of(setting.name) && plain_option(setting.name) != "rename";
@@ -30,7 +30,7 @@ inline bool is_a_spelling(const Advice& advice) {
          std::all_of(advice.choices[0].begin(), advice.choices[0].end(), names_a_column);
 }
 
-/// Whether the whole input, read with the spellings that were `taken`, leaves no doubt about them.
+/// Tells whether the whole input, read with the spellings that were `taken`, leaves no doubt about them.
 inline bool bears_out_spellings(const Sniffed& whole, const std::vector<Advice>& taken) {
   std::set<Path> respelled;
   std::set<Path> with_commas;
@@ -58,8 +58,8 @@ inline bool bears_out_spellings(const Sniffed& whole, const std::vector<Advice>&
   });
 }
 
-/// What `sniff` gives for a new feed, found from its first rows and one pass over all. It gives none where that is not
-/// certain. The readings are the same, but the reason that an Advice gives may rest on the first rows alone.
+/// Gives what `sniff` gives for a new feed, found from its first rows and one pass over all. It gives none where that
+/// is not certain. The readings are the same, but the reason that an Advice gives may rest on the first rows alone.
 inline std::optional<Sniffed> sniff_by_head(const Survey& head, const Survey& all, const Options& options,
                                             ProfileDepth depth) {
   if (!trim(options.schema_hints).empty()) return std::nullopt;

@@ -61,8 +61,8 @@ class HeaderAdvisor {
   struct File {
     std::string name;
     std::size_t names = 0;                 ///< First cells that do not fit their typed column.
-    std::size_t values = 0;                ///< Those that do.
-    std::map<std::uint64_t, int> years{};  ///< Those of them that may be years, by their position.
+    std::size_t values = 0;                ///< These first cells do fit it.
+    std::map<std::uint64_t, int> years{};  ///< These are those of them that may be years, by their position.
     std::string example{};
     bool has_first_column = false;
     bool is_doubtful = true;

@@ -43,7 +43,7 @@ inline std::vector<std::string> row_path_steps(std::string_view path) {
 
 class JsonOutline {
  public:
-  /// As much of a document as is looked at.
+  /// This is as much of a document as is looked at.
   static constexpr std::size_t sample = std::size_t{1} << 20U;
 
   /// `text` begins with a value, and may be cut anywhere.
@@ -53,7 +53,7 @@ class JsonOutline {
     return std::any_of(arrays_.begin(), arrays_.end(), [](const Found& array) { return array.has_objects; });
   }
 
-  /// Empty unless one array has objects, and what stands beside it is no more than an envelope.
+  /// The result is empty unless one array has objects, and what stands beside it is no more than an envelope.
   std::string clear_path() const {
     constexpr std::size_t most_in_an_envelope = 30;
     const auto has_objects = [](const Found& array) { return array.has_objects; };
@@ -92,7 +92,7 @@ class JsonOutline {
     at_ = std::min(at_ + 1, text_.size());
   }
 
-  /// Up to the comma or the bracket behind it.
+  /// Skips up to the comma or the bracket behind it.
   void skip_value() {
     for (std::size_t depth = 0; at_ < text_.size();) {
       const char c = text_[at_];
@@ -107,7 +107,7 @@ class JsonOutline {
     }
   }
 
-  /// None if it has an escape that is cut or wrong, or a character that a terminal would act on.
+  /// Gives none if it has an escape that is cut or wrong, or a character that a terminal would act on.
   std::optional<std::string> take_key() {
     const std::size_t begin = at_ + 1;
     skip_string();

@@ -33,7 +33,7 @@ inline void advise_renames(const Node& root, const Schema& known, const Options&
   struct Span {
     std::string name;
     std::string key;
-    const Node* evidence;  ///< Null for a known column that these files lack.
+    const Node* evidence;  ///< It is null for a known column that these files lack.
   };
   Matching matching = match_members(known.fields, root, std::nullopt, options);
   const std::vector<Member> added = merge_spellings(std::move(matching.unknown), std::nullopt, options);

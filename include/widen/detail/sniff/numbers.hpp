@@ -39,7 +39,8 @@ class NumberAdvisor {
     if (rare_commas > 1) of_feed_ |= comma;
   }
 
-  /// None if no option would make the column one of numbers. Advice without a choice or a message: none is needed.
+  /// Gives none if no option would make the column one of numbers. Advice without a choice or a message: none is
+  /// needed.
   std::optional<Advice> advise(const SeenColumn& column) const {
     const Node& node = *column.evidence;
     const ValueClues& clues = node.clues;
@@ -99,7 +100,7 @@ class NumberAdvisor {
     return !has_semicolons_ && node.clues.thousands == 0 && 10 * node.texts < node.cells - node.nulls;
   }
 
-  /// Whether it has fractions, and each could also be a whole number such as 1.250.
+  /// Tells whether it has fractions, and each could also be a whole number such as 1.250.
   static bool has_only_groups(const SeenColumn& column) {
     const Shapes fractions = shapes_of(column.evidence->facts, bits_of(Kind::fraction));
     // Of a short fraction the digits and the scale are facts of their own.
@@ -132,7 +133,7 @@ class NumberAdvisor {
     return no_point;
   }
 
-  /// By an option, or by the fractions of earlier files.
+  /// Gives the point that is settled by an option, or by the fractions of earlier files.
   unsigned settled_for(const SeenColumn& column) const {
     if (const unsigned own = settled_by(options_of_column(options_, column.name)); own != no_point) return own;
     if (options_.decimal_separator == ',') return comma;
@@ -153,7 +154,7 @@ class NumberAdvisor {
             true};
   }
 
-  /// What the options lack to read the column with this point.
+  /// Gives what the options lack to read the column with this point.
   Recipe recipe_for(const SeenColumn& column, unsigned point, bool names_point) const {
     const ValueClues& clues = column.evidence->clues;
     const Recipe* const own = options_of_column(options_, column.name);

@@ -16,7 +16,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 enum class Family : std::uint8_t { none, number, date_time, boolean };
 
-/// That of the values of a node, if they have one. Null markers belong to any.
+/// Gives the family of the values of a node, if they have one. Null markers belong to any.
 inline Family family_of(const Node& node) {
   const Kinds kinds = node.kinds();
   const bool has_numbers = (kinds & number_kinds) != 0 || node.clues.numbers != 0;
@@ -36,9 +36,9 @@ constexpr Family family_of(Scalar type) {
 
 struct SeenColumn {
   Path path;
-  std::string name;  ///< Dotted.
+  std::string name;  ///< The name is dotted.
   Evidence evidence;
-  std::optional<Scalar> type{};  ///< By the known schema or a hint.
+  std::optional<Scalar> type{};  ///< The type is given by the known schema or a hint.
   bool is_declared = false;
 
   Family family() const { return type ? family_of(*type) : family_of(*evidence); }
@@ -65,9 +65,10 @@ class SeenColumns {
     std::erase_if(scalars, [&](const SeenColumn& column) { return keys[column_key(column.name)] != 1; });
   }
 
-  /// Less those that no option could type: the values of maps and of key=value folders, and columns that are not typed.
+  /// These leave out the columns that no option could type: the values of maps and of key=value folders, and columns
+  /// that are not typed.
   std::vector<SeenColumn> scalars;
-  TextMap<std::size_t> keys;  ///< How many fields have each `column_key`, with and without values.
+  TextMap<std::size_t> keys;  ///< This tells how many fields have each `column_key`, with and without values.
 
  private:
   void visit_fields(const std::vector<Field>& fields, const Node& node, bool is_known) {
@@ -125,7 +126,7 @@ class SeenColumns {
   Resolver resolver_;
   Path path_;
   Path names_;                     ///< The path without the items of arrays.
-  std::vector<Evidence> parents_;  ///< One that was merged from several spellings owns the nodes of its members.
+  std::vector<Evidence> parents_;  ///< A node that was merged from several spellings owns the nodes of its members.
 };
 
 }}}  // namespace widen

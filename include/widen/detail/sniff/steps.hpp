@@ -13,7 +13,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// What one look at the evidence has found.
+/// Holds what one look at the evidence has found.
 struct Findings {
   std::vector<Advice> advice;
   std::optional<Reading> to_try{};  ///< If this is set, its advice is the only one.

@@ -38,7 +38,7 @@ void for_each_tag(std::string_view head, Open open, Close close) {
 /// Finds the one element that clearly repeats, among those that no repeating element holds.
 class RowTagFinder {
  public:
-  /// Empty if there is none.
+  /// The result is empty if there is none.
   static std::string_view find(std::string_view head) {
     RowTagFinder finder;
     for_each_tag(
@@ -73,7 +73,7 @@ class RowTagFinder {
     std::size_t begin = 0;
     bool has_attributes = false;
     Uses children{};
-    std::map<std::string_view, Uses> repeating_below{};  ///< By the child that holds them.
+    std::map<std::string_view, Uses> repeating_below{};  ///< They are counted by the child that holds them.
   };
 
   static Uses repeating_in(Element& element) {

@@ -56,7 +56,7 @@ inline void count_input(const Value& value, const Options& options, Meanings& wa
   }
 }
 
-/// Whether the options leave every value its plain meaning, and ask for no loss.
+/// Tells whether the options leave every value its plain meaning, and ask for no loss.
 inline bool promises_plain_values(const Options& options) {
   return !rescue_column(options).empty() && options.schema_hints.empty() && options.date_format.empty() &&
          options.timestamp_format.empty() && options.time_zone.empty() && options.decimal_separator == '.' &&

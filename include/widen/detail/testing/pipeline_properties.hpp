@@ -167,7 +167,7 @@ class PipelineCheck {
   const Options& options_;
   std::vector<Way> ways_;
   Records records_;
-  std::set<std::string> paths_;  ///< Of both inputs.
+  std::set<std::string> paths_;  ///< These are the paths of both inputs.
   Profile profile_;
   Schema known_;
   Schema schema_;

@@ -19,9 +19,9 @@ struct Value {
   std::string name;
   Role role = Role::member;
   CellKind kind = CellKind::object;
-  std::string text;  ///< Of a scalar, decoded; of an XML element that mixes text and children, its inner XML.
+  std::string text;  ///< A scalar has its decoded text, and an XML element that mixes text and children its inner XML.
   std::uint64_t offset = 0;
-  std::vector<Value> parts;  ///< In the order of the input.
+  std::vector<Value> parts;  ///< They are in the order of the input.
 
   bool is_nested() const { return Cell{0, 0, 0, kind}.is_nested(); }
 };

@@ -21,7 +21,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct Way {
   Options options;
-  std::size_t longest_chunk = 0;  ///< 0: the input comes whole.
+  std::size_t longest_chunk = 0;  ///< With 0 the input comes whole.
 
   Status parse(Parser parser, std::string_view data, CallbackSink sink) const {
     std::minstd_rand random(static_cast<std::uint32_t>(data.size()));

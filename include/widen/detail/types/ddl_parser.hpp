@@ -89,7 +89,7 @@ class DdlParser {
     return true;
   }
 
-  /// Up to the closing `mark`, which stands for itself when doubled.
+  /// Reads up to the closing `mark`, which stands for itself when doubled.
   bool rest_of_quoted(char mark, std::string& out) {
     for (; at_ < text_.size(); ++at_) {
       if (mark != '`' && text_[at_] == '\\' && at_ + 1 < text_.size()) {

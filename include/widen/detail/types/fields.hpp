@@ -26,7 +26,7 @@ auto* find_field(Fields& fields, std::string_view name) {
   return found == fields.end() ? nullptr : &*found;
 }
 
-/// Null if there is none. The names in `path` that it finds get the schema's letter case.
+/// Gives null if there is none. The names in `path` that it finds get the schema's letter case.
 template <class Fields>
 auto find_path(Fields& fields, Path& path, std::size_t depth = 0) -> decltype(fields.data()) {
   auto* const field = find_field(fields, path[depth]);

@@ -18,7 +18,7 @@ struct TypeName {
   std::string_view alias;
 };
 
-/// In the order of TypeId.
+/// They are in the order of TypeId.
 inline constexpr std::array<TypeName, 17> type_names{{
     {"VOID", "void", ""},
     {"BOOLEAN", "boolean", ""},

@@ -67,7 +67,7 @@ inline void append_schema_json(std::string& out, const Type& type) {
   }
 }
 
-/// Whether the type holds a struct, whose fields a tree gives their own lines.
+/// Tells whether the type holds a struct, whose fields a tree gives their own lines.
 inline bool has_struct(const Type& type) {
   return type.id() == TypeId::structure ||
          std::any_of(type.fields.begin(), type.fields.end(), [](const Field& part) { return has_struct(part.type); });

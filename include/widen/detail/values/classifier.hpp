@@ -19,7 +19,8 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// 1 for true and 0 for false, in any letter case; otherwise -1. Without branches, since the two alternate at random.
+/// Gives 1 for true and 0 for false, in any letter case; otherwise -1. Without branches, since the two alternate at
+/// random.
 WIDEN_INLINE int read_boolean(std::string_view text) {
   if (text.size() - 4 > 1) return -1;
   // The first four bytes and the last four, made small: `TRUE` gives `truetrue`, and `False` gives `falsalse`.
@@ -83,7 +84,7 @@ class Classifier {
   /// `nullValue=-999` does.
   bool allows_lanes(const Batch& batch) const { return batch.window.kernels->fast_lanes && !shuts_lanes_; }
 
-  /// Whether some text stands for null, in this syntax.
+  /// Tells whether some text stands for null, in this syntax.
   bool has_null_values(Syntax syntax) const {
     return !spellings_.nulls.empty() || (syntax != Syntax::json && !options_.null_value.empty());
   }
@@ -100,17 +101,17 @@ class Classifier {
     return found;
   }
 
-  /// Whether a letter makes a cell text, unless it is one of a few known words.
+  /// Tells whether a letter makes a cell text, unless it is one of a few known words.
   bool has_plain_words() const { return has_plain_words_; }
 
   bool reads_only_iso() const { return patterns_.empty() && !zone_; }
 
-  /// With the kind of value that each gives. There are none unless all patterns are plain, and no text fits two of them
-  /// or is another kind of value too.
+  /// Gives the patterns that a kernel can read, with the kind of value that each gives. There are none unless all
+  /// patterns are plain, and no text fits two of them or is another kind of value too.
   const std::vector<std::pair<PlainPattern, Kind>>& plain_patterns() const { return plain_patterns_; }
 
   char point(Syntax syntax) const { return syntax == Syntax::json ? '.' : spellings_.point; }
-  /// What a fast lane may take off both ends of a cell.
+  /// Gives what a fast lane may take off both ends of a cell.
   char quote(Syntax syntax) const {
     return syntax == Syntax::csv ? options_.quote : syntax == Syntax::json ? '"' : '\0';
   }
@@ -133,7 +134,7 @@ class Classifier {
     return detail::read_number(token.text, form, out, scratch_);
   }
 
-  /// As the free function, with the column's further words.
+  /// Does what the free function does, with the column's further words.
   int read_boolean(const Token& token, bool declared) const {
     const int truth = declared || !token.is_string ? detail::read_boolean(token.text) : -1;
     if (truth >= 0 || has_plain_words_ || (token.is_string && !declared && !spellings_.has_own_truths)) return truth;
@@ -168,7 +169,7 @@ class Classifier {
     return text[0] != 'I' && lower(text[0]) != 't' && lower(text[0]) != 'f' && (text[0] != 'N' || text.back() != 'N');
   }
 
-  /// Whether an integer column takes `503.0`.
+  /// Tells whether an integer column takes `503.0`.
   bool takes_whole_fractions() const { return has_headroom(options_); }
 
   bool may_round() const { return options_.rounds_to_declared_type; }
@@ -263,7 +264,7 @@ class Classifier {
   ZoneOffset zone_;
   std::vector<DateTimePattern> patterns_;
   std::size_t own_patterns_ = 0;  ///< They come first.
-  bool reads_iso_ = true;         ///< Not beside yyyy-dd-MM, where a value could be read both ways.
+  bool reads_iso_ = true;         ///< ISO dates are not read beside yyyy-dd-MM, where a value could be read both ways.
   bool has_own_epoch_ = false;
   bool is_decorated_ = false;
   bool has_plain_words_ = true;

@@ -32,11 +32,11 @@ inline constexpr std::array<std::string_view, 45> null_markers{
     "Unknown", "NONE",    "0000-00-00",   "0000-00-00 00:00:00",
     ""};
 
-/// One that another begins or ends with comes after it.
+/// A symbol that another begins or ends with comes after it.
 inline constexpr std::array<std::string_view, 19> currency_symbols{
     "US$", "R$", "$", "€", "£", "¥", "￥", "₹", "₽", "₩", "₺", "₪", "₫", "₴", "₦", "฿", "zł", "Kč", "円"};
 
-/// What stands between groups of three digits. The last two spaces do not break a line.
+/// One of these may stand between groups of three digits. The last two spaces do not break a line.
 inline constexpr std::array<std::string_view, 7> thousands_marks{".", ",", "'", "’", " ", "\xC2\xA0", "\xE2\x80\xAF"};
 
 /// Each word for true stands before its word for false.
@@ -44,20 +44,20 @@ inline constexpr std::array<std::string_view, 4> truth_words{"t", "f", "yes", "n
 
 enum class NumberClue : std::uint8_t {
   any,
-  point,         ///< `$2.50`
-  comma,         ///< `2,50`
+  point,         ///< A text such as `$2.50` has shown a point.
+  comma,         ///< A text such as `2,50` has shown a comma.
   either_point,  ///< `1.250` may be a fraction or a thousand.
   either_comma,
-  address,     ///< `192.168.100.200`
-  accounting,  ///< `(2.50)`
+  address,     ///< A text such as `192.168.100.200` may be an address.
+  accounting,  ///< A text such as `(2.50)` may be negative.
   not_a_note,  ///< Any number but a whole one in brackets or before a dash, which may be a footnote or a span of years.
 };
 
-/// What the texts with one outline tell. Each member is a set of DateOrder.
+/// Holds what the texts with one outline tell. Each member is a set of DateOrder.
 struct DateClue {
-  std::uint8_t all = any_order;  ///< Those that read every one.
-  std::uint8_t some = 0;         ///< Those that read at least one.
-  std::uint8_t old = 0;          ///< Those under which one has a two-digit year from 50 on.
+  std::uint8_t all = any_order;  ///< These orders read every text.
+  std::uint8_t some = 0;         ///< These orders read at least one.
+  std::uint8_t old = 0;          ///< Under these orders a text has a two-digit year from 50 on.
 
   friend bool operator==(const DateClue&, const DateClue&) = default;
 };
@@ -72,7 +72,7 @@ struct ValueClues {
   /// values were looked at after it.
   bool is_hopeless = false;
   std::uint64_t markers = 0;
-  std::uint32_t numbers = 0;  ///< Of NumberClue.
+  std::uint32_t numbers = 0;  ///< This has a bit for each NumberClue.
   std::uint32_t thousands = 0;
   std::uint32_t currencies = 0;
   std::uint32_t truths = 0;

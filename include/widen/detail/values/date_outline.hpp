@@ -40,7 +40,7 @@ constexpr bool has_short_year(std::string_view outline) { return outline.find("y
 /// Goes by the runs of digits and letters alone. Whether the pattern reads the text is for the pattern to say.
 class DateOutliner {
  public:
-  /// Empty if the text has no shape of a date. It holds until the next call.
+  /// The result is empty if the text has no shape of a date. It holds until the next call.
   std::string_view outline(std::string_view text) {
     rest_ = text;
     out_.clear();

@@ -88,7 +88,7 @@ inline std::optional<std::int32_t> read_zone(std::string_view text) {
   return text[0] == '-' ? -seconds : seconds;
 }
 
-/// Takes the digits at the front of `text` as a fraction of a second. None if microseconds cannot hold it.
+/// Takes the digits at the front of `text` as a fraction of a second. It gives none if microseconds cannot hold it.
 inline std::optional<std::int32_t> take_micros(std::string_view& text) {
   std::int32_t micros = 0;
   std::size_t count = 0;

@@ -20,7 +20,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class DateTimePattern {
  public:
-  /// One that `may_be_partial` can lack the year, the month or the day, which are then those of 1970-01-01.
+  /// A pattern that `may_be_partial` can lack the year, the month or the day, which are then those of 1970-01-01.
   static Result<DateTimePattern> compile(std::string_view pattern, bool with_time, bool may_be_partial = false) {
     const auto refuse = [&](const std::string& problem) {
       return usage_error(errors::invalid_datetime_pattern, "The pattern " + cited(pattern) + " " + problem,
@@ -104,7 +104,7 @@ class DateTimePattern {
 
   bool has_time() const { return with_time_; }
 
-  /// As a kernel reads it; of the size 0 if none does.
+  /// Gives the pattern as a kernel reads it; of the size 0 if none does.
   PlainPattern plain(YearRange years) const {
     PlainPattern plain{
         .has_half_day = !steps_.empty() && steps_.back().is('a'), .first_year = years.first, .last_year = years.last};
@@ -146,7 +146,7 @@ class DateTimePattern {
 
   struct Step {
     char letter;
-    std::size_t count;  ///< 0 for a literal character.
+    std::size_t count;  ///< It is 0 for a literal character.
 
     bool is(char wanted) const { return count != 0 && letter == wanted; }
   };
@@ -301,7 +301,7 @@ class DateTimePattern {
   std::vector<Step> steps_;
   bool with_time_ = false;
   bool is_partial_ = false;
-  int epoch_digits_ = -1;  ///< For a count since 1970: the digits that its unit has in microseconds.
+  int epoch_digits_ = -1;  ///< This is set for a count since 1970: the digits that its unit has in microseconds.
 };
 
 }}}  // namespace widen

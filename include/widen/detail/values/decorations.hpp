@@ -9,14 +9,14 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 struct BareNumber {
-  std::string_view digits;  ///< With the point and the separators of thousands.
+  std::string_view digits;  ///< They include the point and the separators of thousands.
   std::string_view currency{};
   bool is_negative = false;
   bool is_accounting = false;  ///< Its sign is not a hyphen before the digits.
 };
 
-/// Takes off one sign and one of the currencies, in any order: `-$4`, `$(4.00)`, `4,00- €`. None unless digits are
-/// left.
+/// Takes off one sign and one of the currencies, in any order: `-$4`, `$(4.00)`, `4,00- €`. It gives none unless digits
+/// are left.
 template <class Currencies>
 std::optional<BareNumber> undecorated(std::string_view text, const Currencies& currencies) {
   BareNumber bare{text};

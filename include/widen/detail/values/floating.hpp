@@ -63,7 +63,7 @@ WIDEN_INLINE double nearest_that_prints_back(const Number& number) {
   return is_sure ? std::bit_cast<double>(bits + static_cast<std::uint64_t>(steps)) : 0;
 }
 
-/// Whether the value has the digits of the number, in its shortest form or with the precision given.
+/// Tells whether the value has the digits of the number, in its shortest form or with the precision given.
 template <class Float, class... Precision>
 bool prints_as(Float value, const Number& number, Precision... precision) {
   std::array<char, 32> text{};

@@ -30,7 +30,7 @@ WIDEN_INLINE StripVerdict screen_each(Ranges cells, std::uint64_t which, Passes 
   return verdict;
 }
 
-/// For the spelling of an ISO date or time. Its size is 0 if the kernel does not take that.
+/// Makes the screen for the spelling of an ISO date or time. Its size is 0 if the kernel does not take that.
 inline DateTimeScreen screen_like(std::string_view text, char quote) {
   constexpr std::string_view widest = "9999-19-39_29:59:59_999999_";
   constexpr std::size_t fraction = DateTimeScreen::offsets[3] + 1;
@@ -92,7 +92,7 @@ WIDEN_INLINE StripVerdict find_empty(Ranges cells, std::size_t size) {
   return {0, empty};
 }
 
-/// Without branches, since true, false and null alternate at random. Sets a bit for each that is true.
+/// Reads booleans without branches, since true, false and null alternate at random. Sets a bit for each that is true.
 WIDEN_INLINE StripVerdict screen_booleans(Ranges cells, std::size_t size, char quote, std::uint64_t& truths) {
   constexpr std::uint64_t small = 0x2020202020U;
   std::uint64_t empty = 0;

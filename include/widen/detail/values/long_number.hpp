@@ -12,22 +12,22 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// One of the numbers that the kernel has read.
+/// Holds one of the numbers that the kernel has read.
 struct LongNumber {
   std::uint32_t form_bits;
   bool negative;
   std::uint64_t magnitude;
-  const std::uint64_t* double_bits;  ///< Set if the form `has_double`.
+  const std::uint64_t* double_bits;  ///< It is set if the form `has_double`.
 
   LongNumberForm form() const { return std::bit_cast<LongNumberForm>(form_bits); }
   bool has(std::uint8_t flag) const { return (form().flags & flag) != 0; }
 
-  /// Whether its form tells if a DOUBLE holds it.
+  /// Tells whether its form tells if a DOUBLE holds it.
   bool tells_its_shape() const {
     return has(LongNumberForm::has_double) || form().digits - form().trailing_zeros > most_double_digits;
   }
 
-  /// For any number type but FLOAT. False means only that the general path must judge it.
+  /// Stores it as any number type but FLOAT. False means only that the general path must judge it.
   WIDEN_INLINE bool store_as(Scalar type, std::size_t width, char* slot) const {
     if (type == float64) {
       if (has(LongNumberForm::has_double)) store(slot, *double_bits);
@@ -50,8 +50,8 @@ struct LongNumber {
 
 class LongNumberLane {
  public:
-  /// Whether the last strip had so many such numbers that the screen is not worth its time. It is then given a verdict
-  /// that rejects all.
+  /// Tells whether the last strip had so many such numbers that the screen is not worth its time. It is then given a
+  /// verdict that rejects all.
   bool takes_all() const { return takes_all_; }
 
   /// Reads the cells that a verdict rejects, and passes each for which `takes(index, number)` is true.
@@ -89,14 +89,14 @@ class LongNumberLane {
 /// The forms whose shape a profile has. Of two with the same hash it keeps the later.
 class KnownForms {
  public:
-  /// One that is not known is noted, since the general path is about to judge it.
+  /// A form that is not known is noted, since the general path is about to judge it.
   WIDEN_INLINE bool has(const LongNumber& number) {
     if (!table_.empty() && table_[slot_of(number.form_bits)] == number.form_bits) return true;
     if (number.tells_its_shape()) noted_.push_back(number.form_bits);
     return false;
   }
 
-  /// Once the general path has judged all that the lane rejected.
+  /// Call it once the general path has judged all that the lane rejected.
   void take_noted() {
     if (noted_.empty()) return;
     table_.resize(std::size_t{1} << slot_bits);

@@ -17,21 +17,21 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 struct NumberForm {
   char point = '.';
   std::string_view thousands{};
-  bool bare_exponent = false;  ///< Whether `1e5` is a number.
-  bool lenient = false;        ///< For declared columns: `007`, `+5`, `5.`, and `3.0` as an integer.
+  bool bare_exponent = false;  ///< This tells whether `1e5` is a number.
+  bool lenient = false;        ///< This is set for declared columns: `007`, `+5`, `5.`, and `3.0` as an integer.
 };
 
 /// significand * 10^exponent, with no trailing zero in the significand.
 struct Number {
-  Shape shape;  ///< Less `syntax` and `double_holds`.
+  Shape shape;  ///< It lacks `syntax` and `double_holds`.
   bool negative = false;
-  UInt128 significand = 0;  ///< Not set past 38 digits.
+  UInt128 significand = 0;  ///< It is not set past 38 digits.
   std::int64_t significant_digits = 0;
   std::int64_t exponent = 0;
   std::string_view magnitude;  ///< The text without its sign and thousands separators; empty if it had no text.
   char point = '.';
 
-  /// In units of 10^-scale. The number must fit 38 digits at that scale.
+  /// Gives the number in units of 10^-scale. The number must fit 38 digits at that scale.
   WIDEN_INLINE Int128 scaled(int scale) const {
     const UInt128 sign = 0 - UInt128{negative};  // A branch on it would mispredict.
     return static_cast<Int128>((significand * power_of_ten(exponent + scale) ^ sign) - sign);

@@ -17,7 +17,7 @@ inline const DateTimeScreen& screen_for_patterns(bool has_time) {
   return screens[has_time ? 1 : 0];
 }
 
-/// As `DateTimeLane::screen`, for the classifier's plain patterns. It places no time in a zone.
+/// Does what `DateTimeLane::screen` does, for the classifier's plain patterns. It places no time in a zone.
 WIDEN_NOINLINE inline StripVerdict screen_patterns(const Kernels& kernels, const Classifier& classifier,
                                                    const Ranges& cells, std::size_t size, char quote, Kinds allowed,
                                                    std::int64_t* values) {

@@ -36,7 +36,7 @@ WIDEN_INLINE std::uint64_t digits_of(std::uint64_t below_10_to_the_8) {
   return tens | (twos - 10 * tens) << 8U;
 }
 
-/// For a width of 1 to 8 and a value of up to eight digits.
+/// Writes a value of up to eight digits, in a width of 1 to 8.
 WIDEN_INLINE char* write_few_digits(char* to, std::uint64_t value, std::size_t width) {
   const std::uint64_t digits = digits_of(value);
   const std::size_t zeros = lowest_bit(digits | std::uint64_t{1} << (64 - 8 * width)) / 8;
@@ -50,7 +50,7 @@ WIDEN_NOINLINE inline char* write_many_digits(char* to, std::uint64_t value, std
   return write_few_digits(write_many_digits(to, value / part, std::max<std::size_t>(width, 8) - 8), value % part, 8);
 }
 
-/// With zeros in front up to `width`, which is at least 1.
+/// Writes a number with zeros in front up to `width`, which is at least 1.
 WIDEN_INLINE char* write_digits(char* to, std::uint64_t value, std::size_t width = 1) {
   return value < 100'000'000 && width <= 8 ? write_few_digits(to, value, width) : write_many_digits(to, value, width);
 }

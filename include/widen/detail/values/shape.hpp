@@ -48,17 +48,17 @@ inline constexpr int most_double_digits = 17;
 struct Shape {
   Kind kind = Kind::null;
   Syntax syntax = Syntax::csv;
-  std::uint8_t digits = 0;        ///< Before the point; a lone 0 is none.
-  std::uint8_t scale = 0;         ///< As written.
-  std::uint8_t needed_scale = 0;  ///< Without trailing zeros.
+  std::uint8_t digits = 0;        ///< These digits stand before the point; a lone 0 is none.
+  std::uint8_t scale = 0;         ///< This counts the decimals as they are written.
+  std::uint8_t needed_scale = 0;  ///< This leaves out trailing zeros.
   Range range = Range::int8;
   bool has_exponent = false;
   bool double_holds = false;
 
   bool is(Kinds kinds) const { return (bits_of(kind) & kinds) != 0; }
 
-  /// For these, digits and scale are recorded apart, which is all that the kernels check. No rule loses by it: such a
-  /// value can overflow a DECIMAL by its digits or by its scale, but never only by both together.
+  /// Of such a fraction, digits and scale are recorded apart, which is all that the kernels check. No rule loses by it:
+  /// such a value can overflow a DECIMAL by its digits or by its scale, but never only by both together.
   bool is_short_fraction() const { return kind == Kind::fraction && !has_exponent && digits + scale <= double_digits; }
 
   /// Shapes with one key differ only in how much they ask of a type, which is their rank: 100 and 200 have one key, and
@@ -100,8 +100,8 @@ constexpr Scalar own_type(const Shape& shape) {
   }
 }
 
-/// Whether a column holds every value of this shape with its meaning unchanged. A FLOAT holds some longer numbers too,
-/// which only their digits can tell: see `exact_float`.
+/// Tells whether a column holds every value of this shape with its meaning unchanged. A FLOAT holds some longer numbers
+/// too, which only their digits can tell: see `exact_float`.
 WIDEN_INLINE bool fits(const Shape& shape, Scalar type) {
   constexpr int float_digits = 6;
   const bool finite = shape.is(bits_of(Kind::integer, Kind::fraction));

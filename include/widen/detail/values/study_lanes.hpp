@@ -62,7 +62,7 @@ class NumberPictures {
   std::vector<Picture> known_;
 };
 
-/// For the dates of one outline, if its patterns are plain.
+/// This is the lane for the dates of one outline, if its patterns are plain.
 class DateStudyLane {
  public:
   /// The lane keeps its outline for as long as that passes any cell.
@@ -118,7 +118,7 @@ class DateStudyLane {
 
 class StudyLanes {
  public:
-  /// After the general path has studied a cell.
+  /// Call it after the general path has studied a cell.
   void learn(const TextStudy::Found& found, const Batch& batch, const Cell& cell) {
     if (found.patterns != nullptr) dates_.follow(found.outline, *found.patterns);
     if (found.is_number && is_among(cell.kind, CellKind::text, CellKind::csv_quoted)) numbers_.add(batch.raw(cell));

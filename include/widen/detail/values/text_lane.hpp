@@ -12,7 +12,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// For each first byte, bit n is set if a text of n bytes may be more than text: `true`, `-Inf`.
+/// The entry of a first byte has bit n set if a text of n bytes may be more than text: `true`, `-Inf`.
 inline constexpr std::array<std::uint16_t, 256> doubtful_sizes = [] {
   std::array<std::uint16_t, 256> sizes{};
   const auto add = [&](std::string_view word) {
@@ -25,7 +25,8 @@ inline constexpr std::array<std::uint16_t, 256> doubtful_sizes = [] {
   return sizes;
 }();
 
-/// Whether the first eight bytes have one that no number and no ISO date has there: a letter but e, or no ASCII.
+/// This tells whether the first eight bytes have one that no number and no ISO date has there: a letter but e, or no
+/// ASCII.
 ///
 /// Each byte is tested in its own top bit. For `4Be`, setting bit 5 gives the bytes 34 62 65. Adding 1F sets the top
 /// bit from `a` on (53 81 84), and adding 05 past `z` (39 67 6A). XOR with `e` (51 07 00) and adding 7F sets it in all
@@ -47,7 +48,7 @@ inline bool allows_text_lane(const Options& options, const Classifier& classifie
          (options.escape == options.quote || options.escape == '"' || options.escape == '\\' || options.escape == '\0');
 }
 
-/// False means only that the general path must judge the cell.
+/// Gives false means only that the general path must judge the cell.
 WIDEN_INLINE bool is_plain_text(const Batch& batch, const Cell& cell, const Options& options) {
   std::string_view text = batch.raw(cell);
   const bool is_quoted = cell.kind == CellKind::csv_quoted || cell.kind == CellKind::json_string;

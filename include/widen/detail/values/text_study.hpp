@@ -26,7 +26,7 @@ class TextStudy {
  public:
   using Patterns = std::vector<std::pair<DateOrder, DateTimePattern>>;
 
-  /// What a text has shown. It holds until the next call of `add`.
+  /// Holds what a text has shown. It holds until the next call of `add`.
   struct Found {
     bool has_clue = false;               ///< Some option would give the text a type.
     std::string_view outline{};          ///< This is the outline of a date, or of what only looks like one.

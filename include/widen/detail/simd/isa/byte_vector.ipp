@@ -47,7 +47,7 @@ struct ByteVector {
   WIDEN_INLINE static ByteVector load_unaligned(const Byte* from) { return ByteVector(load<Register>(from)); }
 
   WIDEN_INLINE ByteFlags operator==(const ByteVector& other) const { return {equal_bytes(data, other.data)}; }
-  /// Of signed bytes.
+  /// Compares signed bytes.
   WIDEN_INLINE ByteFlags operator<(const ByteVector& other) const { return {greater_bytes(other.data, data)}; }
   WIDEN_INLINE ByteVector operator+(const ByteVector& other) const {
     return ByteVector(WIDEN_X86(add_epi8)(data, other.data));

@@ -3,7 +3,7 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { namespace WIDEN_ISA {
 
 #if WIDEN_VECTOR_BYTES >= 32
-/// For each byte, the positions of its set bits, a byte each: 0b10010 gives 1 and 4.
+/// This has for each byte the positions of its set bits, a byte each: 0b10010 gives 1 and 4.
 inline constexpr std::array<std::uint64_t, 256> bit_positions = [] {
   std::array<std::uint64_t, 256> table{};
   for (std::size_t byte = 0; byte < table.size(); ++byte) {
@@ -104,14 +104,14 @@ WIDEN_NOINLINE std::uint32_t* write_positions(std::uint32_t* out, std::uint32_t 
   return out;
 }
 
-/// What one block hands to the next.
+/// Holds what one block hands to the next.
 struct CsvCarry {
   std::size_t line_ends = 0;
   std::uint64_t irregular = 0;
   std::uint64_t quoted_line_ends = 0;
   std::uint64_t in_quotes = 0;              ///< All ones inside quotes.
   std::uint64_t edges = ~std::uint64_t{0};  ///< The bytes after which a quote may open.
-  std::uint64_t just_closed = 0;            ///< Whether the last byte closed a quote.
+  std::uint64_t just_closed = 0;            ///< This tells whether the last byte closed a quote.
 };
 
 /// Sets the bits of a block's separators and line ends that stand outside quotes. Without `Quoted`, it returns false at

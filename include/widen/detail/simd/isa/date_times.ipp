@@ -32,7 +32,8 @@ class DateTimeStrip {
     }
   }
 
-  /// As `gather`, for cells in a pattern. A day may have one digit or two, so each part is taken off the front in turn.
+  /// Does what `gather` does, for cells in a pattern. A day may have one digit or two, so each part is taken off the
+  /// front in turn.
   WIDEN_INLINE void respell(Ranges cells, std::size_t count, const PlainPattern& pattern, char quote) {
     alignas(block_bytes) std::array<std::array<std::uint64_t, strip_size>, 3> texts;
     const std::size_t filled = (count + sizeof(Vector) / 8 - 1) & ~(sizeof(Vector) / 8 - 1);

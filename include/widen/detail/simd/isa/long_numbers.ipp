@@ -93,7 +93,7 @@ class LongNumberStrip {
     Vector trailing_zeros{};
   };
 
-  /// For numbers that differ by less than 2^63.
+  /// Compares numbers that differ by less than 2^63.
   WIDEN_INLINE static Vector is_less(Vector a, Vector b) { return 0 - ((a - b) >> 63U); }
   WIDEN_INLINE static Vector is_below(Vector a, std::uint64_t limit) { return is_less(a, Vector{} + limit); }
   WIDEN_INLINE static Vector negated_if(Vector condition, Vector value) { return (value ^ condition) - condition; }
@@ -158,7 +158,7 @@ class LongNumberStrip {
     return ((points | is_code) & 0xFFU) | is_below(size, 1) | ~is_below(size, 8 * parts + 1);
   }
 
-  /// Of the four bytes `e`, sign, digit and digit.
+  /// Reads the four bytes `e`, sign, digit and digit.
   WIDEN_INLINE static Vector read_exponent(Vector bytes, Vector is_there, Vector& faults) {
     const Vector is_negative = Words::all_if_zero((bytes >> 8U & 0xFFU) ^ '-');
     const Vector is_positive = Words::all_if_zero((bytes >> 8U & 0xFFU) ^ '+');

@@ -26,15 +26,15 @@ WIDEN_INLINE std::uint32_t reversed(std::uint32_t bits) {
   return (bits & 0x00FFU) << 8U | (bits >> 8U & 0x00FFU);
 }
 
-/// 0xFF for each of the lowest eight bits that is set. 0b101 is copied into every byte, and each keeps its own bit: 01
-/// 00 04. Adding 7F carries into the top bit of those that are not 0, which gives FF 00 FF.
+/// Gives 0xFF for each of the lowest eight bits that is set. 0b101 is copied into every byte, and each keeps its own
+/// bit: 01 00 04. Adding 7F carries into the top bit of those that are not 0, which gives FF 00 FF.
 WIDEN_INLINE std::uint64_t bytes_of(std::uint64_t bits) {
   const std::uint64_t apart = (bits & 0xFFU) * 0x0101010101010101U & 0x8040201008040201U;
   return ((apart + 0x7F7F7F7F7F7F7F7FU) >> 7U & 0x0101010101010101U) * 0xFFU;
 }
 
-/// What each byte of a slot may be, for the numbers of one scale that a screen lets through. For the scale 2, `picture`
-/// is `00000.00`. A byte XOR the picture may be at most `room`, which is 9 for a digit and 0 for the point.
+/// Tells what each byte of a slot may be, for the numbers of one scale that a screen lets through. For the scale 2,
+/// `picture` is `00000.00`. A byte XOR the picture may be at most `room`, which is 9 for a digit and 0 for the point.
 template <unsigned Width>
 struct FixedPoint {
   using Bytes = std::array<std::uint64_t, Width / 8>;
@@ -58,7 +58,7 @@ struct FixedPoint {
 
   Bytes picture;
   Bytes room;
-  Bytes barred;            ///< Where a number may not start,
+  Bytes barred;            ///< This is where a number may not start,
   Bytes differs_for_zero;  ///< unless its first digit is 0.
   Bytes before_point;
   Bytes first_byte{0xFF};
@@ -165,8 +165,8 @@ class Slots {
     return verdict;
   }
 
-  /// Whether every cell is empty, or passes and has `scale` digits after its point, as amounts of money have. With the
-  /// point in one place the test needs no masks, and takes half the time.
+  /// Tells whether every cell is empty, or passes and has `scale` digits after its point, as amounts of money have.
+  /// With the point in one place the test needs no masks, and takes half the time.
   template <class Words>
   WIDEN_INLINE bool all_pass_at(std::size_t scale, std::size_t count, const NumberScreen& screen) const {
     using Vector = typename Words::Type;
@@ -217,7 +217,7 @@ class Slots {
   }
 
  private:
-  /// What eight bytes of a number spell. In `__-12.50`, all that is no digit becomes 0, which gives 00012050. The
+  /// Holds what eight bytes of a number spell. In `__-12.50`, all that is no digit becomes 0, which gives 00012050. The
   /// digits up to the point then move one byte on and close its gap: 00001250. The two bytes behind the point are the
   /// scale.
   template <class Words, bool Points>
