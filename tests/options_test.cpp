@@ -28,6 +28,8 @@ TEST_CASE("a value knows who has set it, and a field behaves as set_option does"
   CHECK(must(sniff<Csv>(bare_rows)).options.header.origin() == Origin::sniffed);
   Options by_field = Options::sniffing();
   by_field.skip_rows = 0;
+  by_field.value_tag = std::string_view("text");
+  CHECK(by_field.value_tag.origin() == Origin::user);
   CHECK(must(sniff<Csv>("Report\nof May\nby,us\n\na,b,c\n1,2,3\n4,5,6\n")).profile.rows() == 2);
   CHECK(must(sniff<Csv>("Report\nof May\nby,us\n\na,b,c\n1,2,3\n4,5,6\n", by_field)).profile.rows() != 2);
 }

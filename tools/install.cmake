@@ -11,7 +11,7 @@ install(EXPORT widen-targets NAMESPACE widen:: DESTINATION share/cmake/widen)
 install(FILES ${PROJECT_BINARY_DIR}/widen-config.cmake ${PROJECT_BINARY_DIR}/widen-config-version.cmake
         DESTINATION share/cmake/widen)
 install(DIRECTORY src/ DESTINATION share/widen/src PATTERN command EXCLUDE PATTERN python EXCLUDE PATTERN CMakeLists.txt EXCLUDE
-        PATTERN module.cpp EXCLUDE PATTERN certificates.cpp EXCLUDE)
+        PATTERN module*pp EXCLUDE PATTERN certificates.cpp EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/widen.pc DESTINATION share/pkgconfig)
 
 if(WIDEN_BUILD_COMMAND AND NOT WIDEN_BUILD_PYTHON)

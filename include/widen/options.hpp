@@ -2,6 +2,7 @@
 #pragma once
 
 #include <any>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -18,14 +19,8 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-/// Lists the formats of files that the adapters read. Profiles and checkpoints store these numbers.
+/// Lists the formats of files that the adapters read. Checkpoints store these numbers.
 enum class FileFormat : std::uint8_t { csv, json, xml, parquet, avro, orc, text, binary_file };
-
-namespace detail {
-
-enum class JsonEngine : std::uint8_t { lane, simdjson };
-
-}  // namespace detail
 
 /// Tells what becomes of a malformed record: its text is kept, it is counted and dropped, or it stops the read.
 enum class ParseMode : std::uint8_t { permissive, drop_malformed, fail_fast };
@@ -55,13 +50,6 @@ enum class Preset : std::uint8_t {
   sniff,      ///< `--sniff` also takes each reading that the input proves, and gives types room.
 };
 
-namespace detail {
-
-/// The seconds that a zone is ahead of UTC at a local time (in seconds since 1970), or none if the clocks skipped it.
-using ZoneOffset = std::function<std::optional<std::int64_t>(std::int64_t local_seconds)>;
-
-}  // namespace detail
-
 /// Holds an option by its name and its text, as `set_option` takes it.
 struct Setting {
   std::string name;
@@ -78,6 +66,13 @@ using Recipe = std::vector<Setting>;
 
 namespace detail {
 
+struct Kernels;
+
+enum class JsonEngine : std::uint8_t { lane, simdjson };
+
+/// The seconds that a zone is ahead of UTC at a local time (in seconds since 1970), or none if the clocks skipped it.
+using ZoneOffset = std::function<std::optional<std::int64_t>(std::int64_t local_seconds)>;
+
 /// The years that two digits can stand for.
 struct YearRange {
   unsigned first = 2000;
@@ -85,8 +80,6 @@ struct YearRange {
 
   friend bool operator==(const YearRange&, const YearRange&) = default;
 };
-
-struct Kernels;
 
 /// Lets a number, a truth value or an enumerator be the base of a class.
 template <class T>
@@ -102,13 +95,17 @@ class Option : public std::conditional_t<std::is_class_v<T>, T, Plain<T>> {
   using Base = std::conditional_t<std::is_class_v<T>, T, Plain<T>>;
 
  public:
-  using Value = T;
-
   Option() = default;
   explicit Option(T usual) : Base{std::move(usual)} {}
 
   Option& operator=(T value) {
     set(std::move(value), Origin::user);
+    return *this;
+  }
+
+  template <std::same_as<std::string_view> Text>
+  Option& operator=(Text text) {
+    set(T(text), Origin::user);
     return *this;
   }
 

@@ -11,13 +11,6 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-/// Names a path at which the first schema does not take the second. `left` is VOID if the first lacks the field.
-struct Conflict {
-  Path path;
-  Type left;
-  Type right;
-};
-
 /// Tells which changes the held schema may undergo. By default it may get new fields and wider types.
 struct ReconcilePolicy {
   bool adds_fields = true;  ///< This also lets a field that has had only nulls take a type.
@@ -29,6 +22,13 @@ struct ReconcilePolicy {
 
 /// Holds the schema that `reconcile` has made, how it has changed, and what it could not take.
 struct Reconciled {
+  /// Names a path at which the first schema does not take the second. `left` is VOID if the first lacks the field.
+  struct Conflict {
+    Path path;
+    Type left;
+    Type right;
+  };
+
   Schema schema;
   /// A field that had only nulls is widened from VOID.
   std::vector<Change> changes;
@@ -46,7 +46,7 @@ namespace detail {
 struct Merged {
   Schema schema;                ///< It is empty after a conflict.
   std::vector<Change> changes;  ///< They lead from the first schema to this one.
-  std::optional<Conflict> conflict;
+  std::optional<Reconciled::Conflict> conflict;
 
   explicit operator bool() const { return !conflict; }
 };
@@ -67,6 +67,12 @@ struct SchemaDifference {
 /// widening.
 WIDEN_API std::vector<SchemaDifference> compare_schemas(Schema before, Schema after, const Options& options = {},
                                                         bool is_inferred = false);
+
+namespace detail {
+
+using Conflict = Reconciled::Conflict;
+
+}  // namespace detail
 
 }}  // namespace widen
 

@@ -41,32 +41,6 @@ struct RetypedField {
 
 }  // namespace detail
 
-/// Counts what `retype` has done with the values.
-struct RetypeCounts {
-  std::uint64_t taken_back = 0;    ///< These were rescued, and have gone to their columns.
-  std::uint64_t rescued = 0;       ///< These had to leave their columns.
-  std::uint64_t left = 0;          ///< These were rescued, and still fit no column.
-  std::uint64_t null_markers = 0;  ///< These were texts such as `NA`, and have become null.
-  std::map<Path, detail::RetypedField> fields{};
-  /// These columns have taken back a text of the input that looks like one which widen has printed there.
-  std::set<std::string> of_mixed_origin{};
-
-  void merge(const RetypeCounts& more) {
-    taken_back += more.taken_back;
-    rescued += more.rescued;
-    left += more.left;
-    null_markers += more.null_markers;
-    of_mixed_origin.insert(more.of_mixed_origin.begin(), more.of_mixed_origin.end());
-    for (const auto& [path, field] : more.fields) {
-      detail::RetypedField& sum = fields[path];
-      sum.values += field.values;
-      sum.rescued += field.rescued;
-      if (sum.samples.size() < detail::RetypedField::most_samples)
-        sum.samples.insert(sum.samples.end(), field.samples.begin(), field.samples.end());
-    }
-  }
-};
-
 /// Gives the schema that `retype` leads to. `ddl` is as in schemaHints, and may be empty. Under `rename[old]=new` the
 /// field `old` gets the other name or, if that is taken, gives way to that field.
 WIDEN_API Result<Schema> retyped_schema(const Schema& schema, std::string_view ddl,
@@ -74,8 +48,34 @@ WIDEN_API Result<Schema> retyped_schema(const Schema& schema, std::string_view d
 
 /// Holds the rows that `retype` has made, and its counts.
 struct Retyped {
+  /// Counts what `retype` has done with the values.
+  struct Counts {
+    std::uint64_t taken_back = 0;    ///< These were rescued, and have gone to their columns.
+    std::uint64_t rescued = 0;       ///< These had to leave their columns.
+    std::uint64_t left = 0;          ///< These were rescued, and still fit no column.
+    std::uint64_t null_markers = 0;  ///< These were texts such as `NA`, and have become null.
+    std::map<Path, detail::RetypedField> fields{};
+    /// These columns have taken back a text of the input that looks like one which widen has printed there.
+    std::set<std::string> of_mixed_origin{};
+
+    void merge(const Counts& more) {
+      taken_back += more.taken_back;
+      rescued += more.rescued;
+      left += more.left;
+      null_markers += more.null_markers;
+      of_mixed_origin.insert(more.of_mixed_origin.begin(), more.of_mixed_origin.end());
+      for (const auto& [path, field] : more.fields) {
+        detail::RetypedField& sum = fields[path];
+        sum.values += field.values;
+        sum.rescued += field.rescued;
+        if (sum.samples.size() < detail::RetypedField::most_samples)
+          sum.samples.insert(sum.samples.end(), field.samples.begin(), field.samples.end());
+      }
+    }
+  };
+
   RecordBatch rows;
-  RetypeCounts counts;
+  Counts counts;
 };
 
 /// Reads the values of some rows again under a schema from `retyped_schema` and the same options. What does not fit is
@@ -88,6 +88,8 @@ namespace detail {
 
 /// Tells for each column of `before` whether its values can be other ones in `after`, apart from those that come back.
 WIDEN_API std::vector<bool> read_again(const Schema& before, const Schema& after, const Options& options);
+
+using RetypeCounts = Retyped::Counts;
 
 }  // namespace detail
 

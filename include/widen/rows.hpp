@@ -33,13 +33,13 @@ struct RecordBatch {
   ColumnView view() const { return detail::view_of(schema.get(), arrays); }
 };
 
-/// Gives the next batch, or none at the end.
-using BatchSource = std::function<Result<std::optional<RecordBatch>>()>;
-
 /// Stands for a stream of batches under one schema.
 struct Rows {
+  /// Gives the next batch, or none at the end.
+  using Next = std::function<Result<std::optional<RecordBatch>>()>;
+
   Schema schema;
-  BatchSource next;
+  Next next;
 };
 
 /// Makes Rows of one batch, such as `DeltaTable::append` takes.
@@ -47,7 +47,7 @@ WIDEN_API Rows rows_of(RecordBatch batch);
 
 /// Calls `consume(RecordBatch&)`, which returns a Status, up to the end or the first error.
 template <class Consume>
-Status for_each_batch(const BatchSource& next, Consume consume) {
+Status for_each_batch(const Rows::Next& next, Consume consume) {
   while (true) {
     WIDEN_ASSIGN(std::optional<RecordBatch> batch, next());
     if (!batch) return {};
@@ -62,7 +62,7 @@ WIDEN_API void export_schema(const Schema& schema, ArrowSchema* out);
 WIDEN_API void export_columns(RecordBatch& batch, ArrowArray* out);
 
 /// Hands batches to any engine that takes an Arrow C stream. Every batch must have this schema.
-WIDEN_API void export_stream(Schema schema, BatchSource next, ArrowArrayStream* out);
+WIDEN_API void export_stream(Schema schema, Rows::Next next, ArrowArrayStream* out);
 
 namespace detail {
 
@@ -103,6 +103,8 @@ namespace detail {
 /// Writes all the rows as JSON Lines, in chunks that end at a line end. After an error, the rows before it have been
 /// written.
 WIDEN_API Status write_json_lines(const Rows& rows, const ByteSink& sink);
+
+using BatchSource = Rows::Next;
 
 }  // namespace detail
 

@@ -127,12 +127,12 @@ WIDEN_API Result<Schema> parse_ddl(std::string_view text);
 /// Reads one type, such as `MAP<STRING, DECIMAL(9,2)>`.
 WIDEN_API Result<Type> parse_type(std::string_view text);
 
-/// Tells what has happened to a field. A type is `replaced` where it does not widen to the new one.
-enum class ChangeKind : std::uint8_t { added, removed, widened, replaced };
-
 /// Describes one difference between a schema and the next.
 struct Change {
-  ChangeKind kind = ChangeKind::added;
+  /// Tells what has happened to a field. A type is `replaced` where it does not widen to the new one.
+  enum class Kind : std::uint8_t { added, removed, widened, replaced };
+
+  Kind kind = Kind::added;
   Path path;
   Type from;  ///< This is VOID for a field that was added.
   Type to;    ///< This is VOID for a field that was removed.
@@ -147,6 +147,12 @@ struct Change {
 
 /// Lists what differs in the names and types of two schemas. Names match in any letter case.
 WIDEN_API std::vector<Change> diff(const Schema& before, const Schema& after);
+
+namespace detail {
+
+using ChangeKind = Change::Kind;
+
+}  // namespace detail
 
 }}  // namespace widen
 

@@ -17,16 +17,16 @@ struct WriteRules {
   bool rows_are_untyped = false;  ///< COPY INTO read them as text, and inferSchema is the remedy for a conflict.
 };
 
-/// Tells where a column of the rows goes. Its values are cast unless the two types are equal.
-struct Assignment {
-  Path column;
-  std::size_t source = 0;
-  Type from;
-  Type to;
-};
-
 /// Holds all that a write needs to know of types: the table's next schema, and which value is cast to which column.
 struct WritePlan {
+  /// Tells where a column of the rows goes. Its values are cast unless the two types are equal.
+  struct Assignment {
+    Path column;
+    std::size_t source = 0;
+    Type from;
+    Type to;
+  };
+
   Schema schema;  ///< The table has this after the write.
   /// A column that had only nulls is widened from VOID, which no stored value notices.
   std::vector<Change> changes;
@@ -44,6 +44,12 @@ struct ColumnMatch {
 /// columns of the rows are added by their names.
 WIDEN_API Result<WritePlan> plan_insert(const Schema& table, const Schema& rows, const ColumnMatch& match,
                                         WriteRules rules);
+
+namespace detail {
+
+using Assignment = WritePlan::Assignment;
+
+}  // namespace detail
 
 }}  // namespace widen
 

@@ -10,8 +10,8 @@
 #include "heap.hpp"
 #include "io/locations.hpp"
 #include "io/out_of_memory.hpp"
-#include "modules.hpp"
 #include "output.hpp"
+#include "plugins/modules.hpp"
 #include "report.hpp"
 
 #ifdef __SANITIZE_ADDRESS__

@@ -12,7 +12,7 @@
 #include <cstdlib>
 
 #include "files.hpp"
-#include "modules.hpp"
+#include "plugins/modules.hpp"
 
 namespace widen::tools {
 namespace {

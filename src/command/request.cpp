@@ -5,7 +5,7 @@
 
 #include "files.hpp"
 #include "instruction_set.hpp"
-#include "modules.hpp"
+#include "plugins/modules.hpp"
 #include "report.hpp"
 
 namespace widen::tools {

@@ -38,8 +38,8 @@ std::int64_t DeltaTable::version() const { return log_->snapshot().version; }
 
 const Schema& DeltaTable::schema() const { return log_->snapshot().metadata.schema; }
 
-Result<std::vector<SchemaVersion>> DeltaTable::schema_history() const {
-  std::vector<SchemaVersion> versions;
+Result<std::vector<SchemaStore::Version>> DeltaTable::schema_history() const {
+  std::vector<SchemaStore::Version> versions;
   for (std::int64_t number = version(); number >= 0; --number) {
     WIDEN_ASSIGN(const std::optional<detail::Actions> commit, log_->read_commit(number));
     if (!commit) break;
@@ -137,7 +137,7 @@ Result<std::uint64_t> DeltaTable::rewrite() {
   return done ? count : done.error();
 }
 
-Result<RetypeOutcome> DeltaTable::retype(std::string_view ddl) {
+Result<DeltaTable::RetypeOutcome> DeltaTable::retype(std::string_view ddl) {
   Options options = options_;
   WIDEN_TRY(detail::complete_options(options));
   detail::Retyping retyping(ddl, options);
@@ -149,15 +149,15 @@ Result<RetypeOutcome> DeltaTable::retype(std::string_view ddl) {
   // A commit that failed may stand all the same, so its files are left for VACUUM.
   const Status discarded = done || !last_attempt ? retyping.discard(*log_) : Status();
   if (!discarded && on_notice) on_notice(detail::left_for_vacuum(discarded.error()));
-  return done ? Result<RetypeOutcome>(std::move(retyping.outcome)) : done.error();
+  return done ? Result<DeltaTable::RetypeOutcome>(std::move(retyping.outcome)) : done.error();
 }
 
-Result<FileChanges> DeltaTable::restore(std::int64_t earlier_version) {
+Result<DeltaTable::FileChanges> DeltaTable::restore(std::int64_t earlier_version) {
   return change_files("RESTORE", [&](detail::Transaction& change) { return detail::restore(change, earlier_version); });
 }
 
-Result<FileChanges> DeltaTable::optimize() {
-  return change_files("OPTIMIZE", [](detail::Transaction& change) -> Result<FileChanges> {
+Result<DeltaTable::FileChanges> DeltaTable::optimize() {
+  return change_files("OPTIMIZE", [](detail::Transaction& change) -> Result<DeltaTable::FileChanges> {
     WIDEN_TRY(detail::notice_foreign_values(change));
     return detail::optimize(change);
   });
@@ -193,9 +193,9 @@ Result<Rows> DeltaTable::rows_at(const detail::Snapshot& snapshot) const {
   return rows;
 }
 
-Result<FileChanges> DeltaTable::change_files(const char* operation,
-                                             const std::function<Result<FileChanges>(detail::Transaction&)>& work) {
-  Result<FileChanges> changes = FileChanges();
+Result<DeltaTable::FileChanges> DeltaTable::change_files(
+    const char* operation, const std::function<Result<DeltaTable::FileChanges>(detail::Transaction&)>& work) {
+  Result<DeltaTable::FileChanges> changes = DeltaTable::FileChanges();
   const Status done = detail::transact(*this, operation, [&](detail::Transaction& change) -> Status {
     WIDEN_TRY(check_exists());
     WIDEN_TRY(changes = work(change));

@@ -162,7 +162,7 @@ Result<Schema> stream_schema(const std::string& source, const ReadRequest& given
   WIDEN_TRY(detail::complete_request(request));
   Options& options = request.options;
   if (request.schema) return detail::row_schema({detail::data_fields(*request.schema, options)}, options);
-  WIDEN_ASSIGN(const std::optional<SchemaVersion> stored,
+  WIDEN_ASSIGN(const std::optional<SchemaStore::Version> stored,
                SchemaStore(detail::file_options(options).schema_location, options, request.libraries).latest());
   if (stored) {
     WIDEN_TRY(apply_recipe(options, stored->recipe));

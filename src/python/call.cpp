@@ -9,7 +9,7 @@
 #include <system_error>
 
 #include "command/instruction_set.hpp"
-#include "command/modules.hpp"
+#include "plugins/modules.hpp"
 
 namespace widen::tools {
 

@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 
 #include "call.hpp"
-#include "command/modules.hpp"
+#include "plugins/modules.hpp"
 #include "stream.hpp"
 #include "widen/profile.hpp"
 #include "widen/rows.hpp"

@@ -68,7 +68,7 @@ Result<InputFiles> part_inputs(const ReadTask& task, ReadRequest& request) {
 
 }  // namespace detail
 
-Result<TaskSurvey> survey_task(ReadRequest request, const ReadTask& task, const std::optional<Schema>& known) {
+Result<ReadTask::Survey> survey_task(ReadRequest request, const ReadTask& task, const std::optional<Schema>& known) {
   WIDEN_TRY(detail::take_given_schema(request));
   WIDEN_ASSIGN(detail::InputFiles inputs, detail::part_inputs(task, request));
   detail::FileSet set(std::move(request));
@@ -78,7 +78,7 @@ Result<TaskSurvey> survey_task(ReadRequest request, const ReadTask& task, const 
   if (options.sniff) options = detail::for_a_survey(std::move(options));
   WIDEN_ASSIGN(Profile profile,
                set.profile(set.inputs.files, options, {ProfileDepth::advice, known ? &schema : nullptr}));
-  return TaskSurvey{std::move(profile), set.inputs.files[0].range.next_line};
+  return ReadTask::Survey{std::move(profile), set.inputs.files[0].range.next_line};
 }
 
 Result<Reader> open_task(ReadRequest request, const ReadTask& task, const Schema& settled) {

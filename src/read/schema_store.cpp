@@ -28,7 +28,7 @@ SchemaStore::SchemaStore(const std::string& location, const Options& options, co
     : location_(location.empty() ? "." : detail::without_last_slash(location)),
       storage_(detail::storage_for(location, options, libraries)) {}
 
-Result<std::optional<SchemaVersion>> SchemaStore::latest() const {
+Result<std::optional<SchemaStore::Version>> SchemaStore::latest() const {
   WIDEN_TRY(storage_);
   std::optional<std::uint64_t> highest;
   const auto note_version = [&](std::string_view name) {
@@ -37,23 +37,23 @@ Result<std::optional<SchemaVersion>> SchemaStore::latest() const {
     return false;  // The name is all that is needed.
   };
   WIDEN_TRY((*storage_)->list(location_ + "/_schemas", note_version));
-  if (!highest) return std::optional<SchemaVersion>();
-  WIDEN_ASSIGN(SchemaVersion version, load(*highest));
+  if (!highest) return std::optional<SchemaStore::Version>();
+  WIDEN_ASSIGN(SchemaStore::Version version, load(*highest));
   return std::optional(std::move(version));
 }
 
-Result<SchemaVersion> SchemaStore::load(std::uint64_t number) const {
+Result<SchemaStore::Version> SchemaStore::load(std::uint64_t number) const {
   WIDEN_TRY(storage_);
   const std::string path = path_of(number);
   WIDEN_ASSIGN(const std::optional<std::string> bytes, (*storage_)->read(path));
   if (!bytes) return detail::no_such_file(path);
-  Result<SchemaVersion> version = parse(*bytes);
+  Result<SchemaStore::Version> version = parse(*bytes);
   WIDEN_TRY(detail::in_file(path, version));
   version->number = number;
   return version;
 }
 
-Result<bool> SchemaStore::save(const SchemaVersion& version) const {
+Result<bool> SchemaStore::save(const SchemaStore::Version& version) const {
   WIDEN_TRY(storage_);
   WIDEN_TRY((*storage_)->check_creates(location_));
   return (*storage_)->create(print(version), path_of(version.number));
@@ -70,7 +70,7 @@ bool SchemaStore::is_news(const Advice& advice) const {
   return true;
 }
 
-std::string SchemaStore::print(const SchemaVersion& version) {
+std::string SchemaStore::print(const SchemaStore::Version& version) {
   return "v2\n" +
          detail::json_object({{"dataSchemaJson", detail::json_string(to_json(version.schema))},
                               {"changes", detail::json_array(version.changes, detail::json_string)},
@@ -79,7 +79,7 @@ std::string SchemaStore::print(const SchemaVersion& version) {
          "\n";
 }
 
-Result<SchemaVersion> SchemaStore::parse(std::string_view text) {
+Result<SchemaStore::Version> SchemaStore::parse(std::string_view text) {
   const std::size_t line_end = std::min(text.find('\n'), text.size());
   const std::string_view format = detail::trim(text.substr(0, line_end));
   const bool is_known = format == "v1" || format == "v2";
@@ -97,7 +97,7 @@ Result<SchemaVersion> SchemaStore::parse(std::string_view text) {
                                "Restore the file, or delete it to go on from the version before");
   }
   WIDEN_ASSIGN(Schema schema, parse_schema_json(schema_text));
-  SchemaVersion version{0, std::move(schema), {}};
+  SchemaStore::Version version{0, std::move(schema), {}};
   if (simdjson::dom::array changes; json["changes"].get(changes) == simdjson::SUCCESS) {
     for (const simdjson::dom::element change : changes) {
       if (std::string_view line; change.get(line) == simdjson::SUCCESS) version.changes.emplace_back(line);

@@ -6,7 +6,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-std::string Violation::to_string() const {
+std::string CheckOutcome::Violation::to_string() const {
   return detail::printable(file + (line == 0 ? "" : ":" + std::to_string(line)) + ": " +
                            (path.empty() ? "" : detail::path_text(path) + ": ") + problem);
 }

@@ -119,7 +119,7 @@ class Tags(CommandTest):
         self.assertLessEqual({"evolve", "plan_insert", "run_once", "max_columns"}, names)
         words = set(re.findall(r"\w+", (ROOT / "docs/reference.md").read_text()))
         missing = {name for name in names if re.fullmatch(r"[A-Za-z]\w*", name)} - words
-        self.assertEqual(missing, {"arrays", "tuning"})  # Their types are in `detail`.
+        self.assertEqual(missing, {"tuning"})  # Its type is in `detail`.
 
     def test_the_details_declare_nothing_public(self):
         details = [path for path in (HEADERS / "detail").rglob("*.hpp") if not path.name.endswith("-inl.hpp")]

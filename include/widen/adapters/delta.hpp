@@ -21,22 +21,22 @@ struct Snapshot;
 
 }  // namespace detail
 
-/// Tells what `DeltaTable::retype` has done.
-struct RetypeOutcome {
-  std::vector<Change> changes{};
-  std::uint64_t files = 0;  ///< This many were written again.
-  RetypeCounts counts{};
-};
-
-/// Counts the data files that a command has added to a table and taken from it.
-struct FileChanges {
-  std::uint64_t added = 0;
-  std::uint64_t removed = 0;
-};
-
 /// Reads and writes a Delta table, local or in an object store. Each write is one commit, or changes nothing.
 class DeltaTable final : public TableSink {
  public:
+  /// Counts the data files that a command has added to a table and taken from it.
+  struct FileChanges {
+    std::uint64_t added = 0;
+    std::uint64_t removed = 0;
+  };
+
+  /// Tells what `DeltaTable::retype` has done.
+  struct RetypeOutcome {
+    std::vector<Change> changes{};
+    std::uint64_t files = 0;  ///< This many were written again.
+    Retyped::Counts counts{};
+  };
+
   /// Opens a table, which need not exist: the first append makes it. The options are those of the group Table, and of
   /// its store.
   static Result<DeltaTable> open(const std::string& location, Options options, const Libraries& libraries);
@@ -48,7 +48,7 @@ class DeltaTable final : public TableSink {
   const Schema& schema() const;
 
   /// Gives the versions that changed the schema, as far as they are still in the log.
-  Result<std::vector<SchemaVersion>> schema_history() const;
+  Result<std::vector<SchemaStore::Version>> schema_history() const;
 
   /// Gives every row of the latest version, in its schema.
   Result<Rows> scan();
@@ -107,5 +107,13 @@ class DeltaTable final : public TableSink {
   std::shared_ptr<detail::DeltaLog> log_;
   Options options_;
 };
+
+namespace detail {
+
+using RetypeOutcome = DeltaTable::RetypeOutcome;
+
+using FileChanges = DeltaTable::FileChanges;
+
+}  // namespace detail
 
 }}  // namespace widen

@@ -29,13 +29,13 @@ struct StoredFile {
 /// Points to a local path that can be read for as long as the pointer is held.
 using LocalFile = std::shared_ptr<const std::string>;
 
-/// Fills all of the space with a file's bytes from an offset on, or fails: with FILE_CHANGED once the file is another.
-/// Several threads may call it at once.
-using RangeReader = std::function<Status(std::uint64_t offset, std::span<char> space)>;
-
 /// Lists and fetches the files that a loader takes. Implement it to load from a place that widen does not know.
 class FileSource {
  public:
+  /// Fills all of the space with a file's bytes from an offset on, or fails: with FILE_CHANGED once the file is
+  /// another. Several threads may call it at once.
+  using RangeReader = std::function<Status(std::uint64_t offset, std::span<char> space)>;
+
   virtual ~FileSource() = default;
 
   /// Gives the folder that the files are in. Only key=value folders below it are partitions.
@@ -76,5 +76,11 @@ class FileSource {
 /// input, such as the table.
 Result<std::shared_ptr<FileSource>> open_source(const std::string& location, const Options& options,
                                                 const Libraries& libraries, std::vector<std::string> left_out = {});
+
+namespace detail {
+
+using RangeReader = FileSource::RangeReader;
+
+}  // namespace detail
 
 }}  // namespace widen

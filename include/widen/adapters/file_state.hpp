@@ -37,7 +37,7 @@ struct FileRecord {
   std::int64_t commit_micros = 0;
   std::int64_t archive_micros = 0;
   /// These two are saved before cleanSource acts, and `archive_micros` after it has.
-  CleanSource archive_mode = CleanSource::off;
+  AdapterOptions::CleanSource archive_mode = AdapterOptions::CleanSource::off;
   std::string move_location{};
   /// This tells why it is held. If it is `ingested` or `excluded`, that is about a later version than the record's.
   std::string failure{};

@@ -13,11 +13,11 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-/// Tells what becomes of a file once it is loaded. Checkpoints store these numbers.
-enum class CleanSource : std::uint8_t { off, move, remove };
-
 /// Holds the options that are not the core's, by the layer that takes them. docs/options.md explains each.
 struct AdapterOptions {
+  /// Tells what becomes of a file once it is loaded. Checkpoints store these numbers.
+  enum class CleanSource : std::uint8_t { off, move, remove };
+
   enum class Compression : std::uint8_t { none, gzip, zstd, bzip2, xz, zip };
   enum class OnBadFile : std::uint8_t { fail, hold };
   enum class WidenBy : std::uint8_t { metadata, rewrite };
@@ -100,5 +100,11 @@ Status set_option(Options& options, std::string_view name, std::string_view valu
 /// string, a whole number, a boolean or an array of those. `formatVersion` may be left out. `credentials` is an object
 /// with an object of options for each name, and only `SqlSession::set` takes the settings that it gives.
 Result<Recipe> parse_recipe(std::string_view json);
+
+namespace detail {
+
+using CleanSource = AdapterOptions::CleanSource;
+
+}  // namespace detail
 
 }}  // namespace widen

@@ -16,13 +16,6 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-/// Counts bytes for a progress bar, which may read it from another thread. Each pass over the files starts it anew.
-struct ReadProgress {
-  std::atomic<std::uint64_t> done{0};
-  std::atomic<std::uint64_t> total{0};
-  std::atomic<bool> is_converting{false};
-};
-
 namespace detail {
 
 using TextTest = std::function<bool(std::string_view)>;
@@ -44,6 +37,13 @@ struct OutputLimits {
 
 /// Tells what to read and how. The callbacks run on the calling thread.
 struct ReadRequest {
+  /// Counts bytes for a progress bar, which may read it from another thread. Each pass over the files starts it anew.
+  struct Progress {
+    std::atomic<std::uint64_t> done{0};
+    std::atomic<std::uint64_t> total{0};
+    std::atomic<bool> is_converting{false};
+  };
+
   std::vector<std::string> paths{};  ///< These are files, folders or globs, local or in a store. `-` is standard input.
   Options options = Options::automatic();
   /// With a given schema nothing is inferred. A preset can then no longer widen, and rescues what does not fit.
@@ -53,7 +53,7 @@ struct ReadRequest {
 
   std::function<void(const Change&)> on_change{};
   std::function<void(const std::string&)> on_notice{};  ///< It gets warnings, and whatever was skipped or guessed.
-  ReadProgress* progress = nullptr;
+  Progress* progress = nullptr;
   const std::atomic<bool>* stop = nullptr;  ///< Once it is set, the work soon ends with an `interrupted` error.
   Libraries libraries{};                    ///< Parquet, ORC, Avro and object stores need these.
   detail::OutputLimits limits{};            ///< A table sets these, so that no schema is saved that it cannot hold.
@@ -67,5 +67,11 @@ struct ReadRequest {
   /// file.
   std::map<std::string, LocalFile> copies{};
 };
+
+namespace detail {
+
+using ReadProgress = ReadRequest::Progress;
+
+}  // namespace detail
 
 }}  // namespace widen

@@ -19,29 +19,29 @@ class Storage;
 
 }  // namespace detail
 
-/// Holds one version of the schema of a feed or a table.
-struct SchemaVersion {
-  std::uint64_t number = 0;
-  Schema schema;                     ///< It lacks the rescue column.
-  std::vector<std::string> changes;  ///< These lead from the version before, as `Change::to_string` gives them.
-  Recipe recipe{};                   ///< It is empty unless the feed was sniffed.
-  /// This stands for the files and the table's schema that it was made for, if it was made for a table.
-  std::string batch{};
-};
-
 /// Reads and writes the versions in a schemaLocation. Several processes may share one.
 class SchemaStore {
  public:
+  /// Holds one version of the schema of a feed or a table.
+  struct Version {
+    std::uint64_t number = 0;
+    Schema schema;                     ///< It lacks the rescue column.
+    std::vector<std::string> changes;  ///< These lead from the version before, as `Change::to_string` gives them.
+    Recipe recipe{};                   ///< It is empty unless the feed was sniffed.
+    /// This stands for the files and the table's schema that it was made for, if it was made for a table.
+    std::string batch{};
+  };
+
   /// A location in an object store needs the options and the libraries. If it cannot be reached, each call fails.
   explicit SchemaStore(const std::string& location, const Options& options = {}, const Libraries& libraries = {});
 
   /// Gives the highest version, or none if nothing was saved yet.
-  Result<std::optional<SchemaVersion>> latest() const;
+  Result<std::optional<Version>> latest() const;
 
-  Result<SchemaVersion> load(std::uint64_t number) const;
+  Result<Version> load(std::uint64_t number) const;
 
   /// Saves a new version. It gives false if another process saved that number first.
-  Result<bool> save(const SchemaVersion& version) const;
+  Result<bool> save(const Version& version) const;
 
   /// Tells whether this is the first time that the feed gets the advice. An empty file under `_advice/` remembers it.
   bool is_news(const Advice& advice) const;
@@ -49,12 +49,18 @@ class SchemaStore {
  private:
   std::string path_of(std::uint64_t number) const { return location_ + "/_schemas/" + std::to_string(number); }
 
-  static std::string print(const SchemaVersion& version);
+  static std::string print(const Version& version);
 
-  static Result<SchemaVersion> parse(std::string_view text);
+  static Result<Version> parse(std::string_view text);
 
   std::string location_;
   Result<std::shared_ptr<detail::Storage>> storage_;
 };
+
+namespace detail {
+
+using SchemaVersion = SchemaStore::Version;
+
+}  // namespace detail
 
 }}  // namespace widen

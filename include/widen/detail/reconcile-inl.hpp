@@ -94,7 +94,7 @@ WIDEN_API std::vector<SchemaDifference> compare_schemas(Schema before, Schema af
   Path path;
   detail::compare_fields(before.fields, after.fields, is_inferred, path, found);
   for (const Change& change : diff(before, after))
-    found.push_back({change.to_string(), change.kind == ChangeKind::added || change.kind == ChangeKind::widened});
+    found.push_back({change.to_string(), change.kind == Change::Kind::added || change.kind == Change::Kind::widened});
   return found;
 }
 

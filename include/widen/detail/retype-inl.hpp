@@ -110,7 +110,7 @@ WIDEN_API Result<Retyped> retype(RecordBatch rows, const Schema& schema, const O
   Field data{"", Type::structure(all.fields)};
   data.type.fields.erase(data.type.fields.begin() + rescue_at);
 
-  RetypeCounts counts;
+  Retyped::Counts counts;
   detail::Recast recast(lossless, counts);
   recast.origin_of = context.origin_of;
   WIDEN_ASSIGN(detail::Array out, recast.run(from, std::move(in), data.type.fields, std::nullopt));

@@ -102,10 +102,10 @@ WIDEN_API void export_columns(RecordBatch& batch, ArrowArray* out) {
   detail::export_array(std::exchange(batch.arrays, {}), *out);
 }
 
-WIDEN_API void export_stream(Schema schema, BatchSource next, ArrowArrayStream* out) {
+WIDEN_API void export_stream(Schema schema, Rows::Next next, ArrowArrayStream* out) {
   struct Stream {
     Schema schema;
-    BatchSource next;
+    Rows::Next next;
     std::string error;
 
     static Stream& of(ArrowArrayStream* self) { return *static_cast<Stream*>(self->private_data); }

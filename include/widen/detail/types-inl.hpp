@@ -35,9 +35,9 @@ WIDEN_API std::vector<Change> diff(const Schema& before, const Schema& after) {
 
 WIDEN_API std::string Change::to_string() const {
   std::string text = detail::path_text(path) + ": ";
-  if (kind == ChangeKind::added) {
+  if (kind == Change::Kind::added) {
     text += "new " + to_ddl(to);
-  } else if (kind == ChangeKind::removed) {
+  } else if (kind == Change::Kind::removed) {
     text += "removed " + to_ddl(from);
   } else {
     text += to_ddl(from) + " -> " + to_ddl(to);

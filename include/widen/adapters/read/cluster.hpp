@@ -12,6 +12,12 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// Tells what one worker reads: some whole files, or the records that begin in some bytes of one.
 struct ReadTask {
+  /// Holds the evidence in one task.
+  struct Survey {
+    Profile profile;
+    std::uint64_t next_line = 0;  ///< This is set after a task that ends inside its file.
+  };
+
   std::vector<Source> files;
   std::optional<FileFormat> format{};
   std::uint64_t begin = 0;
@@ -19,17 +25,11 @@ struct ReadTask {
   std::uint64_t line = 1;  ///< Its first record is on this line.
 };
 
-/// Holds the evidence in one task.
-struct TaskSurvey {
-  Profile profile;
-  std::uint64_t next_line = 0;  ///< This is set after a task that ends inside its file.
-};
-
 /// Tells the driver how to reach its workers, and how much to give each.
 struct Cluster {
   /// This must have `survey_task` run for each task, anywhere, once the recipe is applied to the request. `known` may
   /// be null.
-  std::function<std::vector<Result<TaskSurvey>>(const std::vector<ReadTask>&, const Schema* known, const Recipe&)>
+  std::function<std::vector<Result<ReadTask::Survey>>(const std::vector<ReadTask>&, const Schema* known, const Recipe&)>
       survey;
   unsigned cores = 1;
   std::uint64_t task_bytes = std::uint64_t{128} << 20U;  ///< No task has much more than this.
@@ -47,9 +47,15 @@ struct ReadPlan {
 Result<ReadPlan> plan_read(ReadRequest request, const Cluster& cluster);
 
 /// Profiles one task on a worker, under the driver's request. Every machine must reach the files by the same paths.
-Result<TaskSurvey> survey_task(ReadRequest request, const ReadTask& task, const std::optional<Schema>& known);
+Result<ReadTask::Survey> survey_task(ReadRequest request, const ReadTask& task, const std::optional<Schema>& known);
 
 /// Gives the rows of one task on a worker, under the schema that the driver settled.
 Result<Reader> open_task(ReadRequest request, const ReadTask& task, const Schema& settled);
+
+namespace detail {
+
+using TaskSurvey = ReadTask::Survey;
+
+}  // namespace detail
 
 }}  // namespace widen

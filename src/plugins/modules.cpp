@@ -1,4 +1,4 @@
-#include "modules.hpp"
+#include "plugins/modules.hpp"
 #include "io/libraries.hpp"
 
 #include <dlfcn.h>
