@@ -47,6 +47,7 @@ if(NOT (widen_has_json AND Threads_FOUND AND ZLIB_FOUND AND Iconv_FOUND AND zstd
 endif()
 widen_library(files FOLDERS io read expressions delta
               LINKS widen::compiled Threads::Threads ZLIB::ZLIB Iconv::Iconv zstd::libzstd_shared absl::time)
+target_compile_definitions(widen_files PUBLIC WIDEN_WITH_ADAPTERS)
 
 find_package(SQLite3 QUIET)
 if(SQLite3_FOUND)

@@ -63,5 +63,5 @@ if(WIDEN_BUILD_COMMAND)
   # These spoil each step of a command in turn, and take as long as all the others together.
   set_tests_properties(test_exactly_once.ExactlyOnce test_s3.FailingRequests test_store_faults.FaultsInS3
                        test_store_faults.FaultsInAzure test_store_faults.FaultsInGcs test_deleting.KilledCleaning
-                       PROPERTIES LABELS sweep COST 100)
+                       PROPERTIES LABELS "sweep;slow" COST 100)
 endif()

@@ -7,9 +7,8 @@
 widen::Status load() {
   widen::LoadRequest request;                // request.read.options are those of --auto
   widen::add_arrow(request.read.libraries);  // and add_avro, for Avro files
-  auto loader = widen::Loader::open("landing", "table", request);
-  WIDEN_TRY(loader);
-  return loader->run_once();  // or watch(interval)
+  WIDEN_ASSIGN(auto loader, widen::Loader::open("landing", "table", request));
+  return loader.run_once();  // or watch(interval)
 }
 
 int main() {  // NOLINT(bugprone-exception-escape): only if memory runs out.

@@ -301,14 +301,18 @@ WIDEN_API std::vector<std::string> refused_options();
 WIDEN_API Status set_option(Options& options, std::string_view name, std::string_view value,
                             std::span<const OptionInfo> taken);
 
-/// Sets an option of the core by its name in docs/options.md, in any letter case and with or without `cloudFiles.`. A
+/// Sets an option by its name in docs/options.md, in any letter case and with or without `cloudFiles.`. A
 /// spelling of values may name a column, as in `nullValue[age]`, and such values add up.
 ///
-/// It is a template only so that it gives way to the function in the adapters' headers, which knows their options too.
-template <class = void>
+/// A program that links an adapter sets the adapters' options too, whichever headers it includes.
+#ifdef WIDEN_WITH_ADAPTERS
+Status set_option(Options& options, std::string_view name, std::string_view value);
+#else
+template <class = void>  // As a template it has another symbol than the adapters' function.
 Status set_option(Options& options, std::string_view name, std::string_view value) {
   return set_option(options, name, value, detail::core_options());
 }
+#endif
 
 namespace detail {
 

@@ -14,6 +14,7 @@ with tempfile.TemporaryDirectory() as reports:
         os.environ[name] = f"{os.environ.get(name, '')}:exitcode=99:log_path={reports}/report"
     # The library that spoils calls is preloaded, and so comes before the sanitizer's.
     os.environ["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
+    os.environ["LSAN_OPTIONS"] = f"suppressions={Path(__file__).with_name('leaks.supp').resolve()}:print_suppressions=0"
     result = unittest.main(module=None, exit=False).result
     found = "".join(path.read_text(errors="replace") for path in sorted(Path(reports).iterdir())[:3])
 

@@ -16,6 +16,11 @@ HAS_CONDA_LIBRARIES = (WIDEN.parent / "widen-duckdb.so").exists()
 IS_SANITIZED = bool(os.environ.get("WIDEN_SANITIZE"))
 
 
+def swept(steps):
+    """A sanitizer makes each run four times as long, so a sweep then takes every fifth step. Other builds take all."""
+    return list(steps)[:: 5 if IS_SANITIZED else 1]
+
+
 class CommandTest(unittest.TestCase):
     is_cut_short = False
 

@@ -8,7 +8,7 @@ import sqlite3
 from contextlib import closing
 
 from faults import FaultTest
-from support import STORED
+from support import STORED, swept
 from tables import MOVE
 
 VACUUM = "SET spark.databricks.delta.retentionDurationCheck.enabled = false; VACUUM t RETAIN 0 HOURS"
@@ -25,10 +25,9 @@ class DeletingTest(FaultTest):
 
         reset()
         calls = self.calls(line)
-        for step in range(len(calls)):
-            if calls[step - 1 : step + 2] != [calls[step]] * 3:
-                reset()
-                yield step + 1
+        for step in swept(step for step in range(len(calls)) if calls[step - 1 : step + 2] != [calls[step]] * 3):
+            reset()
+            yield step + 1
 
 
 class KilledCleaning(DeletingTest):

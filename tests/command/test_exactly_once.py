@@ -9,6 +9,7 @@ import time
 from unittest import mock
 
 from faults import FAULTS, LOAD, FaultTest
+from support import swept
 
 KILLS = int(os.environ.get("WIDEN_KILLS", "25"))
 
@@ -44,7 +45,7 @@ class ExactlyOnce(FaultTest):
         # Of a run of writes to one file, the first and the last stand for all.
         steps = [step for step in range(len(calls)) if calls[step - 1 : step + 2] != [calls[step]] * 3]
         self.assertGreater(len(steps), 30)
-        for step in steps:
+        for step in swept(steps):
             shutil.rmtree(table)
             shutil.copytree(start, table)
             done = self.with_fault(f"{fault}:{step + 1}")
@@ -79,7 +80,7 @@ class ExactlyOnce(FaultTest):
         retype, table, start = "retype t 'v STRING'", self.folder / "t", self.folder / "start"
         before, after = self.cat(), [{"v": "1"}, {"v": "x"}]
         shutil.copytree(table, start)
-        for fault, step in itertools.product(("kill", "once", "lost"), range(len(self.calls(retype)))):
+        for fault, step in swept(itertools.product(("kill", "once", "lost"), range(len(self.calls(retype))))):
             shutil.rmtree(table)
             shutil.copytree(start, table)
             done = self.with_fault(f"{fault}:{step + 1}", retype)

@@ -81,11 +81,12 @@ class Exports(CommandTest):
 
     @unittest.skipUnless(POSTGRES.exists(), "no PostgreSQL beside this Python")
     def test_postgres(self):
-        self.folder.chmod(0o777)
-        # It refuses to run as root. In single-user mode it listens nowhere.
-        user = {"user": "nobody"} if os.getuid() == 0 else {}
-        settings = {"cwd": self.folder, "capture_output": True, "text": True, "check": True, **user}
-        subprocess.run([POSTGRES.with_name("initdb"), "--no-sync", "--no-locale", "-E", "UTF8", "db"], **settings)
+        # It refuses to run as root, and another user could not enter root's home, where it lies. In a user namespace
+        # root has another name and keeps its own files. In single-user mode the server listens nowhere.
+        renamed = ["unshare", "--user", "--map-user=nobody"] if os.getuid() == 0 else []
+        settings = {"cwd": self.folder, "capture_output": True, "text": True, "check": True}
+        initdb = [POSTGRES.with_name("initdb"), "--no-sync", "--no-locale", "-E", "UTF8", "db"]
+        subprocess.run([*renamed, *initdb], **settings)
         script = (
             self.of_names("postgres")
             + self.of_types("postgres")
@@ -94,7 +95,9 @@ class Exports(CommandTest):
             f"WHERE table_name = 'my \"names') TO '{self.folder}/columns' (FORMAT csv, QUOTE '~', DELIMITER '|');"
             f"COPY (SELECT n, list, o FROM data) TO '{self.folder}/row' (FORMAT csv, QUOTE '~', DELIMITER '|');"
         )
-        done = subprocess.run([POSTGRES, "--single", "-j", "-F", "-D", "db", "postgres"], input=script, **settings)
+        done = subprocess.run(
+            [*renamed, POSTGRES, "--single", "-j", "-F", "-D", "db", "postgres"], input=script, **settings
+        )
         self.assertNotIn("ERROR", done.stderr)
         self.assertEqual(json.loads((self.folder / "columns").read_text()), NAMES)
         self.assertEqual((self.folder / "row").read_text(), '0.500000000000000000|{1,NULL}|{"a\\"b": 1}\n')

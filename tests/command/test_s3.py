@@ -8,7 +8,7 @@ import subprocess
 from unittest import mock
 
 from stores import HAS_CLOUD, KEY, SECRET, S3Test
-from support import WIDEN
+from support import WIDEN, swept
 
 WRITER = "--auto -o checkpointLocation=c -o s3.singleWriter=true"
 
@@ -97,7 +97,7 @@ class FailingRequests(S3Test):
         self.assertEqual(run("clean", 0).returncode, 0)
         requests = list(enumerate(self.relay.requests, 1))
         self.assertTrue(any(request.startswith(("PUT", "DELETE")) for _, request in requests))
-        for (number, request), takes_effect in itertools.product(requests, (False, True)):
+        for (number, request), takes_effect in swept(itertools.product(requests, (False, True))):
             if not wanted(request) or (takes_effect and request.startswith(("GET", "HEAD"))):
                 continue
             name = f"{number}-{takes_effect}".lower()

@@ -7,7 +7,7 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 from stores import HAS_CLOUD, AzureTest, GcsTest, S3Test
-from support import WIDEN
+from support import WIDEN, swept
 
 
 def changes_something(request):
@@ -50,7 +50,9 @@ class FaultsInAnyStore:
         faults = [(number, True) for number, request in enumerate(requests, 1) if changes_something(request)]
         faults += [(number + 1, False) for number in range(0 if kills else len(requests))]
         with ThreadPoolExecutor(2 * os.cpu_count()) as pool:
-            list(pool.map(lambda fault: self.load_with_fault("case-{}-{}".format(*fault), *fault, kills), faults))
+            list(
+                pool.map(lambda fault: self.load_with_fault("case-{}-{}".format(*fault), *fault, kills), swept(faults))
+            )
 
     def test_a_kill_after_each_request_that_changes_something(self):
         self.spoil_each_request(kills=True)

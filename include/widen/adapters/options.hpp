@@ -11,6 +11,10 @@
 #include "widen/detail/base/text_origin.hpp"
 #include "widen/options.hpp"
 
+#ifndef WIDEN_WITH_ADAPTERS
+#error "The adapters are compiled libraries. Link their targets, such as widen::files, as docs/library.md lists them."
+#endif
+
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// Holds the options that are not the core's, by the layer that takes them. docs/options.md explains each.
@@ -92,9 +96,6 @@ AdapterOptions& adapter_options(Options& options);
 
 /// Gives the same for reading only. It changes nothing, so threads may share the options.
 const AdapterOptions& adapter_options(const Options& options);
-
-/// Sets any option in docs/options.md by its name, whichever layer takes it.
-Status set_option(Options& options, std::string_view name, std::string_view value);
 
 /// Reads what `to_json` makes of a recipe, and a file for `--config`, which is an object of options. A value is a
 /// string, a whole number, a boolean or an array of those. `formatVersion` may be left out. `credentials` is an object

@@ -35,7 +35,7 @@ inline Trial trial_from(std::string_view bytes, Options defaults = Options::auto
       // A value may need a space, as DDL does.
       std::string value = word.substr(equals + 1);
       std::replace(value.begin(), value.end(), '~', ' ');
-      static_cast<void>(set_option(trial.options, word.substr(0, equals), value));
+      static_cast<void>(set_option(trial.options, word.substr(0, equals), value, detail::core_options()));
     }
   }
   if (const std::size_t cut = trial.data.find('\f'); cut != std::string_view::npos) {

@@ -26,21 +26,21 @@
 #elif defined(__SSE2__)
 #define WIDEN_NATIVE_ISA sse2
 #define WIDEN_NATIVE_BYTES 16
-#define WIDEN_XSIMD_ARCH xsimd::sse2
 #elif defined(__aarch64__)
 #define WIDEN_NATIVE_ISA neon
 #define WIDEN_NATIVE_BYTES 16
-#define WIDEN_XSIMD_ARCH xsimd::neon64
 #else
 #define WIDEN_NATIVE_ISA portable
 #define WIDEN_NATIVE_BYTES 0
 #endif
 
-#ifdef WIDEN_XSIMD_ARCH
-#include <xsimd/xsimd.hpp>
-#endif
-#if WIDEN_NATIVE_BYTES >= 32 || (defined(WIDEN_COMPILED) && defined(__x86_64__))
+// The header with all of x86's instructions is slow to compile, so plain SSE2 takes only its own.
+#if defined(__SSE3__) || defined(__PCLMUL__) || (defined(WIDEN_COMPILED) && defined(__x86_64__))
 #include <immintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <xsimd/xsimd.hpp>
 #endif
 
 #define WIDEN_TEXT_OF(name) #name

@@ -1,5 +1,6 @@
-// A vector of bytes. xsimd has only the instruction sets of the compiler's flags, so AVX2 and AVX-512, which the
-// compiled library adds without any flag, have a small type of their own, with the same few functions.
+// A vector of bytes. On Arm it is xsimd's. xsimd has only the instruction sets of the compiler's flags, and the
+// compiled library adds AVX2 and AVX-512 without any flag, so x86 has a small type of its own, with the same few
+// functions. SSE2 uses that too, which spares every file that includes widen a tenth of its time to compile.
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { namespace WIDEN_ISA {
 
@@ -16,7 +17,7 @@ WIDEN_INLINE void store(void* to, T value) {
   __builtin_memcpy(to, &value, sizeof value);
 }
 
-#if WIDEN_VECTOR_BYTES >= 32
+#ifdef __SSE2__
 
 #if WIDEN_VECTOR_BYTES == 64
 using Register = __m512i;
@@ -24,12 +25,18 @@ using FlagRegister = std::uint64_t;
 WIDEN_INLINE FlagRegister equal_bytes(Register a, Register b) { return _mm512_cmpeq_epi8_mask(a, b); }
 WIDEN_INLINE FlagRegister greater_bytes(Register a, Register b) { return _mm512_cmpgt_epi8_mask(a, b); }
 WIDEN_INLINE bool has_flag(FlagRegister flags) { return flags != 0; }
-#else
+#elif WIDEN_VECTOR_BYTES == 32
 using Register = __m256i;
 using FlagRegister = __m256i;
 WIDEN_INLINE FlagRegister equal_bytes(Register a, Register b) { return _mm256_cmpeq_epi8(a, b); }
 WIDEN_INLINE FlagRegister greater_bytes(Register a, Register b) { return _mm256_cmpgt_epi8(a, b); }
 WIDEN_INLINE bool has_flag(FlagRegister flags) { return _mm256_testz_si256(flags, flags) == 0; }
+#else
+using Register = __m128i;
+using FlagRegister = __m128i;
+WIDEN_INLINE FlagRegister equal_bytes(Register a, Register b) { return _mm_cmpeq_epi8(a, b); }
+WIDEN_INLINE FlagRegister greater_bytes(Register a, Register b) { return _mm_cmpgt_epi8(a, b); }
+WIDEN_INLINE bool has_flag(FlagRegister flags) { return _mm_movemask_epi8(flags) != 0; }
 #endif
 
 /// The outcome of a comparison, for each byte.
@@ -71,10 +78,10 @@ WIDEN_INLINE UnsignedBytes ssub(const UnsignedBytes& a, const UnsignedBytes& b) 
   return UnsignedBytes(WIDEN_X86(subs_epu8)(a.data, b.data));
 }
 
-#elif WIDEN_VECTOR_BYTES == 16
+#elif defined(__aarch64__)
 
 template <class Byte>
-using ByteVector = xsimd::batch<Byte, WIDEN_XSIMD_ARCH>;
+using ByteVector = xsimd::batch<Byte, xsimd::neon64>;
 
 #endif
 
