@@ -9,8 +9,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 endif()
 if(WIDEN_SANITIZE)
   target_compile_options(widen_flags INTERFACE -fsanitize=${WIDEN_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
-                         -DWIDEN_ASSERTIONS )
+                         -DWIDEN_ASSERTIONS)
   target_link_options(widen_flags INTERFACE -fsanitize=${WIDEN_SANITIZE})
+  if(WIDEN_SANITIZE MATCHES undefined AND NOT WIDEN_BUILD_FUZZERS)
+    # UBSan's messages would be 60 MB of data, which each of the tests' many runs must relocate. It traps instead, and
+    # ASan prints the place if ASAN_OPTIONS has handle_sigill=1.
+    target_compile_options(widen_flags INTERFACE -fsanitize-undefined-trap-on-error)
+  endif()
   # GCC's own manual says that the sanitizers make this warning go wrong.
   target_compile_options(widen_flags INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()

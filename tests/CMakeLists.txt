@@ -58,10 +58,14 @@ if(WIDEN_BUILD_COMMAND)
         list(APPEND variables "LD_PRELOAD=${asan} libstdc++.so.6" ASAN_OPTIONS=detect_leaks=0)
       endif()
       set_tests_properties(${module}.${class} PROPERTIES ENVIRONMENT "${variables}" SKIP_RETURN_CODE 77)
+      if(module MATCHES "^test_(queues|s3|services|store_faults|stores)$") # These start servers.
+        set_tests_properties(${module}.${class} PROPERTIES LABELS slow COST 50)
+      endif()
     endforeach()
   endforeach()
   # These spoil each step of a command in turn, and take as long as all the others together.
   set_tests_properties(test_exactly_once.ExactlyOnce test_s3.FailingRequests test_store_faults.FaultsInS3
                        test_store_faults.FaultsInAzure test_store_faults.FaultsInGcs test_deleting.KilledCleaning
-                       PROPERTIES LABELS "sweep;slow" COST 100)
+                       test_deleting.FailedDrops PROPERTIES LABELS "sweep;slow" COST 100)
+  set_tests_properties(test_blocks.Blocks PROPERTIES LABELS memory)
 endif()

@@ -74,6 +74,17 @@ TEST_CASE("an option is never ignored") {
   CHECK(class_of(set_option(options, "maxRecordSize", "99999999999t")) == "INVALID_OPTION_VALUE");
 }
 
+TEST_CASE("a task names an adapter's option that it has no use for, and shows no key behind it") {
+  Options options;
+  const std::vector<OptionInfo> reading = detail::options_in({"Reading"});
+  CHECK(set_option(options, "allowOverwrites", "true", reading).error().message ==
+        "There is no use for allowOverwrites here");
+  CHECK(set_option(options, "allowOverwrite", "true", reading).error().remedy == "The nearest is allowOverwrites");
+  const std::string slip = set_option(options, "s3.secretKeyHiddenLetters", "", reading).error().to_string();
+  CHECK(slip.find("Hidden") == std::string::npos);
+  CHECK_FALSE(adapter_options(options).loader.allow_overwrites.get());
+}
+
 TEST_CASE("options that contradict each other are refused") {
   for (const char* setting : {"prefersDecimal=false", "sep=\"", "thousandsSeparator=.", "maxNestingDepth=1001",
                               "rescuedDataColumn=_corrupt_record", "valueTag="}) {

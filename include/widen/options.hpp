@@ -258,6 +258,7 @@ enum OptionTraits : std::uint8_t {
   of_a_column = 2,            ///< It may name a column, as in `nullValue[age]`.
   adds_up = 4 | of_a_column,  ///< One column may have several values of it.
   not_in_digest = 8,          ///< It has no say in whether a file can be read, or it is secret.
+  not_taken = 16,             ///< The task at hand has no use for it. The row is there so that a message can say so.
 };
 
 struct OptionState {

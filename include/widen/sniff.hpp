@@ -60,15 +60,11 @@ WIDEN_API Result<Sniffed> sniff(const Survey& survey, Options options, const Sch
 template <Format F>
 Result<Sniffed> sniff(std::string_view bytes, Options options = Options::sniffing(), const Schema& known = {},
                       const Source& source = {}) {
-  const auto survey = [&](const Options& tried, const ProfileScope& scope) {
+  const detail::Survey survey = [&](const Options& tried, const ProfileScope& scope) {
     return profile<F>(bytes, tried, source, scope);
   };
   return detail::sniff(survey, std::move(options), known);
 }
-
-namespace detail {
-
-}  // namespace detail
 
 /// Tells why a field has its type.
 struct Explanation {

@@ -36,13 +36,13 @@ std::vector<OptionInfo> options_in(std::initializer_list<std::string_view> names
     return std::find(list.begin(), list.end(), name) != list.end();
   };
   std::vector<OptionInfo> rows = all_options();
-  std::erase_if(rows, [&](const OptionInfo& row) {
+  for (OptionInfo& row : rows) {
     const bool is_of_store = has({"S3", "Azure", "GCS"}, row.group);
     const bool is_of_reading = !is_of_store && !has({"Files", "Loader", "Table", "Retype", "SQL"}, row.group);
-    return has(except, row.name) ||
-           !(has(names, row.name) || has(names, row.group) || (is_of_reading && has(names, "Reading")) ||
-             (is_of_store && has(names, "Stores")));
-  });
+    const bool is_named = has(names, row.name) || has(names, row.group) || (is_of_reading && has(names, "Reading")) ||
+                          (is_of_store && has(names, "Stores"));
+    if (!is_named || has(except, row.name)) row.field.traits |= not_taken;
+  }
   return rows;
 }
 

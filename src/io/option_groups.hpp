@@ -12,9 +12,9 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// Gives the rows of the core and of the adapters, with each group together.
 std::vector<OptionInfo> all_options();
 
-/// Picks rows for `set_option`: the options with one of these names, or in one of these groups. "Reading" stands for
-/// every group that tells how a file's bytes become rows, which are all but Files, Loader, Table, Retype, SQL and the
-/// "Stores": S3, Azure and GCS.
+/// Gives the table for `set_option`, with every row marked `not_taken` but those with one of these names, or in one of
+/// these groups. "Reading" stands for every group that tells how a file's bytes become rows, which are all but Files,
+/// Loader, Table, Retype, SQL and the "Stores": S3, Azure and GCS.
 std::vector<OptionInfo> options_in(std::initializer_list<std::string_view> names,
                                    std::initializer_list<std::string_view> except = {});
 

@@ -12,8 +12,8 @@ with tempfile.TemporaryDirectory() as reports:
     # Some tests expect the command to fail or be killed, and would not notice what a sanitizer has found on the way.
     for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
         os.environ[name] = f"{os.environ.get(name, '')}:exitcode=99:log_path={reports}/report"
-    # The library that spoils calls is preloaded, and so comes before the sanitizer's.
-    os.environ["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
+    # The library that spoils calls is preloaded, and so comes before the sanitizer's. UBSan's findings are traps.
+    os.environ["ASAN_OPTIONS"] += ":verify_asan_link_order=0:handle_sigill=1"
     os.environ["LSAN_OPTIONS"] = f"suppressions={Path(__file__).with_name('leaks.supp').resolve()}:print_suppressions=0"
     result = unittest.main(module=None, exit=False).result
     found = "".join(path.read_text(errors="replace") for path in sorted(Path(reports).iterdir())[:3])

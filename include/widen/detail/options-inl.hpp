@@ -61,7 +61,7 @@ WIDEN_API Status set_option_as(Origin origin, Options& options, std::string_view
   const std::optional<std::string> column = column_of(name);
   name = without_prefixes(column ? plain_option(name) : name);
   const OptionInfo* const row = find_option(name, taken);
-  if (row == nullptr) return refusal_of_option(name, taken);
+  if (row == nullptr || row->has(not_taken)) return refusal_of_option(name, taken);
   const bool is_text = valid_utf8_prefix(value) == value.size();
   if (column && is_text) return set_column_option(options, *row, *column, value);
   const Expectation expected = !is_text                    ? "UTF-8 text"

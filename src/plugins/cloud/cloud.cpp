@@ -49,7 +49,7 @@ class OpenStores {
     const StoreUrl url(location);
     std::vector<std::string> key{url.bucket_url};
     for (const Setting& setting :
-         settings_in(options, options_in({"Stores"}), [](const OptionInfo&) { return true; })) {
+         settings_in(options, options_in({"Stores"}), [](const OptionInfo& row) { return !row.has(not_taken); })) {
       if (!column_of(setting.name)) key.push_back(setting.to_string());
     }
     const std::lock_guard lock(mutex_);

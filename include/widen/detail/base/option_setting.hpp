@@ -56,9 +56,11 @@ inline Status set_column_option(Options& options, const OptionInfo& row, const s
 }
 
 inline Error refusal_of_option(std::string_view name, std::span<const OptionInfo> taken) {
-  if (const OptionInfo* const row = find_option(name, option_table))
-    return usage_error(errors::unsupported_option, "There is no use for " + std::string(row->name) + " here",
-                       "Leave it out");
+  for (const std::span<const OptionInfo> table : {core_options(), taken}) {
+    if (const OptionInfo* const row = find_option(name, table))
+      return usage_error(errors::unsupported_option, "There is no use for " + std::string(row->name) + " here",
+                         "Leave it out");
+  }
   for (const std::string& known : refused_options()) {
     if (equal_ignoring_case(name, known))
       return usage_error(errors::unsupported_option, "widen does not support the option " + known, "Leave it out");
