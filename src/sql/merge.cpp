@@ -68,7 +68,10 @@ class MergeRun {
       return Rows{source_, [this, at = std::size_t{0}]() mutable -> Result<std::optional<RecordBatch>> {
                     if (at == source_batches_.size()) return std::optional<RecordBatch>();
                     const RecordBatch& held = source_batches_[at++];
-                    return std::optional(RecordBatch{held.schema, {}, {}, held.arrays.copy()});
+                    std::optional<RecordBatch> copy(std::in_place);
+                    copy->schema = held.schema;
+                    copy->arrays = held.arrays.copy();
+                    return copy;
                   }};
     };
     source_sql_ = sql_input(inputs_.size()) + " AS " + sql_name(merge_.source_alias);
