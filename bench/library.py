@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""What a user of the library gets: the time to compile the README's program, and the speed of its first call."""
+"""What a user of the library gets: the time to compile the manual's programs, and the speed of its first call."""
 
 import argparse
 import json
@@ -11,10 +11,10 @@ from pathlib import Path
 from measure import ROOT, generated, print_head, print_row, run_job
 
 
-def seconds_to_compile(compiler: str, *flags: str) -> float:
+def seconds_to_compile(source: str, compiler: str, *flags: str) -> float:
     command = [compiler, "-std=c++20", f"-I{ROOT}/include", f"-idirafter{ROOT}/.env/include", *flags]
     start = time.perf_counter()
-    subprocess.run([*command, "-c", ROOT / "docs/examples/drift.cpp", "-o", "/dev/null"], check=True)
+    subprocess.run([*command, "-xc++", "-c", "-", "-o", "/dev/null"], input=source, text=True, check=True)
     return time.perf_counter() - start
 
 
@@ -38,11 +38,17 @@ def main() -> None:
         speeds = [round(path.stat().st_size / 1e6 / statistics.median(times)) for times in zip(*pairs, strict=True)]
         print_row(path.name, *speeds, f"{statistics.median(command / call for call, command in pairs):.0%}")
 
-    print_head("Compiler", "Compiled, `-O2`", "Header-only, `-O2`", "Header-only, `-O0`")
+    drift, load = ((ROOT / f"docs/examples/{name}.cpp").read_text() for name in ("drift", "load"))
+    quick = {
+        "Only the include": ('#include "widen/widen.hpp"', "-O2"),
+        "`load.cpp`": (load, "-O2", "-DWIDEN_COMPILED", "-DWIDEN_WITH_ADAPTERS"),
+        "`drift.cpp`, compiled": (drift, "-O2", "-DWIDEN_COMPILED"),
+    }
+    print_head("Compiler", *quick, "Header-only", "Header-only, `-O0`")
     for compiler in args.compilers:
-        compiled = min(seconds_to_compile(compiler, "-O2", "-DWIDEN_COMPILED") for _ in range(5))
-        alone = [seconds_to_compile(compiler, level) for level in ("-O2", "-O0")]
-        print_row(Path(compiler).name, *(f"{seconds:.1f} s" for seconds in (compiled, *alone)))
+        best = [min(seconds_to_compile(job[0], compiler, *job[1:]) for _ in range(3)) for job in quick.values()]
+        alone = [seconds_to_compile(drift, compiler, level) for level in ("-O2", "-O0")]
+        print_row(Path(compiler).name, *(f"{seconds:.1f} s" for seconds in (*best, *alone)))
 
 
 if __name__ == "__main__":

@@ -107,7 +107,9 @@ def compare_times(old: Timer, new: Timer, rounds: int, threshold: float) -> Comp
 
 
 def time_stage(command: list[str], name: str) -> float:
-    return run(command, f"^{re.escape(name)}/", "--unchecked", "--benchmark_min_time=0.01")[name]
+    # Google Benchmark takes POSIX patterns, which refuse some of Python's escapes. In brackets a sign needs none.
+    pattern = re.sub(r"[^\w/^]", r"[\g<0>]", name)
+    return run(command, f"^{pattern}/", "--unchecked", "--benchmark_min_time=0.01")[name]
 
 
 def time_parquet(bench: Path, file: Path) -> float:
