@@ -3,8 +3,8 @@
 #include "delta/constraints.hpp"
 #include "delta/file_reader.hpp"
 #include "delta/protocol.hpp"
-#include "oracles/oracles.hpp"
 #include "expressions/rounding_guard.hpp"
+#include "oracles/oracles.hpp"
 #include "widen/detail/columns/rows.hpp"
 #include "widen/testing/trial.hpp"
 

@@ -7,8 +7,8 @@
 
 #include "widen/formats.hpp"
 
-#include "widen/detail/formats/parser_handle-inl.hpp"
 #include "widen/detail/formats/csv_parser.hpp"
+#include "widen/detail/formats/parser_handle-inl.hpp"
 #include "widen/detail/formats/xml_parser.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {

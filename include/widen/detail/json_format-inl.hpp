@@ -3,8 +3,8 @@
 
 #include "widen/json_format.hpp"
 
-#include "widen/detail/formats/parser_handle-inl.hpp"
 #include "widen/detail/formats/json_parser.hpp"
+#include "widen/detail/formats/parser_handle-inl.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

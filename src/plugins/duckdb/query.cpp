@@ -5,9 +5,9 @@
 #include <set>
 #include <string_view>
 
+#include "expressions/rounding_guard.hpp"
 #include "expressions/sql_tokens.hpp"
 #include "io/progress.hpp"
-#include "expressions/rounding_guard.hpp"
 #include "widen/detail/base/errors.hpp"
 #include "widen/detail/rules/sql_text.hpp"
 #include "widen/detail/types/fields.hpp"
