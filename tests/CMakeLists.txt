@@ -52,10 +52,11 @@ if(WIDEN_BUILD_COMMAND)
       add_test(NAME ${module}.${class} COMMAND Python3::Interpreter -B run_suite.py ${module}.${class}
                WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/command)
       set(variables WIDEN=$<TARGET_FILE:widen> "WIDEN_SANITIZE=${WIDEN_SANITIZE}")
-      if(module STREQUAL "test_import" AND WIDEN_SANITIZE MATCHES address)
+      if(module STREQUAL "test_import" AND WIDEN_SANITIZE MATCHES "^(a)ddress|^(t)hread")
         # Python itself loads the probe there, so it needs the sanitizer's library. It leaks by design.
-        execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
-        list(APPEND variables "LD_PRELOAD=${asan} libstdc++.so.6" ASAN_OPTIONS=detect_leaks=0)
+        execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=lib${CMAKE_MATCH_1}${CMAKE_MATCH_2}san.so
+                        OUTPUT_VARIABLE sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
+        list(APPEND variables "LD_PRELOAD=${sanitizer} libstdc++.so.6" ASAN_OPTIONS=detect_leaks=0)
       endif()
       set_tests_properties(${module}.${class} PROPERTIES ENVIRONMENT "${variables}" SKIP_RETURN_CODE 77)
       if(module MATCHES "^test_(queues|s3|services|store_faults|stores)$") # These start servers.

@@ -48,11 +48,26 @@ Result<std::shared_ptr<StoreClient>> GcsClient::connect(const Options& options) 
   return std::shared_ptr<StoreClient>(client);
 }
 
+GcsClient::Lease GcsClient::client() {
+  using google::cloud::storage::Client;
+  std::unique_ptr<Client> lent;
+  if (const std::lock_guard lock(mutex_); !idle_.empty()) {
+    lent = std::move(idle_.back());
+    idle_.pop_back();
+  }
+  if (!lent) lent = std::make_unique<Client>(options_);
+  const auto take_back = [this](Client* returned) {
+    const std::lock_guard lock(mutex_);
+    idle_.emplace_back(returned);
+  };
+  return {lent.release(), take_back};
+}
+
 arrow::Result<std::vector<StoredFile>> GcsClient::list(const StoreUrl& folder) {
   using google::cloud::storage::Prefix;
   std::vector<StoredFile> files;
-  google::cloud::storage::Client own = client();
-  for (const auto& object : own.ListObjects(folder.bucket, folder.key.empty() ? Prefix() : Prefix(folder.key + "/"))) {
+  const Lease own = client();
+  for (const auto& object : own->ListObjects(folder.bucket, folder.key.empty() ? Prefix() : Prefix(folder.key + "/"))) {
     ARROW_RETURN_NOT_OK(status_of(object.status(), StoreFault::no_bucket));
     if (!is_folder(*object)) files.push_back(described(folder, *object));
   }
@@ -60,7 +75,7 @@ arrow::Result<std::vector<StoredFile>> GcsClient::list(const StoreUrl& folder) {
 }
 
 arrow::Result<StoredFile> GcsClient::describe(const StoreUrl& object) {
-  const auto facts = client().GetObjectMetadata(object.bucket, object.key);
+  const auto facts = client()->GetObjectMetadata(object.bucket, object.key);
   ARROW_RETURN_NOT_OK(status_of(facts.status()));
   if (is_folder(*facts)) return store_failure(StoreFault::no_object, "it is a folder");
   return described(object, *facts);
@@ -69,9 +84,10 @@ arrow::Result<StoredFile> GcsClient::describe(const StoreUrl& object) {
 arrow::Result<std::int64_t> GcsClient::read(const StoredFile& object, std::int64_t offset, std::span<char> space) {
   namespace storage = google::cloud::storage;
   const StoreUrl url(object.path);
+  const Lease own = client();
   storage::ObjectReadStream stream =
-      client().ReadObject(url.bucket, url.key, storage::ReadRange(offset, offset + std::ssize(space)),
-                          object.is_gzip_encoded ? storage::AcceptEncodingGzip() : storage::AcceptEncoding());
+      own->ReadObject(url.bucket, url.key, storage::ReadRange(offset, offset + std::ssize(space)),
+                      object.is_gzip_encoded ? storage::AcceptEncodingGzip() : storage::AcceptEncoding());
   stream.read(space.data(), std::ssize(space));
   ARROW_RETURN_NOT_OK(status_of(stream.status()));
   return stream.gcount();
@@ -80,20 +96,20 @@ arrow::Result<std::int64_t> GcsClient::read(const StoredFile& object, std::int64
 arrow::Status GcsClient::put(const StoreUrl& object, const std::string& local_path, bool must_be_absent) {
   using google::cloud::storage::IfGenerationMatch;
   const IfGenerationMatch condition = must_be_absent ? IfGenerationMatch(0) : IfGenerationMatch();
-  return status_of(client().UploadFile(local_path, object.bucket, object.key, condition).status(),
+  return status_of(client()->UploadFile(local_path, object.bucket, object.key, condition).status(),
                    StoreFault::no_bucket);
 }
 
 arrow::Status GcsClient::copy(const StoredFile& object, const StoreUrl& to) {
   const StoreUrl from(object.path);
   const auto condition = only_for<google::cloud::storage::IfSourceGenerationMatch>(object);
-  return status_of(client().RewriteObjectBlocking(from.bucket, from.key, to.bucket, to.key, condition).status());
+  return status_of(client()->RewriteObjectBlocking(from.bucket, from.key, to.bucket, to.key, condition).status());
 }
 
 arrow::Status GcsClient::erase(const StoredFile& object) {
   const StoreUrl url(object.path);
   return status_of(
-      client().DeleteObject(url.bucket, url.key, only_for<google::cloud::storage::IfGenerationMatch>(object)));
+      client()->DeleteObject(url.bucket, url.key, only_for<google::cloud::storage::IfGenerationMatch>(object)));
 }
 
 bool GcsClient::is_folder(const google::cloud::storage::ObjectMetadata& object) {

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <utility>
@@ -23,7 +24,7 @@ class GcsClient final : public StoreClient {
  public:
   static Result<std::shared_ptr<StoreClient>> connect(const Options& options);
 
-  explicit GcsClient(google::cloud::Options options) : gcs_(std::move(options)) {}
+  explicit GcsClient(google::cloud::Options options) : options_(std::move(options)) {}
 
   arrow::Result<std::vector<StoredFile>> list(const StoreUrl& folder) override;
 
@@ -38,8 +39,12 @@ class GcsClient final : public StoreClient {
   arrow::Status erase(const StoredFile& object) override;
 
  private:
-  /// One client is not for two threads, but its copies are, and share its connections.
-  google::cloud::storage::Client client() const { return gcs_; }
+  using Lease = std::shared_ptr<google::cloud::storage::Client>;
+
+  /// Lends a client that no other thread has, and takes it back with its connections when the lease ends. Copies of one
+  /// client would hand curl's requests and connections to different threads, and curl shares data between the two
+  /// without a lock.
+  Lease client();
 
   /// Arrow marks its folders in the metadata.
   static bool is_folder(const google::cloud::storage::ObjectMetadata& object);
@@ -54,7 +59,9 @@ class GcsClient final : public StoreClient {
   /// GCS has one code for a missing object and a missing bucket, so the caller says which its request can mean.
   static arrow::Status status_of(const google::cloud::Status& status, StoreFault not_found = StoreFault::no_object);
 
-  google::cloud::storage::Client gcs_;
+  google::cloud::Options options_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<google::cloud::storage::Client>> idle_;
 };
 
 }}}  // namespace widen
