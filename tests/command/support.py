@@ -17,8 +17,9 @@ IS_SANITIZED = bool(os.environ.get("WIDEN_SANITIZE"))
 
 
 def swept(steps):
-    """A sanitizer makes each run four times as long, so a sweep then takes every fifth step. Other builds take all."""
-    return list(steps)[:: 5 if IS_SANITIZED else 1]
+    """A sanitizer slows each run down, so a long sweep then takes every fifth step. Other builds take all."""
+    steps = list(steps)
+    return steps[::5] if IS_SANITIZED and len(steps) > 12 else steps
 
 
 class CommandTest(unittest.TestCase):

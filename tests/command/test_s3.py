@@ -97,9 +97,12 @@ class FailingRequests(S3Test):
         self.assertEqual(run("clean", 0).returncode, 0)
         requests = list(enumerate(self.relay.requests, 1))
         self.assertTrue(any(request.startswith(("PUT", "DELETE")) for _, request in requests))
-        for (number, request), takes_effect in swept(itertools.product(requests, (False, True))):
-            if not wanted(request) or (takes_effect and request.startswith(("GET", "HEAD"))):
-                continue
+        faults = [
+            (number, request, takes_effect)
+            for (number, request), takes_effect in itertools.product(requests, (False, True))
+            if wanted(request) and not (takes_effect and request.startswith(("GET", "HEAD")))
+        ]
+        for number, request, takes_effect in swept(faults):
             name = f"{number}-{takes_effect}".lower()
             done = run(name, number, takes_effect)
             self.assertIn(done.returncode, (0, 1), (request, done.stderr))
