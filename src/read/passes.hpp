@@ -12,6 +12,7 @@
 #include "io/input_file.hpp"
 #include "widen/convert.hpp"
 #include "widen/detail/columns/summary_rules.hpp"
+#include "widen/detail/infer/profile_data.hpp"
 #include "widen/detail/types/fields.hpp"
 #include "widen/profile.hpp"
 
