@@ -1,4 +1,5 @@
-// The careful CSV parser: one record at a time, in any dialect. The index of csv.hpp must agree with it.
+// The careful CSV parser: one record at a time, in any dialect. The quick index in formats/csv_parser.hpp must agree
+// with it.
 #pragma once
 
 #include <algorithm>
