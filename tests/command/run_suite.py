@@ -6,6 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+HERE = Path(__file__).resolve().parent
 SKIPPED = 77
 
 with tempfile.TemporaryDirectory() as reports:
@@ -14,7 +15,8 @@ with tempfile.TemporaryDirectory() as reports:
         os.environ[name] = f"{os.environ.get(name, '')}:exitcode=99:log_path={reports}/report"
     # The library that spoils calls is preloaded, and so comes before the sanitizer's. UBSan's findings are traps.
     os.environ["ASAN_OPTIONS"] += ":verify_asan_link_order=0:handle_sigill=1"
-    os.environ["LSAN_OPTIONS"] = f"suppressions={Path(__file__).with_name('leaks.supp').resolve()}:print_suppressions=0"
+    os.environ["LSAN_OPTIONS"] = f"suppressions={HERE / 'leaks.supp'}:print_suppressions=0"
+    os.environ["TSAN_OPTIONS"] += f":suppressions={HERE / 'races.supp'}"
     result = unittest.main(module=None, exit=False).result
     found = "".join(path.read_text(errors="replace") for path in sorted(Path(reports).iterdir())[:3])
 
