@@ -12,7 +12,7 @@
 
 namespace widen::test { namespace {
 
-using detail::Kernels;
+using namespace detail;
 
 /// With rubbish on both sides, which a kernel may read but must not heed.
 class Padded {

@@ -1,6 +1,7 @@
 #include "widen/adapters/options.hpp"
 #include "io/option_groups.hpp"
 #include "support.hpp"
+#include "widen/widen.hpp"
 
 namespace widen::test { namespace {
 

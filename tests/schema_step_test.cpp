@@ -1,6 +1,7 @@
 // The schema step without a file or a store.
 #include "widen/detail/rules/schema_step.hpp"
 #include "support.hpp"
+#include "widen/widen.hpp"
 
 namespace widen::test { namespace {
 

@@ -1,5 +1,7 @@
 #include "expressions/check_parser.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <cstdint>
 
