@@ -68,7 +68,9 @@ Status check_constraints(const Metadata& metadata, const BatchSource& next, cons
     WIDEN_TRY(check_not_null(metadata.schema, rows));
     WIDEN_TRY(check_text_lengths(metadata.schema, rows));
     if (!consume) return batch;
-    RecordBatch for_query{(*batch)->schema, {}, {}, query.sql.empty() ? Array() : rows.copy()};
+    RecordBatch for_query;
+    for_query.schema = (*batch)->schema;
+    if (!query.sql.empty()) for_query.arrays = rows.copy();
     WIDEN_TRY(consume(**batch));
     return std::optional(std::move(for_query));
   };
