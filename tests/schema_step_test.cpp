@@ -5,9 +5,6 @@
 
 namespace widen::test { namespace {
 
-using detail::FeedState;
-using detail::SchemaDecision;
-
 SchemaDecision decide(const detail::StepRequest& request, const std::optional<FeedState>& stored,
                       std::string_view csv) {
   const auto survey = [csv](const Options& options, const ProfileScope& scope) {
