@@ -108,6 +108,9 @@ struct MalformedRecord {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
   std::string reason;
+  /// A short row that fills its columns is not spoiled, and nor is a sound one that is set aside, such as one of
+  /// totals.
+  bool is_spoiled = true;
 };
 
 /// The distinct paths that a batch or a profile may hold. Maps need more paths than a schema has fields.
@@ -129,6 +132,7 @@ class Batch {
   std::uint64_t dropped_values = 0;  ///< This counts the values that an option leaves out.
   std::uint64_t header_line = 0;     ///< A format sets this where a header names the columns, in their order.
   detail::PassedOver passed_over;
+  std::vector<detail::PassedText> passed_texts;
 
   Syntax syntax() const { return syntax_; }
   std::size_t rows() const { return root().size(); }
@@ -140,7 +144,7 @@ class Batch {
     return {window.text.data() + cell.begin, cell.end - cell.begin};
   }
 
-  /// Tells where in the window a cell stands. For the attribute of an XML row's ancestor that is the start of the row.
+  /// Tells where in the window a cell stands. For a value from around the rows that is the start of its row.
   std::uint32_t offset_of(const Cell& cell) const {
     return cell.begin > own_size_ ? root()[cell.parent].begin : cell.begin;
   }
@@ -232,7 +236,9 @@ class Batch {
     notices.clear();
     dropped_values = 0;
     passed_over.clear();
+    passed_texts.clear();
     clues_ = {};
+    file_clues_ = {};
     own_size_ = SIZE_MAX;
   }
 
@@ -306,7 +312,8 @@ class Batch {
   std::vector<Column*> listed_;
   std::uint64_t generation_ = 0;
   detail::LayoutClues clues_;
-  const std::vector<std::string>* headings_ = nullptr;
+  detail::FileClues file_clues_;
+
   std::size_t own_size_ = SIZE_MAX;  ///< This is the size of the window's own text, if more was added behind it.
 };
 

@@ -152,6 +152,7 @@ class Column {
 
   detail::Buffer<Cell> cells_;
   bool listed_ = false;
+  bool is_text_ = false;
   Role role_ = Role::member;
   char grid_quote_ = '\0';
   Column* parent_ = nullptr;

@@ -7,6 +7,7 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace errors {
 
 inline constexpr const char* ambiguous_separator = "AMBIGUOUS_SEPARATOR";
+inline constexpr const char* ambiguous_table = "AMBIGUOUS_TABLE";
 inline constexpr const char* ambiguous_text = "AMBIGUOUS_TEXT";
 inline constexpr const char* batch_too_large = "BATCH_TOO_LARGE";
 inline constexpr const char* cannot_drop_all_columns = "CANNOT_DROP_ALL_COLUMNS";
@@ -76,8 +77,10 @@ inline constexpr const char* failed_read_file_file_not_exist = "FAILED_READ_FILE
 inline constexpr const char* field_already_exists = "FIELD_ALREADY_EXISTS";
 inline constexpr const char* field_not_found = "FIELD_NOT_FOUND";
 inline constexpr const char* file_changed = "FILE_CHANGED";
+inline constexpr const char* file_contradicts_feed = "FILE_CONTRADICTS_FEED";
 inline constexpr const char* file_may_be_loaded = "FILE_MAY_BE_LOADED";
 inline constexpr const char* files_held = "FILES_HELD";
+inline constexpr const char* foreign_file = "FOREIGN_FILE";
 inline constexpr const char* incompatible_data_for_table_cannot_safely_cast =
     "INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST";
 inline constexpr const char* read_ancient_datetime = "INCONSISTENT_BEHAVIOR_CROSS_VERSION.READ_ANCIENT_DATETIME";

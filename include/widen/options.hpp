@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -45,9 +46,9 @@ enum class Origin : std::uint8_t {
 
 /// Stands for a set of defaults. docs/sniffing.md compares them.
 enum class Preset : std::uint8_t {
-  none,       ///< The defaults are those of Databricks.
-  automatic,  ///< `--auto` takes text as it stands, gives it the tightest types, and widens them without a stop.
-  sniff,      ///< `--sniff` also takes each reading that the input proves, and gives types room.
+  databricks,  ///< `--databricks` has the defaults of Auto Loader, which `Options` begins with.
+  automatic,   ///< `--auto` takes text as it stands, gives it the tightest types, and widens them without a stop.
+  sniff,       ///< `--sniff` also takes each reading that the input proves, and gives types room.
 };
 
 /// Holds an option by its name and its text, as `set_option` takes it.
@@ -144,6 +145,19 @@ enum class Clues : std::uint8_t {
   surveyed,  ///< The pass gives no rows, so the format may leave unread what it could only read under a further option.
 };
 
+/// Holds a value that stands around the rows of a JSON or XML document, and the name of its column. In JSON the text
+/// is the value's token.
+struct OuterValue {
+  std::string name;
+  std::string text;
+
+  friend bool operator==(const OuterValue&, const OuterValue&) = default;
+};
+
+/// Holds the values that stand behind the first row of a file, by the offset of the object or element that has them. A
+/// format meets them too late for the earlier rows, so the first pass hands them to the second.
+using LateValues = std::map<std::uint64_t, std::vector<OuterValue>>;
+
 /// Settings that change how the work is done, never its result. Tests vary them to show that.
 struct Tuning {
   /// If this is null, the tokenizer takes the fastest that the program has and can run.
@@ -166,6 +180,7 @@ struct Options {
   detail::Option<std::optional<bool>> multi_line;
   detail::Option<std::optional<std::vector<std::string>>> partition_columns;
   detail::Option<bool> include_metadata;
+  detail::Option<bool> allow_foreign_files;
 
   detail::Option<bool> infer_column_types;
   detail::Option<std::string> schema_hints;
@@ -189,6 +204,7 @@ struct Options {
   detail::Option<detail::LineCount> skip_rows;
   detail::Option<std::uint64_t> skip_after_header;
   detail::Option<detail::LineCount> skip_footer;
+  detail::Option<bool> first_table;
   detail::Option<std::string> line_separator;
   detail::Option<bool> ignore_leading_white_space;
   detail::Option<bool> ignore_trailing_white_space;
@@ -200,7 +216,7 @@ struct Options {
   detail::Option<detail::JsonEngine> json_engine{detail::JsonEngine::lane};
 
   detail::Option<std::string> row_tag;
-  detail::Option<bool> include_ancestors;
+  detail::Option<std::optional<bool>> include_ancestors;
   detail::Option<std::string> attribute_prefix{"_"};
   detail::Option<std::string> value_tag{"_VALUE"};
   detail::Option<bool> exclude_attribute;
@@ -214,6 +230,7 @@ struct Options {
   detail::Option<detail::YearRange> two_digit_years;
   detail::Option<char> decimal_separator{'.'};
   detail::Option<std::string> thousands_separator;
+  detail::Option<bool> separator_tells_point{true};
   detail::Option<bool> accounting_numbers;
   detail::Option<std::string> currency_symbol;
   detail::Option<std::string> true_value;
@@ -226,13 +243,21 @@ struct Options {
   /// These are the options that name a column, such as `nullValue[age]`, by a key made of that name. `set_option` fills
   /// it.
   std::map<std::string, Recipe> column_options;
+  /// These are the options `encoding[GLOB]`. The last that matches a file holds for it.
+  Recipe file_encodings;
   /// This has the text of each option that a format of your own declares, by its name.
   std::map<std::string, std::string> extra;
   /// A named `time_zone` needs this. The adapters set it from the system's database.
   detail::ZoneOffset zone_offset;
 
   // The next members are no options. A task sets them for the steps that it calls.
-  Preset preset = Preset::none;
+  Preset preset = Preset::databricks;
+  /// This is set while nobody has asked for the preset, so that a feed which exists keeps its own. It is the preset of
+  /// a feed that has stored none.
+  std::optional<Preset> preset_of_old_feeds;
+  /// Sniffing finds these for each file, by its `Source::order`. `file_order` picks one if there are several.
+  std::shared_ptr<const std::map<std::uint64_t, detail::LateValues>> late_values;
+  std::optional<std::uint64_t> file_order;
   bool either_json_layout = false;      ///< Unless `multi_line` is set, a JSON record may span lines or not.
   bool rescues_by_default = true;       ///< Without this there is a rescue column only if it is named.
   bool rounds_to_declared_type = true;  ///< Without this a declared FLOAT or DOUBLE takes only a number that it holds.
@@ -242,6 +267,10 @@ struct Options {
 
   /// Takes the defaults of a preset. Options that were chosen, before or after this call, win over it.
   void apply(Preset wanted);
+
+  /// Gives the options of a call without flags: those of `--sniff`, unless the files belong to a feed that has another
+  /// preset. A feed from before presets were stored gets `of_old_feeds`.
+  static Options usual(Preset of_old_feeds = Preset::automatic);
 
   /// Gives the options of `--auto`.
   static Options automatic();
@@ -259,6 +288,7 @@ enum OptionTraits : std::uint8_t {
   adds_up = 4 | of_a_column,  ///< One column may have several values of it.
   not_in_digest = 8,          ///< It has no say in whether a file can be read, or it is secret.
   not_taken = 16,             ///< The task at hand has no use for it. The row is there so that a message can say so.
+  shapes_table = 32,          ///< A loader remembers it, since leaving it out once would change the table.
 };
 
 struct OptionState {
@@ -350,8 +380,11 @@ WIDEN_API std::string to_json(const Recipe& recipe);
 
 namespace detail {
 
-/// Gives the recipe without what holds only for the files at hand: that a column's points are in doubt, or that a
-/// reading has failed.
+/// Gives the recipe with the late values, which is all that another pass over the same files needs.
+WIDEN_API Recipe recipe_for_same_files(const Options& options);
+
+/// Gives the recipe without what holds only for the files at hand: their late values, that a column's points are in
+/// doubt, or that a reading has failed.
 WIDEN_API Recipe lasting_part(Recipe recipe);
 
 }  // namespace detail

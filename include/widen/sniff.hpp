@@ -24,6 +24,12 @@ struct Advice {
   bool is_taken = false;        ///< Sniffing has taken it.
   Recipe meanwhile{};           ///< Sniffing sets these while the question is open, so that no value is misread.
 
+  bool is_contradiction = false;  ///< A file goes against the feed's recipe, so sniffing does not let it be read.
+  bool is_about_a_gap = false;    ///< Values that used to come are missing.
+
+  /// Tells whether it should be shown even to someone who wants no advice.
+  bool is_warning() const { return (may_be_misread && !is_taken) || is_about_a_gap; }
+
   /// Gives a line such as `weight: "NA" stands for null; try -o 'nullValue[weight]=NA'`. The options are quoted for a
   /// POSIX shell.
   std::string to_string() const;
@@ -48,15 +54,16 @@ namespace detail {
 /// Profiles the whole input with these options, in this scope.
 using Survey = std::function<Result<Profile>(const Options&, const ProfileScope&)>;
 
-/// Profiles an input and, under `Options::sniff`, takes what that proves and profiles it again. A clean input takes one
-/// pass, and most others two.
+/// Profiles an input, takes what that proves and profiles it again. A clean input takes one pass, and most others two.
+/// `--auto` takes only what keeps rows from being misread, and `--databricks` nothing.
 WIDEN_API Result<Sniffed> sniff(const Survey& survey, Options options, const Schema& known = {},
                                 ProfileDepth depth = ProfileDepth::advice);
 
 }  // namespace detail
 
 /// Profiles an input, takes the readings that it proves, and profiles it again under them. A clean input takes one
-/// pass, and most others two. Give the options that come back to `infer` and `convert`.
+/// pass, and most others two. Give the options that come back to `infer` and `convert`. It fails for an input that
+/// contradicts the known schema or the options' recipe, and for one of which most rows would be in doubt.
 template <Format F>
 Result<Sniffed> sniff(std::string_view bytes, Options options = Options::sniffing(), const Schema& known = {},
                       const Source& source = {}) {
@@ -80,6 +87,17 @@ WIDEN_API Result<std::vector<Explanation>> explain(const Profile& profile,
                                                    const Options& options = Options::automatic());
 
 namespace detail {
+
+/// Holds advice as one line of a log.
+struct AdviceLine {
+  std::string text;
+  bool is_warning = false;
+  bool is_taken = false;
+  bool is_proved = false;
+};
+
+/// Gives a line for each piece of advice, and only one for the columns that have one cause.
+WIDEN_API std::vector<AdviceLine> advice_lines(const std::vector<Advice>& advice);
 
 }  // namespace detail
 

@@ -77,7 +77,14 @@ struct Summary {
   };
   Malformed first_malformed;
 
-  detail::PassedOver passed_over{};
+  detail::PassedOver passed_over{};  ///< This counts the lines and elements of each kind that are in no row.
+
+  /// Holds the `text` of one of those, with `what` it was, its `file` and its `line`.
+  using PassedText = detail::PassedText;
+  static constexpr std::size_t most_passed_texts = 10'000;
+  std::vector<PassedText>
+      passed_texts{};  ///< Rulers, empty rows and repeated headers have no values, and are left out.
+
   std::uint64_t null_markers = 0;  ///< This counts the texts, such as `NA`, that `nullValue` made null.
 
   /// Adds the summary of what follows in the input.

@@ -63,6 +63,8 @@ WIDEN_API Status set_option_as(Origin origin, Options& options, std::string_view
   const OptionInfo* const row = find_option(name, taken);
   if (row == nullptr || row->has(not_taken)) return refusal_of_option(name, taken);
   const bool is_text = valid_utf8_prefix(value) == value.size();
+  if (column && is_text && row->name == "encoding") return set_file_encoding(options, *column, value);
+  if (column && is_text && row->name == "lateValue") return add_late_value(options, *column, value);
   if (column && is_text) return set_column_option(options, *row, *column, value);
   const Expectation expected = !is_text                    ? "UTF-8 text"
                                : row->field.set != nullptr ? row->field.set(options, value, origin)
@@ -86,6 +88,8 @@ WIDEN_API Recipe settings_in(const Options& options, std::span<const OptionInfo>
     if (state.text && (state.is_chosen || state.text != row.field.look(usual).text))
       settings.push_back({std::string(row.name), *state.text});
   }
+  if (const OptionInfo* const encoding = find_option("encoding", rows); encoding != nullptr && is_wanted(*encoding))
+    settings.insert(settings.end(), options.file_encodings.begin(), options.file_encodings.end());
   for (const auto& column : options.column_options)
     settings.insert(settings.end(), column.second.begin(), column.second.end());
   return settings;
@@ -107,9 +111,23 @@ WIDEN_API Result<std::vector<std::string>> set_options(Options& options, const R
   return warnings;
 }
 
+WIDEN_API Recipe recipe_for_same_files(const Options& options) {
+  Recipe recipe = recipe_of(options);
+  if (!options.late_values) return recipe;
+  for (const auto& [file, holders] : *options.late_values) {
+    for (const auto& [offset, values] : holders) {
+      const std::string place = std::to_string(file) + ":" + std::to_string(offset) + ":";
+      for (std::size_t i = 0; i < values.size(); ++i)
+        recipe.push_back({"lateValue[" + place + std::to_string(i) + ":" + values[i].name + "]", values[i].text});
+    }
+  }
+  return recipe;
+}
+
 WIDEN_API Recipe lasting_part(Recipe recipe) {
   std::erase_if(recipe, [](const Setting& setting) {
     if (setting.name == "quote" || setting.name == "escape") return setting.value == "\"";
+    if (plain_option(setting.name) == "lateValue") return true;
     return setting.value.empty() &&
            (plain_option(setting.name) == "decimalSeparator" || setting.name == "rowPath" || setting.name == "rowTag");
   });
@@ -119,16 +137,25 @@ WIDEN_API Recipe lasting_part(Recipe recipe) {
 }  // namespace detail
 
 WIDEN_API void Options::apply(Preset wanted) {
-  if (wanted == Preset::none) return;
-  preset = wanted;
-  if (wanted == Preset::sniff) sniff.suggest(true);
-  infer_column_types.suggest(true);
-  infer_timestamp.suggest(true);
-  schema_evolution_mode.suggest(EvolutionMode::add_new_columns_with_type_widening);
-  restart_on_evolve.suggest(true);
-  widen_dates.suggest(true);
-  reader_case_sensitive.suggest(false);
-  either_json_layout = true;
+  const bool evolves = wanted != Preset::databricks;
+  preset_of_old_feeds.reset();
+  // A task may have its own defaults on top of Databricks', as `infer` has.
+  if (std::exchange(preset, wanted) == Preset::databricks && !evolves) return;
+  sniff.suggest(wanted == Preset::sniff);
+  infer_column_types.suggest(evolves);
+  infer_timestamp.suggest(evolves);
+  schema_evolution_mode.suggest(evolves ? std::optional(EvolutionMode::add_new_columns_with_type_widening)
+                                        : std::nullopt);
+  restart_on_evolve.suggest(evolves);
+  widen_dates.suggest(evolves);
+  reader_case_sensitive.suggest(!evolves);
+  either_json_layout = evolves;
+}
+
+WIDEN_API Options Options::usual(Preset of_old_feeds) {
+  Options options = sniffing();
+  options.preset_of_old_feeds = of_old_feeds;
+  return options;
 }
 
 WIDEN_API Options Options::automatic() {
@@ -161,11 +188,17 @@ WIDEN_API Status apply_recipe(Options& options, const Recipe& recipe) {
   };
   std::set<std::string> given;
   std::set<std::string, std::less<>> given_for_all;
+  std::set<std::pair<std::string_view, std::string_view>> stored;
+  for (const auto& [name, value] : recipe) stored.emplace(name, value);
   for (const Setting& setting : recipe_of(options)) {
     // What the recipe has too was given when it was made, and the rest of it was found with that in force.
-    if (std::find(recipe.begin(), recipe.end(), setting) != recipe.end()) continue;
+    const bool is_for_all = !detail::column_of(setting.name);
+    if (stored.contains({setting.name, setting.value})) {
+      if (is_for_all && detail::is_chosen(options, setting.name)) given.insert(setting.name);
+      continue;
+    }
     given.insert(key_of(setting));
-    if (!detail::column_of(setting.name) && setting.name != "nullValue") given_for_all.emplace(family_of(setting.name));
+    if (is_for_all && setting.name != "nullValue") given_for_all.emplace(family_of(setting.name));
   }
   for (const Setting& setting : recipe) {
     if (given.contains(key_of(setting)) ||

@@ -28,6 +28,9 @@ WIDEN_API void Summary::merge(const Summary& later) {
   malformed += later.malformed;
   null_markers += later.null_markers;
   for (const auto& [what, count] : later.passed_over) detail::add_passed_over(passed_over, what, count);
+  for (const PassedText& text : later.passed_texts) {
+    if (passed_texts.size() < most_passed_texts) passed_texts.push_back(text);
+  }
   for (const auto& [key, more] : later.misfits) {
     if (const auto known = misfits.find(key); known != misfits.end()) {
       known->second.count += more.count;

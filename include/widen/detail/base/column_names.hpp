@@ -25,16 +25,22 @@ inline std::string clean_name(std::string_view name) {
 }
 
 /// Gives a key that is equal for names that differ only in letter case, spaces and punctuation. Signs such as `%` and
-/// `+` mean something, and so does the underscore of `_id`.
+/// `+` mean something. So do the underscore of `_id`, and what stands between digits, as in `Q1.1`.
 inline std::string name_key(std::string_view name) {
   const std::string cleaned = fold_case(clean_name(name));
   std::string key = cleaned.starts_with('_') ? "_" : "";
+  std::string left_out;
   for (std::size_t at = 0; at < cleaned.size(); ++at) {
     const char c = cleaned[at];
     if (cleaned.compare(at, 2, "\xC2\xA0") == 0) {
       ++at;
+      left_out += '_';
     } else if ((!is_ascii(c) || c > ' ') && std::string_view("_-./\\:[]'\"`?!\x7F").find(c) == std::string_view::npos) {
+      if (is_digit(c) && !key.empty() && is_digit(key.back())) key += left_out;
       key += c;
+      left_out.clear();
+    } else {
+      left_out += c < ' ' || c == '\x7F' ? '?' : c;
     }
   }
   return key;

@@ -21,7 +21,7 @@ inline bool is_utf8_name(std::string_view encoding) {
 
 /// The core converts no text. Read as UTF-8, the bytes of another encoding could be valid, and mean something else.
 inline Status check_is_utf8(const Options& options) {
-  if (is_utf8_name(options.encoding)) return {};
+  if (is_utf8_name(options.encoding) && options.file_encodings.empty()) return {};
   return usage_error(errors::unsupported_encoding, "Text in memory must be UTF-8, and encoding names another",
                      "Convert it and leave out encoding, or read the file with widen::Reader");
 }

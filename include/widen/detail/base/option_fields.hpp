@@ -1,6 +1,7 @@
 // Ties a row of the table of options to its field.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -64,6 +65,21 @@ constexpr OptionField delimiter() {
                         : set_member<Member>(options, unescape_controls(text), origin);
   };
   return {set, look_at_member<Member>};
+}
+
+inline constexpr std::array<std::string_view, 3> preset_names{"databricks", "auto", "sniff"};
+
+inline Expectation take_preset(Options& options, std::string_view text, Origin /*origin*/) {
+  for (const Preset preset : {Preset::databricks, Preset::automatic, Preset::sniff}) {
+    if (!equal_ignoring_case(text, preset_names[static_cast<std::size_t>(preset)])) continue;
+    options.apply(preset);
+    return {};
+  }
+  return "sniff, auto or databricks";
+}
+
+inline Expectation needs_brackets(Options& /*options*/, std::string_view /*text*/, Origin /*origin*/) {
+  return "to be set by sniffing";
 }
 
 inline Expectation needs_a_column(Options& /*options*/, std::string_view /*text*/, Origin /*origin*/) {

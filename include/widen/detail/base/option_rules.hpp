@@ -40,20 +40,33 @@ inline bool drops_trailing_separator(const Options& options) {
   return options.trailing_separator.value_or(options.sniff);
 }
 
+/// Gives the preset that the options amount to. `sniff` can be set and unset by itself.
+inline Preset preset_of(const Options& options) {
+  return options.sniff ? Preset::sniff : options.preset == Preset::databricks ? Preset::databricks : Preset::automatic;
+}
+
+/// Tells whether a line that could be misread is kept whole, instead of filling columns as it does in Spark.
+inline bool avoids_misreadings(const Options& options) { return preset_of(options) != Preset::databricks; }
+
+/// Tells whether a file may well have a header. With a given schema, only sniffing looks for one beyond the first row.
+inline bool expects_header(const Options& options) {
+  return options.header.value_or(options.sniff || options.column_names.empty());
+}
+
+/// A file whose separator is given is taken line by line, as in Spark, unless it is sniffed.
 inline bool finds_lines(const Option<LineCount>& lines, const Options& options) {
-  return lines.is_auto || (options.sniff && !lines.is_chosen());
+  const bool was_found_bare = options.header.origin() == Origin::sniffed || options.header.origin() == Origin::recipe;
+  const bool is_usual = options.sniff || (options.separator.empty() && (expects_header(options) || was_found_bare));
+  return lines.is_auto || (is_usual && !lines.is_chosen() && lines.count == 0);
 }
 inline bool finds_lines_above(const Options& options) { return finds_lines(options.skip_rows, options); }
 inline bool finds_lines_below(const Options& options) { return finds_lines(options.skip_footer, options); }
 
-/// Gives the preset that the options amount to. `sniff` can be set and unset by itself.
-inline Preset preset_of(const Options& options) {
-  return options.sniff ? Preset::sniff : options.preset == Preset::none ? Preset::none : Preset::automatic;
+inline bool skips_filler_rows(const Options& options) {
+  return options.skip_filler_rows.value_or(options.sniff || options.skip_footer.is_auto);
 }
 
-inline bool skips_filler_rows(const Options& options) {
-  return options.skip_filler_rows.value_or(options.sniff || finds_lines_below(options));
-}
+inline bool includes_ancestors(const Options& options) { return options.include_ancestors.value_or(options.sniff); }
 
 /// Gives the options for a pass of sniffing. A malformed record does not stop it, since it may be the evidence of
 /// another reading.

@@ -8,6 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include <array>
+#include <map>
+#include <memory>
+
 #include "widen/detail/base/column_names.hpp"
 #include "widen/detail/base/errors.hpp"
 #include "widen/detail/base/option_rows.hpp"
@@ -32,14 +36,14 @@ inline bool is_value_option(const OptionInfo& row) { return row.has(of_a_column)
 
 inline Status set_column_option(Options& options, const OptionInfo& row, const std::string& column,
                                 std::string_view value) {
-  const bool renames = !is_value_option(row);
+  const bool is_name = row.name == "rename";
   if (!row.has(of_a_column))
     return usage_error(errors::unsupported_option, std::string(row.name) + " holds for all columns",
                        "Leave out the brackets");
   Setting setting{option_for(row.name, column), std::string(value)};
   Options alone;
-  Expectation expected =
-      renames ? Expectation(value.empty() ? "a name" : "") : row.field.set(alone, value, Origin::user);
+  Expectation expected = is_value_option(row) ? row.field.set(alone, value, Origin::user)
+                                              : Expectation(is_name && value.empty() ? "a name" : "");
   if (valid_utf8_prefix(column) != column.size()) expected = "the column's name in UTF-8";
   if (alone.decimal_separator != '.' && alone.decimal_separator != ',' && !value.empty())
     expected = "a point, a comma or nothing";
@@ -52,6 +56,34 @@ inline Status set_column_option(Options& options, const OptionInfo& row, const s
     return plain_option(old.name) == row.name && (!row.has(adds_up) || old.value == value);
   });
   (same == own.end() ? own.emplace_back() : *same) = std::move(setting);
+  return {};
+}
+
+inline Status set_file_encoding(Options& options, const std::string& glob, std::string_view value) {
+  if (glob.empty()) return invalid_value("encoding[]", cited(value), "a pattern for files in the brackets");
+  options.file_encodings.push_back({"encoding[" + glob + "]", std::string(value)});
+  return {};
+}
+
+/// `place` has the file's order, the offset of what holds the value, its position there and its name, with colons.
+inline Status add_late_value(Options& options, std::string_view place, std::string_view value) {
+  const Error refusal = invalid_value("lateValue", cited(place), "a place that sniffing has found");
+  std::array<std::uint64_t, 3> numbers{};
+  for (std::uint64_t& number : numbers) {
+    const std::size_t colon = place.find(':');
+    if (colon == std::string_view::npos || !read_value(place.substr(0, colon), number).empty()) return refusal;
+    place.remove_prefix(colon + 1);
+  }
+  // Copies of the options share the values, so those that are shared are copied before they change.
+  using ByFile = std::map<std::uint64_t, LateValues>;
+  const auto own = options.late_values.use_count() == 1
+                       ? std::const_pointer_cast<ByFile>(options.late_values)
+                       : std::make_shared<ByFile>(options.late_values ? *options.late_values : ByFile());
+  options.late_values = own;
+  std::vector<OuterValue>& values = (*own)[numbers[0]][numbers[1]];
+  if (numbers[2] > values.size()) return refusal;
+  values.resize(std::max<std::size_t>(values.size(), numbers[2] + 1));
+  values[numbers[2]] = OuterValue{std::string(place), std::string(value)};
   return {};
 }
 

@@ -111,6 +111,10 @@ class RowBuilder {
     summary.dropped += batch.dropped_values;
     summary.null_markers += std::exchange(values_.null_markers, 0);
     for (const auto& [what, lines] : batch.passed_over) add_passed_over(summary.passed_over, what, lines);
+    for (const PassedText& text : batch.passed_texts) {
+      if (summary.passed_texts.size() < Summary::most_passed_texts)
+        summary.passed_texts.emplace_back(text).file = source_.name;
+    }
     for (const RescuedValue& constant : batch.rows() == 0 ? std::span<RescuedValue>() : rescue_.constants) {
       Misfits& tally = summary.misfits[{constant.path, constant.reason}];
       tally = {tally.count + batch.rows(), string, source_.name, 0};

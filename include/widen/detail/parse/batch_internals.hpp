@@ -24,9 +24,18 @@ class BatchInternals {
   static LayoutClues& clues(Batch& batch) { return batch.clues_; }
   static const LayoutClues& clues(const Batch& batch) { return batch.clues_; }
 
-  /// The cells of the header as they are written, where `header_line` is set. It gives null if the names are made up.
-  static const std::vector<std::string>* headings(const Batch& batch) { return batch.headings_; }
-  static void set_headings(Batch& batch, const std::vector<std::string>* headings) { batch.headings_ = headings; }
+  static FileClues& file_clues(Batch& batch) { return batch.file_clues_; }
+  static const FileClues& file_clues(const Batch& batch) { return batch.file_clues_; }
+
+  /// Counts a line or a value that is no part of the table, and keeps its text. `at` is its offset in the window.
+  static void pass_over(Batch& batch, const std::string& what, std::string_view text, std::size_t at) {
+    add_passed_over(batch.passed_over, what, 1);
+    batch.passed_texts.push_back({what, std::string(text), batch.window.line_at(at)});
+  }
+
+  /// Says that the input has marked the column's cells as text, whatever they look like.
+  static void mark_as_text(Column& column) { column.is_text_ = true; }
+  static bool is_marked_as_text(const Column& column) { return column.is_text_; }
 
   /// Swaps the window's text for a copy that has more behind it, for values that an earlier window held.
   static void extend_text(Batch& batch, std::string_view longer) {
@@ -105,9 +114,11 @@ inline Status check_not_packed(std::string_view head) {
 inline Error not_utf8(std::string_view found, bool at_start) {
   const bool wide = at_start && (found.starts_with("\xFF\xFE") || found.starts_with("\xFE\xFF") ||
                                  found.substr(0, 2).find('\0') != std::string_view::npos);
-  return input_error(errors::invalid_encoding, "The text is not UTF-8: " + cited(found.substr(0, 4)),
-                     wide ? "Name its encoding, such as encoding=UTF-16, UTF-16LE or UTF-32"
-                          : "Name its encoding, such as encoding=windows-1252 or encoding=ISO-8859-1");
+  return input_error(
+      errors::invalid_encoding, "The text is not UTF-8: " + cited(found.substr(0, 4)),
+      "Name the encoding that it was saved in with encoding=NAME. " +
+          std::string(wide ? "UTF-16LE and UTF-16BE are common"
+                           : "Common ones are windows-1252, windows-1250, windows-1251, Shift_JIS and GB18030"));
 }
 
 inline Error too_deep(const Options& options) {

@@ -53,6 +53,7 @@ class CsvScanner {
     record.unclosed_quote = record.stray_quote = false;
     record.comment = options_.comment != '\0' && at < size_ && text_[at] == options_.comment;
     if (record.comment) return end_at(next_line_end(at), record);
+    if (dialect_.is_aligned) at = skip_spaces(at);
     while (true) {
       at = scan_cell(at, record);
       if (at >= horizon_) return false;
@@ -60,6 +61,9 @@ class CsvScanner {
       if (record.cells.size() > options_.max_columns) return end_at(at, record);
       at += narrow(dialect_.separator.size());
       if (dialect_.space_after_separator && at < size_ && text_[at] == ' ') ++at;
+      if (!dialect_.is_aligned) continue;
+      at = skip_spaces(at);
+      if (at == size_ || line_end_size(at) != 0) return end_at(at, record);
     }
   }
 
@@ -98,6 +102,17 @@ class CsvScanner {
     return at;
   }
 
+  std::uint32_t skip_spaces(std::uint32_t at) const {
+    while (at < size_ && text_[at] == ' ') ++at;
+    return at;
+  }
+
+  std::uint32_t start_of_cell(std::uint32_t at) const {
+    if (options_.ignore_leading_white_space) return skip_blanks(at);
+    const std::uint32_t first = dialect_.spaces_before_quote ? skip_spaces(at) : at;
+    return first != at && first < size_ && text_[first] == options_.quote ? first : at;
+  }
+
   std::uint32_t skip_blanks(std::uint32_t at) const {
     while (!ends_cell(at) && is_blank(text_[at])) ++at;
     return at;
@@ -124,7 +139,7 @@ class CsvScanner {
 
   /// Returns where the cell ends.
   WIDEN_INLINE std::uint32_t scan_cell(std::uint32_t at, CsvRecord& record) const {
-    const std::uint32_t begin = options_.ignore_leading_white_space ? skip_blanks(at) : at;
+    const std::uint32_t begin = start_of_cell(at);
     at = begin;
     if (options_.quote != '\0' && at < size_ && text_[at] == options_.quote) {
       std::uint32_t line_end = size_;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "widen/detail/base/config.hpp"
+#include "widen/detail/parse/outer_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -24,13 +25,14 @@ struct JsonState {
   // The objects around the array of `rowPath`.
   std::size_t level = 0;  ///< This tells how many are open.
   bool after_member = false;
-  bool has_rows = false;               ///< The outermost has had that array.
-  bool has_ended = false;              ///< An earlier one has.
-  std::vector<std::string> dropped{};  ///< The first few names of its other members.
+  bool has_rows = false;   ///< The outermost has had that array.
+  bool has_ended = false;  ///< An earlier one has.
+  OuterValues outer{};     ///< These are the other members of the outermost.
+  bool has_data = false;   ///< One of those is about more than paging and status.
 
   // For rows that are arrays.
   std::vector<std::string> names{};
-  std::vector<std::string> headings{};
+
   std::uint64_t header_line = 0;
 
   friend bool operator==(const JsonState&, const JsonState&) = default;

@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "widen/batch.hpp"
+#include "widen/detail/parse/outer_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -54,10 +56,12 @@ struct XmlState {
     std::string name;
     std::size_t nil_names_before = 0;
     bool has_children = false;
-    bool has_text = false;
     bool has_attributes = false;
-    /// Under `includeAncestors` these are kept by the names of their columns.
-    std::vector<std::pair<std::string, std::string>> attributes{};
+    std::string text{};
+    OuterValues outer{};
+    std::vector<std::string>
+        origins{};                    ///< Each value that `outer` took came from the child of this name, or from none.
+    std::set<std::string> refused{};  ///< Such children hold rows or repeat, so their values are not the element's.
 
     friend bool operator==(const Open&, const Open&) = default;
   };
@@ -68,6 +72,7 @@ struct XmlState {
   bool has_doctype = false;
   bool has_root = false;
   bool has_row = false;
+  bool has_other_records = false;  ///< An element that is no row has attributes or children.
 
   friend bool operator==(const XmlState&, const XmlState&) = default;
 };

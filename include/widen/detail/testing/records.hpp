@@ -38,6 +38,7 @@ struct Records {
   std::vector<std::string> notices;
   std::uint64_t dropped_values = 0;
   PassedOver passed_over;
+  std::vector<PassedText> passed_texts;
 
   CallbackSink sink() {
     return {[this](const Batch& batch) {
@@ -55,6 +56,7 @@ struct Records {
     for (Value& row : values_of(batch, batch.root())) rows.push_back(std::move(row));
     notices.insert(notices.end(), batch.notices.begin(), batch.notices.end());
     dropped_values += batch.dropped_values;
+    passed_texts.insert(passed_texts.end(), batch.passed_texts.begin(), batch.passed_texts.end());
     for (const auto& [what, count] : batch.passed_over) add_passed_over(passed_over, what, count);
   }
 

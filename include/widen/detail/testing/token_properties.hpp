@@ -32,6 +32,7 @@ inline std::string transcript(Parser parser, const Way& way, std::string_view da
     out += "row " + std::to_string(record.row) + " " + json_string(record.text) + ": " + record.reason + "\n";
   }
   for (const auto& [what, count] : records.passed_over) out += what + ": " + std::to_string(count) + "\n";
+  for (const PassedText& passed : records.passed_texts) out += std::to_string(passed.line) + " " + passed.text + "\n";
   return out + join_text(records.notices, "\n") + "\ndropped " + std::to_string(records.dropped_values);
 }
 
