@@ -50,7 +50,7 @@ WIDEN_API Result<Evolution> evolve(const Schema& schema, const Profile& profile,
   if (!detail::needs_profile_pass(options)) return step;
 
   std::vector<Change> caused;
-  detail::Evolver evolver(options, hints, caused);
+  detail::Evolver evolver(options, hints, detail::data_of(profile).layout, caused);
   evolver.evolve_fields(step.schema.fields, detail::data_of(profile).root, false);
   WIDEN_TRY(detail::check_width(step.schema, evolver.overflowed(), options));
   for (std::string& note : evolver.notes()) step.warnings.push_back(std::move(note));

@@ -88,6 +88,7 @@ WIDEN_API void Profile::merge(const Profile& other) {
   own.malformed += more.malformed;
   own.layout.merge(more.layout);
   own.last_row = std::max(own.last_row, more.last_row);
+  for (const auto& [order, file] : more.files) own.files[order].merge(file);
   for (const auto& [what, count] : more.passed_over) detail::add_passed_over(own.passed_over, what, count);
   own.most_members = std::min(own.most_members, more.most_members);
   own.root.merge(more.root, own.most_members);

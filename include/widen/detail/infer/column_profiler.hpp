@@ -65,7 +65,25 @@ class ColumnProfiler {
         own_classifier_(own == nullptr ? nullptr : std::make_unique<Classifier>(context.options, own)),
         classifier_(own == nullptr ? context.classifier : *own_classifier_),
         need_(need),
-        has_text_lane_(allows_text_lane(context.options, classifier_)) {}
+        has_text_lane_(allows_text_lane(context.options, classifier_)) {
+    // The general path must see the first negative number, since brackets beside it are no minus.
+    if (is_studied()) numbers_.minus = '\xFE';
+  }
+
+  /// Makes the column one of text that no option could type.
+  void take_as_text(const Batch& batch, const Cell& cell) {
+    record({Kind::text, batch.syntax()}, [&] { return context_.place(batch, cell, batch.raw(cell)); });
+    node_.clues.give_up();
+    settled_ = is_settled();
+  }
+
+  /// Takes a text that is in no batch.
+  void recall(const std::string& text, Syntax syntax, const Place& place) {
+    const CellKind kind = syntax == Syntax::json ? CellKind::json_string : CellKind::text;
+    TextStudy::Found unused;
+    learn(
+        classifier_.token(text, kind, syntax), [&] { return place; }, unused);
+  }
 
   /// Takes the cells from `first` up to `size`.
   void observe(const Batch& batch, const Column& column, std::size_t first, std::size_t size) {
@@ -106,7 +124,7 @@ class ColumnProfiler {
     }
     if (settled_) return false;
     if (need_ == Need::widening && has(bits_of(Kind::text)) && classifier_.is_word(token.text)) {
-      if (context_.studies_texts) context_.study.add(token, node_.clues);
+      if (context_.studies_texts) study(token);
       return false;  // The lanes must not learn such a word, since they would count it.
     }
     const Shape shape = classifier_.classify(token);
@@ -114,16 +132,17 @@ class ColumnProfiler {
       ++node_.blanks;
       return false;
     }
-    if (shape.kind == Kind::text) found = note_text(token);
-    bool learned = false;
+    const std::size_t odd_before = node_.odd.places.size();
+    if (shape.kind == Kind::text) found = note_text(token, place);
+    bool learned = node_.odd.places.size() != odd_before || (shape.is(number_kinds) && note_minus(token));
     if (shape.is_short_fraction()) {
       Shape digits_alone = shape;
       Shape scale_alone = shape;
       digits_alone.scale = digits_alone.needed_scale = scale_alone.digits = 0;
-      learned = record(digits_alone, place);
+      learned = record(digits_alone, place) || learned;
       learned = record(scale_alone, place) || learned;
     } else {
-      learned = record(shape, place);
+      learned = record(shape, place) || learned;
     }
     settled_ = is_settled();
     return learned || settled_;
@@ -165,14 +184,39 @@ class ColumnProfiler {
 
   static bool is_mixed(Kinds scalars) { return (scalars & ~number_kinds) != 0 && type_of_mix(scalars) == string; }
 
-  TextStudy::Found note_text(const Token& token) {
-    ++node_.texts;
-    if (node_.clues.is_hopeless) return {};
-    const bool is_studied = context_.studies_texts && need_ != Need::first_value;
-    const TextStudy::Found found = is_studied ? context_.study.add(token, node_.clues) : TextStudy::Found();
-    // A known column keeps its type, so one stray text does not spoil the evidence of the others.
-    if (!is_studied || (!found.has_clue && need_ != Need::widening)) node_.clues.give_up();
+  bool is_studied() const { return context_.studies_texts && need_ != Need::first_value; }
+
+  TextStudy::Found study(const Token& token) {
+    const TextStudy::Found found = context_.study.add(token, node_.clues);
+    if (found.is_news) node_.witnesses.add(token.text);
     return found;
+  }
+
+  template <class MakePlace>
+  TextStudy::Found note_text(const Token& token, MakePlace place) {
+    ++node_.texts;
+    if (!is_studied()) node_.clues.give_up();
+    if (node_.clues.is_hopeless) return {};
+    const TextStudy::Found found = study(token);
+    // A known column keeps its type, so one stray text does not spoil the evidence of the others.
+    if (found.has_clue || need_ == Need::widening) return found;
+    const Place odd = place();
+    if (node_.odd.places.empty()) node_.odd.first = odd;
+    node_.odd.places.emplace_back(odd.order, odd.offset);
+    if (node_.odd.is_full()) node_.clues.give_up();
+    return found;
+  }
+
+  /// Gives true if this is the column's first number with a hyphen before its digits.
+  bool note_minus(const Token& token) {
+    if (numbers_.minus == '-') return false;
+    const std::string_view front = token.text.substr(0, token.text.find_first_of("0123456789"));
+    if (front.find('-') == std::string_view::npos || front.size() == token.text.size()) return false;
+    numbers_.minus = '-';
+    if (node_.clues.is_hopeless) return true;
+    node_.clues.numbers |= bits_of(NumberClue::hyphen);
+    node_.witnesses.add(token.text);
+    return true;
   }
 
   bool learn(const Batch& batch, const Cell& cell) {
@@ -254,7 +298,9 @@ class ColumnProfiler {
           long_numbers_.takes_all() ? StripVerdict{low_bits(strip.size)} : screen_numbers(strip);
       if (verdict.rejected == 0) return verdict;
       return long_numbers_.screen(*strip.batch.window.kernels, strip.ranges, numbers_, verdict, true,
-                                  [this](std::size_t, const LongNumber& number) { return known_forms_.has(number); });
+                                  [this](std::size_t, const LongNumber& number) {
+                                    return (!number.negative || numbers_.minus == '-') && known_forms_.has(number);
+                                  });
     }
     if (lane == Lane::iso_date_times) {
       return date_times_.screen(*strip.batch.window.kernels, strip.ranges, strip.size, quote, kinds_ & temporal_kinds,

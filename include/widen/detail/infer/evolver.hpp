@@ -12,8 +12,11 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class Evolver {
  public:
-  Evolver(const Options& options, const std::vector<Hint>& hints, std::vector<Change>& changes)
-      : options_(options), resolver_(options, hints), changes_(changes) {}
+  Evolver(const Options& options, const std::vector<Hint>& hints, const LayoutClues& layout,
+          std::vector<Change>& changes)
+      : options_(options), resolver_(options, hints), changes_(changes) {
+    resolver_.layout = &layout;
+  }
 
   bool overflowed() const { return resolver_.overflowed; }
   std::vector<std::string> notes() const { return resolver_.notes(); }
@@ -51,7 +54,8 @@ class Evolver {
       if (items != nullptr) evolve_field(parts.back(), *items);
     } else if (field.type.id() == TypeId::map) {
       if (const Evidence values = all_values(members_of(node, options_))) evolve_field(parts.back(), *values);
-    } else if (widens_types(options_) && !field.declared) {
+    } else if (widens_types(options_) && !field.declared &&
+               !(is_integer(field.type.scalar) && resolver_.doubts_points(node, path_))) {
       const Scalar from = field.type.scalar;
       const Scalar to = field.type.scalar = widened(from, node.facts, options_);
       if (to == from) return;

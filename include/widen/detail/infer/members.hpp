@@ -66,6 +66,8 @@ inline std::shared_ptr<Node> text_as_member(const Node& node) {
   text->cells = node.cells - node.nulls - node.objects;
   text->texts = node.texts;
   text->clues = node.clues;
+  text->odd = node.odd;
+  text->witnesses = node.witnesses;
   text->last_order = node.last_order;
   return text;
 }

@@ -16,7 +16,7 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline constexpr std::string_view profile_magic = "widen profile\n";
-inline constexpr std::uint64_t profile_format = 2;
+inline constexpr std::uint64_t profile_format = 3;
 
 // Each record's layout stands once; a coder either writes or reads the fields that it is shown.
 
@@ -54,11 +54,40 @@ void code_clues(Coder& coder, NodeType& node) {
   coder.number(clues.date_kinds, temporal_kinds);
   coder.entries(clues.dates, [&](auto& date) {
     for (auto* orders : {&date.all, &date.some, &date.old}) coder.number(*orders, any_order);
+    if (coder.format < 3) return;
+    coder.number(date.is_no_clock, true);
+    for (auto& years : date.years) {
+      coder.number(years.first, UINT16_MAX);
+      coder.number(years.last, 9999);
+    }
   });
   coder.number(node.last_order);
-  coder.text(node.heading);
+  // Format 2 had the cell of the header here, which each format now judges by itself.
+  if (std::optional<std::string> heading; coder.format < 3) coder.text(heading);
   coder.number(node.has_twin, true);
   coder.number(node.is_named_by_header, true);
+  if (coder.format < 3) return;
+  coder.list(node.odd.places, [&](auto& place) {
+    coder.number(place.first);
+    coder.number(place.second);
+  });
+  if (!node.odd.places.empty()) code_place(coder, node.odd.first);
+}
+
+template <class Coder, class FileType>
+void code_file(Coder& coder, FileType& file) {
+  coder.text(file.name);
+  for (auto* count : {&file.rows, &file.last_offset, &file.spoiled}) coder.number(*count);
+  if (file.spoiled != 0) code_place(coder, file.first_spoiled);
+  coder.number(file.signs, UINT32_MAX);
+  coder.text(file.clues.first_value);
+  coder.texts(file.clues.fractions_by_separator);
+  coder.entries(file.clues.late_values, [&](auto& values) {
+    coder.list(values, [&](auto& value) {
+      coder.text(value.name);
+      coder.text(value.text);
+    });
+  });
 }
 
 template <class Coder, class DataType>
@@ -73,6 +102,7 @@ void code_layout(Coder& coder, DataType& data) {
   coder.text(data.last_row.total);
   coder.number(data.last_row.is_malformed, true);
   coder.entries(data.passed_over, [&](auto& count) { coder.number(count); });
+  if (coder.format >= 3) coder.entries(data.files, [&](auto& file) { code_file(coder, file); });
 }
 
 template <class Coder, class NodeType>
@@ -86,6 +116,7 @@ void code_counts(Coder& coder, NodeType& node) {
 
 struct ProfileWriter {
   std::string bytes{profile_magic};
+  static constexpr std::uint64_t format = profile_format;
 
   template <class T, class... Most>
   void number(T field, Most... /*most*/) {
@@ -113,9 +144,18 @@ struct ProfileWriter {
   void entries(const Map& field, CodeValue code_value) {
     number(field.size());
     for (const auto& [key, value] : field) {
-      text(key);
+      key_of(key);
       code_value(value);
     }
+  }
+
+  void key_of(const std::string& key) { text(key); }
+  void key_of(std::uint64_t key) { number(key); }
+
+  template <class Item, class CodeItem>
+  void list(const std::vector<Item>& field, CodeItem code_item) {
+    number(field.size());
+    for (const Item& item : field) code_item(item);
   }
 
   void clues(const Node& node) { code_clues(*this, node); }
@@ -180,14 +220,26 @@ struct ProfileReader {
   template <class Map, class CodeValue>
   void entries(Map& field, CodeValue code_value) {
     for (std::size_t left = count(); left != 0 && intact; --left) {
-      std::string key;
-      text(key);
+      typename Map::key_type key{};
+      key_of(key);
       code_value(field[key]);
     }
   }
 
+  void key_of(std::string& key) { text(key); }
+  void key_of(std::uint64_t& key) { number(key); }
+
+  template <class Item, class CodeItem>
+  void list(std::vector<Item>& field, CodeItem code_item) {
+    for (std::size_t left = count(); left != 0 && intact; --left) code_item(field.emplace_back());
+  }
+
   void clues(Node& node) {
-    if (format != 1) return code_clues(*this, node);
+    if (format != 1) {
+      code_clues(*this, node);
+      if (format == 2) upgrade_clues_of_format_2(node.clues);
+      return;
+    }
     std::uint32_t markers = 0;
     std::uint32_t spellings = 0;
     number(markers, low_bits(markers_of_format_1));

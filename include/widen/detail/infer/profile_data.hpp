@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -38,6 +39,39 @@ struct Fact {
 
 using NodeKey = std::pair<Role, std::string>;
 
+/// Holds the first texts of a column that no option would give a type.
+struct OddTexts {
+  /// With this many, the column's other texts are no longer studied.
+  static constexpr std::size_t most = 8;
+
+  Place first;
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> places;  ///< Each is a file's order and an offset, in order.
+
+  bool is_full() const { return places.size() >= most; }
+
+  void merge(const OddTexts& other) {
+    if (other.places.empty()) return;
+    if (other.first < first) first = other.first;
+    for (const auto& place : other.places) places.insert(std::upper_bound(places.begin(), places.end(), place), place);
+    places.resize(std::min(places.size(), most));
+  }
+
+  friend bool operator==(const OddTexts&, const OddTexts&) = default;
+};
+
+/// Holds texts that together show all the clues of a column. Which they are depends on how the input was cut, so they
+/// do not count when profiles are compared, and they are not stored.
+struct Witnesses {
+  std::set<std::string> texts;
+
+  void add(std::string_view text) {
+    constexpr std::size_t most = 4096;
+    if (texts.size() < most) texts.emplace(text);
+  }
+
+  friend bool operator==(const Witnesses& /*a*/, const Witnesses& /*b*/) { return true; }
+};
+
 /// The evidence at one path.
 struct Node {
   Place first;
@@ -48,9 +82,10 @@ struct Node {
   std::uint64_t texts = 0;
   std::uint64_t objects = 0;
   ValueClues clues;
+  OddTexts odd;
+  Witnesses witnesses;
   /// This is the order of the last file that has the path; `first` has that of the first.
   std::uint64_t last_order = 0;
-  std::optional<std::string> heading;  ///< The cell of a header that named it, if that is not its name.
   bool is_named_by_header = false;
   bool has_twin = false;   ///< Its header has another name that differs only in punctuation.
   bool repeated = false;   ///< An XML element that stood twice in one parent.
@@ -87,11 +122,6 @@ struct Node {
     }
   }
 
-  /// Of several headings it keeps the least, so that their order does not matter.
-  void add_heading(const std::string& text) {
-    if (!heading || text < *heading) heading = text;
-  }
-
   /// An object with more members than `most_members` is collapsed.
   void merge(const Node& other, std::uint64_t most_members) {
     if (other.first < first) first = other.first;
@@ -103,7 +133,9 @@ struct Node {
     objects += other.objects;
     clues.merge(other.clues);
     last_order = std::max(last_order, other.last_order);
-    if (other.heading) add_heading(*other.heading);
+    odd.merge(other.odd);
+    if (odd.is_full()) clues.give_up();
+    for (const std::string& text : other.witnesses.texts) witnesses.add(text);
     has_twin = has_twin || other.has_twin;
     is_named_by_header = is_named_by_header || other.is_named_by_header;
     repeated = repeated || other.repeated;
@@ -121,6 +153,7 @@ struct Node {
 
   void shift_lines(std::uint64_t lines) {
     if (first.line != 0) first.line += lines;
+    if (odd.first.line != 0) odd.first.line += lines;
     for (Fact& fact : facts) fact.first.line += fact.first.line == 0 ? 0 : lines;
     for (auto& entry : children) entry.second.shift_lines(lines);
   }
@@ -141,6 +174,31 @@ struct LastRow {
   }
 };
 
+/// Holds what is known of one file as a whole.
+struct FileFacts {
+  std::string name;
+  std::uint64_t rows = 0;
+  std::uint64_t last_offset = 0;  ///< Its last row begins there.
+  std::uint64_t spoiled = 0;      ///< This counts the malformed records that fill no column.
+  Place first_spoiled;            ///< Its value is the reason.
+  std::uint32_t signs = 0;
+  FileClues clues;
+
+  bool has(Sign sign) const { return (signs & bits_of(sign)) != 0; }
+
+  void merge(const FileFacts& other) {
+    name = std::max(name, other.name);
+    rows += other.rows;
+    last_offset = std::max(last_offset, other.last_offset);
+    spoiled += other.spoiled;
+    if (other.first_spoiled < first_spoiled) first_spoiled = other.first_spoiled;
+    signs |= other.signs;
+    clues.merge(other.clues);
+  }
+
+  friend bool operator==(const FileFacts&, const FileFacts&) = default;
+};
+
 struct ProfileData {
   Node root;
   std::uint64_t malformed = 0;
@@ -148,6 +206,13 @@ struct ProfileData {
   LayoutClues layout;
   LastRow last_row;
   PassedOver passed_over;
+  std::map<std::uint64_t, FileFacts> files;  ///< They are kept by their order. A file that shows nothing is left out.
+
+  /// The evidence is of a part of one file, whose lines were counted from 1.
+  void shift_lines(std::uint64_t lines) {
+    root.shift_lines(lines);
+    for (auto& entry : files) entry.second.first_spoiled.line += entry.second.spoiled == 0 ? 0 : lines;
+  }
 
   friend bool operator==(const ProfileData&, const ProfileData&) = default;
 };

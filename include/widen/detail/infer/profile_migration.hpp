@@ -1,4 +1,4 @@
-// Format 1 of profiles had a bit for each of a list of spellings that read all the texts of a column.
+// Turns the clues of the earlier formats of profiles into today's.
 #pragma once
 
 #include <array>
@@ -15,6 +15,12 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 inline constexpr std::size_t markers_of_format_1 = 22;
 inline constexpr std::uint32_t all_spellings_of_format_1 = (1U << 24U) - 1;
 
+/// Format 2 had one clue for all that is more than a bare `(12)`, and took no number for a list.
+inline void upgrade_clues_of_format_2(ValueClues& clues) {
+  if (clues.has(NumberClue::former_amount)) clues.numbers |= bits_of(NumberClue::not_a_note, NumberClue::not_a_list);
+}
+
+/// Format 1 had a bit for each of a list of spellings that read all the texts of a column.
 inline ValueClues clues_of_format_1(std::uint32_t markers, std::uint32_t spellings) {
   if (spellings == 0) return {true};
   ValueClues clues{false, markers};
@@ -26,7 +32,7 @@ inline ValueClues clues_of_format_1(std::uint32_t markers, std::uint32_t spellin
     const NumberClue point = (spellings & 3U) == 3      ? NumberClue::either_comma
                              : first == 1 || first == 4 ? NumberClue::point
                                                         : NumberClue::comma;
-    clues.numbers = bits_of(NumberClue::any, NumberClue::not_a_note, point);
+    clues.numbers = bits_of(NumberClue::any, NumberClue::not_a_note, NumberClue::not_a_list, point);
     clues.thousands = narrow(bit_among(thousands_marks, marks[first]));
     return clues;
   }

@@ -12,6 +12,7 @@
 
 #include "widen/detail/base/option_checks.hpp"
 #include "widen/detail/infer/choice.hpp"
+#include "widen/detail/infer/grouped_numbers.hpp"
 #include "widen/detail/infer/members.hpp"
 #include "widen/detail/types/hints.hpp"
 #include "widen/infer.hpp"
@@ -24,6 +25,9 @@ class Resolver {
 
   /// This is told each path's evidence, its type, and how many values it could have had.
   std::function<void(const Path&, const Node&, const Type&, std::uint64_t chances)> on_path;
+  /// If this is set, a column whose points the files leave in doubt stays text.
+  const LayoutClues* layout = nullptr;
+
   /// It is set when a struct's fields were too many to keep.
   bool overflowed = false;
 
@@ -41,6 +45,10 @@ class Resolver {
   void note_respelling(const std::string& name, const Path& column) {
     if (cleans_names(options_) && fold_case(name) != fold_case(column.back()))
       respellings_.push_back(cited(name) + " is read as the column " + path_text(column));
+  }
+
+  bool doubts_points(const Node& node, const Path& path) const {
+    return layout != nullptr && keeps_groups_as_text(node, dotted(path, options_).value_or(""), *layout, options_);
   }
 
   /// Gives a column of numbers its `currencySymbol`.
@@ -138,7 +146,8 @@ class Resolver {
     }
     const bool stays_text =
         !options_.infer_column_types || (options_.primitives_as_string && is_from(node, Syntax::json));
-    return stays_text || kinds == 0 ? string : first_type(shapes_of(node.facts, kinds), options_);
+    return stays_text || kinds == 0 || doubts_points(node, path) ? string
+                                                                 : first_type(shapes_of(node.facts, kinds), options_);
   }
 
   Type object_type(const Node& node, Path& path) {
@@ -190,6 +199,7 @@ inline Result<Inference> infer_with(const Profile& profile, const Options& optio
   WIDEN_ASSIGN(const std::vector<Hint> hints, parse_hints(options.schema_hints));
   Resolver resolver(options, hints);
   resolver.on_path = std::move(on_path);
+  resolver.layout = &data_of(profile).layout;
   Inference result;
   Path path;
   const Node& root = detail::data_of(profile).root;

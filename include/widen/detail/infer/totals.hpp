@@ -14,16 +14,21 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-inline bool is_word_for_total(std::string_view text) {
-  constexpr std::array<std::string_view, 22> words{
-      "total",    "totals", "grand total", "sum",    "summe", "gesamt", "insgesamt", "gesamtsumme",
-      "totaal",   "totale", "totaux",      "totalt", "summa", "razem",  "celkem",    "toplam",
-      "yhteensä", "итого",  "всего",       "合計",   "合计",  "总计"};
-  const std::string folded = fold_case(text.substr(0, 32));
-  return std::any_of(words.begin(), words.end(), [&](std::string_view word) {
-    return folded.starts_with(word) &&
-           (folded.size() == word.size() || folded[word.size()] == ' ' || folded[word.size()] == ':');
-  });
+/// Gives the length of the word for a total with which the text begins, or 0.
+inline std::size_t length_of_total(std::string_view text) {
+  constexpr std::array<std::string_view, 29> words{
+      "totals",      "total",          "grand total", "subtotal", "sum",    "summe",  "gesamt", "insgesamt",
+      "gesamtsumme", "gesamtergebnis", "totaal",      "totale",   "totaux", "totalt", "summa",  "suma",
+      "razem",       "celkem",         "toplam",      "yhteensä", "итого",  "Итого",  "ИТОГО",  "всего",
+      "Всего",       "ВСЕГО",          "合計",        "合计",     "总计"};
+  if (text.empty() || (is_ascii(text[0]) && std::string_view("tgsircy").find(lower(text[0])) == std::string_view::npos))
+    return 0;
+  for (const std::string_view word : words) {
+    const bool ends_there = text.size() == word.size() ||
+                            (text.size() > word.size() && is_ascii(text[word.size()]) && !is_letter(text[word.size()]));
+    if (ends_there && equal_ignoring_case(text.substr(0, word.size()), word)) return word.size();
+  }
+  return 0;
 }
 
 /// The batch has a row.
@@ -37,7 +42,7 @@ inline LastRow last_row_of(const Batch& batch, std::uint64_t order) {
     if (column->size() == 0 || (*column)[column->size() - 1].parent != row || column->role() != Role::member) break;
     std::string scratch;
     const std::string_view text = trim(batch.text_of((*column)[column->size() - 1], scratch));
-    if (is_word_for_total(text)) last.total = utf8_prefix(text, 64);
+    if (length_of_total(text) != 0) last.total = utf8_prefix(text, 64);
     if (!text.empty()) break;
   }
   return last;

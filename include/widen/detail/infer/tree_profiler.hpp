@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -71,6 +72,7 @@ class TreeProfiler {
   /// Ends the work.
   Profile take() {
     observe_partitions();
+    recall_texts(root_);
     return std::move(profile_);
   }
 
@@ -86,7 +88,9 @@ class TreeProfiler {
     ColumnProfiler profiler;
     const std::vector<Field>* fields = nullptr;  ///< These are the fields of its type in the known schema.
     std::optional<FieldIndex> index;             ///< If that is a struct.
-    bool is_opaque = false;                      ///< The known schema takes it as a whole.
+    Syntax syntax = Syntax::csv;
+    bool is_in_schema = false;
+    bool is_opaque = false;  ///< The known schema takes it as a whole.
     std::map<NodeKey, std::unique_ptr<Branch>> children;
     std::vector<std::pair<const NodeKey*, Branch*>> last_order;
   };
@@ -99,19 +103,48 @@ class TreeProfiler {
     for (const auto& [what, count] : batch.passed_over) add_passed_over(data.passed_over, what, count);
     if (context_.studies_texts && batch.syntax() == Syntax::csv && batch.rows() != 0)
       data.last_row = last_row_of(batch, context_.source.order);
-    const std::vector<std::string>* const headings = BatchInternals::headings(batch);
-    if (headings == nullptr || data.root.collapsed || std::exchange(has_seen_header_, true)) return;
-    const std::span<Column* const> columns = batch.root().children();
+    observe_file(batch);
+    if (batch.header_line == 0 || data.root.collapsed || std::exchange(has_seen_header_, true)) return;
     TextMap<Node*> by_key;
-    for (std::size_t i = 0; i < std::min(columns.size(), headings->size()); ++i) {
-      const auto node = data.root.children.find({Role::member, columns[i]->name()});
-      if (node == data.root.children.end() || (i + 1 == headings->size() && headings->back().empty())) continue;
+    for (const Column* column : batch.root().children()) {
+      const auto node = data.root.children.find({Role::member, column->name()});
+      if (node == data.root.children.end()) continue;
       node->second.is_named_by_header = true;
-      if ((*headings)[i] != columns[i]->name()) node->second.add_heading((*headings)[i]);
       if (!cleans_names(options_)) continue;
-      const auto [first, is_new] = by_key.emplace(name_key(columns[i]->name()), &node->second);
+      const auto [first, is_new] = by_key.emplace(name_key(column->name()), &node->second);
       if (!is_new) first->second->has_twin = node->second.has_twin = true;
     }
+  }
+
+  void observe_file(const Batch& batch) {
+    FileFacts facts{context_.source.name,
+                    batch.rows(),
+                    0,
+                    0,
+                    {},
+                    BatchInternals::clues(batch).signs,
+                    BatchInternals::file_clues(batch)};
+    if (batch.rows() != 0) facts.last_offset = batch.window.start.offset + batch.root()[batch.rows() - 1].begin;
+    for (const MalformedRecord& record : batch.malformed) {
+      if (record.is_spoiled && facts.spoiled++ == 0)
+        facts.first_spoiled = context_.place(batch, {record.begin}, record.reason);
+    }
+    if (std::exchange(has_known_column_, false)) facts.signs |= bits_of(Sign::known_column);
+    if (facts != FileFacts{facts.name, 0, 0, 0, {}, 0, {}}) data_of(profile_).files[context_.source.order].merge(facts);
+  }
+
+  /// Adds the evidence of the earlier texts in `awaitsProof`, as if they stood behind all others. They are in no count.
+  void recall_texts(Branch& branch) {
+    Node& node = branch.node;
+    const Recipe* const own = branch.name ? options_of_column(options_, *branch.name) : nullptr;
+    const bool holds_items = (node.kinds() & nested_kinds) != 0;
+    for (const std::string& text : values_of(options_.sniff && !holds_items ? own : nullptr, "awaitsProof")) {
+      const std::array counts{node.nulls, node.texts};
+      branch.profiler.recall(text, branch.syntax, {context_.source.order, context_.source.name, UINT64_MAX, 0, text});
+      node.nulls = counts[0];
+      node.texts = counts[1];
+    }
+    for (const auto& entry : branch.children) recall_texts(*entry.second);
   }
 
   /// Call it at the end of an input.
@@ -148,6 +181,9 @@ class TreeProfiler {
                                               : context_.place(batch, (*column)[0], {});
       }
       child.node.last_order = context_.source.order;
+      has_known_column_ = has_known_column_ || child.is_in_schema;
+      if (BatchInternals::is_marked_as_text(*column) && column->size() != 0 && !child.is_opaque)
+        child.profiler.take_as_text(batch, (*column)[0]);
       ++position;
       child.profiler.observe(batch, *column, 0, std::min(column->size(), tile_size));
       if (column->size() > tile_size) unfinished.emplace_back(column, &child);
@@ -200,6 +236,7 @@ class TreeProfiler {
 
   std::unique_ptr<Branch> make_branch(Node& node, const Field* known, Syntax syntax, const std::string& name) {
     const Options& options = context_.options;
+    const bool is_in_schema = known != nullptr;
     if (known != nullptr && known->metadata.contains(undecided_key)) known = nullptr;
     const bool is_untyped = !options.infer_column_types || (options.primitives_as_string && syntax == Syntax::json);
     Need need = is_untyped && need_ != Need::everything ? Need::first_value : need_;
@@ -209,6 +246,8 @@ class TreeProfiler {
       need = may_widen || may_be_respelled || known->type.is_nested() ? Need::widening : Need::first_value;
     }
     auto branch = std::make_unique<Branch>(node, need, context_, name);
+    branch->syntax = syntax;
+    branch->is_in_schema = is_in_schema;
     ++paths_;
     if (known == nullptr) return branch;
     branch->is_opaque = !known->type.is_nested();
@@ -226,6 +265,7 @@ class TreeProfiler {
   std::size_t paths_ = 0;
   std::uint64_t source_rows_ = 0;
   bool has_seen_header_ = false;
+  bool has_known_column_ = false;  ///< The batch at hand has one.
   Status status_ = check_spellings(options_);
 };
 

@@ -62,6 +62,7 @@ struct NumberScreen {
   std::uint32_t padded_scales = 0;    ///< Bit s: only if the last `zeros[s]` digits are 0.
   std::array<std::uint8_t, longest_screened_number> zeros{};
   char point = '.';
+  char minus = '-';                      ///< A byte that is never in UTF-8 keeps negative numbers out.
   char quote = '\0';                     ///< If set, a number may stand in these quotes.
   std::uint32_t strips_until_fixed = 0;  ///< The kernel tries one scale for all cells less often once that fails.
   bool wide = false;                     ///< The kernel sets this once cells outgrow 8 bytes.

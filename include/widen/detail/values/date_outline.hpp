@@ -122,8 +122,7 @@ class DateOutliner {
     if (!third.is_year() || (!has_points && gap != "/" && gap != "-")) return false;
     if (third.digits == 2 && gap != "/" && first.digits + second.digits != 4) return false;
     const bool is_day_first = has_points && third.digits == 4;
-    add({is_day_first ? "d" : "A", gap, is_day_first ? "M" : "B", gap,
-         third.digits == 2 && gap == "-" ? "C" : third.year()});
+    add({is_day_first ? "d" : "A", gap, is_day_first ? "M" : "B", gap, third.digits == 2 ? "C" : third.year()});
     return true;
   }
 

@@ -13,40 +13,73 @@ struct BareNumber {
   std::string_view currency{};
   bool is_negative = false;
   bool is_accounting = false;  ///< Its sign is not a hyphen before the digits.
+  char minus = '\0';  ///< This is `-` before the digits, `(` around them, `>` for a hyphen behind them, or NUL.
+  bool is_currency_apart = false;
+};
+
+/// Takes the decorations off a number, from the outside in.
+class Undecorator {
+ public:
+  explicit Undecorator(std::string_view text) : bare_{text} {}
+
+  template <class Currencies>
+  std::optional<BareNumber> run(const Currencies& currencies) {
+    std::string_view& rest = bare_.digits;
+    // An export puts an apostrophe before a minus, so that no spreadsheet takes the cell for a formula.
+    const bool is_guarded = rest.starts_with("'-") && take("'", "");
+    take_sign();
+    const bool has_gap = bare_.minus == '-' && take(" ", "");
+    for (const std::string_view currency : currencies) {
+      if (rest.empty() || (is_digit(rest.front()) && is_digit(rest.back())) || take_currency(currency)) break;
+    }
+    bare_.is_accounting = bare_.is_accounting || is_guarded;
+    // The accounting format of spreadsheets shows a zero as `$ -`.
+    if (!bare_.currency.empty() && rest == "-" && !bare_.is_negative)
+      return BareNumber{"0", bare_.currency, false, true};
+    if (rest.empty() || !is_digit(rest.back()) || (!is_digit(rest[0]) && rest[0] != '.' && rest[0] != ',') ||
+        (has_gap && bare_.currency.empty()))
+      return std::nullopt;
+    return bare_;
+  }
+
+ private:
+  bool take(std::string_view front, std::string_view back) {
+    std::string_view& rest = bare_.digits;
+    if (rest.size() <= front.size() + back.size() || !rest.starts_with(front) || !rest.ends_with(back)) return false;
+    rest = rest.substr(front.size(), rest.size() - front.size() - back.size());
+    return true;
+  }
+
+  void take_sign() {
+    if (bare_.is_negative || bare_.is_accounting) return;
+    const std::string_view rest = bare_.digits;
+    // Without a fraction it may be a telephone number.
+    bare_.is_accounting = rest.find_first_of(".,") != std::string_view::npos && (take("+ ", "") || take("+", ""));
+    if (bare_.is_accounting || rest.find_first_of("0123456789") == std::string_view::npos) return;
+    bare_.minus = take("(", ")") ? '(' : take("", "-") ? '>' : take("-", "") ? '-' : '\0';
+    bare_.is_negative = bare_.minus != '\0' || take("\xE2\x88\x92", "");
+    bare_.is_accounting = bare_.is_negative && bare_.minus != '-';
+  }
+
+  bool take_currency(std::string_view currency) {
+    const bool leads = take(currency, "");
+    if (!leads && !take("", currency)) return false;
+    bare_.currency = currency;
+    for (const std::string_view space : {" ", "\xC2\xA0", "\xE2\x80\xAF"}) {
+      while (take(leads ? space : "", leads ? "" : space)) bare_.is_currency_apart = true;
+    }
+    take_sign();
+    return true;
+  }
+
+  BareNumber bare_;
 };
 
 /// Takes off one sign and one of the currencies, in any order: `-$4`, `$(4.00)`, `4,00- €`. It gives none unless digits
 /// are left.
 template <class Currencies>
 std::optional<BareNumber> undecorated(std::string_view text, const Currencies& currencies) {
-  BareNumber bare{text};
-  std::string_view& rest = bare.digits;
-  const auto take = [&rest](std::string_view front, std::string_view back) {
-    if (rest.size() <= front.size() + back.size() || !rest.starts_with(front) || !rest.ends_with(back)) return false;
-    rest = rest.substr(front.size(), rest.size() - front.size() - back.size());
-    return true;
-  };
-  const auto take_sign = [&] {
-    if (bare.is_negative || bare.is_accounting) return;
-    // Without a fraction it may be a telephone number.
-    bare.is_accounting = rest.find_first_of(".,") != std::string_view::npos && (take("+ ", "") || take("+", ""));
-    if (bare.is_accounting) return;
-    bare.is_accounting = take("(", ")") || take("\xE2\x88\x92", "") || take("", "-");
-    bare.is_negative = bare.is_accounting || take("-", "");
-  };
-  take_sign();
-  for (const std::string_view currency : currencies) {
-    if (rest.empty() || (is_digit(rest.front()) && is_digit(rest.back()))) break;
-    const bool leads = take(currency, "");
-    if (!leads && !take("", currency)) continue;
-    bare.currency = currency;
-    for (const std::string_view space : {" ", "\xC2\xA0", "\xE2\x80\xAF"}) take(leads ? space : "", leads ? "" : space);
-    take_sign();
-    break;
-  }
-  if (rest.empty() || !is_digit(rest.back()) || (!is_digit(rest[0]) && rest[0] != '.' && rest[0] != ','))
-    return std::nullopt;
-  return bare;
+  return Undecorator(text).run(currencies);
 }
 
 }}}  // namespace widen

@@ -89,22 +89,29 @@ class DateStudyLane {
     is_of_use_ = false;
     if (known == clues.dates.end()) return 0;
     const DateClue clue = known->second;
+    if (may_be_clock(outline_) && !clue.is_no_clock) return 0;
     const bool is_timed = has_time(outline_);
-    const std::int64_t first_old = first_old_day() * (is_timed ? micros_per_day : 1);
+    const auto start_of = [is_timed](unsigned year) {
+      return days_since_1970(year, 1, 1) * (is_timed ? micros_per_day : 1);
+    };
     std::uint64_t dates = 0;
     std::uint64_t news = 0;
     for (const auto& [order, pattern] : patterns_) {
-      const bool may_grow_old = has_short_year(outline_) && (clue.old & order) == 0;
       std::array<std::int64_t, strip_size> values;
-      const std::uint64_t read = ~kernels.screen_pattern(cells, size, pattern, quote, screen_for_patterns(is_timed),
-                                                         may_grow_old ? values.data() : nullptr);
+      const std::uint64_t read =
+          ~kernels.screen_pattern(cells, size, pattern, quote, screen_for_patterns(is_timed), values.data());
       dates |= read;
-      news |= (clue.all & order) != 0 ? ~read : (clue.some & order) == 0 ? read : 0;
-      for (std::size_t i = 0; i < size && may_grow_old; ++i) news |= std::uint64_t{values[i] >= first_old} << i & read;
+      const YearSpan years = clue.years_under(order);
+      news |= (clue.all & order) != 0 ? ~read : 0;
+      news |= years.is_empty() ? read : 0;
+      if (years.is_empty()) continue;
+      const std::int64_t begin = start_of(years.first);
+      const std::int64_t end = start_of(years.last + 1U);
+      for (std::size_t i = 0; i < size; ++i) news |= std::uint64_t{values[i] < begin || values[i] >= end} << i & read;
     }
     // The kernel fails every leap day. Only among three orders can another one read it, and so hide what it tells.
     for (std::size_t i = 0; i < size && patterns_.size() > 2; ++i)
-      news |= std::uint64_t{unwrapped(cells[i], quote).find("-02-") == 2} << i;
+      news |= std::uint64_t{cells[i].substr(0, 10).find("29") != std::string_view::npos} << i;
     const std::uint64_t found = dates & ~news & low_bits(size);
     is_of_use_ = found != 0;
     return found;

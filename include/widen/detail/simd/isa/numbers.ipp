@@ -126,7 +126,7 @@ class Slots {
       const std::uint64_t fill = block.equal(0xFF);
       const std::uint64_t digits = block.within('0', '9');
       const std::uint64_t zeros = block.equal('0');
-      const std::uint64_t minus = block.equal('-');
+      const std::uint64_t minus = block.equal(screen.minus);
       const std::uint64_t points = Points ? block.equal(screen.point) : 0;
 
       const std::uint64_t starts = ~fill & (fill << 1U | first_bytes);
@@ -176,10 +176,10 @@ class Slots {
       const auto of_form = [i](const auto& part) WIDEN_INLINE_LAMBDA { return Words::repeat(part, i); };
       const auto bytes = load<Vector>(&words_[i]);
       const auto before = load<Vector>(reinterpret_cast<const char*>(&words_[i]) - 1);
-      const Vector minus = Words::bytes_equal(bytes, '-');
+      const Vector minus = Words::bytes_equal(bytes, screen.minus);
       const Vector body = ~(Words::bytes_equal(bytes, '\xFF') | minus);
       const Vector at_start = Words::bytes_equal(before, '\xFF') | of_form(form.first_byte);
-      const Vector first_digit = (at_start | Words::bytes_equal(before, '-')) & body;
+      const Vector first_digit = (at_start | Words::bytes_equal(before, screen.minus)) & body;
       const Vector barred = of_form(form.barred) ^ (Words::bytes_equal(bytes, '0') & of_form(form.differs_for_zero));
       faults |= (Words::excess(bytes ^ of_form(form.picture), of_form(form.room)) & body) | (first_digit & barred) |
                 (minus & ~(at_start & of_form(form.before_point)));
