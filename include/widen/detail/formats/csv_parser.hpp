@@ -29,7 +29,8 @@ class CsvParser {
       if (!layout_ || used != 0) return Parsed{used};
     }
     list_columns(batch);
-    if (layout_->rows_to_skip != 0) return skip_rows(batch);
+    if (layout_->rows_to_skip + layout_->rows_of_units != 0) return read_top_rows(batch);
+    if (layout_->has_ended) return pass_over_the_rest(batch);
     if (batch.window.stop == 0) return Parsed{0, true};
     const std::optional<CsvIndex> index = make_index(batch.window);
     uneven_.clear();
@@ -84,16 +85,17 @@ class CsvParser {
     }
     for (Column* column : columns_) batch.list(*column);
     batch.header_line = layout_->header_line;
-    BatchInternals::set_headings(batch, layout_->headings.empty() ? nullptr : &layout_->headings);
+    for (const std::size_t column : layout_->guarded_columns) BatchInternals::mark_as_text(*columns_[column]);
     batch.window.line_end = layout_->line_end == "\r" ? '\r' : '\n';
   }
 
   std::optional<CsvMarks> index_marks() const {
     const CsvDialect& dialect = layout_->dialect;
     const char escape = options_.escape == options_.quote ? '\0' : options_.escape;
-    if (dialect.separator.size() != 1 || dialect.space_after_separator || !options_.line_separator.empty() ||
-        options_.ignore_leading_white_space || options_.ignore_trailing_white_space ||
-        (escape != '\0' && options_.comment != '\0') || layout_->line_end.empty()) {
+    if (dialect.separator.size() != 1 || dialect != CsvDialect{dialect.separator} ||
+        !layout_->guarded_columns.empty() || !options_.line_separator.empty() || options_.ignore_leading_white_space ||
+        options_.ignore_trailing_white_space || (escape != '\0' && options_.comment != '\0') ||
+        layout_->line_end.empty()) {
       return std::nullopt;
     }
     return CsvMarks{dialect.separator[0], options_.quote, escape != '\0' ? escape : options_.comment};
@@ -133,6 +135,7 @@ class CsvParser {
       if (!is_plain_row(judge, text, bounds + row * stride)) return 0;
     }
     rows -= std::min<std::uint64_t>(rows, options_.skip_footer.count);
+    while (rows != 0 && judge.may_be_no_row_if_last(line_of(text, bounds + (rows - 1) * stride))) --rows;
     while (rows > 1 && bounds[(rows - 1) * stride] + 1 >= window.stop) --rows;
     if (rows == 0) return 0;
 
@@ -145,58 +148,85 @@ class CsvParser {
   }
 
   std::size_t row_width() const { return columns_.size() + (layout_->rows_trail ? 1 : 0); }
-  bool looks_at_rows() const {
-    return skips_filler_rows(options_) || finds_lines_below(options_) || layout_->rows_trail;
+  bool looks_at_rows() const { return skips_filler_rows(options_) || layout_->rows_trail; }
+
+  WIDEN_INLINE std::string_view line_of(const char* text, const std::uint32_t* bounds) const {
+    return {text + (bounds[0] + 1), bounds[row_width()] - (bounds[0] + 1)};
   }
 
   /// Tells whether an indexed row of the usual width is none that an option passes over, or that the layout refuses.
   WIDEN_INLINE bool is_plain_row(const CsvRows& rows, const char* text, const std::uint32_t* bounds) const {
     const std::size_t width = row_width();
-    const std::string_view line(text + (bounds[0] + 1), bounds[width] - (bounds[0] + 1));
-    return rows.filler(line) == nullptr && !(finds_lines_below(options_) && rows.is_padded_note(line)) &&
+    return rows.filler(line_of(text, bounds)) == nullptr &&
            (!layout_->rows_trail || bounds[width - 1] + 1 == bounds[width]);
   }
 
-  bool is_blank_or_comment(const Window& window) const {
-    return record_.comment || (columns_.size() > 1 && record_.is_blank_in(window.text));
-  }
+  std::string_view line(const Batch& batch) const { return batch.raw({record_.begin, record_.end}); }
 
-  /// Counts the record if it is one that `skipFillerRows` passes over.
-  bool passes_over_filler(Batch& batch, const CsvRows& rows) const {
-    const char* const filler = skips_filler_rows(options_) ? rows.filler(record_) : nullptr;
+  /// Gives true if the record is blank or a comment, or one that `skipFillerRows` passes over.
+  bool passes_over(Batch& batch, const CsvRows& rows) const {
+    if (record_.comment || (columns_.size() > 1 && record_.is_blank_in(batch.window.text))) return true;
+    if (!skips_filler_rows(options_)) return false;
+    const char* const filler = rows.filler(record_);
     if (filler != nullptr) add_passed_over(batch.passed_over, filler, 1);
-    return filler != nullptr;
+    if (filler != nullptr || !rows.is_comment(record_)) return filler != nullptr;
+    BatchInternals::pass_over(batch, "comment lines", line(batch), record_.begin);
+    return true;
   }
 
-  Parsed skip_rows(Batch& batch) {
+  /// Takes the rows of `skipAfterHeader`, and those that may hold units.
+  Result<Parsed> read_top_rows(Batch& batch) {
     const Window& window = batch.window;
     const CsvRows rows(options_, batch, *layout_);
     scanner_.open(*window.kernels, window.text, window.last, layout_->dialect);
     std::uint32_t at = 0;
-    for (; layout_->rows_to_skip != 0 && at < window.text.size() && scanner_.scan(at, record_); at = record_.next) {
-      if (is_blank_or_comment(window) || passes_over_filler(batch, rows)) continue;
-      add_passed_over(batch.passed_over, "rows below the header", 1);
-      --layout_->rows_to_skip;
+    for (; layout_->rows_to_skip + layout_->rows_of_units != 0 && at < window.text.size() && scanner_.scan(at, record_);
+         at = record_.next) {
+      if (passes_over(batch, rows)) continue;
+      if (layout_->rows_to_skip != 0) {
+        BatchInternals::pass_over(batch, "rows below the header", line(batch), at);
+        --layout_->rows_to_skip;
+        continue;
+      }
+      WIDEN_TRY(set_aside(batch,
+                          "it has words above values, and may hold units; skipAfterHeader=" +
+                              std::to_string(layout_->rows_of_units--) + " passes over it, and 0 reads it",
+                          false));
     }
-    return {at};
+    return Parsed{at};
+  }
+
+  Parsed pass_over_the_rest(Batch& batch) {
+    const Window& window = batch.window;
+    scanner_.open(*window.kernels, window.text, window.last, layout_->dialect);
+    std::uint32_t at = 0;
+    for (; at < std::min(window.text.size(), window.stop) && scanner_.scan_line(at, record_); at = record_.next) {
+      if (!trim(line(batch)).empty()) BatchInternals::pass_over(batch, "lines of further tables", line(batch), at);
+    }
+    return {at, at >= window.stop};
   }
 
   /// A row at a time: from `uneven_` if `is_indexed`, and else from the scanner.
   Result<Parsed> read_rows(Batch& batch, bool is_indexed) {
     const Window& window = batch.window;
-    const bool finds_footer = finds_lines_below(options_) && columns_.size() > 1;
-    if (!is_indexed || finds_footer) scanner_.open(*window.kernels, window.text, window.last, layout_->dialect);
+    const bool finds_end = finds_lines_below(options_) && columns_.size() > 1;
+    if (!is_indexed || finds_end) scanner_.open(*window.kernels, window.text, window.last, layout_->dialect);
     const CsvRows rows(options_, batch, *layout_);
-    CsvFooterFinder finder(options_, batch, scanner_, rows, columns_.size() == 1);
-    CsvFooter footer = options_.skip_footer.count == 0 ? CsvFooter() : finder.counted();
+    TableEndFinder finder(options_, batch, scanner_, rows, *layout_);
+    TableEnd end = options_.skip_footer.count == 0 ? TableEnd() : finder.counted();
     const bool takes_any_row = !looks_at_rows();
+    footer_lines_ = 0;
     std::uint32_t at = 0;
-    // A footer is judged as a whole, so the split that sees its start takes all of it.
-    for (; at < window.text.size() && (at < window.stop || footer.ends_file); at = record_.next) {
-      is_indexed = is_indexed && !(footer.ends_file && at >= footer.begin);  // Its last line may have no line end.
+    // The end of a table is judged as a whole, so the split that sees its start takes all of it.
+    for (; at < window.text.size() && at < end.next_table && (at < window.stop || end.is_certain); at = record_.next) {
+      if (is_indexed && end.is_certain && at >= end.begin) {
+        is_indexed = false;  // The last line may have no line end.
+        uneven_.fill(batch, columns_, true);
+      }
       if (!(is_indexed ? uneven_.next(record_) : scanner_.scan(at, record_))) break;
-      if (is_indexed && uneven_.width() == row_width() && at < footer.begin &&
-          (takes_any_row || is_plain_row(rows, window.text.data(), uneven_.bounds()))) {
+      if (is_indexed && uneven_.width() == row_width() && at < end.begin &&
+          (takes_any_row || is_plain_row(rows, window.text.data(), uneven_.bounds())) &&
+          !rows.may_be_no_row_if_last(line(batch))) {
         uneven_.keep();
         batch.add(batch.root(), {record_.begin, record_.end, 0, CellKind::object});
         continue;
@@ -205,19 +235,66 @@ class CsvParser {
       // The scanner has stopped inside such a line, so it can be no filler either: its rest would pass for further
       // lines.
       if (record_.cells.size() > options_.max_columns) return window.at(record_.begin, too_many_fields(options_));
-      if (finds_footer && at >= footer.checked && finder.may_be_in_footer(record_)) footer = finder.found_from(at);
-      if (at >= footer.begin && !footer.ends_file) break;
-      if (is_blank_or_comment(window) || passes_over_filler(batch, rows) || at >= footer.begin) continue;
-      WIDEN_TRY(add_row(batch, rows, is_indexed));
+      if (finds_end && at >= end.checked && finder.may_begin_end(record_)) end = finder.found_from(at);
+      if (at >= end.begin && !end.is_certain) break;
+      if (!passes_over(batch, rows)) WIDEN_TRY(add_record(batch, rows, end, is_indexed));
     }
-    uneven_.fill(batch, columns_);
-    if (footer.ends_file && footer.lines != 0) {
-      add_passed_over(batch.passed_over, "lines below the table", footer.lines);
-      if (finds_footer) BatchInternals::clues(batch).footer_lines = footer.lines;
-      batch.notices.push_back("passed over " + std::to_string(footer.lines) + (footer.lines == 1 ? " line" : " lines") +
-                              " below the table, from " + footer.first_line);
+    if (is_indexed) uneven_.fill(batch, columns_, false);
+    if (footer_lines_ != 0) report_footer(batch, finds_end);
+    if (at >= end.next_table) WIDEN_TRY(end_table(window, at));
+    return Parsed{at, at >= window.stop && !end.is_certain};
+  }
+
+  Status add_record(Batch& batch, const CsvRows& rows, const TableEnd& end, bool is_indexed) {
+    const std::uint32_t at = record_.begin;
+    const bool whole = rows.is_whole(record_);
+    if (at >= end.footer && (!whole || options_.skip_footer.count != 0 || rows.is_padded_note(record_))) {
+      if (footer_lines_++ == 0) first_footer_line_ = cited(line(batch));
+      BatchInternals::pass_over(batch, "lines below the table", line(batch), at);
+      return {};
     }
-    return Parsed{at, at >= window.stop && !footer.ends_file};
+    if (options_.tuning.clues != Clues::ignored) note_clues(batch, rows, whole);
+    const bool is_last = whole && at >= end.doubt;
+    const std::string doubt =
+        is_last ? std::string(rows.holds_totals(record_) ? "it may hold totals" : "it may be a note") +
+                      ", since it ends the table; skipFooter=0 reads it as a row"
+                : doubt_about_cells(rows, whole);
+    if (doubt.empty()) return add_row(batch, whole, is_indexed);
+    if (is_indexed && options_.mode == ParseMode::permissive) uneven_.keep_without_cells();
+    return set_aside(batch, doubt, !is_last);
+  }
+
+  /// Gives why the cells of the record may not be in their columns, or nothing.
+  std::string doubt_about_cells(const CsvRows& rows, bool whole) const {
+    if (!avoids_misreadings(options_)) return {};
+    if (record_.unclosed_quote) return "a quote is never closed";
+    if (!whole && !rows.fits_columns(record_)) return wrong_width(record_.cells.size());
+    if (rows.has_separator_in_stray_quotes(record_)) return "text follows a closing quote, so its cells are in doubt";
+    return rows.has_swallowed_rows(record_) && whole ? "a quote joins lines that would each be a whole row" : "";
+  }
+
+  /// Makes the record a malformed one.
+  Status set_aside(Batch& batch, std::string reason, bool is_spoiled) const {
+    WIDEN_TRY(batch.add_malformed(record_.begin, record_.end, std::move(reason)));
+    batch.malformed.back().is_spoiled = is_spoiled;
+    return {};
+  }
+
+  void report_footer(Batch& batch, bool was_found) const {
+    if (was_found) BatchInternals::clues(batch).footer_lines = footer_lines_;
+    batch.notices.push_back("passed over " + std::to_string(footer_lines_) + (footer_lines_ == 1 ? " line" : " lines") +
+                            " below the table, from " + first_footer_line_);
+  }
+
+  Status end_table(const Window& window, std::uint32_t header) {
+    layout_->has_ended = true;
+    if (options_.first_table) return {};
+    const std::string_view rest = window.text.substr(header);
+    return window.at(header,
+                     input_error(errors::ambiguous_table,
+                                 "A second table begins with " + cited(rest.substr(0, rest.find_first_of("\r\n"))),
+                                 "Read the first with firstTable=true, or the second with skipRows=" +
+                                     std::to_string(window.line_at(header) - 1)));
   }
 
   /// Gives the name of the column below the separator that ends the header.
@@ -232,14 +309,15 @@ class CsvParser {
     if ((!whole || record_.stray_quote) && rows.has_escaped_quote(record_)) clues.add(Sign::backslash_quotes);
     if (rows.has_swallowed_rows(record_)) clues.add(Sign::swallowed_rows);
     if (!whole && rows.is_split_number(record_)) clues.add(Sign::split_numbers);
-    if (!whole && !clues.has(Sign::loose_lines) && !rows.looks_like_a_row(record_, false)) clues.add(Sign::loose_lines);
   }
 
   /// An indexed row gives the header's columns their cells later.
-  Status add_row(Batch& batch, const CsvRows& rows, bool is_indexed) {
+  Status add_row(Batch& batch, bool whole, bool is_indexed) {
     const std::size_t width = record_.cells.size();
-    const bool whole = rows.is_whole(record_);
-    if (options_.tuning.clues != Clues::ignored) note_clues(batch, rows, whole);
+    for (const std::size_t column : layout_->guarded_columns) {
+      if (column < width)
+        record_.cells[column] = unguarded(batch, record_.cells[column]).value_or(record_.cells[column]);
+    }
     const std::uint32_t row = narrow(batch.rows());
     const bool is_kept = whole || options_.mode == ParseMode::permissive;
     if (is_kept && is_indexed) uneven_.keep();
@@ -255,8 +333,7 @@ class CsvParser {
       batch.add(batch.root(), {record_.begin, record_.end, 0, CellKind::object});
       return {};
     }
-    if (record_.unclosed_quote) return batch.add_malformed(record_.begin, record_.end, "a quote is never closed");
-    return batch.add_malformed(record_.begin, record_.end, wrong_width(width));
+    return set_aside(batch, record_.unclosed_quote ? "a quote is never closed" : wrong_width(width), false);
   }
 
   std::string wrong_width(std::size_t width) const {
@@ -276,6 +353,8 @@ class CsvParser {
   CsvScanner scanner_;
   UnevenRows uneven_;
   CsvRecord record_;
+  std::uint64_t footer_lines_ = 0;  ///< The batch at hand has passed over so many.
+  std::string first_footer_line_;
 };
 
 }}}  // namespace widen

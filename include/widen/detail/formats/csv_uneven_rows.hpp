@@ -55,10 +55,14 @@ class UnevenRows {
   /// Makes it the batch's next row.
   void keep() { kept_.push_back(row_); }
 
-  /// Gives the columns their cells. Those that every row has are read from an index, as in regular CSV.
-  void fill(Batch& batch, std::span<Column* const> columns) {
+  /// Makes it the batch's next row, and gives no column a cell of it.
+  void keep_without_cells() { kept_.push_back({row_.bounds, 0}); }
+
+  /// Gives the columns their cells. Those that every row has are read from an index, as in regular CSV, unless further
+  /// rows are to follow.
+  void fill(Batch& batch, std::span<Column* const> columns, bool has_further_rows) {
     if (kept_.empty()) return;
-    std::size_t full = columns.size();
+    std::size_t full = has_further_rows ? 0 : columns.size();
     for (const Row& row : kept_) full = std::min(full, row.width);
     const std::size_t stride = full + 1;
     std::uint32_t* const grid = grid_.room(kept_.size() * stride);

@@ -13,6 +13,7 @@
 #include "widen/detail/formats/json_lane.hpp"
 #include "widen/detail/formats/json_on_demand.hpp"
 #include "widen/detail/parse/header_names.hpp"
+#include "widen/detail/sniff/header.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -21,7 +22,11 @@ class JsonParser {
   using State = JsonState;
 
   explicit JsonParser(const Options& options)
-      : options_(options), on_demand_(options, scanner_), envelope_(options, scanner_, state_) {
+      : options_(options),
+        on_demand_(options, scanner_),
+        envelope_(options, scanner_, state_, [this](Batch& batch, std::uint32_t begin, std::uint32_t end) {
+          return read_record(batch, begin, end);
+        }) {
     state_.spans_lines = options.multi_line.value_or(false) || !options.row_path.empty();
     state_.started = envelope_.is_expected();
   }
@@ -29,30 +34,14 @@ class JsonParser {
   JsonParser& operator=(const JsonParser&) = delete;
 
   Result<Parsed> parse(Batch& batch) {
-    const Window& window = batch.window;
-    text_ = window.text;
+    text_ = batch.window.text;
     if (state_.is_unread) return Parsed{text_.size()};
-    scanner_.open(window);
+    scanner_.open(batch.window);
     list_columns(batch);
-    std::uint32_t at = 0;
-    while (true) {
-      at = skip_between_records(at);
-      if (at == text_.size() && (!window.last || (state_.place == Place::top && state_.level == 0))) return Parsed{at};
-      if (state_.rows == Rows::unknown) settle_rows(at);
-      if (state_.started && starts_record(at)) {
-        if (at >= window.stop || batch.has_enough_rows()) return Parsed{at, at >= window.stop};
-        const bool has_lane = byte(at) == '{' && state_.rows == Rows::objects && window.kernels->fast_lanes &&
-                              (!window.is_grown() || scanner_.extent(at).balanced);
-        const std::uint32_t reached = !has_lane                                  ? at
-                                      : options_.json_engine == JsonEngine::lane ? run_lane(batch, at)
-                                                                                 : run_simdjson(batch, at);
-        if (std::exchange(at, reached) != reached) continue;
-      }
-      const Step next = step(batch, at);
-      WIDEN_TRY(next);
-      if (*next == needs_more) return Parsed{at};
-      at = *next;
-    }
+    envelope_.start_batch();
+    Result<Parsed> parsed = read_records(batch);
+    if (parsed) envelope_.finish_batch(batch);
+    return parsed;
   }
 
   const State& state() const { return state_; }
@@ -74,7 +63,35 @@ class JsonParser {
   using Rows = State::Rows;
   using Step = JsonStep;
 
+  /// A first row that is an array is judged by the rows in so many bytes behind it.
+  static constexpr std::size_t header_sample = std::size_t{16} << 10U;
+
   char byte(std::uint32_t at) const { return *(text_.data() + at); }
+
+  Result<Parsed> read_records(Batch& batch) {
+    const Window& window = batch.window;
+    std::uint32_t at = 0;
+    while (true) {
+      at = skip_between_records(at);
+      if (at == text_.size() && (!window.last || (state_.place == Place::top && state_.level == 0))) return Parsed{at};
+      if (state_.rows == Rows::unknown) settle_rows(at);
+      const bool is_at_record = state_.started && starts_record(at);
+      if ((is_at_record || (byte(at) == '"' && envelope_.is_before_keyed_row())) &&
+          (at >= window.stop || batch.has_enough_rows()))
+        return Parsed{at, at >= window.stop};
+      if (is_at_record) {
+        const bool has_lane = byte(at) == '{' && state_.rows == Rows::objects && window.kernels->fast_lanes &&
+                              (!window.is_grown() || scanner_.extent(at).balanced);
+        const std::uint32_t reached = !has_lane                                  ? at
+                                      : options_.json_engine == JsonEngine::lane ? run_lane(batch, at)
+                                                                                 : run_simdjson(batch, at);
+        if (std::exchange(at, reached) != reached) continue;
+      }
+      WIDEN_ASSIGN(const std::uint32_t next, step(batch, at));
+      if (next == needs_more) return Parsed{at};
+      at = next;
+    }
+  }
 
   bool starts_record(std::uint32_t at) const {
     if (state_.place == Place::top) return byte(at) == '{' && !envelope_.is_expected();
@@ -273,6 +290,9 @@ class JsonParser {
     const bool leaves_line =
         !state_.spans_lines && text_.substr(at, extent.end - at).find_first_of("\r\n") != std::string_view::npos;
     if (leaves_line && state_.in_first_array) return needs_multi_line(batch, at);
+    const bool may_be_header = state_.rows == Rows::arrays && state_.header_line == 0;
+    if (may_be_header && text_.size() - extent.end < header_sample && !batch.window.last && !batch.window.full)
+      return needs_more;
     if (extent.balanced && extent.end != at && !leaves_line) {
       if (state_.place == Place::after_item) {
         WIDEN_TRY(batch.add_malformed(at, extent.end, "no comma stands before it"));
@@ -295,38 +315,70 @@ class JsonParser {
     columns_.clear();
     for (const std::string& name : state_.names) batch.list(*columns_.emplace_back(&batch.child(batch.root(), name)));
     batch.header_line = state_.header_line;
-    BatchInternals::set_headings(batch, state_.headings.empty() ? nullptr : &state_.headings);
   }
 
-  /// The first row that is an array names the columns, or tells their count.
-  Status take_header(Batch& batch, std::uint32_t begin, std::uint32_t end) {
-    const bool has_header = options_.header.value_or(true);
-    std::string scratch;
-    for (std::uint32_t at = scanner_.skip_space(begin + 1); at < end && byte(at) != ']';) {
-      Cell cell;
-      const std::uint32_t after = scanner_.scalar(at, cell);
-      state_.headings.emplace_back(after != 0 ? trim(batch.text_of(cell, scratch)) : text_.substr(at, 1));
+  /// Gives the items of a row that is an array. One that is nested, or not valid, has only its first byte.
+  std::vector<Cell> items_of(std::uint32_t begin, std::uint32_t end) const {
+    std::vector<Cell> items;
+    for (std::uint32_t at = scanner_.skip_space(begin + 1);
+         at < end && byte(at) != ']' && items.size() <= options_.max_columns;) {
+      const std::uint32_t after = scanner_.scalar(at, items.emplace_back());
+      if (after == 0) items.back() = {at, at + 1, 0, CellKind::array};
       at = scanner_.skip_space(after != 0 ? after : std::max(scanner_.extent(at).end, at + 1));
       if (byte(at) == ',') at = scanner_.skip_space(at + 1);
-      if (state_.headings.size() > options_.max_columns) return batch.window.at(begin, too_many_fields(options_));
-      if (after == 0 && has_header)
-        return batch.window.at(
-            begin, input_error(errors::malformed_header, "The first row has more than names", "Set header=false"));
     }
-    state_.names = distinct_names(has_header ? state_.headings : std::vector<std::string>(state_.headings.size()));
-    if (!has_header) state_.headings.clear();
-    if (!has_header && !options_.column_names.empty()) state_.names = options_.column_names;
+    return items;
+  }
+
+  RowTexts texts_of(const std::vector<Cell>& items) const {
+    RowTexts row;
+    for (const Cell& item : items) {
+      const std::size_t quote = is_among(item.kind, CellKind::json_string, CellKind::json_escaped) ? 1 : 0;
+      row.push_back(trim(text_.substr(item.begin + quote, item.end - item.begin - 2 * quote)));
+    }
+    return row;
+  }
+
+  FirstRow judge_first_row(const RowTexts& first, std::uint32_t end) const {
+    std::vector<RowTexts> rows;
+    for (std::uint32_t at = scanner_.skip_space(end); byte(at) == ',' && rows.size() < 60;) {
+      at = scanner_.skip_space(at + 1);
+      const JsonScanner::Extent extent = scanner_.extent(at);
+      if (!extent.balanced || extent.end >= end + header_sample || byte(at) != '[') break;
+      rows.push_back(texts_of(items_of(at, extent.end)));
+      at = scanner_.skip_space(extent.end);
+    }
+    return FirstRowJudge(first, rows, looks_of_columns(rows, first.size())).verdict();
+  }
+
+  /// The first row that is an array names the columns, or tells their count. It gives true if it is a header.
+  Result<bool> take_header(Batch& batch, std::uint32_t begin, std::uint32_t end) {
+    const std::vector<Cell> items = items_of(begin, end);
+    if (items.size() > options_.max_columns) return batch.window.at(begin, too_many_fields(options_));
+    const bool is_nested = std::any_of(items.begin(), items.end(), [](const Cell& item) { return item.is_nested(); });
+    const RowTexts first = texts_of(items);
+    const bool has_header =
+        settle_header(first, is_nested ? FirstRow{FirstRow::Is::values, "["} : judge_first_row(first, end), options_,
+                      BatchInternals::clues(batch), BatchInternals::file_clues(batch));
+    if (has_header && is_nested)
+      return batch.window.at(
+          begin, input_error(errors::malformed_header, "The first row has more than names", "Set header=false"));
+    std::vector<std::string> names(items.size());
+    std::string scratch;
+    for (std::size_t i = 0; i < items.size() && has_header; ++i) names[i] = trim(batch.text_of(items[i], scratch));
+    state_.names =
+        !has_header && !options_.column_names.empty() ? options_.column_names : distinct_names(std::move(names));
     state_.header_line = batch.window.line_at(begin);
     list_columns(batch);
-    return {};
+    return has_header;
   }
 
   Status read_record(Batch& batch, std::uint32_t begin, std::uint32_t end) {
     const bool is_array = state_.rows == Rows::arrays;
     if (is_array && byte(begin) != '[') return batch.add_malformed(begin, end, "it is no array, as the first row is");
     if (is_array && state_.header_line == 0) {
-      WIDEN_TRY(take_header(batch, begin, end));
-      if (options_.header.value_or(true)) return {};
+      WIDEN_ASSIGN(const bool is_header, take_header(batch, begin, end));
+      if (is_header) return {};
     }
     WIDEN_ASSIGN(std::string reason, on_demand_.read(batch, begin, end, is_array ? &columns_ : nullptr));
     return reason.empty() ? Status() : batch.add_malformed(begin, end, std::move(reason));

@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "widen/detail/formats/xml_ancestors.hpp"
 #include "widen/detail/formats/xml_row.hpp"
+#include "widen/detail/formats/xml_surroundings.hpp"
 #include "widen/detail/sniff/xml_rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -21,15 +21,18 @@ class XmlParser {
   using State = XmlState;
 
   explicit XmlParser(const Options& options)
-      : options_(options), scanner_(options), row_(options, scanner_, state_.nil_names) {}
+      : options_(options),
+        scanner_(options),
+        row_(options, scanner_, state_.nil_names),
+        surroundings_(options, state_) {}
   XmlParser(const XmlParser&) = delete;
   XmlParser& operator=(const XmlParser&) = delete;
 
   Result<Parsed> parse(Batch& batch) {
     if (options_.row_tag.empty()) return without_row_tag(batch);
-    ancestors_.start_batch();
+    surroundings_.cells.start_batch();
     Result<Parsed> parsed = read_rows(batch);
-    if (parsed) ancestors_.finish_batch(batch);
+    if (parsed) surroundings_.cells.finish_batch(batch);
     return parsed;
   }
   const State& state() const { return state_; }
@@ -52,7 +55,7 @@ class XmlParser {
       const std::uint32_t name_end = row_name_end(at);
       if (name_end != 0) {
         state_.started = state_.has_root = state_.has_row = true;
-        enter_row(batch);
+        surroundings_.enter_row(batch, at);
         if (at >= window.stop && !state_.open.empty()) return Parsed{at, true};
         if (batch.has_enough_rows() || (window.is_grown() && !may_end(window, at, name_end))) return Parsed{at};
       }
@@ -77,7 +80,9 @@ class XmlParser {
       return usage_error(errors::xml_row_tag_missing, "XML needs rowTag", suggest_row_tags(head));
     LayoutClues& clues = BatchInternals::clues(batch);
     clues.add(Sign::unread);
-    if (const std::string_view tag = RowTagFinder::find(head); !tag.empty()) clues.row_tags.emplace(tag);
+    if (std::string tag = RowTagFinder(head, window.last && head.size() == window.text.size()).ranked_tag();
+        !tag.empty())
+      clues.row_tags.insert(std::move(tag));
     is_unread_ = true;
     return Parsed{window.text.size()};
   }
@@ -101,7 +106,7 @@ class XmlParser {
 
   std::uint32_t read_row(Batch& batch, std::uint32_t at, std::uint32_t name_end) {
     const std::uint32_t end = row_.read(batch, at, name_end);
-    if (end != 0 && options_.include_ancestors) ancestors_.add_row(batch, state_.open);
+    if (end != 0) surroundings_.add_row(batch);
     root_is_closed_ = end != 0 && state_.open.empty();
     return end;
   }
@@ -116,8 +121,7 @@ class XmlParser {
       const bool is_text = !is_markup || scanner_[at + 1] == '!' || scanner_[at + 1] == '?';
       if (!is_text) return scanner_.fail(at + 1, "a name is expected here");
       const std::uint32_t end = scanner_.text_end(at, kind);
-      const bool is_remark = is_markup && !scanner_.has(at, cdata_start);
-      if (end != 0 && !is_remark) state_.open.back().has_text = true;
+      if (end != 0) surroundings_.add_text(batch, {at, end, 0, kind});
       return end;
     }
     if (!is_markup) return scanner_.fail(at, "text stands outside the root element");
@@ -129,39 +133,6 @@ class XmlParser {
     return scanner_.remark_end(at, !state_.started);
   }
 
-  void enter_row(Batch& batch) {
-    if (state_.open.empty()) return;
-    state_.open.back().has_children = true;
-    const auto has_attributes = [](const XmlState::Open& element) { return element.has_attributes; };
-    if (std::any_of(state_.open.begin(), state_.open.end(), has_attributes))
-      BatchInternals::clues(batch).add(Sign::ancestor_attributes);
-  }
-
-  /// The element whose attributes were just read. Those about namespaces and schemas are no data.
-  XmlState::Open element_named(std::string_view name, const Batch& batch) const {
-    XmlState::Open element{std::string(name), state_.nil_names.size()};
-    const auto spelled = [this](std::string_view full) {
-      return std::string(options_.ignore_namespace ? local_name(full) : full);
-    };
-    for (const XmlAttribute& attribute : attributes_) {
-      if (attribute.name == "xmlns" || attribute.name.starts_with("xmlns:") || attribute.name.starts_with("xsi:"))
-        continue;
-      element.has_attributes = true;
-      if (!options_.include_ancestors) break;
-      std::string scratch;
-      const std::string_view value = batch.text_of(attribute.value, scratch);
-      element.attributes.emplace_back(spelled(name) + "_" + spelled(attribute.name),
-                                      options_.ignore_surrounding_spaces ? trim(value) : value);
-    }
-    return element;
-  }
-
-  /// An element with children is counted through them.
-  void count_left_out(Batch& batch, const XmlState::Open& element) const {
-    if (!element.has_children && (element.has_text || element.has_attributes) && !state_.open.empty())
-      add_passed_over(batch.passed_over, "elements " + cited(element.name) + " beside the rows", 1);
-  }
-
   std::uint32_t open_element(Batch& batch, std::uint32_t at) {
     if (root_is_closed_) return scanner_.fail(at, "it has a second root element");
     if (state_.open.size() >= options_.max_nesting_depth) return scanner_.refuse(at, too_deep(options_));
@@ -170,25 +141,20 @@ class XmlParser {
     if (end == 0) return 0;
     state_.has_root = true;
     if (!state_.open.empty()) state_.open.back().has_children = true;
-    XmlState::Open element = element_named(scanner_.view(at + 1, name_end), batch);
-    if (scanner_[end] == '/') {
-      count_left_out(batch, element);
-      root_is_closed_ = state_.open.empty();
-      return end + 2;
-    }
-    state_.open.push_back(std::move(element));
+    surroundings_.open(batch, scanner_.view(at + 1, name_end), attributes_, at);
+    if (scanner_[end] == '/') return leave_element(batch, at, end + 2);
     state_.nil_names.learn(attributes_, batch);
     return end + 1;
   }
 
   std::uint32_t close_element(Batch& batch, std::uint32_t at) {
     const std::uint32_t end = scanner_.end_tag_end(at, state_.open.back().name);
-    if (end == 0) return 0;
+    return end == 0 ? 0 : leave_element(batch, at, end);
+  }
+
+  std::uint32_t leave_element(Batch& batch, std::uint32_t at, std::uint32_t end) {
     state_.nil_names.truncate(state_.open.back().nil_names_before);
-    const XmlState::Open element = std::move(state_.open.back());
-    state_.open.pop_back();
-    count_left_out(batch, element);
-    ancestors_.close_to(state_.open.size());
+    if (const Status closed = surroundings_.close(batch, at); !closed) return scanner_.refuse(at, closed.error());
     root_is_closed_ = state_.open.empty();
     return end;
   }
@@ -201,6 +167,7 @@ class XmlParser {
       return *scanner_.certain_fault(window);
     }
     if (state_.started && !state_.has_row) batch.notices.push_back("has no element " + cited(options_.row_tag));
+    if (!state_.has_row && state_.has_other_records) BatchInternals::clues(batch).add(Sign::lacks_row_tag);
     return {};
   }
 
@@ -208,9 +175,10 @@ class XmlParser {
   State state_;
   bool root_is_closed_ = false;
   bool is_unread_ = false;  ///< A survey has seen enough of the file.
-  XmlAncestors ancestors_;
+
   XmlScanner scanner_;
   XmlRow row_;
+  XmlSurroundings surroundings_;
   std::vector<XmlAttribute> attributes_;
 };
 

@@ -34,18 +34,6 @@ class Preamble {
     return found;
   }
 
-  /// Tells whether the record holds names, and not values. Years are names too.
-  bool has_names(const CsvRecord& record) const {
-    std::size_t years = 0;
-    for (const Cell& cell : record.cells) {
-      const std::string text = looks_.text(cell);
-      const bool is_year = is_in_range_of_years(text) && std::all_of(text.begin(), text.end(), is_digit);
-      if (looks_numeric(text) && !is_year) return false;
-      years += is_year ? 1 : 0;
-    }
-    return years != 1 && !record.unclosed_quote;
-  }
-
  private:
   static constexpr std::size_t most_pairs = 40;
 
@@ -61,8 +49,8 @@ class Preamble {
     for (std::size_t at = 0, left = usual == 0 ? 0 : counts[usual]; usual != 0 && at + 1 < records_.size(); ++at) {
       const std::size_t width = records_[at].cells.size();
       if (width == usual && !looks_.is_empty(records_[at])) --left;
-      if (width > usual && records_[at + 1].cells.size() == width && counts[width] > left && has_names(records_[at]) &&
-          looks_.has_number(records_[at + 1]))
+      if (width > usual && records_[at + 1].cells.size() == width && counts[width] > left &&
+          looks_.has_names(records_[at]) && looks_.has_value(records_[at + 1]))
         return width;
     }
     return usual;
@@ -74,8 +62,8 @@ class Preamble {
     if (size == width_ || (size == width_ + 1 && looks_.ends_empty(record))) return true;
     if (size + 1 != width_ || size < 2) return false;
     const CsvRecord* const next = next_row(static_cast<std::size_t>(&record - records_.data()));
-    return next != nullptr && next->cells.size() == width_ && looks_.ends_empty(*next) && !has_names(*next) &&
-           has_names(record);
+    return next != nullptr && next->cells.size() == width_ && looks_.ends_empty(*next) && !looks_.has_names(*next) &&
+           looks_.has_names(record);
   }
 
   bool is_sparse(const CsvRecord& record) const {
@@ -85,46 +73,67 @@ class Preamble {
   const CsvRecord* next_row(std::size_t at) const {
     for (++at; at < records_.size(); ++at) {
       const CsvRecord& record = records_[at];
-      if (!looks_.is_empty(record) && looks_.line(record).find_first_not_of("-=+|,;\t ") != std::string_view::npos)
-        return &record;
+      if (!looks_.is_empty(record) && !looks_.is_ruler(record)) return &record;
     }
     return nullptr;
   }
 
-  /// Gives a letter for each cell, which tells whether it is a number, a date or anything else.
-  std::string picture(const CsvRecord& record) const {
-    std::string letters;
-    for (const Cell& cell : record.cells) {
-      const std::string text = looks_.text(cell);
-      letters += !looks_numeric(text) ? 't' : text.find_first_of("-/:", 1) == std::string::npos ? 'n' : 'd';
-    }
-    return letters;
+  std::vector<Look> picture(const CsvRecord& record) const {
+    const RowTexts row = looks_.views(record);
+    return looks_of_columns({&row, 1}, row.size());
   }
 
+  /// Gives the first rows below a record that have the table's width.
+  std::vector<RowTexts> rows_below(std::size_t at) const {
+    constexpr std::size_t most = 10;
+    std::vector<RowTexts> rows;
+    for (const CsvRecord* row = next_row(at); row != nullptr && rows.size() < most; row = next_row(at)) {
+      at = static_cast<std::size_t>(row - records_.data());
+      if (has_width(*row)) rows.push_back(looks_.views(*row));
+    }
+    return rows;
+  }
+
+  /// The lines above a record are titles if a blank line parts them from it, or if it has names above a typed column.
   bool begins_table(std::size_t at, bool is_first) const {
     const CsvRecord& header = records_[at];
-    const CsvRecord* const row = next_row(at);
-    const bool is_set_off = at == 0 ? follows_comments_ : looks_.is_empty(records_[at - 1]);
-    const bool is_above_numbers = row != nullptr && looks_.has_number(*row);
-    if (!has_names(header) && !(is_first && is_set_off)) return false;
-    if (at != 0 && width_ == 2 && !is_set_off && !is_above_numbers) return false;
-
+    const bool is_set_off =
+        at == 0 ? follows_comments_ : looks_.is_empty(records_[at - 1]) || looks_.is_ruler(records_[at - 1]);
+    if (!looks_.has_names(header) && !(is_first && is_set_off)) return false;
+    if (at == 0) return true;
+    const std::vector<RowTexts> rows = rows_below(at);
+    // A row of units does not keep a column from being typed.
+    const std::vector<Look> looks =
+        looks_of_columns(std::span(rows).subspan(rows.size() > 1 && !has_value(rows[0]) ? 1 : 0), width_);
+    const bool is_typed = std::any_of(looks.begin(), looks.end(), is_value);
     bool is_past_blank = false;
     for (std::size_t above = at; above-- > 0;) {
       const CsvRecord& line = records_[above];
-      const std::size_t filled = looks_.filled(line);
-      is_past_blank = is_past_blank || looks_.is_empty(line);
-      if (filled == 0 || (looks_.could_be_title(line) && looks_.filled(header) > 1)) continue;
-      if (!has_width(line)) {
-        // Rows may be shorter than their header.
-        if (!is_past_blank && filled > 2 && filled + 1 >= width_ && has_names(line)) return false;
-        continue;
-      }
-      if (!is_above_numbers || (filled >= looks_.filled(header) && width_ != 2)) return false;
-      // Pairs above a table of two columns differ from its rows, and a blank line ends them.
-      if (!is_sparse(line) && (!is_past_blank || picture(line) == picture(*row))) return false;
+      is_past_blank = is_past_blank || looks_.is_empty(line) || looks_.is_ruler(line);
+      if (!looks_.is_empty(line) && !may_stand_above(line, at, is_past_blank, is_typed && rows.size() > 1))
+        return false;
     }
-    return true;
+    const auto is_padded_title = [&](const CsvRecord& line) {
+      return line.cells.size() > 2 && looks_.could_be_title(line);
+    };
+    // Very many lines above a short table are more likely the rows of one column.
+    constexpr std::size_t usual_titles = 10;
+    return is_past_blank || (is_typed && at <= std::max(usual_titles, 3 * (records_.size() - at))) ||
+           std::all_of(records_.data(), records_.data() + at, is_padded_title);
+  }
+
+  /// Tells whether a line is neither a header nor a row of the table that the record `at` would begin.
+  bool may_stand_above(const CsvRecord& line, std::size_t at, bool is_past_blank, bool is_well_typed) const {
+    const CsvRecord& header = records_[at];
+    const std::size_t filled = looks_.filled(line);
+    if ((looks_.could_be_title(line) && looks_.filled(header) > 1) || looks_.is_ruler(line)) return true;
+    // Rows may be shorter than their header.
+    if (!has_width(line))
+      return is_past_blank || is_well_typed || filled <= 2 || filled + 1 < width_ || !looks_.has_names(line);
+    const CsvRecord* const row = next_row(at);
+    if (row == nullptr || !looks_.has_value(*row) || (filled >= looks_.filled(header) && width_ != 2)) return false;
+    // Pairs above a table of two columns differ from its rows, and a blank line ends them.
+    return is_sparse(line) || (is_past_blank && picture(line) != picture(*row));
   }
 
   const CsvLooks& looks_;

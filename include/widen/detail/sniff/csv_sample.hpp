@@ -11,6 +11,7 @@
 #include "widen/batch.hpp"
 #include "widen/detail/parse/csv_scanner.hpp"
 #include "widen/detail/parse/header_names.hpp"
+#include "widen/detail/sniff/looks.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -23,18 +24,12 @@ struct CsvReading {
   CsvDialect dialect;
   std::vector<CsvRecord> records;  ///< Comments are left out.
   std::size_t header = 0;          ///< Among the records; their count if there is none.
-  std::vector<std::size_t> titles;
+
   double agreement = 1;  ///< The share of the later rows that are as wide as the header.
   double score = 0;
 
   std::size_t width() const { return header < records.size() ? records[header].cells.size() : 0; }
 };
-
-/// A number, a date or a time, in any spelling that has no words.
-inline bool looks_numeric(std::string_view text) {
-  return std::any_of(text.begin(), text.end(), is_digit) &&
-         text.find_first_not_of("0123456789+-.,:/ eETZ") == std::string::npos && !is_letter(text[0]);
-}
 
 class CsvLooks {
  public:
@@ -45,34 +40,69 @@ class CsvLooks {
     return std::string(trim(batch_.text_of(cell, scratch)));
   }
 
+  /// Gives the text without decoding it, which is enough to tell its look.
+  std::string_view view(const Cell& cell) const {
+    const std::string_view raw = batch_.raw(cell);
+    return trim(cell.kind == CellKind::csv_quoted ? raw.substr(1, raw.size() - 2) : raw);
+  }
+
+  RowTexts views(const CsvRecord& record) const {
+    RowTexts row;
+    row.reserve(record.cells.size());
+    for (const Cell& cell : record.cells) row.push_back(view(cell));
+    return row;
+  }
+
   std::string_view line(const CsvRecord& record) const { return batch_.raw({record.begin, record.end}); }
 
   std::size_t filled(const CsvRecord& record) const {
     return static_cast<std::size_t>(
-        std::count_if(record.cells.begin(), record.cells.end(), [&](const Cell& cell) { return !text(cell).empty(); }));
+        std::count_if(record.cells.begin(), record.cells.end(), [&](const Cell& cell) { return !view(cell).empty(); }));
   }
 
-  bool is_empty(const CsvRecord& record) const {
-    return !record.unclosed_quote &&
-           std::all_of(record.cells.begin(), record.cells.end(), [&](const Cell& cell) { return text(cell).empty(); });
+  /// Counts the cells up to the last that is filled.
+  std::size_t used(const CsvRecord& record) const {
+    std::size_t count = record.cells.size();
+    while (count != 0 && view(record.cells[count - 1]).empty()) --count;
+    return count;
   }
+
+  bool is_empty(const CsvRecord& record) const { return !record.unclosed_quote && used(record) == 0; }
 
   bool ends_empty(const CsvRecord& record) const {
-    return record.cells.size() > 1 && !record.unclosed_quote && text(record.cells.back()).empty();
+    return record.cells.size() > 1 && !record.unclosed_quote && view(record.cells.back()).empty();
   }
 
   bool has_backslash_quote(const CsvRecord& record) const {
     return line(record).find("\\\"") != std::string_view::npos;
   }
 
-  bool has_number(const CsvRecord& record) const {
+  bool has_value(const CsvRecord& record) const {
     return std::any_of(record.cells.begin(), record.cells.end(),
-                       [&](const Cell& cell) { return looks_numeric(text(cell)); });
+                       [&](const Cell& cell) { return is_value(look_of(view(cell))); });
+  }
+
+  /// Tells whether the record holds names, and not values. Years are names too.
+  bool has_names(const CsvRecord& record) const {
+    std::size_t years = 0;
+    for (const Cell& cell : record.cells) {
+      const std::string_view text = view(cell);
+      const bool is_year = is_in_range_of_years(text) && std::all_of(text.begin(), text.end(), is_digit);
+      if (!is_year && is_among(look_of(text), Look::number, Look::date)) return false;
+      years += is_year ? 1 : 0;
+    }
+    return years != 1 && !record.unclosed_quote;
   }
 
   /// A spreadsheet pads a title, and the blank line below it, with separators.
-  bool could_be_title(const CsvRecord& record) const {
-    return !record.unclosed_quote && filled(record) == 1 && !text(record.cells[0]).empty();
+  bool could_be_title(const CsvRecord& record) const { return !record.unclosed_quote && used(record) == 1; }
+
+  bool is_ruler(const CsvRecord& record) const { return is_ruler(line(record)); }
+
+  static bool is_ruler(std::string_view line) {
+    return line.find_first_not_of("-=_+|,;\t ") == std::string_view::npos &&
+           (line.find("--") != std::string_view::npos || line.find("==") != std::string_view::npos ||
+            line.find("__") != std::string_view::npos);
   }
 
  private:

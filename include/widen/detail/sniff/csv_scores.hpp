@@ -11,7 +11,7 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// A row with a quote in the middle of a cell counts for this much, since a wrong separator often leaves one there.
-inline constexpr double worth_of_a_stray_quote = 0.9;
+inline constexpr double worth_of_a_stray_quote = 0.7;
 
 /// Scores a reading by the share of the rows that are as wide as its header. Take this file:
 ///
@@ -19,8 +19,8 @@ inline constexpr double worth_of_a_stray_quote = 0.9;
 ///     bolt;1,50;new
 ///     pipe;2,25;5" long
 ///
-/// With `;` both rows have the header's three cells. The second has a stray quote, so the score is (1 + 0.9) / 2 =
-/// 0.95. With `,` the header has one cell and each row has two, so the score is 0.
+/// With `;` both rows have the header's three cells. The second has a stray quote, so the score is (1 + 0.7) / 2 =
+/// 0.85. With `,` the header has one cell and each row has two, so the score is 0.
 inline void score_by_agreement(CsvReading& reading, std::string_view sample) {
   double rows = 0;
   double agreeing = 0;

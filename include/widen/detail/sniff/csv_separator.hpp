@@ -24,6 +24,7 @@ class SeparatorFinder {
 
   /// `given` is the separator from `sep` or a `sep=` line, if any.
   Result<CsvReading> find(const std::string& given) {
+    if (given == "\\s+") return titles_.read(aligned());
     if (!given.empty()) return read_with(given);
     std::vector<CsvReading> readings;
     for (const char* separator : usual_separators) {
@@ -43,17 +44,68 @@ class SeparatorFinder {
                                               " and with " + cited(readings[1].dialect.separator) + " as the separator",
                                           "Name it with sep"));
     }
-    return std::move(readings.front());
+    const bool has_one_column = readings[0].width() == 1 && options_.column_names.size() < 2;
+    return has_one_column && avoids_misreadings(options_) ? without_separator(readings) : std::move(readings.front());
   }
 
  private:
   CsvReading read_with(const std::string& separator) {
     // Tried first because `"a", "b"` has its quotes at the start of a cell only if the space belongs to the separator.
-    if (options_.header.value_or(true) && separator.back() != ' ' && has_space_after(separator)) {
+    const bool has_spaces = separator.back() != ' ' && has_space_after(separator);
+    if (has_spaces && expects_header(options_)) {
       CsvReading spaced = titles_.read({separator, true});
       if (spaced.width() > 1 && header_is_spaced(spaced)) return spaced;
     }
-    return titles_.read({separator, false});
+    CsvReading plain = titles_.read({separator});
+    if (!has_spaces || !avoids_misreadings(options_) ||
+        sample_.find(separator + " " + options_.quote.get()) == std::string_view::npos)
+      return plain;
+    CsvReading lenient = titles_.read({separator, false, true});
+    const auto has_odd_quote = [](const CsvRecord& record) { return record.stray_quote || record.unclosed_quote; };
+    const bool is_better =
+        lenient.score >= plain.score && std::none_of(lenient.records.begin(), lenient.records.end(), has_odd_quote);
+    return std::move(is_better ? lenient : plain);
+  }
+
+  static CsvDialect aligned() { return {" ", false, false, true}; }
+
+  /// Settles a file whose first line has no usual separator. It has aligned columns, or one column, or a first line
+  /// that is too short for its rows, which the caller refuses.
+  CsvReading without_separator(std::vector<CsvReading>& readings) {
+    if (CsvReading columns = titles_.read(aligned()); has_aligned_columns(columns)) return columns;
+    for (CsvReading& reading : readings) {
+      const auto is_wide = [&](const CsvRecord& row) { return row.cells.size() > 1 && !is_one_value(row); };
+      const auto wide = std::count_if(reading.records.begin(), reading.records.end(), is_wide);
+      if (2 * wide >= std::ssize(reading.records) - static_cast<std::ptrdiff_t>(reading.header))
+        return std::move(reading);
+    }
+    return titles_.read({CsvDialect::no_separator});
+  }
+
+  /// `12,50` is a number, and `late, damaged` a phrase.
+  bool is_one_value(const CsvRecord& row) const {
+    const CsvLooks looks(batch_);
+    const auto follows_a_space = [&](const Cell& cell) { return cell.begin < cell.end && sample_[cell.begin] == ' '; };
+    return std::all_of(row.cells.begin() + 1, row.cells.end(), follows_a_space) ||
+           (row.cells.size() == 2 && look_of(trim(looks.line(row))) == Look::number);
+  }
+
+  /// Phrases have spaces too, so it takes rows of one width, typed columns, and more than the odd single space.
+  bool has_aligned_columns(const CsvReading& reading) const {
+    const CsvLooks looks(batch_);
+    std::vector<RowTexts> rows;
+    bool has_a_run = false;
+    for (std::size_t at = reading.header; at < reading.records.size(); ++at) {
+      const CsvRecord& record = reading.records[at];
+      if (looks.is_empty(record) || looks.is_ruler(record)) continue;
+      if (record.cells.size() != reading.width() || record.stray_quote) return false;
+      has_a_run = has_a_run || trim(looks.line(record)).find("  ") != std::string_view::npos;
+      if (at != reading.header) rows.push_back(looks.views(record));
+    }
+    const std::vector<Look> columns = looks_of_columns(rows, reading.width());
+    const auto typed = std::count_if(columns.begin(), columns.end(), is_value);
+    return reading.width() > 1 &&
+           (has_a_run ? typed > 0 : typed > 2 && std::count(columns.begin(), columns.end(), Look::number) > 1);
   }
 
   /// `find` would stop at every separator, which for small files takes longer than reading them.

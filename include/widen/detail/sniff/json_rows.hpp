@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <set>
@@ -9,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "widen/detail/base/column_names.hpp"
 #include "widen/detail/parse/clues.hpp"
 #include "widen/detail/parse/decode.hpp"
 
@@ -16,7 +18,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// A name as `rowPath` spells it.
 inline std::string row_path_step(const std::string& name) {
-  if (!name.empty() && name != "$" && name.find_first_of(".`") == std::string::npos) return name;
+  if (!name.empty() && name != "$" && name != "*" && name.find_first_of(".`") == std::string::npos) return name;
   std::string quoted = "`";
   for (const char c : name) quoted.append(c == '`' ? 2 : 1, c);
   return quoted + "`";
@@ -41,25 +43,60 @@ inline std::vector<std::string> row_path_steps(std::string_view path) {
   return steps;
 }
 
+/// Tells whether the last step of a `rowPath` is `*`, which takes the members of an object as the rows.
+constexpr bool has_keyed_rows(std::string_view path) { return path == "*" || path.ends_with(".*"); }
+
+/// Tells whether a member of this name is about paging or status, and so no data of its own.
+inline bool is_about_paging(std::string_view name) {
+  constexpr std::array<std::string_view, 33> names{"totalresults", "incompleteresults",
+                                                   "total",        "count",
+                                                   "size",         "offset",
+                                                   "limit",        "start",
+                                                   "skip",         "from",
+                                                   "first",        "last",
+                                                   "self",         "href",
+                                                   "status",       "statuscode",
+                                                   "ok",           "success",
+                                                   "code",         "message",
+                                                   "error",        "errors",
+                                                   "warnings",     "took",
+                                                   "timedout",     "done",
+                                                   "object",       "kind",
+                                                   "etag",         "type",
+                                                   "crs",          "bbox",
+                                                   "version"};
+  constexpr std::array<std::string_view, 14> parts{"page",   "paging",     "pagina",    "next",     "prev",
+                                                   "cursor", "token",      "more",      "link",     "meta",
+                                                   "@odata", "totalcount", "totalsize", "requestid"};
+  std::string key = name_key(name);
+  if (key.starts_with('_')) key.erase(0, 1);
+  return std::count(names.begin(), names.end(), key) != 0 ||
+         std::any_of(parts.begin(), parts.end(),
+                     [&](std::string_view part) { return key.starts_with(part) || key.ends_with(part); });
+}
+
 class JsonOutline {
  public:
   /// This is as much of a document as is looked at.
   static constexpr std::size_t sample = std::size_t{1} << 20U;
 
   /// `text` begins with a value, and may be cut anywhere.
-  explicit JsonOutline(std::string_view text) : text_(text.substr(0, sample)) { take_value({}, 0); }
+  explicit JsonOutline(std::string_view text) : text_(text.substr(0, sample)) { take_value({}, 0, false); }
 
-  bool has_objects_in_an_array() const {
-    return std::any_of(arrays_.begin(), arrays_.end(), [](const Found& array) { return array.has_objects; });
-  }
+  bool has_rows_in_an_array() const { return !arrays_.empty(); }
 
-  /// The result is empty unless one array has objects, and what stands beside it is no more than an envelope.
+  /// Gives the path of the one array of objects, if all beside it is paging and status, or is small beside a long
+  /// array. Otherwise the document is a record of its own, such as an order with its items.
   std::string clear_path() const {
-    constexpr std::size_t most_in_an_envelope = 30;
-    const auto has_objects = [](const Found& array) { return array.has_objects; };
-    const auto found = std::find_if(arrays_.begin(), arrays_.end(), has_objects);
-    if (std::count_if(arrays_.begin(), arrays_.end(), has_objects) != 1) return {};
-    return other_values_ <= most_in_an_envelope || 2 * found->size > at_ ? found->path : "";
+    const auto rows = std::max_element(arrays_.begin(), arrays_.end(),
+                                       [](const Found& a, const Found& b) { return a.size < b.size; });
+    const auto is_rival = [&](const Found& array) { return &array != &*rows && !array.is_paging; };
+    if (rows == arrays_.end() || !rows->has_objects || std::any_of(arrays_.begin(), arrays_.end(), is_rival)) return {};
+    // The sections of a file of settings are keyed objects too.
+    const std::size_t many = has_keyed_rows(rows->path) ? 10 * long_array : long_array;
+    const bool is_long = rows->items >= many || (at_ == sample && rows->items > 1);
+    const bool has_only_paging = !has_data_ && !has_keyed_rows(rows->path);
+    return has_only_paging || (is_long && 10 * (at_ - rows->size) <= at_ + 1000) ? rows->path : "";
   }
 
   /// The arrays of objects or of arrays, if they are most of the document.
@@ -75,11 +112,14 @@ class JsonOutline {
 
  private:
   static constexpr std::size_t deepest = 8;
+  static constexpr std::size_t long_array = 20;
 
   struct Found {
     std::string path;
     bool has_objects;
     std::size_t size;
+    std::size_t items;
+    bool is_paging;
   };
 
   char peek() {
@@ -92,11 +132,13 @@ class JsonOutline {
     at_ = std::min(at_ + 1, text_.size());
   }
 
-  /// Skips up to the comma or the bracket behind it.
-  void skip_value() {
+  /// Skips up to the comma or the bracket behind it, and gives the number of its items.
+  std::size_t skip_value() {
+    std::size_t items = 1;
     for (std::size_t depth = 0; at_ < text_.size();) {
       const char c = text_[at_];
-      if (depth == 0 && (c == ',' || c == '}' || c == ']')) return;
+      if (depth == 0 && (c == ',' || c == '}' || c == ']')) break;
+      items += depth == 1 && c == ',' ? 1 : 0;
       if (c == '{' || c == '[') ++depth;
       if (c == '}' || c == ']') --depth;
       if (c == '"') {
@@ -105,6 +147,7 @@ class JsonOutline {
         ++at_;
       }
     }
+    return items;
   }
 
   /// Gives none if it has an escape that is cut or wrong, or a character that a terminal would act on.
@@ -123,33 +166,51 @@ class JsonOutline {
     return printable(name) == name ? std::optional(name) : std::nullopt;
   }
 
-  void take_value(const std::string& path, std::size_t depth) {
+  void take_members(const std::string& path, std::size_t depth, bool is_paging) {
+    const std::size_t begin = at_;
+    const std::size_t arrays_before = arrays_.size();
+    const bool had_data = has_data_;
+    const std::string prefix = path + (depth == 0 ? "" : ".");
+    std::size_t objects = 0;
+    bool has_only_objects = true;
+    do {
+      ++at_;
+      const std::optional<std::string> name = peek() == '"' ? take_key() : std::nullopt;
+      if (!name || peek() != ':') break;
+      ++at_;
+      has_only_objects = has_only_objects && (peek() == '{' || at_ == text_.size());
+      ++objects;
+      if (has_only_objects && objects > long_array) {
+        skip_value();
+      } else {
+        take_value(prefix + row_path_step(*name), depth + 1, is_paging || is_about_paging(*name));
+      }
+    } while (peek() == ',');
+    if (peek() == '}') ++at_;
+    if (!has_only_objects || objects < long_array) return;
+    arrays_.resize(arrays_before);
+    has_data_ = had_data;
+    arrays_.push_back({prefix + "*", true, at_ - begin, objects, is_paging});
+  }
+
+  void take_value(const std::string& path, std::size_t depth, bool is_paging) {
     const char first = peek();
     const std::size_t begin = at_;
-    if (first == '{' && depth < deepest) {
-      do {
-        ++at_;
-        const std::optional<std::string> name = peek() == '"' ? take_key() : std::nullopt;
-        if (!name || peek() != ':') break;
-        ++at_;
-        take_value(path + (depth == 0 ? "" : ".") + row_path_step(*name), depth + 1);
-      } while (peek() == ',');
-      if (peek() == '}') ++at_;
-      return;
-    }
+    if (first == '{' && depth < deepest) return take_members(path, depth, is_paging);
     const std::size_t item = first == '[' ? text_.find_first_not_of(" \t\r\n", at_ + 1) : std::string_view::npos;
-    skip_value();
-    if (item != std::string_view::npos && (text_[item] == '{' || text_[item] == '[')) {
-      arrays_.push_back({path, text_[item] == '{', at_ - begin});
-    } else {
-      ++other_values_;
+    const char first_item = item == std::string_view::npos ? '\0' : text_[item];
+    const std::size_t items = skip_value();
+    if (first_item == '{' || first_item == '[') {
+      arrays_.push_back({path, first_item == '{', at_ - begin, items, is_paging});
+    } else if (first != 'n' && first_item != ']') {
+      has_data_ = has_data_ || !is_paging;
     }
   }
 
   std::string_view text_;
   std::size_t at_ = 0;
   std::vector<Found> arrays_;
-  std::size_t other_values_ = 0;
+  bool has_data_ = false;  ///< A value outside the arrays is about more than paging and status.
 };
 
 }}}  // namespace widen
