@@ -13,6 +13,7 @@
 #include "widen/infer.hpp"
 #include "widen/sniff.hpp"
 
+#include "widen/detail/sniff/advice_lines.hpp"
 #include "widen/detail/sniff/advice_text.hpp"
 #include "widen/detail/sniff/explainer.hpp"
 #include "widen/detail/sniff/sniffer.hpp"
@@ -23,9 +24,17 @@ namespace detail {
 
 WIDEN_API Result<Sniffed> sniff(const Survey& survey, Options options, const Schema& known, ProfileDepth depth) {
   WIDEN_ASSIGN(const Schema hinted, with_hints(known, options));
-  return Sniffer(survey, std::move(options), hinted, is_new_feed(known),
-                 depth == ProfileDepth::types ? ProfileDepth::advice : depth)
-      .run();
+  return Sniffer(survey, std::move(options), hinted, is_new_feed(known), depth).run();
+}
+
+WIDEN_API std::vector<AdviceLine> advice_lines(const std::vector<Advice>& advice) {
+  std::vector<AdviceLine> lines;
+  for (const std::vector<const Advice*>& group : grouped_by_cause(advice)) {
+    const Advice& first = *group[0];
+    lines.push_back({group.size() == 1 ? first.to_string() : text_of_group(group), first.is_warning(), first.is_taken,
+                     first.is_proved});
+  }
+  return lines;
 }
 
 }  // namespace detail

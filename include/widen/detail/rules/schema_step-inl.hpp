@@ -16,6 +16,8 @@
 #include "widen/detail/convert/own_columns.hpp"
 #include "widen/detail/convert/printed_type.hpp"
 #include "widen/detail/infer/evolution_modes.hpp"
+#include "widen/detail/rules/awaiting.hpp"
+#include "widen/detail/rules/feed_recipe.hpp"
 #include "widen/detail/rules/table_columns.hpp"
 #include "widen/detail/values/classifier.hpp"
 
@@ -24,8 +26,12 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// Finds the schema of one batch. It works on its own copy of the options, which sniffing adds to.
 class SchemaSearch {
  public:
-  SchemaSearch(const StepRequest& request, const BatchEvidence& evidence, SchemaDecision& decision)
-      : request_(request), evidence_(evidence), options_(decision.options), advice_(decision.advice) {}
+  SchemaSearch(const StepRequest& request, const BatchEvidence& evidence, SchemaDecision& decision, Awaiting& awaiting)
+      : request_(request),
+        evidence_(evidence),
+        options_(decision.options),
+        advice_(decision.advice),
+        awaiting_(awaiting) {}
 
   /// The files are still looked at, for their layout and for what the mode refuses.
   Result<Evolution> under_given() {
@@ -46,7 +52,10 @@ class SchemaSearch {
     const Schema table{request_.target.columns};
     stored = table.fields.empty() || is_for_this_batch ? aligned(std::move(stored), table, Alignment::join)
                                                        : followed(std::move(stored), table);
-    return evolve_over(stored, evidence_.whole);
+    awaiting_.reopen(stored);
+    WIDEN_ASSIGN(Evolution next, evolve_over(stored, evidence_.whole));
+    awaiting_.close(next.schema);
+    return next;
   }
 
   Result<Evolution> first() {
@@ -63,14 +72,14 @@ class SchemaSearch {
  private:
   /// `hinted` is the known schema with the hints laid over it. Both are empty in a first inference.
   Result<Profile> profile(const InputEvidence& input, const Schema& known, const Schema& hinted) {
-    if (!options_.sniff && !request_.wants_advice) {
-      options_.tuning.clues = Clues::ignored;
-      return input.all(options_, {ProfileDepth::types, hinted.fields.empty() ? nullptr : &hinted});
-    }
-    WIDEN_ASSIGN(Sniffed found, sniff_input(input, options_, known, ProfileDepth::advice));
+    const ProfileDepth depth = options_.sniff || request_.wants_advice ? ProfileDepth::advice : ProfileDepth::types;
+    WIDEN_ASSIGN(Sniffed found, sniff_input(input, options_, known, depth));
+    if (awaits_proof(request_, options_)) WIDEN_TRY(awaiting_.observe(found, hinted));
     options_ = std::move(found.options);
     for (Advice& one : found.advice) {
-      if (std::find(advice_.begin(), advice_.end(), one) == advice_.end()) advice_.push_back(std::move(one));
+      const bool is_wanted = request_.wants_advice || one.is_warning();
+      if (is_wanted && std::find(advice_.begin(), advice_.end(), one) == advice_.end())
+        advice_.push_back(std::move(one));
     }
     return std::move(found.profile);
   }
@@ -94,7 +103,18 @@ class SchemaSearch {
 
   /// A first schema has the table's types, and wider ones only where a value needs them.
   Result<Evolution> with_types_of_table(Evolution inferred) {
+    const auto is_in_table = [&](const Field& field) {
+      return find_field(request_.target.columns, field.name) != nullptr;
+    };
+    if (options_.sniff && !options_.allow_foreign_files && !inferred.schema.fields.empty() &&
+        std::none_of(inferred.schema.fields.begin(), inferred.schema.fields.end(), is_in_table))
+      return input_error(errors::foreign_file, "The file has none of the table's columns", remedy_for_foreign_files);
     Schema taken = aligned(inferred.schema, {request_.target.columns}, Alignment::take);
+    const std::set<std::string> texts = columns_turned_text(inferred.schema, taken);
+    const Recipe given = recipe_of(request_.options);
+    erase_column_options(options_, [&](const Setting& setting) {
+      return is_marker_of(setting, texts) && std::count(given.begin(), given.end(), setting) == 0;
+    });
     if (!diff(inferred.schema, taken).empty() || !options_.schema_hints.empty()) {
       const auto mode =
           std::exchange(options_.schema_evolution_mode, EvolutionMode::add_new_columns_with_type_widening);
@@ -112,18 +132,8 @@ class SchemaSearch {
   const BatchEvidence& evidence_;
   Options& options_;
   std::vector<Advice>& advice_;
+  Awaiting& awaiting_;
 };
-
-/// The user's options win over those that the table's columns have, and those over the feed's.
-inline Status follow_recipes(Options& options, const StepTarget& target, const std::optional<FeedState>& stored) {
-  WIDEN_TRY(apply_recipe(options, target.recipe));
-  if (stored) WIDEN_TRY(apply_recipe(options, stored->recipe));
-  // A table's readers would see a column that had only nulls change its type.
-  if (has_headroom(options) && target.is_only_output) options.drop_field_if_all_null.suggest(true);
-  if (!stored || stored->recipe.empty()) return {};
-  WIDEN_TRY(check_options(options));
-  return check_spellings(options);
-}
 
 inline Schema fit_for(const StepTarget& target, Schema schema) {
   for (Field& column : schema.fields) {
@@ -145,18 +155,6 @@ inline std::string batch_stamp(const StepTarget& target, const BatchEvidence& ev
                                 : std::to_string(stable_hash(to_ddl(Schema{target.columns})) + evidence.files_hash);
 }
 
-/// The recipe of a feed leaves out what the table's columns add, which RESTORE must be able to take away.
-inline Recipe next_recipe(const Options& options, const Recipe& old, const Recipe& of_table) {
-  if (!options.sniff && old.empty()) return {};
-  Recipe recipe = lasting_part(recipe_of(options));
-  const auto is_the_tables = [&](const Setting& setting) {
-    return std::any_of(of_table.begin(), of_table.end(), [&](const Setting& own) { return own.name == setting.name; });
-  };
-  std::erase_if(recipe, is_the_tables);
-  std::copy_if(old.begin(), old.end(), std::back_inserter(recipe), is_the_tables);
-  return recipe;
-}
-
 /// Data has caused these changes. The others come from hints.
 inline std::vector<Change> caused_by_data(std::vector<Change> changes) {
   std::erase_if(changes, [](const Change& change) { return change.file.empty(); });
@@ -175,7 +173,8 @@ inline std::vector<std::string> history_lines(const std::optional<FeedState>& ol
                                               const Evolution& evolution) {
   std::vector<std::string> lines;
   for (const Setting& setting : next.recipe) {
-    if (old && std::find(old->recipe.begin(), old->recipe.end(), setting) == old->recipe.end())
+    if (old && !is_awaited_text(setting) &&
+        std::find(old->recipe.begin(), old->recipe.end(), setting) == old->recipe.end())
       lines.push_back(printable(setting.to_string()));
   }
   for (const Change& change : old&& evolution.changes.empty() ? diff(old->schema, evolution.schema) : evolution.changes)
@@ -197,7 +196,7 @@ WIDEN_API Status declare_given(Schema& given, Options& options) {
     options.rescued_data_column = default_rescue_column;
   options.rescues_by_default = false;
   options.schema_hints.clear();
-  if (!options.sniff && !options.header) options.header = false;
+
   for (Field& field : given.fields) declare(field);
   return {};
 }
@@ -212,13 +211,15 @@ WIDEN_API void forget_what_retype_left(Schema& schema) {
 WIDEN_API Result<SchemaDecision> decide_schema(const StepRequest& request, const std::optional<FeedState>& stored,
                                                const BatchEvidence& evidence) {
   SchemaDecision decision{request.options};
-  SchemaSearch search(request, evidence, decision);
+  const StepTarget& target = request.target;
+  WIDEN_ASSIGN(const Recipe old_recipe, follow_recipes(decision.options, request, stored));
+  Awaiting awaiting(decision.options);
+  SchemaSearch search(request, evidence, decision, awaiting);
   if (request.given) {
     WIDEN_ASSIGN(decision.evolution, search.under_given());
+    decision.recipe = next_recipe(decision.options, old_recipe, target.recipe);
     return decision;
   }
-  const StepTarget& target = request.target;
-  WIDEN_TRY(follow_recipes(decision.options, target, stored));
   const std::string stamp = batch_stamp(target, evidence);
   Schema known = stored ? usable_part(target, stored->schema) : Schema();
   Evolution& evolution = decision.evolution;
@@ -227,8 +228,10 @@ WIDEN_API Result<SchemaDecision> decide_schema(const StepRequest& request, const
   evolution.schema = fit_for(target, std::move(evolution.schema));
   if (!request.is_stored || evolution.schema.fields.empty()) return decision;
 
-  FeedState next{evolution.schema, next_recipe(decision.options, stored ? stored->recipe : Recipe(), target.recipe),
-                 stamp};
+  decision.recipe = next_recipe(decision.options, old_recipe, target.recipe);
+  awaiting.store_in(decision.recipe);
+  decision.proved_columns = awaiting.proved_columns(evolution.schema);
+  FeedState next{evolution.schema, !target.keeps_recipe ? decision.recipe : stored ? stored->recipe : Recipe(), stamp};
   forget_what_retype_left(next.schema);
   if (!stored || must_save(*stored, next, evolution)) {
     decision.history = history_lines(stored, next, evolution);

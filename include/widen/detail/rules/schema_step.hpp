@@ -30,6 +30,11 @@ struct StepTarget {
   std::function<Status(const Field&)> check_stored_column{};
   bool is_only_output = false;
   bool keeps_first_types = false;  ///< A column that has had only nulls then stays STRING.
+  bool keeps_texts = false;        ///< A column that is text for want of proof then stays so.
+  /// This says that the target stores the feed's recipe with the rows, so that rows which are held or undone add
+  /// nothing to it. Until it has one, the stored state's holds.
+  bool keeps_recipe = false;
+  std::optional<Recipe> committed_recipe{};
 };
 
 struct BatchEvidence {
@@ -56,11 +61,13 @@ struct SchemaDecision {
   /// This is set if the state has changed and must be saved. The lines tell how, for the history of the feed.
   std::optional<FeedState> next{};
   std::vector<std::string> history{};
-  Status stop{};  ///< Once the state is saved, the batch must end with this error, if it is one.
+  Recipe recipe{};               ///< This is the feed's recipe once the batch is committed.
+  std::string proved_columns{};  ///< The target's earlier values of these columns are to be read again. It is DDL.
+  Status stop{};                 ///< Once the state is saved, the batch must end with this error, if it is one.
 };
 
-/// With a given schema the defaults differ: there is no evolution, no header and no rescue column. This sets them, and
-/// marks the fields as declared. A second call changes nothing.
+/// With a given schema the defaults differ: there is no evolution, and without a preset no rescue column. This sets
+/// them, and marks the fields as declared. A second call changes nothing.
 WIDEN_API Status declare_given(Schema& given, Options& options);
 
 /// Takes from a schema what `retype` has left in its columns. That is the table's own, so that RESTORE can undo it.

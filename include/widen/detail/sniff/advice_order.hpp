@@ -10,7 +10,7 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline void put_misreadings_first(std::vector<Advice>& advice) {
-  const auto warns = [](const Advice& one) { return one.may_be_misread && !one.is_taken; };
+  const auto warns = [](const Advice& one) { return one.is_warning(); };
   sort_stably(advice, [&](const Advice& a, const Advice& b) { return warns(a) && !warns(b); });
 }
 

@@ -31,20 +31,25 @@ inline std::string shell_word(const std::string& text) {
   return word + "'";
 }
 
-/// An Advice's text, less its column.
-inline std::string advice_text(const Advice& advice) {
-  std::vector<std::string> choices;
-  for (const Recipe& choice : advice.choices) {
+/// Gives some choices as flags of the command.
+inline std::string flags_of(const std::vector<Recipe>& choices) {
+  std::vector<std::string> texts;
+  for (const Recipe& choice : choices) {
     std::vector<std::string> flags;
     flags.reserve(choice.size());
     for (const Setting& setting : choice) flags.push_back("-o " + shell_word(setting.to_string()));
-    choices.push_back(join_text(flags, " "));
+    texts.push_back(join_text(flags, " "));
   }
+  return join_text(texts, " or ");
+}
+
+/// An Advice's text, less its column.
+inline std::string advice_text(const Advice& advice) {
   return printable(advice.message +
-                   (choices.empty()   ? ""
-                    : advice.is_taken ? "; took "
-                                      : "; try ") +
-                   join_text(choices, " or "));
+                   (advice.choices.empty() ? ""
+                    : advice.is_taken      ? "; took "
+                                           : "; try ") +
+                   flags_of(advice.choices));
 }
 
 }}}  // namespace widen

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "widen/detail/sniff/seen_columns.hpp"
+#include "widen/detail/sniff/date_rivals.hpp"
 #include "widen/sniff.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -51,19 +51,17 @@ class DateAdvisor {
                              : has_points && ((column_.type && by_points_) || (orders & day_first) != 0)
                                  ? unsigned{day_first}
                                  : 0;
-    if (!is_open) return under(static_cast<DateOrder>(settled == 0 ? unsigned{day_first} : settled));
-    if (settled != 0 && (orders & settled) == 0) return column_.type ? std::optional(contradiction()) : std::nullopt;
-    if (settled != 0) orders = settled;
+    const std::uint64_t count = column_.evidence->texts + values_of(own_, "awaitsProof").size();
+    if (is_open && settled != 0 && (orders & settled) == 0)
+      return column_.type ? std::optional(contradiction(orders)) : std::nullopt;
+    orders = settled != 0 ? settled : is_open ? without_scattering(orders, clues_, count) : unsigned{day_first};
     if (orders == 0) return column_.type ? std::optional(Advice()) : std::nullopt;
-
-    // A time of day or a version may look like 10.15.30, and hardly any date does.
-    const bool is_unlikely = settled == 0 && orders == month_first &&
-                             std::any_of(clues_.dates.begin(), clues_.dates.end(),
-                                         [](const auto& entry) { return entry.first.starts_with("A."); });
-    if (std::has_single_bit(orders) && !is_unlikely) return under(static_cast<DateOrder>(orders));
-    Advice open{column_.path, "its texts may be dates, but nothing proves the order of their parts"};
+    const std::string rival = column_.type || !in_force_.empty() ? "" : rival_of_dates(column_, orders, count);
+    if (std::has_single_bit(orders) && rival.empty()) return under(static_cast<DateOrder>(orders));
+    Advice open{column_.path,
+                "its texts may be dates, but " + (rival.empty() ? "nothing proves the order of their parts" : rival)};
     for (const DateOrder order : {day_first, month_first, year_first}) {
-      if ((orders & order) != 0) open.choices.push_back(with_years(patterns(order), is_old(order) ? "1950-2049" : ""));
+      if ((orders & order) != 0) open.choices.push_back(with_years(patterns(order), is_old(order) ? old_years() : ""));
     }
     return open;
   }
@@ -87,10 +85,15 @@ class DateAdvisor {
     return type_of_mix(kinds) != string;
   }
 
+  /// Tells whether a year of two digits may be of either century.
   bool is_old(DateOrder order) const {
-    return std::any_of(clues_.dates.begin(), clues_.dates.end(),
-                       [&](const auto& entry) { return (entry.second.old & order) != 0; });
+    return std::any_of(clues_.dates.begin(), clues_.dates.end(), [&](const auto& entry) {
+      return (entry.second.old & order) != 0 ||
+             (entry.first != iso_outline && has_short_year(entry.first) && names_birthdays(column_.name));
+    });
   }
+
+  std::string old_years() const { return names_birthdays(column_.name) ? "1930-2029" : "1940-2039"; }
 
   Recipe patterns(DateOrder order) const {
     Recipe recipe;
@@ -118,31 +121,30 @@ class DateAdvisor {
     const bool takes_old_years = has_years && years.last - years.first == 99;
     if (is_old(order) && !takes_old_years) {
       Advice open{column_.path,
-                  "its texts are dates, but a year from 50 on may be of either century",
-                  {with_years(recipe, "1950-2049"), with_years(recipe, "2000-2099")}};
+                  "its texts are dates, but their years may be of either century",
+                  {with_years(recipe, old_years()), with_years(recipe, "2000-2099")}};
       // A known column takes the years that are not in doubt, and the others are rescued.
-      if (column_.type && !recipe.empty()) open.meanwhile = with_years(recipe, has_years ? "" : "2000-2049");
+      if (column_.type && !recipe.empty() && !names_birthdays(column_.name))
+        open.meanwhile = with_years(recipe, has_years ? "" : "2000-" + std::to_string(last_short_year));
       return open;
     }
     if (recipe.empty()) return {};
     const bool has_short_years = std::any_of(recipe.begin(), recipe.end(), [](const Setting& setting) {
       return setting.name != "inferTimestamp" && has_short_year(setting.value);
     });
-    return {column_.path,
-            "its texts are dates or times",
-            {with_years(std::move(recipe), has_short_years && !has_years ? "2000-2049" : "")},
-            true};
+    return {
+        column_.path,
+        "its texts are dates or times",
+        {with_years(std::move(recipe), has_short_years && !has_years ? "2000-" + std::to_string(last_short_year) : "")},
+        true};
   }
 
-  Advice contradiction() const {
-    const std::string& file = column_.evidence->first.file;
-    return {column_.path,
-            "the dates in " + (file.empty() ? "this input" : file) +
-                " do not keep to the column's order of day and month. Those such as " + column_.example() +
-                " are rescued, and one that fits both ways may be misread",
-            {},
-            false,
-            true};
+  Advice contradiction(unsigned orders) const {
+    std::vector<Recipe> choices;
+    for (const DateOrder order : {day_first, month_first, year_first}) {
+      if ((orders & order) != 0) choices.push_back(patterns(order));
+    }
+    return column_.contradiction("does not keep to the column's order of day and month", std::move(choices));
   }
 
   const SeenColumn& column_;

@@ -24,6 +24,8 @@ inline Reading other_quoting(const char* option, const char* value, const std::s
 inline std::optional<Reading> dialect_step(const LayoutClues& clues, const Options& options) {
   if (clues.has(Sign::swallowed_rows) && options.quote == '"' && !options.quote.is_chosen())
     return other_quoting("quote", "", "a quote joins or spoils lines that would each be a whole row");
+  if (clues.has(Sign::single_quotes) && options.quote == '"' && !options.quote.is_chosen())
+    return other_quoting("quote", "'", "the cells stand in single quotes");
   if (clues.has(Sign::backslash_quotes) && !options.escape.is_chosen())
     return other_quoting("escape", "\\", "quotes in quoted cells are written with a backslash");
   if (clues.has(Sign::split_numbers) && options.separator.empty())

@@ -8,6 +8,7 @@
 
 #include "widen/detail/base/sorting.hpp"
 #include "widen/detail/infer/resolver.hpp"
+#include "widen/detail/sniff/odd_values.hpp"
 #include "widen/detail/types/printers.hpp"
 #include "widen/sniff.hpp"
 
@@ -20,9 +21,10 @@ inline std::string reason_for(const Node& node, const Type& type, const Options&
   const auto cause = std::partition_point(facts.begin(), facts.end() - 1, [&](const Fact& fact) {
     return !type.is_nested() && first_type(shapes_of({facts.data(), &fact + 1}, ~Kinds{0}), options) != type.scalar;
   });
-  const Place& place = cause->first;
-  std::string reason = tree_label(type) + " because of " + cited(place.value) + " at " +
-                       (place.file.empty() ? "line " : printable(place.file) + ":") + std::to_string(place.line);
+  // Of the texts, the first that no option could type is to blame, and not one that only needs a pattern.
+  const bool has_odd_text = type == string && !node.odd.places.empty();
+  const Place& place = has_odd_text && cause->shape.kind == Kind::text ? node.odd.first : cause->first;
+  std::string reason = tree_label(type) + " because of " + cited_at(place);
   const Scalar others = first_type(shapes_of(facts, ~bits_of(Kind::text)), options);
   if (cause->shape.kind != Kind::text || others == string || others == void_type) return reason;
   if (node.texts > 1) reason += " and " + std::to_string(node.texts - 1) + " more";

@@ -10,33 +10,41 @@
 
 #include "widen/detail/sniff/advice_order.hpp"
 #include "widen/detail/sniff/seen_columns.hpp"
+#include "widen/detail/sniff/sniffer.hpp"
 #include "widen/sniff.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline bool changes_options(const Advice& advice) { return advice.is_taken || !advice.meanwhile.empty(); }
 
-inline bool takes_a_decimal_comma(const Advice& advice) {
+inline bool takes_option(const Advice& advice, std::string_view option) {
   return std::any_of(advice.choices[0].begin(), advice.choices[0].end(),
-                     [](const Setting& setting) { return plain_option(setting.name) == "decimalSeparator"; });
+                     [&](const Setting& setting) { return plain_option(setting.name) == option; });
 }
 
 /// Tells whether the advice was taken, and only tells how one column spells its values.
 inline bool is_a_spelling(const Advice& advice) {
   const auto names_a_column = [](const Setting& setting) {
-    return column_of(setting.name) && plain_option(setting.name) != "rename";
+    // The years of all rows must lie close together to prove an order, and the pass under it would not show them.
+    const bool may_rest_on_closeness = has_short_year(setting.value) &&
+                                       (setting.value.starts_with("yy") || setting.value.starts_with("d")) &&
+                                       setting.value.find("MMM") == std::string::npos;
+    return column_of(setting.name) && plain_option(setting.name) != "rename" &&
+           !(plain_option(setting.name).ends_with("Format") && may_rest_on_closeness);
   };
-  return advice.is_taken && !advice.path.empty() &&
-         std::all_of(advice.choices[0].begin(), advice.choices[0].end(), names_a_column);
+  return advice.is_taken && (is_only_for_later_files(advice) || !advice.path.empty()) &&
+         (advice.path.empty() || std::all_of(advice.choices[0].begin(), advice.choices[0].end(), names_a_column));
 }
 
 /// Tells whether the whole input, read with the spellings that were `taken`, leaves no doubt about them.
 inline bool bears_out_spellings(const Sniffed& whole, const std::vector<Advice>& taken) {
   std::set<Path> respelled;
   std::set<Path> with_commas;
+  std::set<Path> with_brackets;
   for (const Advice& one : taken) {
-    respelled.insert(one.path);
-    if (takes_a_decimal_comma(one)) with_commas.insert(one.path);
+    if (!one.path.empty()) respelled.insert(one.path);
+    if (takes_option(one, "decimalSeparator")) with_commas.insert(one.path);
+    if (takes_option(one, "accountingNumbers")) with_brackets.insert(one.path);
   }
   const auto reopens = [&](const Advice& one) { return changes_options(one) || respelled.contains(one.path); };
 
@@ -53,8 +61,11 @@ inline bool bears_out_spellings(const Sniffed& whole, const std::vector<Advice>&
     // A column that fits both points may have followed its neighbours, which must then all agree.
     const bool has_another_point =
         !with_commas.empty() && !with_commas.contains(column.path) && (kinds & bits_of(Kind::fraction)) != 0;
-    return has_another_point || (respelled.contains(column.path) &&
-                                 first_type(shapes_of(column.evidence->facts, kinds), whole.options) == string);
+    const bool has_another_minus =
+        with_brackets.contains(column.path) && column.evidence->clues.has(NumberClue::hyphen);
+    return has_another_point || has_another_minus ||
+           (respelled.contains(column.path) &&
+            first_type(shapes_of(column.evidence->facts, kinds), whole.options) == string);
   });
 }
 

@@ -16,7 +16,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 struct InputEvidence {
   Survey all{};
   Survey first_rows{};  ///< This is set where a look at them may spare work. It may fail, which only costs that gain.
-  Survey first_file{};  ///< This is set if there are several.
+  std::function<Survey(std::size_t)> one_file{};  ///< This gives the survey of each of the `files`.
+  std::size_t files = 1;
   /// Files that bring their own schema have this and no survey. An empty schema takes their first inference.
   std::function<Result<Evolution>(const Schema&, const Options&)> own_types{};
 };
@@ -28,19 +29,16 @@ inline Result<Sniffed> sniff_input(const InputEvidence& input, Options options, 
     if (std::optional<Sniffed> quick = sniff_by_head(input.first_rows, input.all, options, depth))
       return *std::move(quick);
   }
-  Result<Sniffed> found = sniff(input.all, options, known, depth);
-  // Without a header every file brings names of its own, and those of many files are too many.
-  if (found || found.error().error_class != errors::too_many_fields || !options.sniff || !input.first_file ||
-      options.header)
+  WIDEN_ASSIGN(Sniffed found, sniff(input.all, std::move(options), known, depth));
+  const auto is_contradiction = [](const Advice& one) { return one.is_contradiction; };
+  if (!found.options.sniff || found.options.allow_foreign_files ||
+      std::none_of(found.advice.begin(), found.advice.end(), is_contradiction))
     return found;
-  const Result<Sniffed> first = sniff(input.first_file, options, known, depth);
-  if (!first || first->options.header.value_or(true)) return found;
-  options.header = first->options.header;
-  found = sniff(input.all, std::move(options), known, depth);
-  const auto is_about_the_header = [](const Advice& one) { return one.is_taken && one.choices[0][0].name == "header"; };
-  if (found)
-    found->advice.insert(found->advice.begin(),
-                         *std::find_if(first->advice.begin(), first->advice.end(), is_about_the_header));
+  // A merged profile does not tell which file goes against the others, so each is asked by itself.
+  WIDEN_ASSIGN(const Evolution all, evolve(known, found.profile, found.options));
+  for (std::size_t file = 0; file < input.files && input.one_file; ++file)
+    WIDEN_TRY(sniff(input.one_file(file), found.options, all.schema, depth));
+  std::erase_if(found.advice, is_contradiction);
   return found;
 }
 

@@ -1,11 +1,12 @@
-// The last step of sniffing: a column that seems to go on under another name, and an option for a column that is not
-// there.
+// The last step of sniffing: a column that stops coming or goes on under another name, and an option for a column that
+// is not there.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -61,12 +62,41 @@ inline void advise_renames(const Node& root, const Schema& known, const Options&
     out.push_back({{earlier->name},
                    "it stops coming where " + cited(member.name) + " starts",
                    {{{option_for("rename", member.name), earlier->name}}}});
+    out.back().is_about_a_gap = options.sniff && earlier->evidence == nullptr;
+  }
+}
+
+/// Only a header shows that a column is gone, since JSON and XML may leave any field out. Call it after
+/// `advise_renames`.
+inline void advise_missing_columns(const Node& root, const Schema& known, const Options& options,
+                                   std::vector<Advice>& out) {
+  std::optional<std::uint64_t> last_file;
+  for (const auto& child : root.children) {
+    if (child.second.is_named_by_header) last_file = std::max(last_file.value_or(0), child.second.last_order);
+  }
+  if (!last_file) return;
+  std::set<Path> renamed;
+  for (const Advice& one : out) {
+    if (!one.choices.empty() && !one.choices[0].empty() && plain_option(one.choices[0][0].name) == "rename")
+      renamed.insert(one.path);
+  }
+  const Matching matching = match_members(known.fields, root, std::nullopt, options);
+  for (std::size_t i = 0; i < known.fields.size(); ++i) {
+    const Evidence& evidence = matching.known[i];
+    const Field& field = known.fields[i];
+    if ((evidence && (evidence->last_order >= *last_file || !evidence->is_named_by_header)) ||
+        is_corrupt_record_column(field, options) || renamed.contains({field.name}))
+      continue;
+    out.push_back({{field.name}, "not in the newest file, and so null in its rows"});
+    out.back().is_about_a_gap = true;
   }
 }
 
 inline void advise_unused_options(const SeenColumns& columns, const Options& options, std::vector<Advice>& out) {
   for (const auto& [key, settings] : options.column_options) {
-    const auto is_for_values = [](const Setting& setting) { return plain_option(setting.name) != "rename"; };
+    const auto is_for_values = [](const Setting& setting) {
+      return plain_option(setting.name) != "rename" && plain_option(setting.name) != "awaitsProof";
+    };
     const auto unused = std::find_if(settings.begin(), settings.end(), is_for_values);
     if (unused != settings.end() && !columns.keys.contains(key))
       out.push_back({{}, unused->name + " names no column of the data"});

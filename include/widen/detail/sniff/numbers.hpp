@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "widen/detail/sniff/seen_columns.hpp"
+#include "widen/detail/sniff/number_rivals.hpp"
 #include "widen/sniff.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -22,67 +22,64 @@ class NumberAdvisor {
  public:
   /// What one column proves holds for those that fit both ways.
   NumberAdvisor(const std::vector<SeenColumn>& columns, const Options& options, const LayoutClues& layout)
-      : options_(options), has_semicolons_(layout.has(Sign::semicolons)) {
-    for (const auto& entry : options.column_options) of_feed_ |= settled_by(&entry.second);
-    const bool has_recipe = of_feed_ != no_point;
-    std::size_t rare_commas = 0;
-    for (const SeenColumn& column : columns) {
-      const unsigned own = column.family() == Family::number && !is_json(column)
-                               ? proved_by(column) | (has_recipe ? 0 : settled_for(column))
-                               : 0;
-      if (own == comma && may_be_lists(*column.evidence)) {
-        ++rare_commas;
-      } else if (own != both_points) {
-        of_feed_ |= own;
-      }
+      : options_(options), layout_(layout) {
+    for (const auto& entry : options.column_options) {
+      of_feed_ |= settled_by(&entry.second);
+      const std::vector<std::string> marks = values_of(&entry.second, "thousandsSeparator");
+      groups_with_points_ = groups_with_points_ || std::count(marks.begin(), marks.end(), ".") != 0;
     }
-    if (rare_commas > 1) of_feed_ |= comma;
+    const bool has_recipe = of_feed_ != no_point;
+    for (const SeenColumn& column : columns) {
+      if (column.family() != Family::number || is_json(column) || may_be_lists(column, layout) || may_be_codes(column))
+        continue;
+      const unsigned own = proved_by(column) | (has_recipe ? 0 : settled_for(column));
+      of_feed_ |= own == both_points ? 0 : own;
+      groups_with_points_ = groups_with_points_ ||
+                            (own == comma && (column.evidence->clues.thousands & bit_among(thousands_marks, ".")) != 0);
+    }
   }
 
   /// Gives none if no option would make the column one of numbers. Advice without a choice or a message: none is
   /// needed.
   std::optional<Advice> advise(const SeenColumn& column) const {
     const Node& node = *column.evidence;
-    const ValueClues& clues = node.clues;
     const Recipe* const own = options_of_column(options_, column.name);
     if (!column.type && !could_be_numbers(node)) return std::nullopt;
     if (values_of(own, "decimalSeparator") == std::vector<std::string>{""})
       return column.type ? std::optional(Advice()) : std::nullopt;
-
     const unsigned settled = settled_for(column);
     const unsigned proved = is_json(column) ? unsigned{dot} : proved_by(column);
-    if (!column.type && (proved | settled) == both_points) return std::nullopt;
-    if ((proved | settled) == both_points) return contradiction(column);
-
-    const bool is_read_already = has_only_groups(column) && settled == no_point && proved == no_point;
-    const bool is_open = is_read_already || clues.has(NumberClue::either_point) || clues.has(NumberClue::either_comma);
-    unsigned point = settled | proved;
-    if (point == no_point && is_open) point = of_feed_;
-    if (point == no_point && !has_semicolons_ && !clues.has(NumberClue::either_comma)) point = dot;
-    const std::string example = column.example(is_read_already ? bits_of(Kind::fraction) : bits_of(Kind::text));
-    if (is_open && (point == no_point || point == both_points)) {
-      Advice open{column.path,
-                  example + " may be a fraction, or have a separator of thousands",
-                  {recipe_for(column, comma, true), recipe_for(column, dot, true)}};
-      open.may_be_misread = is_read_already && !options_.sniff;
-      if (is_read_already) open.meanwhile = {column.setting("decimalSeparator", "")};
-      return open;
+    const bool has_lists = may_be_lists(column, layout_);
+    if ((proved | settled) == both_points) {
+      if (!column.type) return std::nullopt;
+      return settled == no_point || has_lists || has_only_strays(column) ? Advice() : contradiction(column, settled);
     }
+    const unsigned point = point_of(column, settled, proved);
+    const bool has_fractions = (node.kinds() & bits_of(Kind::fraction)) != 0;
+    const std::string example =
+        column.example(has_fractions && settled == no_point ? bits_of(Kind::fraction) : bits_of(Kind::text));
+    if (settled == no_point && options_.sniff && !is_json(column) && may_be_codes(column))
+      return left_open(column, example + " may be a code, as the column's name suggests",
+                       {recipe_for(column, point == comma ? comma : dot, true)});
+    if (point == both_points)
+      return left_open(column, example + " may be a fraction, or have a separator of thousands",
+                       {recipe_for(column, comma, true), recipe_for(column, dot, true)});
     Recipe recipe = recipe_for(column, point, false);
     if (recipe.empty()) return Advice();
-    const bool may_be_notes =
-        !column.type && clues.numbers != 0 && !clues.has(NumberClue::not_a_note) && (node.kinds() & number_kinds) == 0;
-    if (may_be_notes) return Advice{column.path, example + " may be a negative number, or a note", {std::move(recipe)}};
-    if (point == comma && settled == no_point && (of_feed_ & comma) == 0 && may_be_lists(node))
-      return Advice{column.path, example + " may be a fraction, or a list of two numbers", {std::move(recipe)}};
-    const bool is_misread = point == comma && settled == no_point && has_only_groups(column);
+    if (settled == no_point && has_lists)
+      return Advice{column.path, example + " may be a number, or a list of numbers", {std::move(recipe)}};
+    const auto takes_accounting = [](const Setting& setting) {
+      return plain_option(setting.name) == "accountingNumbers";
+    };
+    if (may_be_notes(node.clues) && std::any_of(recipe.begin(), recipe.end(), takes_accounting))
+      return Advice{column.path, column.example() + " may be a negative number, or a note", {std::move(recipe)}};
+    const bool regroups = point == comma && settled == no_point && has_only_groups(node);
     return Advice{column.path,
-                  is_misread ? column.example(bits_of(Kind::fraction)) +
-                                   " has a separator of thousands, since fractions here have a comma"
-                             : "its texts are numbers",
+                  regroups ? example + " has a separator of thousands, since fractions here have a comma"
+                           : "its texts are numbers",
                   {std::move(recipe)},
                   true,
-                  is_misread};
+                  regroups && !avoids_misreadings(options_)};
   }
 
  private:
@@ -95,25 +92,43 @@ class NumberAdvisor {
            first_type(shapes_of(node.facts, number_kinds), options_) != string;
   }
 
-  /// A few texts such as `2,2` among whole numbers prove no decimal comma.
-  bool may_be_lists(const Node& node) const {
-    return !has_semicolons_ && node.clues.thousands == 0 && 10 * node.texts < node.cells - node.nulls;
+  /// Gives the sign that stands before the column's fractions, or `both_points` while neither is ruled out.
+  unsigned point_of(const SeenColumn& column, unsigned settled, unsigned proved) const {
+    if ((settled | proved) != no_point) return settled | proved;
+    const Node& node = *column.evidence;
+    const bool has_commas = node.clues.has(NumberClue::either_comma);
+    const bool has_points = has_only_groups(node) || node.clues.has(NumberClue::either_point);
+    if (has_commas) return of_feed_ == no_point ? unsigned{both_points} : of_feed_;
+    if (!has_points || has_ungrouped_thousands(node)) return dot;
+    // Where every value has its point, as latitudes have, it takes a neighbour that groups with points to overrule it.
+    if (of_feed_ == comma && (has_bare_wholes(column) || groups_with_points_)) return comma;
+    if (keeps_groups_as_text(node, column.name, layout_, options_)) return both_points;
+    if (of_feed_ == dot || (preset_of(options_) == Preset::automatic && has_only_groups(node))) return dot;
+    const bool is_in_doubt =
+        of_feed_ != no_point || layout_.has(Sign::semicolons) || (options_.sniff && has_bare_wholes(column));
+    return is_in_doubt ? both_points : dot;
   }
 
-  /// Tells whether it has fractions, and each could also be a whole number such as 1.250.
-  static bool has_only_groups(const SeenColumn& column) {
-    const Shapes fractions = shapes_of(column.evidence->facts, bits_of(Kind::fraction));
-    // Of a short fraction the digits and the scale are facts of their own.
-    const auto is_group = [](const Shape& shape) {
-      return shape.syntax != Syntax::json && shape.is_short_fraction() &&
-             (shape.scale == 3 || (shape.scale == 0 && shape.digits >= 1 && shape.digits <= 3));
-    };
-    return !fractions.empty() && std::all_of(fractions.begin(), fractions.end(), is_group);
+  /// Until the question is settled, no text of the column is a fraction.
+  Advice left_open(const SeenColumn& column, std::string message, std::vector<Recipe> choices) const {
+    Advice open{column.path, std::move(message), std::move(choices)};
+    const bool is_read_already = (column.evidence->kinds() & bits_of(Kind::fraction)) != 0;
+    open.may_be_misread = is_read_already && !avoids_misreadings(options_);
+    if (is_read_already) open.meanwhile = {column.setting("decimalSeparator", "")};
+    return open;
+  }
+
+  /// A few texts with the other sign are only misfits, in one file whose other fractions prove the column's.
+  static bool has_only_strays(const SeenColumn& column) {
+    const Node& node = *column.evidence;
+    return node.first.order == node.last_order && (node.kinds() & bits_of(Kind::fraction)) != 0 &&
+           !has_only_groups(node) && 2 * node.texts < node.cells - node.nulls;
   }
 
   unsigned proved_by(const SeenColumn& column) const {
     const ValueClues& clues = column.evidence->clues;
-    const bool has_fractions = (column.evidence->kinds() & bits_of(Kind::fraction)) != 0 && !has_only_groups(column);
+    const bool has_fractions =
+        (column.evidence->kinds() & bits_of(Kind::fraction)) != 0 && !has_only_groups(*column.evidence);
     const unsigned in_force = Spellings(options_, options_of_column(options_, column.name)).point == ',' ? comma : dot;
     unsigned points = (has_fractions ? in_force : 0) | (clues.has(NumberClue::point) ? dot : no_point) |
                       (clues.has(NumberClue::comma) ? comma : no_point);
@@ -143,15 +158,9 @@ class NumberAdvisor {
                                                                                                           : no_point;
   }
 
-  static Advice contradiction(const SeenColumn& column) {
-    const Place& place = column.evidence->first;
-    return {column.path,
-            "the numbers in " + (place.file.empty() ? "this input" : place.file) +
-                " do not keep to the column's decimalSeparator. Those such as " + column.example() +
-                " are rescued, and one that fits both ways may be misread",
-            {},
-            false,
-            true};
+  static Advice contradiction(const SeenColumn& column, unsigned settled) {
+    return column.contradiction("has another decimal sign than the column's earlier numbers",
+                                {{column.setting("decimalSeparator", settled == comma ? "." : ",")}});
   }
 
   /// Gives what the options lack to read the column with this point.
@@ -163,7 +172,7 @@ class NumberAdvisor {
     if (names_point || (point == comma && in_force.point != ','))
       recipe.push_back(column.setting("decimalSeparator", point == comma ? "," : "."));
     const bool has_dots = clues.has(NumberClue::either_point) || clues.has(NumberClue::address) ||
-                          (in_force.point == '.' && has_only_groups(column));
+                          (in_force.point == '.' && has_only_groups(*column.evidence));
     std::uint64_t marks = clues.thousands;
     if (point == comma && has_dots) marks |= bit_among(thousands_marks, ".");
     if (point == dot && clues.has(NumberClue::either_comma)) marks |= bit_among(thousands_marks, ",");
@@ -185,7 +194,8 @@ class NumberAdvisor {
   }
 
   const Options& options_;
-  bool has_semicolons_;
+  const LayoutClues& layout_;
+  bool groups_with_points_ = false;  ///< Some column is known to.
   unsigned of_feed_ = no_point;
 };
 

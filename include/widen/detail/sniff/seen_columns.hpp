@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "widen/detail/infer/resolver.hpp"
+#include "widen/sniff.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -22,7 +23,8 @@ inline Family family_of(const Node& node) {
   const bool has_numbers = (kinds & number_kinds) != 0 || node.clues.numbers != 0;
   const bool has_dates = (kinds & temporal_kinds) != 0 || !node.clues.dates.empty();
   const bool has_truths = (kinds & bits_of(Kind::boolean)) != 0 || node.clues.truths != 0;
-  if (node.clues.is_hopeless || (kinds & nested_kinds) != 0 || int{has_numbers} + int{has_dates} + int{has_truths} != 1)
+  if (node.clues.is_hopeless || !node.odd.places.empty() || (kinds & nested_kinds) != 0 ||
+      int{has_numbers} + int{has_dates} + int{has_truths} != 1)
     return Family::none;
   return has_numbers ? Family::number : has_dates ? Family::date_time : Family::boolean;
 }
@@ -44,6 +46,14 @@ struct SeenColumn {
   Family family() const { return type ? family_of(*type) : family_of(*evidence); }
   Setting setting(std::string_view option, std::string value) const {
     return {option_for(option, name), std::move(value)};
+  }
+
+  /// Gives the advice that the column's first text goes against the feed's recipe.
+  Advice contradiction(const std::string& problem, std::vector<Recipe> choices) const {
+    Advice advice{path, example() + " " + problem + ", so a value that fits both ways could be misread",
+                  std::move(choices), false, true};
+    advice.is_contradiction = true;
+    return advice;
   }
 
   /// The first value of these kinds, as messages show it.

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
 #include "widen/detail/sniff/advice_order.hpp"
+#include "widen/detail/sniff/advice_text.hpp"
 #include "widen/detail/sniff/steps.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -20,6 +24,24 @@ inline Result<Schema> with_hints(const Schema& known, const Options& options) {
   if (known.fields.empty()) return known;
   WIDEN_ASSIGN(Evolution hinted, evolve(known, Profile(), options));
   return std::move(hinted.schema);
+}
+
+/// Tells whether the advice changes nothing about the files at hand.
+inline bool is_only_for_later_files(const Advice& advice) {
+  return advice.is_proved && advice.choices[0][0].name == "sepTellsPoint";
+}
+
+/// Gives the error for a file whose advice has a contradiction.
+inline Status check_recipe_holds(const Sniffed& found, const std::string& file) {
+  const auto is_contradiction = [](const Advice& one) { return one.is_contradiction; };
+  const auto first = std::find_if(found.advice.begin(), found.advice.end(), is_contradiction);
+  if (first == found.advice.end() || !found.options.sniff || found.options.allow_foreign_files) return {};
+  const std::string flags = flags_of(first->choices);
+  return input_error(
+      errors::file_contradicts_feed, "In the column " + printable(path_text(first->path)) + ", " + first->message,
+      (flags.empty() ? "" : "Read it with " + flags + ", which the feed then keeps. ") +
+          "allowForeignFiles=true reads it as the earlier files were read, and rescues what does not fit",
+      file);
 }
 
 /// Runs the steps, takes what they prove, and profiles the input again, until they prove nothing more.
@@ -41,9 +63,10 @@ class Sniffer {
         WIDEN_TRY(read_as_it_is());
         continue;
       }
-      WIDEN_ASSIGN(const bool has_changed, options.sniff&& round < most_rounds ? take(findings) : false);
+      WIDEN_ASSIGN(const bool has_changed, round < most_rounds ? take(findings) : false);
       if (has_changed) continue;
       for (Advice& left : findings.advice) {
+        if (takes(left) && is_only_for_later_files(left)) continue;
         const auto is_same = [&](const Advice& told) {
           return told.path == left.path && told.message == left.message && !told.is_taken;
         };
@@ -51,6 +74,8 @@ class Sniffer {
       }
       break;
     }
+    WIDEN_TRY(check_each_file(data(), options, is_new_));
+    if (data().files.size() == 1) WIDEN_TRY(check_recipe_holds(found_, data().files.begin()->second.name));
     if (options.sniff && options.mode == ParseMode::fail_fast && data().malformed != 0)
       WIDEN_TRY(survey_(options, scope()));
     put_misreadings_first(found_.advice);
@@ -91,21 +116,42 @@ class Sniffer {
     return {};
   }
 
+  /// `--auto` takes only a reading of the rows themselves, without which values would be misread.
+  bool takes(const Advice& advice) const {
+    if (found_.options.sniff) return advice.is_proved || !advice.meanwhile.empty();
+    return avoids_misreadings(found_.options) && advice.is_proved && advice.may_be_misread && advice.path.empty();
+  }
+
   /// Gives true if the options have changed. The profile is then under the new ones.
   Result<bool> take(const Findings& findings) {
-    if (findings.to_try) {
+    if (findings.to_try && takes(findings.to_try->advice)) {
       WIDEN_TRY(try_out(*findings.to_try));
       return true;
     }
-    bool has_changed = false;
-    for (const Advice& one : findings.advice) {
-      if (!one.is_proved && one.meanwhile.empty()) continue;
+    // Values are judged only once the late ones are among them.
+    bool has_changed = take_late_values();
+    for (const Advice& one : has_changed ? std::span<const Advice>() : findings.advice) {
+      if (!takes(one)) continue;
       WIDEN_TRY(apply(one.is_proved ? one.choices[0] : one.meanwhile, found_.options));
       found_.advice.emplace_back(one).is_taken = one.is_proved;
-      has_changed = true;
+      has_changed = has_changed || !is_only_for_later_files(one);
     }
     if (has_changed) WIDEN_TRY(profile_again());
     return has_changed;
+  }
+
+  /// Gives true if the files have other late values than the options had for them.
+  bool take_late_values() {
+    Options& options = found_.options;
+    if (!includes_ancestors(options)) return false;
+    auto all = options.late_values ? *options.late_values : std::map<std::uint64_t, LateValues>();
+    for (const auto& [order, file] : data().files) {
+      all.erase(order);
+      if (!file.clues.late_values.empty()) all[order] = file.clues.late_values;
+    }
+    if (options.late_values ? all == *options.late_values : all.empty()) return false;
+    options.late_values = std::make_shared<std::map<std::uint64_t, LateValues>>(std::move(all));
+    return true;
   }
 
   /// Makes a pass under the reading, and then takes either it or its rival for good.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "widen/detail/sniff/dialect.hpp"
-#include "widen/detail/sniff/header.hpp"
+#include "widen/detail/sniff/files.hpp"
 #include "widen/detail/sniff/names.hpp"
 #include "widen/detail/sniff/table.hpp"
 #include "widen/detail/sniff/values.hpp"
@@ -39,15 +39,16 @@ inline Result<Findings> run_steps(const ProfileData& data, const Options& option
     return Findings{{Advice{{}, "other lines stand above the table", {{{"skipRows", "auto"}}}, true}}};
   advise_lines(data, options, advice);
 
-  if (std::optional<Advice> header = HeaderAdvisor(data.root, known, options).advise(is_new_feed)) {
+  if (std::optional<Advice> header = advise_header(data, known, options, is_new_feed)) {
     if (header->is_proved) return Findings{{*std::move(header)}};
     advice.push_back(*std::move(header));
   }
 
   const SeenColumns columns(data.root, known, options, hints);
-  advise_values(columns.scalars, options, data.layout, advice);
+  advise_values(columns.scalars, options, data, advice);
 
   advise_renames(data.root, known, options, advice);
+  if (options.sniff) advise_missing_columns(data.root, known, options, advice);
   if (options.infer_column_types && data.root.cells != 0) advise_unused_options(columns, options, advice);
   return Findings{std::move(advice)};
 }

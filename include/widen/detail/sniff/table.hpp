@@ -32,10 +32,18 @@ inline bool has_only_envelopes(const ProfileData& /*before*/, const ProfileData&
   return !after.layout.has(Sign::not_an_envelope);
 }
 
+/// Gives the first of the tags that `RowTagFinder` has ranked, unless another has the same rank.
+inline std::string best_row_tag(const std::set<std::string>& ranked) {
+  const auto rank_of = [](const std::string& tag) { return tag.substr(0, tag.find_first_not_of("0123456789")); };
+  if (ranked.empty() || (ranked.size() > 1 && rank_of(*ranked.begin()) == rank_of(*std::next(ranked.begin()))))
+    return {};
+  return ranked.begin()->substr(rank_of(*ranked.begin()).size());
+}
+
 /// Finds the XML element or the JSON array that holds the rows.
 inline std::optional<Reading> table_step(const LayoutClues& clues, const Options& options, bool is_new_feed) {
-  if (clues.row_tags.size() == 1 && options.row_tag.empty())
-    return Reading{{{}, "one element clearly repeats", {{{"rowTag", *clues.row_tags.begin()}}}, true},
+  if (const std::string tag = best_row_tag(clues.row_tags); !tag.empty() && options.row_tag.empty())
+    return Reading{{{}, "one element is the outermost that could be a record", {{{"rowTag", tag}}}, true},
                    {"rowTag", ""},
                    leaves_little_out};
   if (!is_new_feed || options.row_path.is_chosen() || !options.row_path.empty()) return std::nullopt;
@@ -44,7 +52,7 @@ inline std::optional<Reading> table_step(const LayoutClues& clues, const Options
   Advice advice{{},
                 paths.contains("$")
                     ? "the rows are arrays"
-                    : "the document is read as one row, but the rows may be the items of an array in it"};
+                    : "the document is read as one row, but the rows may be the items of an array or an object in it"};
   for (const std::string& path : paths) advice.choices.push_back({{"rowPath", path}});
   advice.is_proved = clues.row_paths.size() == 1;
   if (advice.is_proved && !paths.contains("$")) advice.message = "the document is an envelope around an array of rows";
@@ -61,28 +69,21 @@ inline void advise_lines(const ProfileData& data, const Options& options, std::v
     if (is_seen && !is_chosen(options, setting.name))
       out.push_back({{}, std::move(message), {{std::move(setting)}}, is_proved});
   };
-  // Sniffing does these three in each file, unless it is told otherwise.
-  add(clues.has(Sign::loose_lines) && data.last_row.is_malformed && !options.sniff && options.skip_footer.count == 0,
-      "other lines stand below the table", {"skipFooter", "auto"}, true);
+  // Sniffing does these in each file, unless it is told otherwise.
   add(clues.has(Sign::filler_rows) && !options.sniff, "a ruler, an empty row or the header stands among the rows",
       {"skipFillerRows", "true"}, true);
   add(clues.has(Sign::trailing_separator) && !options.sniff, "the header or the rows end in a separator",
       {"trailingSeparator", "true"}, true);
 
-  const auto unit = std::find_if(clues.units.begin(), clues.units.end(), [&](const std::string& text) {
-    ValueClues as_value;
-    return text != options.null_value && !TextStudy().add({text}, as_value).has_clue &&
-           Classifier(options).classify({text}).kind == Kind::text;
-  });
-  if (unit != clues.units.end())
-    add(true, "the first row has " + cited(*unit) + " above numbers, and may hold units", {"skipAfterHeader", "1"},
-        false);
-  if (!data.last_row.total.empty() && !data.last_row.is_malformed && data.root.cells > 1) {
+  if (!clues.units.empty() && !clues.units.contains(options.null_value))
+    add(true, "the first row has " + cited(*clues.units.begin()) + " above values, and may hold units",
+        {"skipAfterHeader", "1"}, false);
+  if (!options.sniff && !data.last_row.total.empty() && !data.last_row.is_malformed && data.root.cells > 1) {
     out.push_back({{},
                    "the last row, " + cited(data.last_row.total) + ", may hold totals",
                    {{{"skipFooter", std::to_string(options.skip_footer.count + clues.footer_lines + 1)}}}});
   }
-  add(clues.has(Sign::ancestor_attributes) && !options.include_ancestors,
+  add(clues.has(Sign::ancestor_attributes) && !includes_ancestors(options),
       "the elements around the rows have attributes, which are in no column", {"includeAncestors", "true"}, false);
 }
 

@@ -5,12 +5,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "widen/detail/sniff/dates.hpp"
 #include "widen/detail/sniff/numbers.hpp"
+#include "widen/detail/sniff/odd_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -67,16 +70,55 @@ inline void add_with_markers(const SeenColumn& column, Advice advice, std::vecto
   if (!advice.message.empty()) out.push_back(std::move(advice));
 }
 
-inline void advise_values(const std::vector<SeenColumn>& columns, const Options& options, const LayoutClues& layout,
+/// In a file of commas, `1.250` by itself is a fraction, even if the feed's other files group thousands with points. So
+/// is `1,250` in a file of semicolons. A feed whose first files already mix those customs is not held to them.
+inline std::optional<Advice> advise_separator(const SeenColumn& column, const Options& options,
+                                              const ProfileData& data) {
+  const std::vector<std::string> marks = values_of(options_of_column(options, column.name), "thousandsSeparator");
+  for (const auto& [mark, usual, other] :
+       {std::tuple(".", Sign::semicolons, Sign::commas), std::tuple(",", Sign::commas, Sign::semicolons)}) {
+    if (!options.sniff || !options.separator_tells_point || !data.layout.has(other) ||
+        std::count(marks.begin(), marks.end(), mark) == 0)
+      continue;
+    const Recipe mixes{{"sepTellsPoint", "false"}};
+    if ((!column.type || column.is_declared) && !data.layout.has(usual))
+      return Advice{{}, "the numbers do not follow the custom of the separator", {mixes}, true};
+    for (const auto& entry : data.files) {
+      const std::set<std::string>& names = entry.second.clues.fractions_by_separator;
+      const auto is_this_column = [&](const std::string& name) {
+        return column_key(column_name(name, std::nullopt, options)) == column_key(column.name);
+      };
+      if (!entry.second.has(other) || std::none_of(names.begin(), names.end(), is_this_column)) continue;
+      Advice advice{column.path,
+                    "the feed groups thousands with " + cited(mark) + ", but " +
+                        (entry.second.name.empty() ? "this input" : printable(entry.second.name)) +
+                        " has a separator that makes it the decimal sign",
+                    {{column.setting("decimalSeparator", mark)}, mixes},
+                    false,
+                    true};
+      advice.is_contradiction = true;
+      return advice;
+    }
+  }
+  return std::nullopt;
+}
+
+inline void advise_values(const std::vector<SeenColumn>& columns, const Options& options, const ProfileData& data,
                           std::vector<Advice>& out) {
-  const NumberAdvisor numbers(columns, options, layout);
+  const NumberAdvisor numbers(columns, options, data.layout);
   for (const SeenColumn& column : columns) {
     const Family family = column.family();
     std::optional<Advice> advice = family == Family::number      ? numbers.advise(column)
                                    : family == Family::date_time ? DateAdvisor(column, options).advise()
                                    : family == Family::boolean   ? advise_booleans(column, options)
                                                                  : std::nullopt;
-    if (advice) add_with_markers(column, *std::move(advice), out);
+    if (advice) {
+      add_with_markers(column, *std::move(advice), out);
+    } else if (std::string reason = column.type ? "" : why_it_stays_text(column, data); !reason.empty()) {
+      out.push_back({column.path, std::move(reason)});
+    }
+    std::optional<Advice> custom = family == Family::number ? advise_separator(column, options, data) : std::nullopt;
+    if (custom && std::find(out.begin(), out.end(), *custom) == out.end()) out.push_back(*std::move(custom));
   }
 }
 
