@@ -66,9 +66,9 @@ Result<FoundSchema> schema_at(const std::string& place, ReadRequest request) {
 
 Status run_check(const Arguments& arguments, Report& report) {
   constexpr std::size_t most_shown = 50;
-  Options defaults;
-  defaults.either_json_layout = true;
-  WIDEN_ASSIGN(const ReadRequest request, make_request(arguments, defaults, {"Reading", "Files", "Stores"}, report));
+  WIDEN_ASSIGN(ReadRequest request,
+               make_request(arguments, Options::sniffing(), {"Reading", "Files", "Stores"}, report));
+  request.options.either_json_layout = true;
   const Result<CheckOutcome> outcome = check_files(request);
   report.bar.stop();
   WIDEN_TRY(outcome);
@@ -83,8 +83,10 @@ Status run_check(const Arguments& arguments, Report& report) {
 }
 
 Status run_diff(const Arguments& arguments, Report& report) {
-  WIDEN_ASSIGN(const ReadRequest request,
-               make_request(arguments, Options::automatic(), {"Reading", "Files", "Stores"}, report));
+  // An input is compared by the types that its values need, and not by types with room.
+  Options defaults = Options::sniffing();
+  defaults.headroom.suggest(arguments.sniffs);
+  WIDEN_ASSIGN(const ReadRequest request, make_request(arguments, defaults, {"Reading", "Files", "Stores"}, report));
   WIDEN_ASSIGN(const FoundSchema before, schema_at(arguments.compared[0], request));
   const Result<FoundSchema> after = schema_at(arguments.compared[1], request);
   report.bar.stop();

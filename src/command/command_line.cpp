@@ -54,8 +54,8 @@ class CommandLine {
       app_.parse(count, words);
     } catch (const CLI::CallForHelp& request) {
       const std::vector<CLI::App*> chosen = app_.get_subcommands();
-      std::cout << "Example: widen "
-                << (chosen.empty() ? "load landing orders --sniff" : commands_.at(chosen[0]).example) << "\n\n";
+      std::cout << "Example: widen " << (chosen.empty() ? "load landing orders" : commands_.at(chosen[0]).example)
+                << "\n\n";
       return {nullptr, {}, app_.exit(request)};
     } catch (const CLI::ExtrasError&) {
       std::cerr << "widen: " << unexpected_words() << "\n";
@@ -123,7 +123,7 @@ class CommandLine {
 
   void add_file_commands() {
     CLI::App* const infer =
-        add("infer", "Print the schema of all the records", {"infer orders.csv --sniff --explain", run_infer});
+        add("infer", "Print the schema of all the records", {"infer orders.csv --explain", run_infer});
     add_paths(infer);
     add_schema_output(infer);
     infer->add_flag("--explain", arguments_.explain, "Show the value and place that forced each type");
@@ -133,8 +133,8 @@ class CommandLine {
     add_paths(sniff);
     add_output(sniff);
 
-    CLI::App* const read = add("read", "Write typed rows and rescued data to standard output",
-                               {"read orders.csv --sniff --limit 20", run_read});
+    CLI::App* const read =
+        add("read", "Write typed rows and rescued data to standard output", {"read orders.csv --limit 20", run_read});
     add_paths(read);
     add_schema_flag(read);
     add_row_output(read);
@@ -142,7 +142,7 @@ class CommandLine {
 
   void add_load_commands() {
     CLI::App* const load = add("load", "Load the files not yet loaded into a Delta table, exactly once",
-                               {"load landing orders --sniff --watch", run_load});
+                               {"load landing orders --watch", run_load});
     load->add_option("SOURCE", arguments_.source,
                      "A folder, a glob or a file; local, or in s3://, abfss://, az:// or gs://")
         ->required();
@@ -220,7 +220,8 @@ class CommandLine {
         ->allow_extra_args(false);
     command->add_option("--config", arguments_.config,
                         "A JSON object of options, as widen sniff prints it; an -o wins");
-    command->add_flag("-q,--quiet", arguments_.quiet, "Tell only of errors and of dropped, skipped or malformed data");
+    command->add_flag("-q,--quiet", arguments_.quiet,
+                      "Tell only of errors, warnings, and dropped, skipped or malformed data");
     commands_[command] = entry;
     return command;
   }
@@ -243,9 +244,14 @@ class CommandLine {
 
   void add_reading_flags(CLI::App* command) {
     command->add_flag("--sniff", arguments_.sniffs,
-                      "The recommended preset: --auto, and each reading that the input proves");
+                      "The default, unless a feed has stored another: take each reading that the input proves");
     command->add_flag("--auto", arguments_.automatic,
-                      "Infer types from the text as it stands, widen them, and never stop");
+                      "Take the text as it stands, give it the tightest types, and widen them in place");
+    command
+        ->add_flag("--databricks", arguments_.databricks,
+                   "Auto Loader's defaults: no types, and a stop at each new column")
+        ->excludes("--sniff")
+        ->excludes("--auto");
     add_threads_flag(command);
     command->add_option("--report", arguments_.report, "Write the changes and the summary to this file as JSON");
   }

@@ -36,6 +36,7 @@ struct Arguments {
   unsigned threads = 0;
   bool automatic = false;
   bool sniffs = false;
+  bool databricks = false;
   bool explain = false;
   bool history = false;
   bool markdown = false;

@@ -39,8 +39,8 @@ Status run_load(const Arguments& arguments, Report& report) {
   std::chrono::milliseconds interval = std::chrono::seconds(1);
   const std::string expected = arguments.interval.empty() ? "" : detail::read_duration(arguments.interval, interval);
   if (!expected.empty()) return detail::invalid_value("--interval", json_string(arguments.interval), expected);
-  WIDEN_ASSIGN(ReadRequest read,
-               make_request(arguments, {}, {"Reading", "Files", "Loader", "Table", "Stores"}, report));
+  WIDEN_ASSIGN(ReadRequest read, make_request(arguments, Options::usual(Preset::databricks),
+                                              {"Reading", "Files", "Loader", "Table", "Stores"}, report));
   read.stop = &stop_on_signals();
   WIDEN_ASSIGN(Loader loader, Loader::open(arguments.source, arguments.table,
                                            {std::move(read), [&](const LoadedBatch& batch) { report.add_batch(batch); },

@@ -14,10 +14,10 @@
 
 namespace widen::tools {
 Status run_infer(const Arguments& arguments, Report& report) {
-  Options defaults;
-  defaults.infer_column_types.suggest(true);
-  defaults.either_json_layout = true;
-  WIDEN_ASSIGN(ReadRequest request, make_request(arguments, defaults, {"Reading", "Files", "Stores"}, report));
+  WIDEN_ASSIGN(ReadRequest request,
+               make_request(arguments, Options::sniffing(), {"Reading", "Files", "Stores"}, report));
+  request.options.infer_column_types.suggest(true);
+  request.options.either_json_layout = true;
   const bool is_table = arguments.to == "table";
   if (arguments.explain && !is_table)
     return Error{ErrorKind::bad_usage, errors::invalid_option_value, "--explain adds to the table", "Leave out --to"};
@@ -27,6 +27,7 @@ Status run_infer(const Arguments& arguments, Report& report) {
                                                            : is_table        ? ProfileDepth::advice
                                                                              : ProfileDepth::types);
   report.bar.stop();
+  report.flush_advice();
   WIDEN_TRY(found);
   if (arguments.explain && !found->profile)
     return Error{ErrorKind::bad_usage, errors::unsupported_option,
@@ -51,6 +52,7 @@ Status run_sniff(const Arguments& arguments, Report& report) {
                make_request(arguments, Options::sniffing(), {"Reading", "Files", "Stores"}, report));
   const Result<FileInference> found = infer_files(request);
   report.bar.stop();
+  report.flush_advice();
   WIDEN_TRY(found);
   Recipe recipe = found->profile ? found->recipe : recipe_of(request.options);
 
@@ -66,14 +68,23 @@ Status run_sniff(const Arguments& arguments, Report& report) {
 
 Status run_read(const Arguments& arguments, Report& report) {
   WIDEN_TRY(check_row_format(arguments.to));
-  WIDEN_ASSIGN(ReadRequest request, make_request(arguments, {}, {"Reading", "Files", "Stores"}, report));
+  WIDEN_ASSIGN(ReadRequest request,
+               make_request(arguments, Options::usual(Preset::databricks), {"Reading", "Files", "Stores"}, report));
   if (arguments.to == "arrow" || arguments.to == "parquet") request.limits = arrow_limits();
   WIDEN_ASSIGN(const std::string warning, preset_warning(request.options, request.libraries));
   if (!warning.empty()) report.add_warning(warning);
   WIDEN_ASSIGN(Reader reader, Reader::open(std::move(request)));
+  report.flush_advice();
   if (prints_to_terminal()) report.bar.stop();  // The rows themselves show the progress.
   Status status = print_rows({reader.schema(), [&] { return reader.next(); }}, arguments);
-  report.set_outcome(reader.schema(), reader.files(), reader.summary(), true);
+  Summary summary = reader.summary();
+  if (summary.rows > arguments.limit) {
+    if (summary.rescued + summary.dropped + summary.malformed + summary.null_markers != 0)
+      report.add_notice("--limit has ended the read. The counts of values are those of the first " +
+                        counted(summary.rows, "row"));
+    summary.rows = arguments.limit;
+  }
+  report.set_outcome(reader.schema(), reader.files(), summary, true);
   return status;
 }
 

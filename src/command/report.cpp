@@ -51,6 +51,7 @@ std::string utc_text(std::chrono::system_clock::time_point time) {
 }
 
 void Report::emit(const char* event, const std::string& text, const Error* error) {
+  flush_advice();
   if (arguments_.log == "json") return bar.say(with_escaped_controls(event_json(event, text, error)) + "\n");
   const bool has_time = arguments_.watch || !arguments_.log.empty();
   bar.say((has_time ? utc_text(std::chrono::system_clock::now()) + " " : "") + text + "\n");
@@ -75,6 +76,7 @@ void Report::keep_file_current() {
     drop_oldest(notices_);
     drop_oldest(warnings_);
     drop_oldest(changes_);
+    drop_oldest(advice_);
     drop_oldest(*batches_);
   }
   // A pipe takes one report, at the end.
@@ -124,14 +126,20 @@ void Report::add_advice(const Advice& advice) {
   // A statement may read its files twice.
   if (std::find(advice_.begin(), advice_.end(), advice) != advice_.end()) return;
   advice_.push_back(advice);
-  const bool is_warning = advice.may_be_misread && !advice.is_taken;
-  if (!shows_advice_on_columns && !advice.path.empty() && advice.is_proved != advice.is_taken && !is_warning) return;
-  // What is left to the user is shown even after many readings that sniffing took.
-  if (++shown_advice_ > (is_warning || !advice.is_proved ? 2 : 1) * most_advice_shown) {
-    ++hidden_advice_;
-    return;
+  const bool is_in_the_table = !shows_advice_on_columns && !advice.path.empty() && !advice.is_taken;
+  if (!is_in_the_table || advice.is_warning()) unsaid_advice_.push_back(advice);
+}
+
+void Report::flush_advice() {
+  for (const AdviceLine& line : advice_lines(std::exchange(unsaid_advice_, {}))) {
+    if (line.is_warning) {
+      complain("warning: " + line.text);
+    } else if (++shown_advice_ > (line.is_proved ? 1 : 2) * most_advice_shown) {
+      ++hidden_advice_;  // What is left to the user is shown even after many readings that sniffing took.
+    } else {
+      say((line.is_taken ? "sniffed: " : "advice: ") + line.text);
+    }
   }
-  say((is_warning ? "warning: " : advice.is_taken ? "sniffed: " : "advice: ") + advice.to_string());
 }
 
 void Report::expect_batches(const std::string& source, const std::string& sink) {
@@ -142,6 +150,7 @@ void Report::expect_batches(const std::string& source, const std::string& sink) 
 }
 
 void Report::add_batch(const LoadedBatch& batch) {
+  flush_advice();
   const Summary& summary = batch.summary;
   schema_ = batch.schema;
   files_ += batch.files;
@@ -200,6 +209,7 @@ std::string Report::summary_text() const {
 
 void Report::finish(const Status& status) {
   bar.stop();
+  flush_advice();
   if (hidden_advice_ != 0) say("and " + std::to_string(hidden_advice_) + " more of the kind, which --report lists");
   if (std::any_of(advice_.begin(), advice_.end(), [](const Advice& one) { return one.is_proved && !one.is_taken; }))
     say("advice: --sniff takes each reading that the input proves");

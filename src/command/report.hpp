@@ -24,7 +24,7 @@ std::string utc_text(std::chrono::system_clock::time_point time);
 
 class Report {
  public:
-  /// Even when quiet, it tells of errors and of lost values.
+  /// Even when quiet, it tells of errors, of warnings and of lost values.
   explicit Report(const Arguments& arguments)
       : bar(!arguments.quiet && arguments.log != "json"), arguments_(arguments), quiet_(arguments.quiet) {}
 
@@ -39,7 +39,9 @@ class Report {
   void add_warning(const std::string& warning);
 
   bool wants_advice() const { return !quiet_ || !arguments_.report.empty(); }
+  /// Advice is held back until the next line or `flush_advice`, so that the columns with one cause share a line.
   void add_advice(const Advice& advice);
+  void flush_advice();
   /// From here on there is a summary, even if no batch comes.
   void expect_batches(const std::string& source = "", const std::string& sink = "");
   void add_batch(const LoadedBatch& batch);
@@ -77,6 +79,7 @@ class Report {
   std::optional<std::vector<Violation>> violations_;
   std::chrono::steady_clock::time_point last_batch_end_ = std::chrono::steady_clock::now();
   std::vector<Advice> advice_;
+  std::vector<Advice> unsaid_advice_;
   std::size_t shown_advice_ = 0;  ///< These count since the last batch.
   std::size_t hidden_advice_ = 0;
   std::vector<Change> changes_;

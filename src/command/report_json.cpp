@@ -37,6 +37,13 @@ std::string passed_over_json(const PassedOver::value_type& kind) {
   return json_object({{"what", json_string(kind.first)}, {"count", std::to_string(kind.second)}});
 }
 
+std::string passed_text_json(const PassedText& passed) {
+  return json_object({{"what", json_string(passed.what)},
+                      {"file", json_string(passed.file)},
+                      {"line", std::to_string(passed.line)},
+                      {"text", json_string(passed.text)}});
+}
+
 std::string change_json(const Change& change) {
   constexpr std::array<const char*, 4> kinds{"added", "removed", "widened", "replaced"};
   return json_object({{"kind", json_string(kinds[static_cast<std::size_t>(change.kind)])},
@@ -133,6 +140,7 @@ std::string Report::to_json(const Status& status) const {
                       {"malformed", std::to_string(summary_.malformed)},
                       {"nullMarkers", std::to_string(summary_.null_markers)},
                       {"passedOver", json_array(summary_.passed_over, passed_over_json)},
+                      {"passedOverText", json_array(summary_.passed_texts, passed_text_json)},
                       {"advice", json_array(advice_, advice_json)},
                       {"schema", schema_ ? widen::to_json(*schema_) : "null"},
                       {"changes", json_array(changes_, change_json)},

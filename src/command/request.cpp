@@ -76,7 +76,8 @@ Result<ReadRequest> plain_request(const Arguments& arguments, Options options, R
   request.lists_rescued_values = false;
   request.on_change = [&report](const Change& change) { report.add_change(change); };
   request.on_notice = [&report](const std::string& notice) { report.add_notice(notice); };
-  if (report.wants_advice()) request.on_advice = [&report](const Advice& advice) { report.add_advice(advice); };
+  request.on_advice = [&report](const Advice& advice) { report.add_advice(advice); };
+  request.wants_only_warnings = !report.wants_advice();
   request.progress = &report.bar.progress;
   request.libraries = libraries_in_modules();
   return request;
@@ -87,11 +88,11 @@ Result<ReadRequest> make_request(const Arguments& arguments, Options options,
   WIDEN_ASSIGN(Recipe settings, settings_of(arguments));
   // They are for COPY INTO, and one file may serve all commands.
   std::erase_if(settings, [](const Setting& setting) { return setting.name.starts_with(credential_prefix); });
+  if (arguments.automatic || arguments.databricks)
+    options.apply(arguments.automatic ? Preset::automatic : Preset::databricks);
   WIDEN_ASSIGN(const std::vector<std::string> warnings, set_options(options, settings, options_in(groups)));
   // `sniff=true` stands for --sniff, as in a recipe.
-  options.apply(arguments.sniffs || options.sniff ? Preset::sniff
-                : arguments.automatic             ? Preset::automatic
-                                                  : Preset::none);
+  if (arguments.sniffs || (options.sniff && options.sniff.is_chosen())) options.apply(Preset::sniff);
   for (const std::string& warning : warnings) report.add_warning(warning);
   return plain_request(arguments, std::move(options), report);
 }

@@ -13,7 +13,7 @@ Result<DeltaTable> open_table(const Arguments& arguments, Report& report, const 
                               std::initializer_list<std::string_view> groups = {"Stores"}) {
   WIDEN_ASSIGN(const ReadRequest request, make_request(arguments, defaults, groups, report));
   Result<DeltaTable> table = DeltaTable::open(arguments.table, request.options, request.libraries);
-  if (table) table->on_notice = request.on_notice;
+  if (table) table->on_notice = [&report](const std::string& warning) { report.add_warning(warning); };
   return table;
 }
 

@@ -13,6 +13,7 @@
 
 #include "delta/log_files.hpp"
 #include "delta/snapshot.hpp"
+#include "read/feed_commit.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -27,6 +28,7 @@ class DeltaLog {
   /// Only one loader uses this object, and its batches reach the table through nothing else. Requests to a store are
   /// then spared wherever a commit would find out all the same.
   bool has_one_loader = false;
+  std::shared_ptr<FeedCommit> feed = std::make_shared<FeedCommit>();
 
   const Snapshot& snapshot() const { return snapshot_; }
 

@@ -18,6 +18,7 @@
 #include "io/input_file.hpp"
 #include "io/locations.hpp"
 #include "read/column_recipes.hpp"
+#include "read/feed_commit.hpp"
 #include "read/schema_store.hpp"
 #include "widen/detail/columns/rows.hpp"
 #include "widen/detail/convert/printed_type.hpp"
@@ -75,12 +76,8 @@ Status Retyping::plan(Transaction& change) {
   WIDEN_ASSIGN(const Recipe kept, recipe_in(old_.schema.fields));
   WIDEN_TRY(apply_recipe(options_, kept));
   const Recipe own = recipe_of(options_);
-  const std::string location = file_options(given_).schema_location.empty()
-                                   ? own_schema_location(change.log.root)
-                                   : file_options(given_).schema_location.get();
-  WIDEN_ASSIGN(const std::optional<SchemaVersion> feed, SchemaStore(location, given_, change.log.libraries).latest());
-  if (feed) WIDEN_TRY(apply_recipe(options_, feed->recipe));
-
+  WIDEN_ASSIGN(const Recipe of_feed, find_recipe_of_feed(change));
+  WIDEN_TRY(apply_recipe(options_, of_feed));
   Recipe lasting;
   for (Setting setting : recipe_of(options_)) {
     // A name that was sent to a column follows that column to its new name.
@@ -115,6 +112,19 @@ Status Retyping::plan(Transaction& change) {
   WIDEN_TRY(Layout::of(change.metadata));
   for (const Field& column : change.metadata.schema.fields) WIDEN_TRY(check_storable(column));
   return check_new_columns(change);
+}
+
+Result<Recipe> Retyping::find_recipe_of_feed(const Transaction& change) const {
+  if (recipe_of_feed) return *recipe_of_feed;
+  const std::string location = file_options(given_).schema_location.empty()
+                                   ? own_schema_location(change.log.root)
+                                   : file_options(given_).schema_location.get();
+  const Properties& properties = change.metadata.properties;
+  WIDEN_ASSIGN(const std::optional<Recipe> committed,
+               committed_recipe({properties.begin(), properties.end()}, feed_recipe_key(change.log.root, location)));
+  if (committed) return *committed;
+  WIDEN_ASSIGN(const std::optional<SchemaVersion> stored, SchemaStore(location, given_, change.log.libraries).latest());
+  return stored ? stored->recipe : Recipe();
 }
 
 std::string Retyping::new_name(const Field& column) const {

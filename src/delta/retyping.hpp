@@ -18,6 +18,8 @@ class Retyping {
   Retyping(std::string_view ddl, const Options& given) : ddl_(ddl), given_(given), options_(given) {}
 
   RetypeOutcome outcome;
+  std::optional<Recipe>
+      recipe_of_feed;  ///< Unless this is set, it is looked up in the table and in the schema location.
 
   Status attempt(Transaction& change);
 
@@ -33,6 +35,8 @@ class Retyping {
 
   /// Settles the new schema, and the options: those given, then the table's own, and then the feed's.
   Status plan(Transaction& change);
+
+  Result<Recipe> find_recipe_of_feed(const Transaction& change) const;
 
   std::string new_name(const Field& column) const;
 

@@ -183,13 +183,17 @@ Status replace_schema(Transaction& change, Schema schema, const std::vector<std:
 Status admit(Transaction& change, const Schema& rows, const Options& options) {
   Metadata& metadata = change.metadata;
   const bool is_made_now = change.is_new() && metadata.id.empty();
-  const bool is_allowed = table_options(options).enable_type_widening.value_or(is_made_now ? lets_tables_evolve(options)
-                                                                                           : may_widen(metadata));
+  const TableOptions& given = table_options(options);
+  // By default no reader is locked out: the old files are written again, unless somebody has asked for the other way.
+  const bool spares_readers =
+      options.sniff && lets_tables_evolve(options) && !given.widen_by.is_chosen() && !given.enable_type_widening;
+  const bool is_allowed = given.enable_type_widening.value_or(
+      is_made_now ? lets_tables_evolve(options) && !spares_readers : may_widen(metadata));
   if (is_allowed != may_widen(metadata)) allow_widening(change, is_allowed);
-  const WriteRules rules{merges_schema(options) || is_made_now,
-                         is_allowed || table_options(options).widen_by == WidenBy::rewrite};
+  const WidenBy way = spares_readers && !is_allowed ? WidenBy::rewrite : given.widen_by.get();
+  const WriteRules rules{merges_schema(options) || is_made_now, is_allowed || way == WidenBy::rewrite};
   WIDEN_ASSIGN(const WritePlan plan, plan_append(metadata.schema, rows, rules));
-  WIDEN_TRY(change_schema(change, plan, table_options(options).widen_by));
+  WIDEN_TRY(change_schema(change, plan, way));
   if (!table_options(options).partition_by) return {};
   const std::vector<std::string> wanted = as_in_schema(metadata.schema, *table_options(options).partition_by);
   if (is_made_now) metadata.partition_columns = wanted;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "delta/dropping.hpp"
+#include "delta/feed_commits.hpp"
 #include "delta/history.hpp"
 #include "delta/load_records.hpp"
 #include "delta/protocol.hpp"
@@ -23,6 +24,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 
 struct DeltaTable::Access {
   static const std::shared_ptr<detail::DeltaLog>& log(const DeltaTable& table) { return table.log_; }
+  static Options& options(DeltaTable& table) { return table.options_; }
 };
 
 Result<DeltaTable> DeltaTable::open(const std::string& location, Options options, const Libraries& libraries) {
@@ -84,12 +86,15 @@ LoadHistory DeltaTable::history(const std::string& loader) const {
 }
 
 Status DeltaTable::append(const RowsFor& rows_for, const BatchId& batch) {
-  return detail::transact(
+  detail::FeedCommits feed(*log_->feed, options_);
+  const Status done = detail::transact(
       *this, batch.loader.empty() ? "WRITE" : "STREAMING UPDATE", [&](detail::Transaction& change) -> Status {
         if (!batch.loader.empty() && log_->snapshot().app_version(batch.loader) >= batch.number) return {};
         WIDEN_TRY(detail::notice_foreign_values(change));
+        if (!batch.loader.empty()) feed.open(change, batch.loader);
         WIDEN_ASSIGN(const Rows rows, rows_for(change.metadata.schema));
         if (rows.schema.fields.empty()) return {};
+        if (!batch.loader.empty()) WIDEN_TRY(feed.take(change));
         WIDEN_TRY(detail::in_file(log_->root, detail::admit(change, rows.schema, options_)));
         if (!batch.loader.empty()) detail::record_batch(change, batch);
         change.info.parameters = batch.loader.empty() ? detail::Properties{{"mode", "Append"}}
@@ -98,6 +103,10 @@ Status DeltaTable::append(const RowsFor& rows_for, const BatchId& batch) {
                                                                            {"epochId", std::to_string(batch.number)}};
         return change.write(rows);
       });
+  // A commit that failed may stand all the same, so its files are left for VACUUM.
+  const Status discarded = done ? feed.discard(*log_) : Status();
+  if (!discarded && on_notice) on_notice(detail::left_for_vacuum(discarded.error()));
+  return done;
 }
 
 Status DeltaTable::append(Rows rows) {
@@ -177,7 +186,7 @@ detail::OutputLimits DeltaTable::limits() const {
   const auto text_test_for = [log = log_, given = detail::table_options(options_).partition_by](const Field& column) {
     return detail::text_test_for(column, log->snapshot().metadata, given.value_or(std::vector<std::string>()));
   };
-  return {check_column, text_test_for, true, log_->root};
+  return {check_column, text_test_for, true, log_->root, false, false, log_->feed};
 }
 
 Status DeltaTable::check_writable() const {
@@ -207,6 +216,8 @@ Result<DeltaTable::FileChanges> DeltaTable::change_files(
 namespace detail {
 
 DeltaLog& log_of(const DeltaTable& table) { return *DeltaTable::Access::log(table); }
+
+Options& options_of(DeltaTable& table) { return DeltaTable::Access::options(table); }
 
 Status transact(DeltaTable& table, const std::string& operation, const std::function<Status(Transaction&)>& change) {
   WIDEN_TRY(table.check_writable());

@@ -10,6 +10,7 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 DeltaLog& log_of(const DeltaTable& table);
+Options& options_of(DeltaTable& table);
 
 /// Runs `change` on the table's latest version, and commits what it did.
 Status transact(DeltaTable& table, const std::string& operation, const std::function<Status(Transaction&)>& change);

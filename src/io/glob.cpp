@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "io/locations.hpp"
 #include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -81,6 +82,26 @@ bool Glob::expand_braces(const std::string& pattern, std::vector<std::string>& o
     return true;
   }
   return false;
+}
+
+Result<PathPattern> PathPattern::parse(const std::string& pattern) {
+  PathPattern parsed;
+  parsed.text_ = pattern;
+  parsed.is_absolute_ = is_in_store(pattern) || pattern.starts_with('/');
+  WIDEN_ASSIGN(parsed.glob_, Glob::parse(is_in_store(pattern) ? pattern.substr(pattern.find('/')) : pattern));
+  return parsed;
+}
+
+bool PathPattern::takes(std::string_view path) const {
+  if (path == text_) return true;
+  if (is_in_store(path)) path.remove_prefix(path.find('/') + 1);
+  if (is_absolute_) return glob_.takes(path.substr(path.starts_with('/') ? 1 : 0));
+  for (std::size_t begin = path.starts_with('/') ? 1 : 0;; begin = path.find('/', begin) + 1) {
+    const std::string_view end = path.substr(begin);
+    const std::size_t last = end.rfind('/');
+    if (glob_.takes(end) && (last == std::string_view::npos || !glob_.takes(end.substr(0, last)))) return true;
+    if (last == std::string_view::npos) return false;
+  }
 }
 
 }}}  // namespace widen

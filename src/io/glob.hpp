@@ -37,4 +37,18 @@ class Glob {
   std::vector<std::vector<std::string>> choices_{1};  ///< Each is the parts between its slashes.
 };
 
+/// A pattern for the whole paths of files. A relative one matches the end of a path, in whole names. An absolute one,
+/// or a URL, also matches what is below it.
+class PathPattern {
+ public:
+  static Result<PathPattern> parse(const std::string& pattern);
+
+  bool takes(std::string_view path) const;
+
+ private:
+  std::string text_;
+  Glob glob_;
+  bool is_absolute_ = false;
+};
+
 }}}  // namespace widen

@@ -10,7 +10,7 @@ const TableOptions& table_options(const Options& options) { return adapter_optio
 
 const StoreOptions& store_options(const Options& options) { return adapter_options(options).store; }
 
-bool lets_tables_evolve(const Options& options) { return options.preset != Preset::none; }
+bool lets_tables_evolve(const Options& options) { return options.preset != Preset::databricks; }
 
 bool merges_schema(const Options& options) {
   return table_options(options).merge_schema.value_or(lets_tables_evolve(options));

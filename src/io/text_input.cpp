@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/file_encoding.hpp"
 #include "io/text_decoder.hpp"
 #include "widen/detail/base/option_checks.hpp"
 #include "widen/detail/parse/xml_prolog.hpp"
@@ -65,9 +66,11 @@ class DecodedStream {
 
 /// Reads the first bytes, and leaves them in the stream too.
 Result<std::string> peek(ByteStream& stream) {
-  std::string head(256, '\0');
+  // A small file takes one read this way, as it would without the look.
+  constexpr std::size_t needed = 256;
+  std::string head(std::size_t{16} << 10U, '\0');
   std::size_t filled = 0;
-  for (std::size_t got = 1; got != 0 && filled < head.size(); filled += got) {
+  for (std::size_t got = 1; got != 0 && filled < needed; filled += got) {
     WIDEN_ASSIGN(const std::size_t size, stream(std::span(head).subspan(filled)));
     got = size;
   }
@@ -116,16 +119,11 @@ Result<TextInput> open_text(const InputFile& file, FileFormat format, const Opti
     *stream =
         DecodedStream(std::move(*stream), file.compression == Compression::gzip ? gzip_decoder() : zstd_decoder());
   }
-  std::string encoding = options.encoding;
-  if (!is_utf8_name(encoding) || (encoding.empty() && format == FileFormat::xml)) {
-    WIDEN_ASSIGN(const std::string head, peek(*stream));
-    WIDEN_TRY(check_not_packed(head));
-    if (!encoding.empty() && head.starts_with(byte_order_mark)) {
-      return input_error(errors::invalid_encoding, "The file begins with the byte order mark of UTF-8",
-                         "Leave out encoding");
-    }
-    if (encoding.empty()) encoding = declared_xml_encoding(head);
-  }
+  WIDEN_ASSIGN(const std::string head, peek(*stream));
+  WIDEN_ASSIGN(std::string encoding, given_encoding(file.source.name, options));
+  if (const std::string_view marked = encoding_by_mark(head); !marked.empty()) encoding = marked;
+  if (encoding.empty() && format == FileFormat::xml) encoding = declared_xml_encoding(head.substr(0, 256));
+  if (!is_utf8_name(encoding)) WIDEN_TRY(check_not_packed(head));
   if (is_utf8_name(encoding))
     return TextInput{*std::move(stream), file.compression == Compression::none && !file.is_stream};
   WIDEN_ASSIGN(Decoder decoder, TextDecoder::open(encoding));

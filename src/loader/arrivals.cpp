@@ -12,7 +12,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 Result<FileFilter> check_load(ReadRequest request, const FileSource& source) {
   request.on_notice = nullptr;
-  WIDEN_TRY(take_given_schema(request));
+  WIDEN_TRY(take_defaults(request));
   WIDEN_TRY(complete_options(request.options));
   if (loader_options(request.options).max_files_per_trigger == 0 ||
       loader_options(request.options).max_bytes_per_trigger == 0U)

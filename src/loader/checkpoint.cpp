@@ -72,8 +72,9 @@ Status Checkpoint::save(std::span<const FileRecord> changed, const LoaderPositio
   return change([&]() -> Status {
     for (const FileRecord& record : changed) {
       const auto insert = [&](const auto&... fields) {
-        return database_.query("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                               no_rows, fields...);
+        return database_.query(
+            "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", no_rows,
+            fields...);
       };
       WIDEN_TRY(visit_record(record, insert));
     }

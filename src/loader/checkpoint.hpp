@@ -46,7 +46,7 @@ class Checkpoint final : public FileState {
   Status erase(std::span<const std::string> paths) override;
 
  private:
-  static constexpr std::int64_t format_version = 5;
+  static constexpr std::int64_t format_version = 6;
   /// The script at position N takes a checkpoint from format N to the next. The indexes hold only the files that are
   /// still to be loaded or cleaned, and a query must repeat the condition of one to use it.
   static constexpr std::array<const char*, format_version> upgrades{
@@ -65,7 +65,8 @@ class Checkpoint final : public FileState {
     ALTER TABLE files ADD COLUMN tag BLOB; ALTER TABLE files ADD COLUMN gzip_encoded INTEGER;
     ALTER TABLE files ADD COLUMN content INTEGER; ALTER TABLE files ADD COLUMN loaded_as BLOB;
     CREATE INDEX uncleaned ON files (committed, path) WHERE state = 2 AND archived = 0;
-    PRAGMA user_version = 5)"};
+    PRAGMA user_version = 5)",
+      "ALTER TABLE files ADD COLUMN passed_over BLOB; PRAGMA user_version = 6"};
 
   template <class Work>
   Status change(Work work) {

@@ -18,7 +18,7 @@ auto visit_record(Record& record, Visit visit) {
   return visit(record.file.path, record.file.size, record.file.modified_micros, record.state, record.discovery_micros,
                record.processed_micros, record.commit_micros, record.archive_micros, record.archive_mode,
                record.move_location, record.failure, record.failed_under, record.file.tag, record.file.is_gzip_encoded,
-               record.content, record.loaded_as);
+               record.content, record.loaded_as, record.passed_over);
 }
 
 /// Moves `cursor` past the page. An empty page is the end.

@@ -18,6 +18,7 @@
 #include "loader/source_reading.hpp"
 #include "read/cluster.hpp"
 #include "read/output_limits.hpp"
+#include "read/preset.hpp"
 #include "read/settling.hpp"
 #include "widen/adapters/file_stream.hpp"
 #include "widen/detail/convert/own_columns.hpp"
@@ -158,7 +159,7 @@ struct FileStream::State {
 
 Result<Schema> stream_schema(const std::string& source, const ReadRequest& given, const Cluster& cluster) {
   ReadRequest request = detail::for_an_engine(given);
-  WIDEN_TRY(detail::take_given_schema(request));
+  WIDEN_TRY(detail::take_defaults(request));
   WIDEN_TRY(detail::complete_request(request));
   Options& options = request.options;
   if (request.schema) return detail::row_schema({detail::data_fields(*request.schema, options)}, options);
@@ -191,6 +192,7 @@ Result<Schema> stream_schema(const std::string& source, const ReadRequest& given
 Result<FileStream> FileStream::open(const std::string& source, const std::string& checkpoint, LoadRequest request,
                                     Cluster cluster, Schema rows) {
   const ReadRequest& read = request.read = detail::for_an_engine(std::move(request.read));
+  WIDEN_TRY(detail::follow_feed(request.read.options, read.libraries, false));
   std::vector<std::string> own_folders{detail::canonical_location(checkpoint)};
   if (!detail::file_options(read.options).schema_location.empty())
     own_folders.push_back(detail::canonical_location(detail::file_options(read.options).schema_location));

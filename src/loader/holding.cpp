@@ -50,14 +50,15 @@ std::int64_t digest_of(const ReadRequest& request) {
       to_json(settings_in(options, all_options(), [](const OptionInfo& row) { return !row.has(not_in_digest); }));
   const auto add = [&](const std::string& value) { text += json_string(value); };
   for (const auto& [name, value] : options.extra) add(Setting{name, value}.to_string());
-  add(std::string(preset_name(options.preset)));
+  add(preset_flag(options.preset));
   add(request.schema ? to_ddl(*request.schema) : "");
   add(std::string(library_version));
   return static_cast<std::int64_t>(stable_hash(text) >> 1U);
 }
 
 bool is_about_rows(const Error& error) {
-  const std::array<std::string_view, 6> classes{errors::delta_not_null_constraint_violated,
+  const std::array<std::string_view, 7> classes{errors::foreign_file,
+                                                errors::delta_not_null_constraint_violated,
                                                 errors::delta_violate_constraint_with_values,
                                                 errors::delta_exceed_char_varchar_limit,
                                                 errors::delta_invalid_partition_value,

@@ -16,8 +16,9 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 namespace {
 
 constexpr std::string_view journal_title = "widen journal ";
-constexpr std::string_view journal_format = "2";
+constexpr std::string_view journal_format = "3";
 constexpr std::size_t record_fields_in_format_1 = 12;
+constexpr std::size_t record_fields_in_format_2 = 16;
 
 template <class Position, class Visit>
 void visit_position(Position& position, Visit visit) {
@@ -86,7 +87,7 @@ Result<JournalEntry> parse_journal_entry(std::string_view text) {
   const std::string_view title = take(text, '\n');
   if (!title.starts_with(journal_title) || !has_end) return damaged_journal("this is no whole entry of its journal");
   const std::string_view format = title.substr(journal_title.size());
-  if (format != journal_format && format != "1") {
+  if (format != journal_format && format != "1" && format != "2") {
     return input_error(errors::unsupported_format_version, "The checkpoint's journal has format " + cited(format),
                        "Open it with a later release of widen");
   }
@@ -96,7 +97,9 @@ Result<JournalEntry> parse_journal_entry(std::string_view text) {
     const std::string_view letter = take(line, ' ');
     bool is_good = false;
     const auto read = [&](auto&... fields) {
-      std::size_t fields_left = format == "1" ? record_fields_in_format_1 : SIZE_MAX;
+      std::size_t fields_left = format == "1"   ? record_fields_in_format_1
+                                : format == "2" ? record_fields_in_format_2
+                                                : SIZE_MAX;
       const auto read_one = [&](auto& field) {
         if (fields_left == 0) return true;
         --fields_left;

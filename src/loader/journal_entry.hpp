@@ -1,6 +1,6 @@
 // One object of a checkpoint in an object store: the whole state, or what one step changed.
 //
-// Its first line is `widen journal 2`, and each other line has a letter and then fields, separated by spaces. Texts are
+// Its first line is `widen journal 3`, and each other line has a letter and then fields, separated by spaces. Texts are
 // percent-encoded. `w` is the writer, `p` the position, `+` a record, and `-` a path that is forgotten.
 #pragma once
 

@@ -53,6 +53,7 @@ struct Loader::State {
       : load_{std::move(parts), std::move(request)}, arrivals_{std::move(filter)} {
     ReadRequest& read = load_.request.read;
     read.limits = load_.sink->limits();
+    read.limits.keeps_texts = true;  // Only a Delta table says otherwise, in each commit.
     if (read.parser != nullptr) read.options.format = detail::format_of(read.parser->syntax);
   }
 
@@ -137,6 +138,7 @@ Result<Loader> Loader::open(const std::string& source, const std::string& table,
   std::vector<std::string> own_folders{table, checkpoint, detail::file_options(options).schema_location};
   std::transform(own_folders.begin(), own_folders.end(), own_folders.begin(), detail::canonical_location);
   WIDEN_ASSIGN(const auto files, detail::open_folder(source, options, libraries, own_folders, true));
+  WIDEN_ASSIGN(const bool has_feed, detail::follow_feed(options, libraries, true));
   // Whatever can be refused is, before the first folder is made.
   WIDEN_ASSIGN(detail::FileFilter filter, detail::check_load(request.read, *files));
   WIDEN_TRY(detail::require(libraries, detail::Library::arrow));
@@ -148,7 +150,11 @@ Result<Loader> Loader::open(const std::string& source, const std::string& table,
   WIDEN_TRY(state);
   WIDEN_ASSIGN(DeltaTable delta, DeltaTable::open(table, options, libraries));
   WIDEN_TRY(delta.check_writable());
-  delta.on_notice = request.read.on_notice;
+  // A loader with a given schema used to store neither that nor its preset.
+  if (!has_feed && request.read.schema && delta.history("").has_other_loaders) detail::take_as_old_feed(options);
+  detail::options_of(delta) = options;
+  // What a commit tells of is about the table's readers or its log, which no limit on notes may hide.
+  delta.on_notice = request.on_warning ? request.on_warning : request.read.on_notice;
   detail::log_of(delta).has_one_loader = *state != nullptr;
   if (!*state) WIDEN_TRY(state = lock_checkpoint(checkpoint, request.read));
   auto loader = std::make_unique<State>(LoaderParts{files, *state, sink_for(std::move(delta))}, std::move(request),
@@ -160,6 +166,7 @@ Result<Loader> Loader::open(const std::string& source, const std::string& table,
 }
 
 Result<Loader> Loader::open(LoaderParts parts, LoadRequest request) {
+  WIDEN_TRY(detail::follow_feed(request.read.options, request.read.libraries, true));
   WIDEN_ASSIGN(detail::FileFilter filter, detail::check_load(request.read, *parts.source));
   return Loader(std::make_unique<State>(std::move(parts), std::move(request), std::move(filter)));
 }

@@ -42,6 +42,7 @@ Status MicroBatch::mark_committed(std::int64_t last) {
     return loaded_by_a_copy(id_.number);
   load_.position.digest = digest;
   load_.position.committed = last;
+  for (FileRecord& record : files_.records) record.passed_over = std::move(passed_over_[record.file.path]);
   return files_.mark_ingested();
 }
 
@@ -66,7 +67,14 @@ Result<Rows> MicroBatch::open_rows(const Schema& columns) {
   // The table may have been dropped and made again while the loader was running.
   if (load_.position.digest && !load_.sink->history(id_.loader).digest)
     return checkpoint_mismatch("The table is another one than this checkpoint has filled");
-  WIDEN_ASSIGN(Reader reader, open_reader(load_.request.read, files_.inputs(), columns));
+  passed_over_.clear();
+  const auto keep = [this](const PassedText& passed) {
+    constexpr std::size_t most_bytes = std::size_t{64} << 10U;
+    std::string& text = passed_over_[passed.file];
+    if (text.size() < most_bytes)
+      text.append(text.empty() ? "" : "\n").append(utf8_prefix(passed.text, most_bytes - text.size()));
+  };
+  WIDEN_ASSIGN(Reader reader, open_reader(load_.request.read, files_.inputs(), columns, nullptr, keep));
   reader_ = std::move(reader);
   files_.let_changed_files_wait();
   return Rows{reader_->schema(), [this] { return reader_->next(); }};

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -31,6 +32,7 @@ class MicroBatch {
   BatchFiles files_;
   BatchId id_;
   std::optional<Reader> reader_;
+  std::map<std::string, std::string> passed_over_;  ///< The texts are kept by the path of their file.
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 

@@ -36,7 +36,7 @@ std::string_view state_name(Ingestion state) {
   }
 }
 
-void append_state_row(const FileRecord& record, Array& rows) {
+void append_state_row(const FileRecord& record, bool has_reasons, Array& rows) {
   auto column = rows.children.begin();
   const auto text = [&](std::string_view value) { (column++)->append_text(spell_out(value, false), !value.empty()); };
   const auto number = [&](std::int64_t value) { (column++)->append_value(value); };
@@ -54,13 +54,14 @@ void append_state_row(const FileRecord& record, Array& rows) {
   text(mode == CleanSource::off ? "" : mode == CleanSource::move ? "MOVE" : "DELETE");
   text(mode == CleanSource::move ? record.move_location : "");
   text("");
-  if (column != rows.children.end()) text(record.failure);
+  if (has_reasons) text(record.failure);
+  if (column != rows.children.end()) text(record.passed_over);
   rows.validity.append(1, 1);
 }
 
 }  // namespace
 
-Rows state_rows_of(std::shared_ptr<FileState> state, bool has_reasons) {
+Rows state_rows_of(std::shared_ptr<FileState> state, bool has_reasons, bool has_passed_texts) {
   Schema schema{{{"path", string},
                  {"size", int64},
                  {"create_time", timestamp},
@@ -74,15 +75,16 @@ Rows state_rows_of(std::shared_ptr<FileState> state, bool has_reasons) {
                  {"move_location", string},
                  {"flow_name", string}}};
   if (has_reasons) schema.fields.push_back({"reason", string});
+  if (has_passed_texts) schema.fields.push_back({"passed_over", string});
   return {schema,
-          [schema, kept = std::move(state),
+          [schema, has_reasons, kept = std::move(state),
            cursor = std::make_shared<std::string>()]() -> Result<std::optional<RecordBatch>> {
             Array rows(TypeId::structure, schema.fields);
             while (rows.size() == 0) {
               WIDEN_ASSIGN(const std::vector<FileRecord> page, next_page(*kept, *cursor));
               if (page.empty()) return std::optional<RecordBatch>();
               for (const FileRecord& record : page) {
-                if (!is_of_earlier_delivery(record)) append_state_row(record, rows);
+                if (!is_of_earlier_delivery(record)) append_state_row(record, has_reasons, rows);
               }
             }
             return rows_of(schema, std::move(rows)).next();
@@ -90,11 +92,14 @@ Rows state_rows_of(std::shared_ptr<FileState> state, bool has_reasons) {
 }
 
 Result<Rows> state_rows_with_reasons(std::shared_ptr<FileState> state) {
-  for (std::string cursor;;) {
-    WIDEN_ASSIGN(const std::vector<FileRecord> page, next_page(*state, cursor));
-    if (page.empty() || std::any_of(page.begin(), page.end(), is_held))
-      return state_rows_of(std::move(state), !page.empty());
-  }
+  bool has_reasons = false;
+  bool has_passed_texts = false;
+  WIDEN_TRY(for_each_record(*state, [&](const FileRecord& record) {
+    has_reasons = has_reasons || is_held(record);
+    has_passed_texts = has_passed_texts || !record.passed_over.empty();
+    return Status();
+  }));
+  return state_rows_of(std::move(state), has_reasons, has_passed_texts);
 }
 
 }}}  // namespace widen

@@ -127,6 +127,8 @@ Result<CheckOutcome> check_files(ReadRequest request) {
   options.schema_evolution_mode = EvolutionMode::rescue;
   adapter_options(options).files.schema_location.clear();
   if (!options.sniff) options.header = options.header.value_or(true);
+  // Malformed records are violations to list, however many they are.
+  options.mode = options.mode.get();
   request.lists_rescued_values = true;
   detail::FileSet set(request);
   WIDEN_TRY(set.open());

@@ -5,24 +5,36 @@
 #include <utility>
 
 #include "read/settling.hpp"
+#include "widen/detail/base/option_fields.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
 namespace detail {
+
+namespace {
+
+/// A worker cannot look up the preset of the feed, since the schema location may be on the driver alone.
+Recipe recipe_for_workers(const Options& options) {
+  Recipe recipe = recipe_for_same_files(options);
+  recipe.insert(recipe.begin(), {"preset", std::string(preset_names[static_cast<std::size_t>(options.preset)])});
+  return recipe;
+}
+
+}  // namespace
 
 TaskPlanner::TaskPlanner(ReadRequest request, const Cluster& cluster) : set_(std::move(request)), cluster_(cluster) {
   set_.is_parsed_elsewhere = true;
 }
 
 Result<ReadPlan> TaskPlanner::plan(std::optional<InputFiles> files, bool tries_every_file) {
-  WIDEN_TRY(take_given_schema(set_.request));
+  WIDEN_TRY(take_defaults(set_.request));
   WIDEN_TRY(set_.open(std::move(files)));
   const FileSurvey on_workers = [this](std::span<const InputFile> some, const Options& options,
                                        const ProfileScope& scope) {
-    return survey(some, recipe_of(options), scope.known);
+    return survey(some, recipe_for_workers(options), scope.known);
   };
   WIDEN_ASSIGN(const Schema schema, settle_schema(set_, {}, on_workers));
-  const Recipe recipe = recipe_of(set_.request.options);
+  const Recipe recipe = recipe_for_workers(set_.request.options);
   WIDEN_TRY(survey_the_rest(schema, recipe, tries_every_file));
   return ReadPlan{tasks_of(set_.inputs.files), schema, row_schema(schema, set_.request.options), recipe};
 }
@@ -90,7 +102,7 @@ Result<Profile> TaskPlanner::merged(const std::vector<ReadTask>& tasks, std::vec
     auto& lines = cuts_[tasks[i].files[0].order].lines;
     const std::uint64_t shift = tasks[i].begin == 0 ? 0 : lines[tasks[i].begin] - 1;
     if (tasks[i].end != UINT64_MAX) lines[tasks[i].end] = surveys[i]->next_line + shift;
-    data_of(surveys[i]->profile).root.shift_lines(shift);
+    data_of(surveys[i]->profile).shift_lines(shift);
     all.merge(surveys[i]->profile);
     if (data_of(all).root.collapsed) return too_many_fields(set_.request.options);
   }

@@ -69,7 +69,7 @@ Result<InputFiles> part_inputs(const ReadTask& task, ReadRequest& request) {
 }  // namespace detail
 
 Result<ReadTask::Survey> survey_task(ReadRequest request, const ReadTask& task, const std::optional<Schema>& known) {
-  WIDEN_TRY(detail::take_given_schema(request));
+  WIDEN_TRY(detail::take_defaults(request));
   WIDEN_ASSIGN(detail::InputFiles inputs, detail::part_inputs(task, request));
   detail::FileSet set(std::move(request));
   WIDEN_TRY(set.open(std::move(inputs)));

@@ -62,14 +62,15 @@ InputEvidence evidence_in(const FileSet& set, std::span<InputFile> files, const 
     };
     return evidence;
   }
-  const auto survey_of = [&](std::span<InputFile> some) -> Survey {
+  const auto survey_of = [&set, survey](std::span<InputFile> some) -> Survey {
     return [&set, some, survey](const Options& options, const ProfileScope& scope) -> Result<Profile> {
       if (!set.is_parsed_elsewhere) WIDEN_TRY(spool_streams(some));
       return survey ? survey(some, options, scope) : set.profile(some, options, scope);
     };
   };
   evidence.all = survey_of(files);
-  if (files.size() > 1) evidence.first_file = survey_of(files.first(1));
+  evidence.one_file = [survey_of, files](std::size_t file) { return survey_of(files.subspan(file, 1)); };
+  evidence.files = files.size();
   const bool has_a_stream =
       std::any_of(files.begin(), files.end(), [](const InputFile& file) { return file.is_stream; });
   if (set.inputs.format == FileFormat::csv && set.request.parser == nullptr && !set.is_parsed_elsewhere &&

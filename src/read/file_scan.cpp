@@ -1,4 +1,5 @@
 #include "read/file_scan.hpp"
+#include "io/file_encoding.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -24,18 +25,23 @@ Status FileScan::open(const Bookmark* from, std::uint64_t stop) {
 
 Status FileScan::step() {
   WIDEN_TRY(settings_.check_stop());
-  return in_file(file_.source.name, advance());
+  return in_file(file_.source.name, with_remedy_for_one_file(advance(), file_.source.name));
 }
 
 std::size_t FileScan::guess_record(std::string_view text, std::string_view first_record) const {
   return tokenizer_->guess_record(text, first_record);
 }
 
-std::unique_ptr<FileTokenizer> FileScan::tokenizer_for(const ScanSettings& settings, BatchHandler sink) {
-  if (settings.options.encoding.empty()) return settings.parser->make(settings.options, std::move(sink));
-  Options decoded = settings.options;
-  decoded.encoding.clear();
-  return settings.parser->make(decoded, std::move(sink));
+std::unique_ptr<FileTokenizer> FileScan::tokenizer_for(const InputFile& file, const ScanSettings& settings,
+                                                       BatchHandler sink) {
+  const Options& given = settings.options;
+  if (given.encoding.empty() && given.file_encodings.empty() && !given.late_values)
+    return settings.parser->make(given, std::move(sink));
+  Options own = given;
+  own.encoding.clear();
+  own.file_encodings.clear();
+  own.file_order = file.source.order;
+  return settings.parser->make(own, std::move(sink));
 }
 
 Status FileScan::advance() {

@@ -36,7 +36,7 @@ struct ScanSettings {
 class FileScan {
  public:
   FileScan(const InputFile& file, const ScanSettings& settings, BatchHandler sink)
-      : file_(file), settings_(settings), tokenizer_(tokenizer_for(settings, std::move(sink))) {}
+      : file_(file), settings_(settings), tokenizer_(tokenizer_for(file, settings, std::move(sink))) {}
   FileScan(const FileScan&) = delete;
   FileScan& operator=(const FileScan&) = delete;
 
@@ -58,7 +58,8 @@ class FileScan {
 
  private:
   /// It is given UTF-8, whatever the file has.
-  static std::unique_ptr<FileTokenizer> tokenizer_for(const ScanSettings& settings, BatchHandler sink);
+  static std::unique_ptr<FileTokenizer> tokenizer_for(const InputFile& file, const ScanSettings& settings,
+                                                      BatchHandler sink);
 
   Status advance();
 

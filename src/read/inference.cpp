@@ -15,11 +15,6 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 
 namespace detail { namespace {
 
-Result<Sniffed> without_advice(Result<Profile> profile, const Options& options) {
-  WIDEN_TRY(profile);
-  return Sniffed{options, *std::move(profile), {}};
-}
-
 /// Profiles every record. It sniffs, and gives advice, if the request asks for that.
 Result<Profile> profile_all(FileSet& set, ProfileDepth depth) {
   ReadRequest& request = set.request;
@@ -28,23 +23,22 @@ Result<Profile> profile_all(FileSet& set, ProfileDepth depth) {
     notices.clear();
     return set.profile(files, options, scope, &notices);
   };
-  Result<Sniffed> found = Sniffed();
-  if (request.options.sniff) {
-    found = sniff_input(evidence_in(set, set.inputs.files, survey), request.options, {}, depth);
-  } else {
-    // One pass is enough, so a stream is read as it comes.
-    const Survey once = [&](const Options& options, const ProfileScope& scope) {
-      return survey(set.inputs.files, options, scope);
-    };
-    if (!request.on_advice && depth == ProfileDepth::types) request.options.tuning.clues = Clues::ignored;
-    found = request.on_advice ? sniff(once, request.options, {}, depth)
-                              : without_advice(once(request.options, {depth}), request.options);
-  }
+  const bool wants_advice = request.on_advice && !request.wants_only_warnings;
+  if (wants_advice && depth == ProfileDepth::types) depth = ProfileDepth::advice;
+  // Where one pass is enough, a stream is read as it comes.
+  const Survey once = [&](const Options& options, const ProfileScope& scope) {
+    return survey(set.inputs.files, options, scope);
+  };
+  const bool takes_readings = avoids_misreadings(request.options) || includes_ancestors(request.options);
+  Result<Sniffed> found = sniff_input(takes_readings ? evidence_in(set, set.inputs.files, survey) : InputEvidence{once},
+                                      request.options, {}, depth);
   set.notify(notices);
   WIDEN_TRY(found);
   WIDEN_TRY(set.check_unchanged());
   request.options = std::move(found->options);
-  if (request.on_advice) std::for_each(found->advice.begin(), found->advice.end(), request.on_advice);
+  for (const Advice& advice : found->advice) {
+    if (request.on_advice && (wants_advice || advice.is_warning())) request.on_advice(advice);
+  }
   return std::move(found->profile);
 }
 

@@ -26,7 +26,7 @@ struct ProfilePass {
     std::vector<std::string> notices;
 
     static std::size_t weight() { return 0; }
-    void shift_lines(std::uint64_t lines) { data_of(profile).root.shift_lines(lines); }
+    void shift_lines(std::uint64_t lines) { data_of(profile).shift_lines(lines); }
   };
 
   class Sink {
@@ -65,6 +65,7 @@ struct ConvertPass {
     void shift_lines(std::uint64_t lines) {
       for (auto& entry : batch.summary.misfits) entry.second.line += entry.second.line == 0 ? 0 : lines;
       if (batch.summary.malformed != 0) batch.summary.first_malformed.line += lines;
+      for (PassedText& text : batch.summary.passed_texts) text.line += lines;
     }
   };
 

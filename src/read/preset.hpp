@@ -1,22 +1,27 @@
-// The preset that a feed is read with. Its schema location remembers it, since a run without it can spoil a type for
-// good.
+// The preset that a feed is read with, and the options that shape its table. Its schema location remembers them, since
+// one run without them can spoil a type for good.
 #pragma once
 
 #include <string>
-#include <string_view>
 
-#include "widen/adapters/libraries.hpp"
+#include "io/libraries.hpp"
+#include "widen/options.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Schema locations store these names.
-constexpr std::string_view preset_name(Preset preset) {
-  return preset == Preset::sniff ? "--sniff" : preset == Preset::automatic ? "--auto" : "no preset";
-}
+/// Gives the flag of a preset.
+std::string preset_flag(Preset preset);
 
-Status note_preset(const Options& options, const Libraries& libraries);
+/// Gives a feed that exists its own preset, unless the options have one that was asked for. A loader also gets the
+/// options that shape its table. It gives false if the schema location shows no feed.
+Result<bool> follow_feed(Options& options, const Libraries& libraries, bool is_loader);
 
-/// The result is empty unless the schemaLocation was last used with another preset than these options have.
+/// Makes the options those of a feed from before presets were stored, unless their preset was asked for.
+void take_as_old_feed(Options& options);
+
+Status note_preset(const Options& options, const Libraries& libraries, bool is_loader);
+
+/// The result is empty unless the schemaLocation was last used with another preset than these options ask for.
 Result<std::string> preset_warning(const Options& options, const Libraries& libraries = {});
 
 }}}  // namespace widen

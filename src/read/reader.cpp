@@ -65,6 +65,7 @@ struct Reader::State {
   Schema data;
   Schema rows;
   Summary summary;
+  std::function<void(const detail::PassedText&)> on_passed_text;
   std::vector<std::pair<std::size_t, detail::TextTest>> text_tests;  ///< They are kept by column.
   std::optional<detail::ParallelScan<detail::ConvertPass>> scan;
   std::optional<detail::TypedScan> typed;
@@ -78,7 +79,7 @@ std::uint64_t Reader::files() const { return state_->set.inputs.files.size(); }
 
 const Summary& Reader::summary() const { return state_->summary; }
 
-Recipe Reader::recipe() const { return recipe_of(state_->set.request.options); }
+Recipe Reader::recipe() const { return detail::recipe_for_same_files(state_->set.request.options); }
 
 std::vector<Source> Reader::sources() const { return detail::sources_of(state_->set.inputs.files); }
 
@@ -93,6 +94,9 @@ Result<std::optional<RecordBatch>> Reader::next() {
     if (!batch || !*batch) return batch;
     state_->summary.merge((*batch)->summary);
     state_->set.notify((*batch)->summary.notices);
+    for (const detail::PassedText& passed : (*batch)->summary.passed_texts) {
+      if (state_->on_passed_text) state_->on_passed_text(passed);
+    }
     if ((*batch)->rows() != 0) return batch;
   }
 }
@@ -108,13 +112,14 @@ Reader::Reader(std::unique_ptr<State> state) : state_(std::move(state)) {}
 namespace detail {
 
 Result<Reader> open_reader(ReadRequest request, std::optional<InputFiles> files, const Schema& table,
-                           const Schema* settled) {
-  WIDEN_TRY(take_given_schema(request));
+                           const Schema* settled, std::function<void(const PassedText&)> on_passed_text) {
+  WIDEN_TRY(take_defaults(request));
   auto state = std::make_unique<Reader::State>(std::move(request));
   WIDEN_TRY(state->set.open(std::move(files)));
   WIDEN_ASSIGN(Schema schema,
                settled == nullptr ? settle_schema(state->set, table) : resume_schema(state->set, *settled));
   state->start(std::move(schema));
+  state->on_passed_text = std::move(on_passed_text);
   return Reader(std::move(state));
 }
 

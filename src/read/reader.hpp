@@ -11,6 +11,6 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// Opens a reader for files that are chosen already: on their way into a table with these columns, or under a schema
 /// that is settled.
 Result<Reader> open_reader(ReadRequest request, std::optional<InputFiles> files, const Schema& table = {},
-                           const Schema* settled = nullptr);
+                           const Schema* settled = nullptr, std::function<void(const PassedText&)> on_passed_text = {});
 
 }}}  // namespace widen

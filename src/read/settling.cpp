@@ -8,6 +8,7 @@
 
 #include "io/storage.hpp"
 #include "read/column_recipes.hpp"
+#include "read/feed_commit.hpp"
 #include "read/preset.hpp"
 #include "read/retype_advice.hpp"
 #include "widen/adapters/schema_store.hpp"
@@ -17,16 +18,34 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-Result<StepRequest> step_request(const ReadRequest& request, const Schema& table) {
+/// Gives the commit that the rows are for, if it is one of a loader that has a schema location.
+FeedCommit* open_commit(const ReadRequest& request) {
+  FeedCommit* const commit = request.limits.feed.get();
+  return commit != nullptr && commit->is_open && !file_options(request.options).schema_location.empty() ? commit
+                                                                                                        : nullptr;
+}
+
+Result<StepRequest> step_request(const FileSet& set, const Schema& table) {
+  const ReadRequest& request = set.request;
   const OutputLimits& limits = request.limits;
+  const std::string& location = file_options(request.options).schema_location;
   StepTarget target{data_fields(table, request.options),
                     {},
                     limits.is_only_output ? limits.check_column : nullptr,
                     limits.is_only_output,
                     limits.keeps_first_types};
   WIDEN_ASSIGN(target.recipe, recipe_in(target.columns));
-  return StepRequest{request.options, request.schema, std::move(target), request.on_advice != nullptr,
-                     !request.schema && !file_options(request.options).schema_location.empty()};
+  // A profile from another machine lacks the texts that a waiting column keeps.
+  target.keeps_texts = limits.keeps_texts || limits.is_only_output || set.is_parsed_elsewhere;
+  if (FeedCommit* const commit = open_commit(request)) {
+    commit->key = feed_recipe_key(commit->table, location);
+    target.keeps_recipe = true;
+    target.keeps_texts = !commit->can_retype || !limits.is_only_output;
+    WIDEN_ASSIGN(target.committed_recipe, committed_recipe(commit->properties, commit->key));
+  }
+  return StepRequest{request.options, request.schema, std::move(target),
+                     request.on_advice != nullptr && !request.wants_only_warnings,
+                     !request.schema && !location.empty()};
 }
 
 Status check_columns(const Schema& schema, const OutputLimits& limits) {
@@ -64,8 +83,11 @@ void tell_of(const SchemaDecision& decision, const ReadRequest& request, const S
 
 }  // namespace
 
-Status take_given_schema(ReadRequest& request) {
-  if (!request.schema) return {};
+Status take_defaults(ReadRequest& request) {
+  if (!request.schema) {
+    WIDEN_TRY(follow_feed(request.options, request.libraries, false));
+    return {};
+  }
   const bool had_hints = !request.options.schema_hints.empty();
   WIDEN_TRY(declare_given(*request.schema, request.options));
   if (had_hints && request.on_notice) request.on_notice("schemaHints is ignored, since a schema is given");
@@ -74,7 +96,8 @@ Status take_given_schema(ReadRequest& request) {
 
 Result<Schema> settle_schema(FileSet& set, const Schema& table, const FileSurvey& survey) {
   ReadRequest& request = set.request;
-  WIDEN_ASSIGN(const StepRequest asked, step_request(request, table));
+  WIDEN_ASSIGN(const StepRequest asked, step_request(set, table));
+  FeedCommit* const commit = open_commit(request);
   const auto check_declared = [&](const Schema& schema) {
     return request.limits.table.empty()
                ? Status()
@@ -98,13 +121,18 @@ Result<Schema> settle_schema(FileSet& set, const Schema& table, const FileSurvey
       WIDEN_TRY(check_fits_output(set, decision, survey));
       WIDEN_TRY(check_declared(decision.evolution.schema));
     }
+    // The preset comes first, since a schema without one is taken for that of an old feed.
+    if ((asked.is_stored || commit != nullptr) && !decision.evolution.schema.fields.empty())
+      WIDEN_TRY(note_preset(asked.options, request.libraries, commit != nullptr));
     if (const std::optional<FeedState>& next = decision.next) {
       WIDEN_ASSIGN(const bool is_saved, store.save({last ? last->number + 1 : 0, next->schema, decision.history,
                                                     next->recipe, next->batch}));
       if (!is_saved) continue;
     }
-    if (asked.is_stored && !decision.evolution.schema.fields.empty())
-      WIDEN_TRY(note_preset(asked.options, request.libraries));
+    if (commit != nullptr) {
+      commit->recipe = std::move(decision.recipe);
+      commit->proved_columns = std::move(decision.proved_columns);
+    }
     tell_of(decision, request, asked.is_stored ? &store : nullptr);
     WIDEN_TRY(decision.stop);
     request.options = std::move(decision.options);

@@ -5,8 +5,8 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Sets the defaults that go with a given schema. Call it before any file is opened.
-Status take_given_schema(ReadRequest& request);
+/// Sets the defaults that go with a given schema, or with a feed that exists. Call it before any file is opened.
+Status take_defaults(ReadRequest& request);
 
 /// Gives the schema of the set's rows, and leaves the options that they are read with in its request. `table` has the
 /// columns that the rows will go to, if there are any.

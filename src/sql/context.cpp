@@ -74,7 +74,7 @@ Result<std::string> SqlContext::location_of(const TableName& name) const {
 Result<DeltaTable> SqlContext::open(const TableName& name) const {
   WIDEN_ASSIGN(const std::string location, location_of(name));
   Result<DeltaTable> table = DeltaTable::open(location, options(), libraries());
-  if (table) table->on_notice = request.read.on_notice;
+  if (table) table->on_notice = request.on_warning ? request.on_warning : request.read.on_notice;
   return table;
 }
 

@@ -73,7 +73,8 @@ QueryInput open_function(const SqlContext& context, const SqlFunction& function)
 Result<ReadRequest> read_files_request(const SqlContext& context, const Settings& settings, bool streams) {
   ReadRequest request = context.request.read;
   Options& options = request.options;
-  options.apply(Preset::automatic);
+  options.apply(Preset::sniff);
+  options.preset_of_old_feeds = Preset::automatic;
   // A streaming table follows its files, whatever the session lets other writes do.
   adapter_options(options).table.merge_schema = std::nullopt;
   request.parser = nullptr;
@@ -87,6 +88,8 @@ Result<ReadRequest> read_files_request(const SqlContext& context, const Settings
                                    options_in({"Reading", "Files", "Loader", "Table", "azure.connectionString"}))
                       : set_file_option(options, setting, {"schemaLocation"}));
   }
+  // A query names the columns as the files do, unless it asks for sniffing by name.
+  if (!options.sniff.is_chosen() && options.preset_of_old_feeds) options.clean_names.suggest(false);
   if (request.schema && !options.sniff) options.header = options.header.value_or(true);
   return request;
 }

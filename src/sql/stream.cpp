@@ -33,7 +33,11 @@ class SelectingSink final : public TableSink {
 
   Result<std::int64_t> last_batch(const std::string& loader) override { return table_.last_batch(loader); }
   LoadHistory history(const std::string& loader) const override { return table_.history(loader); }
-  OutputLimits limits() const override { return arrow_limits(); }
+  OutputLimits limits() const override {
+    OutputLimits limits = arrow_limits();
+    limits.feed = table_.limits().feed;
+    return limits;
+  }
 
   Status append(const RowsFor& rows_for, const BatchId& batch) override {
     // The table has the query's columns, so those of the files follow the schema location alone.
@@ -95,8 +99,9 @@ Status refresh_stream(const SqlContext& context, const StreamStatement& statemen
   WIDEN_ASSIGN(ReadRequest read, read_files_request(context, statement.files.options, true));
   WIDEN_ASSIGN(const std::string table, context.location_of(statement.table));
   WIDEN_ASSIGN(const std::vector<QueryInput> functions, open_relations(context, relations));
-  const bool hides_metadata = !statement.query.empty() && statement.files.offers_metadata &&
-                              !std::exchange(read.options.include_metadata, true);
+  const bool hides_metadata =
+      !statement.query.empty() && statement.files.offers_metadata && !read.options.include_metadata;
+  if (hides_metadata) read.options.include_metadata.set(true, Origin::preset);
   // The files' schema is not the table's then, so it is kept where MSCK REPAIR does not make it follow the table.
   if (!statement.query.empty() && file_options(read.options).schema_location.empty() &&
       keeps_schema_in_table(table, read.options))

@@ -46,6 +46,7 @@ struct FileRecord {
   std::int64_t failed_under = 0;
   std::optional<std::int64_t> content{};  ///< This is a hash of the bytes that were loaded.
   std::string loaded_as{};                ///< It was loaded under this path, if it has been moved or copied since.
+  std::string passed_over{};  ///< These are its titles, footers and comments, a line for each, up to 64 KiB.
 };
 
 namespace detail {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +21,8 @@ namespace detail {
 
 using TextTest = std::function<bool(std::string_view)>;
 
+struct FeedCommit;
+
 /// An empty function allows everything.
 struct OutputLimits {
   /// This is asked about each column before a schema is saved. Its error stops the read.
@@ -31,6 +34,8 @@ struct OutputLimits {
   std::string table{};  ///< Its location, if it is a Delta table. Remedies name it.
   /// It cannot give another type to a column that has had only nulls, so that one stays STRING.
   bool keeps_first_types = false;
+  bool keeps_texts = false;            ///< It cannot read its texts again once their reading is proved.
+  std::shared_ptr<FeedCommit> feed{};  ///< A table that stores a feed's recipe with its rows sets this.
 };
 
 }  // namespace detail
@@ -45,7 +50,7 @@ struct ReadRequest {
   };
 
   std::vector<std::string> paths{};  ///< These are files, folders or globs, local or in a store. `-` is standard input.
-  Options options = Options::automatic();
+  Options options = Options::usual();
   /// With a given schema nothing is inferred. A preset can then no longer widen, and rescues what does not fit.
   std::optional<Schema> schema{};
   unsigned threads = 0;  ///< With 0 there is one for each core.
@@ -60,12 +65,13 @@ struct ReadRequest {
   /// This may be a format of your own, from `file_parser`. Every file is then read with it, whatever its name and the
   /// option `format`.
   detail::FileParser parser = nullptr;
-  /// This is told what sniffing took, and what else would help. With a schemaLocation each is told once. Looking for
-  /// advice takes some time in columns of text that an option could type, so without this and `sniff` nobody looks.
+  /// This is told what sniffing took, and what else would help. With a schemaLocation each is told once.
   std::function<void(const Advice&)> on_advice{};
   /// This is for input that has no path, such as an upload. A path that is a key here is only the name of that local
   /// file.
   std::map<std::string, LocalFile> copies{};
+  /// With this, `on_advice` gets only what `is_warning`. Without `sniff` that saves the study of texts.
+  bool wants_only_warnings = false;
 };
 
 namespace detail {
