@@ -5,7 +5,7 @@
 #include <string>
 
 #include "delta/feed_commits.hpp"
-#include "delta/load_records.hpp"
+
 #include "io/option_layers.hpp"
 #include "read/read_options.hpp"
 
@@ -16,9 +16,13 @@ void FeedCommits::open(const Transaction& change, const std::string& loader) {
   const auto is_constraint = [](const auto& property) { return property.first.starts_with("delta.constraints."); };
   commit_ = {true, change.log.root, {properties.begin(), properties.end()}, false, {}, {}, {}};
   // What one feed proves says nothing of the texts of another, and a constraint may need a column to stay text.
+  const auto is_another_loader = [&](const auto& app) {
+    return app.first != loader && !app.first.starts_with("widen.");
+  };
+  const auto& apps = change.log.snapshot().apps;
   commit_.can_retype = !change.metadata.is_on("delta.appendOnly") &&
                        std::none_of(properties.begin(), properties.end(), is_constraint) &&
-                       !load_history(change.log.snapshot(), loader).has_other_loaders;
+                       std::none_of(apps.begin(), apps.end(), is_another_loader);
 }
 
 Status FeedCommits::take(Transaction& change) {

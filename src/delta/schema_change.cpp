@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "delta/constraints.hpp"
+#include "delta/null_counts.hpp"
 #include "delta/protocol.hpp"
 #include "widen/detail/columns/rows.hpp"
 #include "widen/detail/rules/statement_plans.hpp"
@@ -193,7 +194,9 @@ Status admit(Transaction& change, const Schema& rows, const Options& options) {
   const WidenBy way = spares_readers && !is_allowed ? WidenBy::rewrite : given.widen_by.get();
   const WriteRules rules{merges_schema(options) || is_made_now, is_allowed || way == WidenBy::rewrite};
   WIDEN_ASSIGN(const WritePlan plan, plan_append(metadata.schema, rows, rules));
+  const Schema before = metadata.schema;
   WIDEN_TRY(change_schema(change, plan, way));
+  if (lets_tables_evolve(options)) count_nulls_of_new_columns(change, before);
   if (!table_options(options).partition_by) return {};
   const std::vector<std::string> wanted = as_in_schema(metadata.schema, *table_options(options).partition_by);
   if (is_made_now) metadata.partition_columns = wanted;

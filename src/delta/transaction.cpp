@@ -95,7 +95,15 @@ std::vector<DataFile> Transaction::hand_over() {
 
 void Transaction::restate(DataFile file) {
   file.changes_data = false;
+  has_respelled_ = true;
   restated_[file.path] = std::move(file);
+}
+
+void Transaction::restate_statistics(DataFile file, std::string stats) {
+  const std::string path = file.path;
+  DataFile& restated = restated_.try_emplace(path, std::move(file)).first->second;
+  restated.changes_data = false;
+  restated.stats = std::move(stats);
 }
 
 Result<bool> Transaction::commit() {

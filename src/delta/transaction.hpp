@@ -63,8 +63,11 @@ class Transaction {
   /// Adds a file of the table again with other partition values. Its rows stay as they are.
   void restate(DataFile file);
 
+  /// Adds it again with other statistics.
+  void restate_statistics(DataFile file, std::string stats);
+
   /// After `restate`, some readers fail on the file's earlier entry in the log. A log checkpoint hides that from them.
-  bool wants_log_checkpoint() const { return log.is_log_checkpoint_due() || !restated_.empty(); }
+  bool wants_log_checkpoint() const { return log.is_log_checkpoint_due() || has_respelled_; }
 
   /// Gives false if another writer has changed what this depends on, so that all must be done again.
   Result<bool> commit();
@@ -93,6 +96,7 @@ class Transaction {
   std::map<std::string, DataFile> restated_;
   std::uint64_t written_rows_ = 0;
   bool has_read_ = false;
+  bool has_respelled_ = false;
   bool may_be_committed_ = false;
 };
 

@@ -21,7 +21,9 @@ Pairs pairs_of(const Recipe& recipe) {
 
 SummaryTuple tuple_of(const Summary& summary) {
   SummaryTuple tuple;
-  auto& [counts, misfits] = tuple;
+  auto& [counts, misfits, passed] = tuple;
+  for (const PassedText& text : summary.passed_texts)
+    passed.emplace_back(text.what, text.text, printable(text.file), text.line);
   counts = {{"rows", summary.rows},
             {"rescued", summary.rescued},
             {"dropped", summary.dropped},
@@ -59,6 +61,7 @@ ReadRequest Call::plain_request(Options options, unsigned threads) {
     std::vector<Pairs> choices;
     for (const Recipe& choice : advice.choices) choices.push_back(pairs_of(choice));
     const std::scoped_lock lock(self->mutex_);
+    self->advice_.push_back(advice);
     std::get<1>(self->told_)
         .emplace_back(advice.to_string(), advice.path, printable(advice.message), choices, advice.is_proved,
                       advice.is_taken);
@@ -72,7 +75,10 @@ ReadRequest Call::plain_request(Options options, unsigned threads) {
 
 ReadRequest Call::request_of(Texts paths, const Settings& settings, Groups groups, bool infers) {
   const auto& [options, schema, is_automatic, threads] = settings;
-  ReadRequest request = plain_request(is_automatic ? Options::automatic() : Options(), threads);
+  ReadRequest request = plain_request(!is_automatic   ? Options::usual()
+                                      : *is_automatic ? Options::automatic()
+                                                      : Options(),
+                                      threads);
   request.paths = std::move(paths);
   if (infers) request.options.infer_column_types.suggest(true);
   request.options.either_json_layout |= infers;
@@ -96,6 +102,8 @@ void Call::add_warning(const std::string& text) {
 
 Told Call::take() {
   const std::scoped_lock lock(mutex_);
+  for (AdviceLine& line : advice_lines(std::exchange(advice_, {})))
+    std::get<4>(told_).emplace_back(std::move(line.text), line.is_taken);
   return std::exchange(told_, {});
 }
 

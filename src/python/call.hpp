@@ -36,13 +36,16 @@ using Groups = std::initializer_list<std::string_view>;
 
 // These become tuples, which _core.pyi explains.
 using Pairs = std::vector<std::pair<std::string, std::string>>;
-using Settings = std::tuple<Pairs, std::optional<std::string>, bool, unsigned>;
+using Settings = std::tuple<Pairs, std::optional<std::string>, std::optional<bool>, unsigned>;
 using ChangeTuple = std::tuple<std::string, int, Path, std::string, std::string, std::optional<std::string>,
                                std::string, std::uint64_t>;
 using AdviceTuple = std::tuple<std::string, Path, std::string, std::vector<Pairs>, bool, bool>;
 using MisfitTuple = std::tuple<Path, std::string, std::uint64_t, std::string, std::uint64_t, std::string>;
-using SummaryTuple = std::pair<std::map<std::string, std::uint64_t>, std::vector<MisfitTuple>>;
-using Told = std::tuple<std::vector<ChangeTuple>, std::vector<AdviceTuple>, Texts, Texts>;
+using PassedTuple = std::tuple<std::string, std::string, std::string, std::uint64_t>;
+using SummaryTuple =
+    std::tuple<std::map<std::string, std::uint64_t>, std::vector<MisfitTuple>, std::vector<PassedTuple>>;
+using Told = std::tuple<std::vector<ChangeTuple>, std::vector<AdviceTuple>, Texts, Texts,
+                        std::vector<std::pair<std::string, bool>>>;
 
 struct Failure : std::exception {
   explicit Failure(Error given) : error(without_signatures(std::move(given))) {}
@@ -85,6 +88,7 @@ class Call : public std::enable_shared_from_this<Call> {
   std::map<std::string, LocalFile> copies_;
   std::mutex mutex_;
   Told told_;
+  std::vector<Advice> advice_;  ///< It becomes lines for the log when it is taken.
 };
 
 void bind_call(nb::module_& module);

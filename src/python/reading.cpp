@@ -8,7 +8,10 @@ namespace widen::tools {
 namespace {
 
 SharedRows open_reader(Call& call, const Texts& paths, const Settings& settings) {
-  return RepeatableRead::of(call.request_of(paths, settings, {"Reading", "Files", "Stores"}));
+  ReadRequest request = call.request_of(paths, settings, {"Reading", "Files", "Stores"});
+  // An engine takes the rows on threads of its own, from which nothing can be logged.
+  request.on_malformed = [&call](const std::string& warning) { call.add_warning(warning); };
+  return RepeatableRead::of(std::move(request));
 }
 
 SharedRows cast_stream(Call& call, const nb::capsule& stream, const Settings& settings) {

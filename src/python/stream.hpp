@@ -76,6 +76,7 @@ class RepeatableRead : public std::enable_shared_from_this<RepeatableRead> {
     // They have nothing new to tell. `on_change` is not called again, and keeps the call alive.
     request.on_notice = nullptr;
     request.on_advice = nullptr;
+    request.on_malformed = nullptr;
     request.progress = nullptr;
     const auto later = [request, task = ReadTask{first.sources(), first.format()},
                         settled = first.settled()]() -> Result<Pass> {

@@ -77,6 +77,7 @@ void tell_of(const SchemaDecision& decision, const ReadRequest& request, const S
   for (const Advice& advice : decision.advice) {
     if (request.on_advice && (advice.is_taken || feed == nullptr || feed->is_news(advice))) request.on_advice(advice);
   }
+  if (request.on_malformed && !decision.malformed.empty()) request.on_malformed(decision.malformed);
   if (request.on_change)
     std::for_each(decision.evolution.changes.begin(), decision.evolution.changes.end(), request.on_change);
 }

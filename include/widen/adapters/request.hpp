@@ -72,6 +72,8 @@ struct ReadRequest {
   std::map<std::string, LocalFile> copies{};
   /// With this, `on_advice` gets only what `is_warning`. Without `sniff` that saves the study of texts.
   bool wants_only_warnings = false;
+  /// This is told before the first row if records are malformed, as far as a first pass shows that.
+  std::function<void(const std::string&)> on_malformed{};
 };
 
 namespace detail {

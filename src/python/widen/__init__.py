@@ -1,7 +1,7 @@
 """Infers the schema of CSV, JSON and XML, widens it as data drifts, and rescues the values that fit no column.
 
-Keyword options have the names of the command's `-o`, and start from `--auto` unless `auto=False`.
-`sniff=True` makes that `--sniff`. Advice and warnings go to the logger `widen`.
+Keyword options have the names of the command's `-o`, and start from `--sniff`, or from the preset that a feed has
+stored. `auto=True` is `--auto`, and `auto=False` is `--databricks`. Advice and warnings go to the logger `widen`.
 """
 
 from . import _core
@@ -17,6 +17,7 @@ from ._results import (
     FileState,
     Loaded,
     Misfit,
+    PassedOver,
     Progress,
     Reader,
     Retyped,
@@ -34,6 +35,7 @@ __all__ = [
     "FileState",
     "Loaded",
     "Misfit",
+    "PassedOver",
     "Profile",
     "Progress",
     "Reader",

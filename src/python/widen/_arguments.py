@@ -105,7 +105,7 @@ def _ddl(schema: GivenSchema | None) -> str | None:
 
 
 def settings(
-    options: Mapping[str, Option], schema: GivenSchema | None = None, auto: bool = True, threads: int = 0
+    options: Mapping[str, Option], schema: GivenSchema | None = None, auto: bool | None = True, threads: int = 0
 ) -> _core.Settings:
     return [(name, text) for name, value in options.items() for text in _texts(value)], _ddl(schema), auto, threads
 

@@ -1,13 +1,14 @@
 from collections.abc import Callable
 
 Recipe = list[tuple[str, str]]
-# Options, a given schema, whether `--auto` holds, and threads.
-Settings = tuple[Recipe, str | None, bool, int]
+# Options, a given schema, `--auto` or `--databricks` or neither, and threads.
+Settings = tuple[Recipe, str | None, bool | None, int]
 # The parts of these are named where _results.py and _tables.py take them apart.
 Change = tuple[str, int, list[str], str, str, str | None, str, int]
 Advice = tuple[str, list[str], str, list[Recipe], bool, bool]
 Misfit = tuple[list[str], str, int, str, int, str]
-Summary = tuple[dict[str, int], list[Misfit]]
+PassedText = tuple[str, str, str, int]
+Summary = tuple[dict[str, int], list[Misfit], list[PassedText]]
 Batch = tuple[int, int, int, float, Schema, Summary, int, str]
 # Python only carries these between the driver and the executors.
 Task = tuple[object, ...]
@@ -36,7 +37,7 @@ class Profile:
 
 class Call:
     def lend(self, name: str, descriptor: int, /) -> None: ...
-    def take(self) -> tuple[list[Change], list[Advice], list[str], list[str]]: ...
+    def take(self) -> tuple[list[Change], list[Advice], list[str], list[str], list[tuple[str, bool]]]: ...
     def stop(self) -> None: ...
     def progress(self) -> tuple[int, int, bool]: ...
 

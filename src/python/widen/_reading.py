@@ -17,7 +17,7 @@ def _python_warnings(notes: list[str]) -> None:
 
 
 def profile(
-    paths: Inputs, *, auto: bool = True, threads: int = 0, progress: OnProgress | None = None, **options: Option
+    paths: Inputs, *, auto: bool | None = None, threads: int = 0, progress: OnProgress | None = None, **options: Option
 ) -> Profile:
     """The evidence in every record. Profiles pickle, and merge in any order."""
     running = Running(progress)
@@ -39,7 +39,7 @@ def sniff(
     return options | options_of(recipe)
 
 
-def evolve(schema: Schema, evidence: Profile, *, auto: bool = True, **options: Option) -> Schema:
+def evolve(schema: Schema, evidence: Profile, *, auto: bool | None = None, **options: Option) -> Schema:
     """The schema with the columns and the wider types that the evidence calls for."""
     evolved, notes = _core.evolve(_core.Call(), schema, evidence, settings(options, None, auto))
     _python_warnings(notes)
@@ -49,7 +49,7 @@ def evolve(schema: Schema, evidence: Profile, *, auto: bool = True, **options: O
 def infer(
     paths: Inputs | Profile,
     *,
-    auto: bool = True,
+    auto: bool | None = None,
     threads: int = 0,
     progress: OnProgress | None = None,
     **options: Option,
@@ -68,7 +68,7 @@ def read(
     paths: Inputs,
     *,
     schema: GivenSchema | None = None,
-    auto: bool = True,
+    auto: bool | None = None,
     threads: int = 0,
     progress: OnProgress | None = None,
     **options: Option,
@@ -90,7 +90,7 @@ def check(
 ) -> Checked:
     """Holds the files against a schema, as `widen check` does."""
     running = Running(progress)
-    how = settings(options, schema, bool(options.get("sniff")), threads)
+    how = settings(options, schema, None if options.get("sniff", True) else False, threads)
     files, rows, found = running.run(_core.check, input_list(running.call, paths), how)
     violations = (
         Violation._of(text, path=path, problem=problem, file=file, line=line)

@@ -40,7 +40,7 @@ class _Line(str):
     _head: ClassVar[tuple[str, ...]]
 
     @classmethod
-    def _of(cls, text: str, **parts: object) -> Self:
+    def _of(cls, text: str, /, **parts: object) -> Self:
         line = cls(_core.printable(text))
         vars(line).update(parts)
         return line
@@ -101,6 +101,20 @@ class Misfit(_Line):
         return ".".join(self.path), self.values, self.reason, _place(self.file, self.line), self.remedy
 
 
+class PassedOver(_Line):
+    """The text of a title, a footer or another line or value that is in no row."""
+
+    what: str
+    text: str
+    file: str
+    line: int
+
+    _head = ("text", "kind", "at")
+
+    def _cells(self) -> Iterable[object]:
+        return self.text, self.what, _place(self.file, self.line)
+
+
 class Violation(_Line):
     path: list[str]
     problem: str
@@ -142,8 +156,12 @@ def misfits_of(found: list[_core.Misfit]) -> Lines[Misfit]:
     )
 
 
+def passed_over_of(found: list[_core.PassedText]) -> Lines[PassedOver]:
+    return Lines(PassedOver._of(text, what=what, text=text, file=file, line=line) for what, text, file, line in found)
+
+
 class Told:
-    """Gathers what a call tells. Advice and warnings also go to the logger."""
+    """Gathers what a call tells. Advice and warnings also go to the logger, and what sniffing took as INFO."""
 
     def __init__(self, call: _core.Call) -> None:
         self._call = call
@@ -153,7 +171,7 @@ class Told:
         self.warnings: list[str] = []
 
     def update(self) -> Self:
-        changes, advice, notes, warnings = self._call.take()
+        changes, advice, notes, warnings, lines = self._call.take()
         kinds = ("added", "removed", "widened", "replaced")
         self.changes += (
             Change._of(text, kind=kinds[kind], path=path, old_type=old, new_type=new, value=value, file=file, line=line)
@@ -167,7 +185,9 @@ class Told:
         )
         self.notes += notes
         self.warnings += warnings
-        warn((one[0] for one in advice), warnings)
+        for text, is_taken in lines:
+            log.log(logging.INFO if is_taken else logging.WARNING, "%s", text)
+        warn(warnings)
         return self
 
 
@@ -215,6 +235,10 @@ class Reader:
     def misfits(self) -> Lines[Misfit]:
         return misfits_of(self._rows.summary()[1])
 
+    @property
+    def passed_over(self) -> Lines[PassedOver]:
+        return passed_over_of(self._rows.summary()[2])
+
     def __arrow_c_schema__(self) -> object:
         return self.schema.__arrow_c_schema__()
 
@@ -256,6 +280,7 @@ class Batch:
     advice: Lines[Advice]
     files_outstanding: int
     remedy: str
+    passed_over: Lines[PassedOver]
 
 
 @dataclass(frozen=True, repr=False)
@@ -277,6 +302,10 @@ class Loaded:
     @property
     def misfits(self) -> Lines[Misfit]:
         return Lines(misfit for batch in self.batches for misfit in batch.misfits)
+
+    @property
+    def passed_over(self) -> Lines[PassedOver]:
+        return Lines(text for batch in self.batches for text in batch.passed_over)
 
     def __repr__(self) -> str:
         return "\n  ".join([f"Loaded {counts_text(self.summary)}", *self.changes, *self.misfits])
@@ -343,3 +372,4 @@ class FileState:
     archive_mode: str | None
     move_location: str | None
     reason: str | None = None
+    passed_over: str | None = None

@@ -25,6 +25,7 @@ from ._results import (
     has_losses,
     log,
     misfits_of,
+    passed_over_of,
     warn,
 )
 from ._running import OnProgress, Running, raising_what_signals_raise
@@ -59,7 +60,7 @@ class _Load:
         return told
 
     def _commit(self, found: _core.Batch) -> None:
-        number, files, size, seconds, schema, (summary, misfits), outstanding, remedy = found
+        number, files, size, seconds, schema, (summary, misfits, passed), outstanding, remedy = found
         told = self.gather()
         batch = Batch(
             number,
@@ -73,6 +74,7 @@ class _Load:
             told.advice,
             outstanding,
             remedy,
+            passed_over_of(passed),
         )
         if has_losses(summary):
             log.warning("batch %d: %s", number, counts_text(summary))
@@ -87,7 +89,7 @@ def load(
     table: Path,
     *,
     schema: GivenSchema | None = None,
-    auto: bool = True,
+    auto: bool | None = None,
     threads: int = 0,
     progress: OnProgress | None = None,
     on_batch: OnBatch | None = None,
@@ -109,7 +111,7 @@ def watch(
     interval: float = 1.0,
     stop: threading.Event | None = None,
     schema: GivenSchema | None = None,
-    auto: bool = True,
+    auto: bool | None = None,
     threads: int = 0,
     progress: OnProgress | None = None,
     on_batch: OnBatch | None = None,
@@ -149,7 +151,7 @@ def read_table(table: Path, *, version: int | None = None, **options: Option) ->
     return Reader(running.run(_core.scan, os.fspath(table), version, settings(options)), running.told)
 
 
-def append(data: ArrowStream, table: Path, *, auto: bool = True, **options: Option) -> Appended:
+def append(data: ArrowStream, table: Path, *, auto: bool | None = None, **options: Option) -> Appended:
     """Adds the rows in one commit. The table is made or evolves to take them, or under `auto=False` refuses them."""
     require_loader()
     call = _core.Call()

@@ -78,7 +78,7 @@ template <class Coder, class FileType>
 void code_file(Coder& coder, FileType& file) {
   coder.text(file.name);
   for (auto* count : {&file.rows, &file.last_offset, &file.spoiled}) coder.number(*count);
-  if (file.spoiled != 0) code_place(coder, file.first_spoiled);
+  code_place(coder, file.first_malformed);
   coder.number(file.signs, UINT32_MAX);
   coder.text(file.clues.first_value);
   coder.texts(file.clues.fractions_by_separator);

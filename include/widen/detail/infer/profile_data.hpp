@@ -180,7 +180,7 @@ struct FileFacts {
   std::uint64_t rows = 0;
   std::uint64_t last_offset = 0;  ///< Its last row begins there.
   std::uint64_t spoiled = 0;      ///< This counts the malformed records that fill no column.
-  Place first_spoiled;            ///< Its value is the reason.
+  Place first_malformed;          ///< Its value is the reason.
   std::uint32_t signs = 0;
   FileClues clues;
 
@@ -191,7 +191,7 @@ struct FileFacts {
     rows += other.rows;
     last_offset = std::max(last_offset, other.last_offset);
     spoiled += other.spoiled;
-    if (other.first_spoiled < first_spoiled) first_spoiled = other.first_spoiled;
+    if (other.first_malformed < first_malformed) first_malformed = other.first_malformed;
     signs |= other.signs;
     clues.merge(other.clues);
   }
@@ -211,7 +211,7 @@ struct ProfileData {
   /// The evidence is of a part of one file, whose lines were counted from 1.
   void shift_lines(std::uint64_t lines) {
     root.shift_lines(lines);
-    for (auto& entry : files) entry.second.first_spoiled.line += entry.second.spoiled == 0 ? 0 : lines;
+    for (auto& entry : files) entry.second.first_malformed.line += entry.second.first_malformed.line == 0 ? 0 : lines;
   }
 
   friend bool operator==(const ProfileData&, const ProfileData&) = default;

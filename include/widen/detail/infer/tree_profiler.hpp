@@ -125,9 +125,10 @@ class TreeProfiler {
                     BatchInternals::clues(batch).signs,
                     BatchInternals::file_clues(batch)};
     if (batch.rows() != 0) facts.last_offset = batch.window.start.offset + batch.root()[batch.rows() - 1].begin;
-    for (const MalformedRecord& record : batch.malformed) {
-      if (record.is_spoiled && facts.spoiled++ == 0)
-        facts.first_spoiled = context_.place(batch, {record.begin}, record.reason);
+    for (const MalformedRecord& record : batch.malformed) facts.spoiled += record.is_spoiled ? 1 : 0;
+    if (!batch.malformed.empty()) {
+      facts.first_malformed = context_.place(batch, {batch.malformed[0].begin}, {});
+      facts.first_malformed.value = batch.malformed[0].reason;
     }
     if (std::exchange(has_known_column_, false)) facts.signs |= bits_of(Sign::known_column);
     if (facts != FileFacts{facts.name, 0, 0, 0, {}, 0, {}}) data_of(profile_).files[context_.source.order].merge(facts);

@@ -31,6 +31,7 @@ class SchemaSearch {
         evidence_(evidence),
         options_(decision.options),
         advice_(decision.advice),
+        malformed_(decision.malformed),
         awaiting_(awaiting) {}
 
   /// The files are still looked at, for their layout and for what the mode refuses.
@@ -76,6 +77,7 @@ class SchemaSearch {
     WIDEN_ASSIGN(Sniffed found, sniff_input(input, options_, known, depth));
     if (awaits_proof(request_, options_)) WIDEN_TRY(awaiting_.observe(found, hinted));
     options_ = std::move(found.options);
+    if (found.profile.malformed() != 0) malformed_ = account_of_malformed(data_of(found.profile));
     for (Advice& one : found.advice) {
       const bool is_wanted = request_.wants_advice || one.is_warning();
       if (is_wanted && std::find(advice_.begin(), advice_.end(), one) == advice_.end())
@@ -132,6 +134,7 @@ class SchemaSearch {
   const BatchEvidence& evidence_;
   Options& options_;
   std::vector<Advice>& advice_;
+  std::string& malformed_;
   Awaiting& awaiting_;
 };
 
@@ -192,8 +195,11 @@ WIDEN_API Status declare_given(Schema& given, Options& options) {
   }
   if (given.fields.empty()) return usage_error(errors::empty_schema, "The given schema has no column", "Name one");
   const bool lists_rescue_column = find_field(given.fields, default_rescue_column) != nullptr;
-  if (!options.rescued_data_column && (lists_rescue_column || evolution_mode(options) == EvolutionMode::rescue))
-    options.rescued_data_column = default_rescue_column;
+  // Databricks has no rescue column under failOnNewColumns, and so loses the values that do not fit.
+  const bool rescues = avoids_misreadings(options) ? evolution_mode(options) != EvolutionMode::none
+                                                   : evolution_mode(options) == EvolutionMode::rescue;
+  if (!options.rescued_data_column && (lists_rescue_column || rescues))
+    options.rescued_data_column.set(default_rescue_column, Origin::preset);
   options.rescues_by_default = false;
   options.schema_hints.clear();
 

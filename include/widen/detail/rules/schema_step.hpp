@@ -63,6 +63,7 @@ struct SchemaDecision {
   std::vector<std::string> history{};
   Recipe recipe{};               ///< This is the feed's recipe once the batch is committed.
   std::string proved_columns{};  ///< The target's earlier values of these columns are to be read again. It is DDL.
+  std::string malformed{};       ///< This tells of the malformed records that the first pass has met, if there are any.
   Status stop{};                 ///< Once the state is saved, the batch must end with this error, if it is one.
 };
 

@@ -136,7 +136,7 @@ class CsvRows {
   /// Tells whether the only column has a comma between digits. With one column, no line shows what the separator is.
   bool is_split_number(const CsvRecord& record) const {
     return width_ == 1 && record.cells.size() == 2 && layout_.dialect.separator == "," &&
-           look_of(trim(looks_.line(record))) == Look::number;
+           is_spelled_number(trim(looks_.line(record)));
   }
 
   /// Tells whether a quote has joined or spoiled lines of a TSV file that would each be a whole row without it.

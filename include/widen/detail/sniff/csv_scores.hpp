@@ -35,6 +35,11 @@ inline void score_by_agreement(CsvReading& reading, std::string_view sample) {
   if (reading.width() != 0 && reading.records[reading.header].stray_quote) reading.score -= 0.1;
 }
 
+/// Tells whether the last record has a semicolon, a tab or a bar, any of which may be the true separator.
+inline bool has_other_separators(const CsvReading& reading, const CsvLooks& looks) {
+  return looks.line(reading.records.back()).find_first_of(";\t|") != std::string_view::npos;
+}
+
 /// Scores a reading by the share of all lines that its table takes in, so that no separator can win by calling most of
 /// the file a preamble. Commas that only stand between digits may be decimal ones, and count for less. Take this file:
 ///
@@ -57,7 +62,10 @@ inline void score_by_cover(CsvReading& reading, std::string_view sample, const C
     if (i < reading.header || record.unclosed_quote || (size != reading.width() && !trails)) continue;
     // A quote after a backslash speaks for another escape, and not against the separator.
     covered += record.stray_quote && !looks.has_backslash_quote(record) ? worth_of_a_stray_quote : 1;
-    for (std::size_t cell = 1; cell < size && is_decimal_comma; ++cell) {
+    // A header or a title has words around its comma, whatever the commas of the rows are.
+    const bool is_header = i == reading.header && i + 1 < reading.records.size() && !looks.has_value(record);
+    for (std::size_t cell = 1; cell < size && is_decimal_comma && !(is_header && has_other_separators(reading, looks));
+         ++cell) {
       const std::uint32_t after = record.cells[cell].begin;
       is_decimal_comma = after > 1 && after < sample.size() && is_digit(sample[after]) && is_digit(sample[after - 2]);
     }

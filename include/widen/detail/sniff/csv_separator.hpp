@@ -53,12 +53,12 @@ class SeparatorFinder {
     // Tried first because `"a", "b"` has its quotes at the start of a cell only if the space belongs to the separator.
     const bool has_spaces = separator.back() != ' ' && has_space_after(separator);
     if (has_spaces && expects_header(options_)) {
-      CsvReading spaced = titles_.read({separator, true});
+      CsvReading spaced = titles_.read({separator, true, avoids_misreadings(options_)});
       if (spaced.width() > 1 && header_is_spaced(spaced)) return spaced;
     }
     CsvReading plain = titles_.read({separator});
     if (!has_spaces || !avoids_misreadings(options_) ||
-        sample_.find(separator + " " + options_.quote.get()) == std::string_view::npos)
+        sample_.find(std::string{' ', options_.quote}) == std::string_view::npos)
       return plain;
     CsvReading lenient = titles_.read({separator, false, true});
     const auto has_odd_quote = [](const CsvRecord& record) { return record.stray_quote || record.unclosed_quote; };
@@ -87,7 +87,7 @@ class SeparatorFinder {
     const CsvLooks looks(batch_);
     const auto follows_a_space = [&](const Cell& cell) { return cell.begin < cell.end && sample_[cell.begin] == ' '; };
     return std::all_of(row.cells.begin() + 1, row.cells.end(), follows_a_space) ||
-           (row.cells.size() == 2 && look_of(trim(looks.line(row))) == Look::number);
+           (row.cells.size() == 2 && is_spelled_number(trim(looks.line(row))));
   }
 
   /// Phrases have spaces too, so it takes rows of one width, typed columns, and more than the odd single space.

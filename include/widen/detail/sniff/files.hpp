@@ -75,6 +75,16 @@ inline Status check_belongs(const FileFacts& file, const ProfileData& data, cons
   return {};
 }
 
+inline std::string account_of_malformed(const ProfileData& data) {
+  std::string text =
+      std::to_string(data.malformed) + (data.malformed == 1 ? " record is" : " records are") + " malformed";
+  for (const auto& entry : data.files) {
+    const Place& first = entry.second.first_malformed;
+    if (first.line != 0) return text + ", the first at " + place_text(first) + ": " + first.value;
+  }
+  return text;
+}
+
 /// Gives the error for the first file that cannot be read with the others, or of which most rows would be in doubt.
 inline Status check_each_file(const ProfileData& data, const Options& options, bool is_new_feed) {
   for (const auto& entry : data.files) {
@@ -83,10 +93,10 @@ inline Status check_each_file(const ProfileData& data, const Options& options, b
       Error error = input_error(
           errors::malformed_record,
           std::to_string(file.spoiled) + " of " + std::to_string(file.rows) +
-              " records are malformed. Of the first: " + file.first_spoiled.value,
+              " records are malformed. Of the first: " + file.first_malformed.value,
           "If the format is right, look at sep, quote, escape and skipRows. mode=PERMISSIVE keeps such records as text",
           file.name);
-      error.line = file.first_spoiled.line;
+      error.line = file.first_malformed.line;
       error.column = 1;
       return error;
     }

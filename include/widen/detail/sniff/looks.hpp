@@ -14,6 +14,7 @@
 #include "widen/detail/values/classifier.hpp"
 #include "widen/detail/values/clues.hpp"
 #include "widen/detail/values/decorations.hpp"
+#include "widen/detail/values/text_study.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -97,6 +98,13 @@ inline bool fits_look(std::string_view text, Look column) {
   if (column == Look::word && is_letter(text[0])) return true;
   const Look own = look_of(text);
   return own == column || own == Look::marker;
+}
+
+/// Tells whether some option would read the text as a number. This is stricter than its look.
+inline bool is_spelled_number(std::string_view text) {
+  ValueClues clues;
+  TextStudy().add({text}, clues);
+  return clues.numbers != 0;
 }
 
 inline bool has_value(const RowTexts& row) {

@@ -36,7 +36,8 @@ inline bool may_be_lists(const SeenColumn& column, const LayoutClues& layout) {
   const ValueClues& clues = node.clues;
   const std::uint32_t decimals =
       clues.numbers & bits_of(NumberClue::one_decimal, NumberClue::two_decimals, NumberClue::more_decimals);
-  if (decimals == 0 || clues.has(NumberClue::not_a_list) || layout.has(Sign::semicolons) || column.is_declared)
+  if (decimals == 0 || clues.has(NumberClue::not_a_list) || layout.has(Sign::semicolons) ||
+      (column.is_declared && !is_integer(*column.type)))
     return false;
   if (!layout.has(Sign::commas)) return 10 * node.texts < node.cells - node.nulls;
   if (decimals == bits_of(NumberClue::more_decimals)) return !clues.has(NumberClue::descends);

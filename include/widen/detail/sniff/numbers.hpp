@@ -49,7 +49,10 @@ class NumberAdvisor {
       return column.type ? std::optional(Advice()) : std::nullopt;
     const unsigned settled = settled_for(column);
     const unsigned proved = is_json(column) ? unsigned{dot} : proved_by(column);
-    const bool has_lists = may_be_lists(column, layout_);
+    // Beside a column that proves decimal commas, `49,38` is as regular as an amount.
+    const bool looks_like_its_neighbours =
+        of_feed_ == comma && node.clues.has(NumberClue::descends) && node.clues.has(NumberClue::two_decimals);
+    const bool has_lists = may_be_lists(column, layout_) && !looks_like_its_neighbours;
     if ((proved | settled) == both_points) {
       if (!column.type) return std::nullopt;
       return settled == no_point || has_lists || has_only_strays(column) ? Advice() : contradiction(column, settled);

@@ -12,10 +12,11 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-inline std::string cited_at(const Place& place) {
-  return cited(place.value) + " at " + (place.file.empty() ? "line " : printable(place.file) + ":") +
-         std::to_string(place.line);
+inline std::string place_text(const Place& place) {
+  return (place.file.empty() ? "line " : printable(place.file) + ":") + std::to_string(place.line);
 }
+
+inline std::string cited_at(const Place& place) { return cited(place.value) + " at " + place_text(place); }
 
 /// Only the first odd texts are looked for. If there are more, the share of the input that lies before the last of them
 /// tells about how many other values stand among them.

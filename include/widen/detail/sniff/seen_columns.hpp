@@ -62,7 +62,7 @@ struct SeenColumn {
     for (const Fact& fact : evidence->facts) {
       if (fact.shape.is(kinds) && (first == nullptr || fact.first < *first)) first = &fact.first;
     }
-    return first == nullptr ? "a value" : cited(first->value);
+    return first == nullptr || bit_among(null_markers, first->value) != 0 ? "a value" : cited(first->value);
   }
 };
 

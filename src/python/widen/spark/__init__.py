@@ -18,7 +18,7 @@ __all__ = ["read", "register"]
 
 
 def read(
-    spark: SparkSession, paths: Paths, *, schema: GivenSchema | None = None, auto: bool = True, **options: Option
+    spark: SparkSession, paths: Paths, *, schema: GivenSchema | None = None, auto: bool | None = None, **options: Option
 ) -> DataFrame:
     """The rows of `widen.read`. The schema is settled, and a schemaLocation evolves, once and during this call."""
     running = Running()
