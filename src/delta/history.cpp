@@ -59,7 +59,10 @@ void append_history_row(std::int64_t version, std::int64_t file_millis, const Ac
   text(commit.record.operation);
   number(changed_rows(commit.added, nullptr));
   number(changed_rows(commit.removed, before));
-  number(std::ssize(commit.added));
+  const auto is_new = [&](const DataFile& file) {
+    return file.changes_data || before == nullptr || before->find(file) == nullptr;
+  };
+  number(std::count_if(commit.added.begin(), commit.added.end(), is_new));
   number(std::ssize(commit.removed));
   if (commit.metadata && before != nullptr) {
     for (const Change& change : diff(before->metadata.schema, commit.metadata->schema))

@@ -27,7 +27,8 @@ void Snapshot::apply(const Actions& actions) {
   for (const DataFile& file : actions.added) {
     std::string path = percent_decoded(file.path);
     tombstones.erase({path, file.vector_id()});
-    files[std::move(path)] = {arrivals++, file};
+    // A file that is only described anew keeps its place, so that the rows keep their order.
+    files.try_emplace(std::move(path), arrivals++, DataFile()).first->second.second = file;
   }
 }
 

@@ -184,7 +184,8 @@ Actions Transaction::collect() {
   if (is_new() || metadata != log.snapshot().metadata) actions.metadata = metadata;
   for (const auto& entry : removed_) actions.removed.push_back(entry.second);
   for (const auto& entry : restated_) actions.added.push_back(entry.second);
-  actions.added.insert(actions.added.end(), added_.begin(), added_.end());
+  // These have the older rows, which `cat` should give first.
+  actions.added.insert(actions.added.begin(), added_.begin(), added_.end());
   return actions;
 }
 

@@ -307,6 +307,7 @@ class CsvParser {
   void note_clues(Batch& batch, const CsvRows& rows, bool whole) const {
     LayoutClues& clues = BatchInternals::clues(batch);
     if ((!whole || record_.stray_quote) && rows.has_escaped_quote(record_)) clues.add(Sign::backslash_quotes);
+    if (record_.stray_quote || record_.unclosed_quote) clues.add(Sign::odd_quotes);
     if (rows.has_swallowed_rows(record_)) clues.add(Sign::swallowed_rows);
     if (!whole && rows.is_split_number(record_)) clues.add(Sign::split_numbers);
   }

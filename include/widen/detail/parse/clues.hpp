@@ -59,6 +59,7 @@ enum class Sign : std::uint8_t {
   year_first,       ///< The first row is read as names, although one of them may be a year among values.
   lacks_row_tag,    ///< A document has values, and no element that `rowTag` names.
   known_column,     ///< The file has a column of the known schema.
+  odd_quotes,       ///< A quote is never closed, or text follows one that closes.
 };
 
 /// Profiles merge these in any order.

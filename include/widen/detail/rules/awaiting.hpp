@@ -17,6 +17,11 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline bool is_awaited_text(const Setting& setting) { return plain_option(setting.name) == "awaitsProof"; }
 
+/// Tells whether the setting only keeps evidence for later files, and is no reading.
+inline bool is_memory(const Setting& setting) {
+  return is_awaited_text(setting) || plain_option(setting.name) == "hadMinus";
+}
+
 /// Takes settings away from the options that name a column.
 template <class Test>
 void erase_column_options(Options& options, Test is_unwanted) {
@@ -82,6 +87,10 @@ class Awaiting {
       texts_.erase(key);
       if (!texts.empty()) texts_[key] = std::move(texts);
       if (has_waited && !waits) settled_.push_back(column.path);
+      if (column.evidence->clues.has(NumberClue::hyphen) && column.family() == Family::number &&
+          !is_from(*column.evidence, Syntax::json) &&
+          values_of(options_of_column(found.options, column.name), "hadMinus").empty())
+        with_minus_[key] = column.setting("hadMinus", "true");
     }
     return {};
   }
@@ -90,6 +99,7 @@ class Awaiting {
   void store_in(Recipe& recipe) const {
     std::erase_if(recipe, is_awaited_text);
     for (const auto& entry : texts_) recipe.insert(recipe.end(), entry.second.begin(), entry.second.end());
+    for (const auto& entry : with_minus_) recipe.push_back(entry.second);
   }
 
   /// Gives the columns that have got their proof, with their types, as DDL for `retype`.
@@ -146,6 +156,7 @@ class Awaiting {
   }
 
   std::map<std::string, Recipe> texts_;  ///< They are kept by the key of their column.
+  std::map<std::string, Setting> with_minus_;
   std::set<std::string> reopened_;
   std::vector<Path> settled_;
 };

@@ -51,7 +51,10 @@ inline Result<Recipe> follow_recipes(Options& options, const StepRequest& reques
     WIDEN_ASSIGN(const Schema hinted,
                  with_hints(target.columns.empty() ? stored->schema : Schema{target.columns}, options));
     const std::set<std::string> texts = columns_turned_text(stored->schema, hinted);
-    std::erase_if(recipe, [&](const Setting& setting) { return is_marker_of(setting, texts); });
+    std::erase_if(recipe, [&](const Setting& setting) {
+      return is_marker_of(setting, texts) ||
+             (is_memory(setting) && texts.contains(column_key(column_of(setting.name).value_or(""))));
+    });
   }
   if (!request.given) WIDEN_TRY(apply_recipe(options, target.recipe));
   WIDEN_TRY(apply_recipe(options, recipe));

@@ -176,8 +176,7 @@ inline std::vector<std::string> history_lines(const std::optional<FeedState>& ol
                                               const Evolution& evolution) {
   std::vector<std::string> lines;
   for (const Setting& setting : next.recipe) {
-    if (old && !is_awaited_text(setting) &&
-        std::find(old->recipe.begin(), old->recipe.end(), setting) == old->recipe.end())
+    if (old && !is_memory(setting) && std::find(old->recipe.begin(), old->recipe.end(), setting) == old->recipe.end())
       lines.push_back(printable(setting.to_string()));
   }
   for (const Change& change : old&& evolution.changes.empty() ? diff(old->schema, evolution.schema) : evolution.changes)

@@ -43,7 +43,7 @@ class CsvFirstRows {
       const bool is_filler = !is_blank && (judge.filler(record) != nullptr || judge.is_comment(record));
       if (is_filler && !skips_filler_rows(options)) clues_.add(Sign::filler_rows);
       // What stands behind a gap may be a footer or another table, which must not shape this one.
-      if (layout.names.size() > 1 && records_.size() > 1 && judge.is_break(record)) break;
+      if (layout.names.size() > 1 && judge.is_break(record) && has_enough_above(record, records)) break;
       if (!is_blank && !is_filler && ++skipped > options.skip_after_header) records_.push_back(&record);
     }
     for (const CsvRecord* record : records_) {
@@ -74,6 +74,12 @@ class CsvFirstRows {
   }
 
  private:
+  /// One line above a gap may hold units, or be the first row of a file with a blank line after each.
+  bool has_enough_above(const CsvRecord& gap, std::span<const CsvRecord> records) const {
+    if (records_.size() != 1) return records_.size() > 1;
+    return looks_.has_value(*records_[0]) && &gap != &records.back() && !looks_.has_value(*(&gap + 1));
+  }
+
   void find_looks() {
     const std::size_t width = layout_.names.size();
     const auto is_label = [](std::string_view text) { return length_of_total(text) != 0; };

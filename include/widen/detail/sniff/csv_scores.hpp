@@ -40,8 +40,23 @@ inline bool has_other_separators(const CsvReading& reading, const CsvLooks& look
   return looks.line(reading.records.back()).find_first_of(";\t|") != std::string_view::npos;
 }
 
+/// Tells whether the first row's unquoted cells have more of another separator than the row has of this one.
+inline bool has_a_likelier_separator(const CsvReading& reading, const CsvLooks& looks) {
+  for (const char* other : usual_separators) {
+    if (reading.width() == 0 || *other == ',') continue;
+    std::size_t count = 0;
+    for (const Cell& cell : reading.records[reading.header].cells) {
+      const std::string_view text = cell.kind == CellKind::csv_quoted ? "" : looks.view(cell);
+      count += static_cast<std::size_t>(std::count(text.begin(), text.end(), *other));
+    }
+    if (count >= reading.width()) return true;
+  }
+  return false;
+}
+
 /// Scores a reading by the share of all lines that its table takes in, so that no separator can win by calling most of
-/// the file a preamble. Commas that only stand between digits may be decimal ones, and count for less. Take this file:
+/// the file a preamble. Commas that only stand between digits may be decimal ones, and count for less, as do those
+/// among more of another separator. Take this file:
 ///
 ///     1,50;2,25
 ///     3,10;4,75
@@ -71,7 +86,9 @@ inline void score_by_cover(CsvReading& reading, std::string_view sample, const C
     }
   }
   reading.agreement = covered > 1 ? 1 : reading.agreement;
-  reading.score = covered / std::max(lines, 1.0) * (is_decimal_comma ? 0.6 : 1);
+  const bool is_doubtful =
+      is_decimal_comma || (reading.dialect.separator == "," && has_a_likelier_separator(reading, looks));
+  reading.score = covered / std::max(lines, 1.0) * (is_doubtful ? 0.6 : 1);
 }
 
 }}}  // namespace widen

@@ -14,10 +14,15 @@ inline bool mends_most_rows(const ProfileData& before, const ProfileData& after)
   return 10 * after.malformed <= before.malformed;
 }
 
+/// Rows that are malformed for another cause, such as short ones, are no evidence either.
+inline bool mends_the_quotes(const ProfileData& before, const ProfileData& after) {
+  return mends_most_rows(before, after) || (after.malformed <= before.malformed && !after.layout.has(Sign::odd_quotes));
+}
+
 inline Reading other_quoting(const char* option, const char* value, const std::string& sign) {
   return {{{}, sign, {{{option, value}}}, true, true},
           {option, "\""},
-          mends_most_rows,
+          *value == '\0' ? mends_most_rows : mends_the_quotes,  // Without quoting, no quote can be odd.
           sign + ", but other rows would be malformed without that"};
 }
 

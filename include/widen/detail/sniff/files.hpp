@@ -94,7 +94,7 @@ inline Status check_each_file(const ProfileData& data, const Options& options, b
           errors::malformed_record,
           std::to_string(file.spoiled) + " of " + std::to_string(file.rows) +
               " records are malformed. Of the first: " + file.first_malformed.value,
-          "If the format is right, look at sep, quote, escape and skipRows. mode=PERMISSIVE keeps such records as text",
+          "Look at format and, in CSV, at sep, quote, escape and skipRows. mode=PERMISSIVE keeps such records as text",
           file.name);
       error.line = file.first_malformed.line;
       error.column = 1;

@@ -78,7 +78,8 @@ inline std::optional<Sniffed> sniff_by_head(const Survey& head, const Survey& al
   Result<Sniffed> first = sniff(head, options, {}, depth);
   if (!first) return std::nullopt;
   std::vector<Advice>& taken = first->advice;
-  std::erase_if(taken, [](const Advice& one) { return !changes_options(one); });
+  std::erase_if(taken,
+                [](const Advice& one) { return !changes_options(one) && !(one.path.empty() && one.may_be_misread); });
   if (taken.empty() || !std::all_of(taken.begin(), taken.end(), is_a_spelling)) return std::nullopt;
   Result<Sniffed> whole = sniff(all, std::move(first->options), {}, depth);
   if (!whole || !bears_out_spellings(*whole, taken)) return std::nullopt;

@@ -26,8 +26,14 @@ constexpr bool is_value(Look look) { return look >= Look::number; }
 inline Look look_of_digits(std::string_view text) {
   bool has_digit = false;
   bool has_date_mark = false;
-  for (const char c : text) {
-    if (is_digit(c)) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (!is_ascii(c)) {
+      const auto stands_here = [&](std::string_view mark) { return text.substr(at).starts_with(mark); };
+      const auto* const mark = std::find_if(thousands_marks.begin(), thousands_marks.end(), stands_here);
+      if (!has_digit || mark == thousands_marks.end()) return Look::word;
+      at += mark->size() - 1;
+    } else if (is_digit(c)) {
       has_digit = true;
     } else if (c == '-' || c == '/' || c == ':') {
       has_date_mark = has_date_mark || has_digit;

@@ -46,10 +46,10 @@ inline bool may_be_lists(const SeenColumn& column, const LayoutClues& layout) {
 }
 
 /// A column has one way to write a negative number, so `(0.11)` beside `-0.30` is a note. A bare `(1999)` may always be
-/// one.
-inline bool may_be_notes(const ValueClues& clues) {
-  const std::uint32_t ways =
-      clues.numbers & bits_of(NumberClue::hyphen, NumberClue::brackets, NumberClue::trailing_minus);
+/// one. `had_minus` says that the feed's earlier files had a minus sign there.
+inline bool may_be_notes(const ValueClues& clues, bool had_minus) {
+  const std::uint32_t ways = (clues.numbers | (had_minus ? bits_of(NumberClue::hyphen) : 0)) &
+                             bits_of(NumberClue::hyphen, NumberClue::brackets, NumberClue::trailing_minus);
   return clues.has(NumberClue::accounting) && (std::popcount(ways) > 1 || !clues.has(NumberClue::not_a_note));
 }
 

@@ -30,9 +30,13 @@ class NumberAdvisor {
     }
     const bool has_recipe = of_feed_ != no_point;
     for (const SeenColumn& column : columns) {
-      if (column.family() != Family::number || is_json(column) || may_be_lists(column, layout) || may_be_codes(column))
+      if (column.family() != Family::number || is_json(column) || may_be_lists(column, layout) ||
+          may_be_codes(column) || is_kept_as_text(column))
         continue;
-      const unsigned own = proved_by(column) | (has_recipe ? 0 : settled_for(column));
+      // Earlier fractions that all had three decimals were taken by custom, and prove nothing for their neighbours.
+      const bool rests_on_custom = column.type && column.type->scale == 3 && options.decimal_separator != ',' &&
+                                   !options.decimal_separator.is_chosen();
+      const unsigned own = proved_by(column) | (has_recipe || rests_on_custom ? 0 : settled_for(column));
       of_feed_ |= own == both_points ? 0 : own;
       groups_with_points_ = groups_with_points_ ||
                             (own == comma && (column.evidence->clues.thousands & bit_among(thousands_marks, ".")) != 0);
@@ -45,8 +49,7 @@ class NumberAdvisor {
     const Node& node = *column.evidence;
     const Recipe* const own = options_of_column(options_, column.name);
     if (!column.type && !could_be_numbers(node)) return std::nullopt;
-    if (values_of(own, "decimalSeparator") == std::vector<std::string>{""})
-      return column.type ? std::optional(Advice()) : std::nullopt;
+    if (is_kept_as_text(column)) return column.type ? std::optional(Advice()) : std::nullopt;
     const unsigned settled = settled_for(column);
     const unsigned proved = is_json(column) ? unsigned{dot} : proved_by(column);
     // Beside a column that proves decimal commas, `49,38` is as regular as an amount.
@@ -69,13 +72,21 @@ class NumberAdvisor {
                        {recipe_for(column, comma, true), recipe_for(column, dot, true)});
     Recipe recipe = recipe_for(column, point, false);
     if (recipe.empty()) return Advice();
+    constexpr const char* about_lists = " may be a number, or a list of numbers";
     if (settled == no_point && has_lists)
-      return Advice{column.path, example + " may be a number, or a list of numbers", {std::move(recipe)}};
+      return column.type ? left_open(column, example + about_lists, {std::move(recipe)})
+                         : Advice{column.path, example + about_lists, {std::move(recipe)}};
     const auto takes_accounting = [](const Setting& setting) {
       return plain_option(setting.name) == "accountingNumbers";
     };
-    if (may_be_notes(node.clues) && std::any_of(recipe.begin(), recipe.end(), takes_accounting))
-      return Advice{column.path, column.example() + " may be a negative number, or a note", {std::move(recipe)}};
+    if (may_be_notes(node.clues, !values_of(own, "hadMinus").empty()) &&
+        std::any_of(recipe.begin(), recipe.end(), takes_accounting)) {
+      Advice open{column.path, column.example() + " may be a negative number, or a note", {recipe}};
+      // A known column goes on with its other numbers, which need the rest of the recipe.
+      std::erase_if(recipe, takes_accounting);
+      if (column.type) open.meanwhile = std::move(recipe);
+      return open;
+    }
     const bool regroups = point == comma && settled == no_point && has_only_groups(node);
     return Advice{column.path,
                   regroups ? example + " has a separator of thousands, since fractions here have a comma"
@@ -87,6 +98,10 @@ class NumberAdvisor {
 
  private:
   static bool is_json(const SeenColumn& column) { return is_from(*column.evidence, Syntax::json); }
+
+  bool is_kept_as_text(const SeenColumn& column) const {
+    return values_of(options_of_column(options_, column.name), "decimalSeparator") == std::vector<std::string>{""};
+  }
 
   bool could_be_numbers(const Node& node) const {
     const ValueClues& clues = node.clues;
