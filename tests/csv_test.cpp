@@ -15,11 +15,10 @@ TEST_CASE("CSV saved in any usual way gives the same table") {
 }
 
 TEST_CASE("what is skipped or guessed is reported, and a tie is an error") {
-  CHECK(csv("Report\na;b\n1;2\n").notes ==
-        Strings{R"(the input: skipped line 1, "Report", as a title (with sep given, it is the header))",
-                R"(the input: took ";" as the separator)"});
-  CHECK(csv("a,b;c\n1,2;3\n").error.remedy == "Name it with sep");
-  CHECK(csv("amount\n12,50\n").rows == R"({"amount":12,"_corrupt_record":"12,50","R":{"_c1":"50"}})");
+  CHECK(csv("Report\na;b\n1;2\n").notes == Strings{R"(the input: passed over 1 line above the table, from "Report")",
+                                                   R"(the input: took ";" as the separator)"});
+  CHECK(csv("a,b;c\nx,y;z\n").error.remedy == "Name it with sep");
+  CHECK(csv("amount\n12,50\n").rows == R"({"amount":"12,50"})");
 }
 
 TEST_CASE("a header above short rows is no title, although the rows have commas") {
@@ -44,7 +43,7 @@ TEST_CASE("quotes") {
   CHECK(csv("a,b\n\"x,\r\n\"\"y\"\"\",1\n").rows == R"({"a":"x,\r\n\"y\"","b":1})");
   CHECK(csv("a,b\n9\" nail,1\n7\" nail,2\n").rows == R"({"a":"9\" nail","b":1} {"a":"7\" nail","b":2})");
   CHECK(csv("a,b\n\"x\"y,1\n").rows == R"({"a":"\"x\"y","b":1})");
-  CHECK(csv("a,b\n1,\"open\n2,ok\n").rows == R"({"a":1,"_corrupt_record":"1,\"open"} {"a":2,"b":"ok"})");
+  CHECK(csv("a,b\n1,\"open\n2,ok\n").rows == R"({"_corrupt_record":"1,\"open"} {"a":2,"b":"ok"})");
   CHECK(csv("a,b\n1,\"x\ny\"\n", {"multiLine=false"}).summary.malformed == 2);
   CHECK(csv("a,b\n'x\\'y,',1\n", {"quote='", "escape=\\"}).rows == R"({"a":"x'y,","b":1})");
   CHECK(csv("a,b\n\"x,1\n", {"quote="}).rows == R"({"a":"\"x","b":1})");

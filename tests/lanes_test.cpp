@@ -2,7 +2,8 @@
 #include <charconv>
 
 #include "oracles/oracles.hpp"
-#include "random_export.hpp"
+#include "oracles/random_export.hpp"
+#include "random_data.hpp"
 #include "seeded.hpp"
 #include "widen/detail/infer/profile_data.hpp"
 #include "widen/detail/sniff/first_rows.hpp"
@@ -204,7 +205,7 @@ TEST_CASE("what the first rows prove is kept only where all rows would prove the
     CHECK_MESSAGE(!by_head(head + later, head.size()), later);
 
   for (unsigned seed = 0; seed < seeds(600); ++seed) {
-    const std::string text = RandomExport(seed).text;
+    const std::string text = oracles::export_of_seed(seed, false);
     CAPTURE(text);
     if (const std::optional<Sniffed> found = by_head(text, text.find('\n', text.size() * (1 + seed % 3) / 4)))
       REQUIRE(described(*found) == described(must(sniff<Csv>(text))));

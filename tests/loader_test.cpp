@@ -186,7 +186,7 @@ TEST_CASE("a table takes a format of a user's own from the loader, and rows that
   understated.schema = must(parse_ddl("ms INT"));
   CHECK(class_of(delta.append(std::move(understated))) == errors::unresolved_column_with_suggestion);
   CHECK(class_of(delta.append(Rows{must(parse_ddl("ms INT")), rows_of(RecordBatch()).next})) == "no error");
-  CHECK(lines_of(must(delta.scan())) == R"({"ms":1.0} {"ms":2.5} {"ms":3.0})");
+  CHECK(lines_of(must(delta.scan())) == R"({"ms":1.00} {"ms":2.50} {"ms":3.00})");
 }
 
 TEST_CASE("a partitioned table widens, gets a checkpoint and is rewritten") {

@@ -32,7 +32,7 @@ TEST_CASE("a value knows who has set it, and a field behaves as set_option does"
   by_field.value_tag = std::string_view("text");
   CHECK(by_field.value_tag.origin() == Origin::user);
   CHECK(must(sniff<Csv>("Report\nof May\nby,us\n\na,b,c\n1,2,3\n4,5,6\n")).profile.rows() == 2);
-  CHECK(must(sniff<Csv>("Report\nof May\nby,us\n\na,b,c\n1,2,3\n4,5,6\n", by_field)).profile.rows() != 2);
+  CHECK(class_of(sniff<Csv>("Report\nof May\nby,us\n\na,b,c\n1,2,3\n4,5,6\n", by_field)) == "MALFORMED_HEADER");
 }
 
 TEST_CASE("each row of the table has a field of its own, and prints what it reads") {

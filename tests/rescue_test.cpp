@@ -46,8 +46,10 @@ TEST_CASE("nulls are never rescued") {
 
 TEST_CASE("mode decides what becomes of a malformed record") {
   const std::string text = "a,b\n1,2\n3\n4,5,6\n";
-  CHECK(csv(text).rows ==
-        R"({"a":1,"b":2} {"a":3,"_corrupt_record":"3"} {"a":4,"b":5,"_corrupt_record":"4,5,6","R":{"_c2":"6"}})");
+  CHECK(csv(text).rows == R"({"a":1,"b":2} {"a":3,"_corrupt_record":"3"} {"_corrupt_record":"4,5,6"})");
+  CHECK(
+      csv(text, {"preset=databricks"}).rows ==
+      R"({"a":"1","b":"2"} {"a":"3","_corrupt_record":"3"} {"a":"4","b":"5","_corrupt_record":"4,5,6","R":{"_c2":"6"}})");
   CHECK(csv(text, {"columnNameOfCorruptRecord=bad"}).schema == "a INT, b INT, bad STRING");
   CHECK(csv(text, {"mode=DROPMALFORMED"}).rows == R"({"a":1,"b":2})");
   CHECK(csv(text, {"mode=DROPMALFORMED"}).summary.malformed == 2);

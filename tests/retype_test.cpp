@@ -13,8 +13,9 @@ namespace widen::test { namespace {
 /// Rows that were read under a schema, and are then retyped step by step.
 class RetypedRows {
  public:
-  RetypedRows(FileFormat format, const std::string& text, const std::string& ddl) : format_(format) {
-    const Options options = options_of({"schemaEvolutionMode=rescue", "header=true"});
+  RetypedRows(FileFormat format, const std::string& text, const std::string& ddl, const std::string& preset = "auto")
+      : format_(format) {
+    const Options options = options_of({"schemaEvolutionMode=rescue", "header=true", "preset=" + preset});
     rows_ = must(detail::convert_with(oracles::parser_of(format), {options}, text, must(parse_ddl(ddl))));
   }
 
@@ -119,9 +120,9 @@ TEST_CASE("columns that the input has numbered itself are taken back") {
 }
 
 TEST_CASE("a surplus cell goes only to a column that is added for it") {
-  CHECK(csv_rows("a\n1,2\n", "a INT, _c1 INT").as("_c1 BIGINT") ==
-        R"({"a":1,"R":{"_c1":"2","_corrupt_record":"1,2"}})");
-  CHECK(csv_rows("a\n1,2\n", "a INT").as("_c1 INT") == R"({"a":1,"_c1":2,"R":{"_corrupt_record":"1,2"}})");
+  const auto filled = [](const char* ddl) { return RetypedRows(FileFormat::csv, "a\n1,2\n", ddl, "databricks"); };
+  CHECK(filled("a INT, _c1 INT").as("_c1 BIGINT") == R"({"a":1,"R":{"_c1":"2","_corrupt_record":"1,2"}})");
+  CHECK(filled("a INT").as("_c1 INT") == R"({"a":1,"_c1":2,"R":{"_corrupt_record":"1,2"}})");
 }
 
 const Strings german{"decimalSeparator=,", "thousandsSeparator=.", "dateFormat=yyyy-dd-MM"};

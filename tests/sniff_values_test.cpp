@@ -23,7 +23,7 @@ Outcome cells(const Strings& files, const Strings& settings = {}, char separator
                      : value.starts_with(",\"R\"") ? "rescued"
                                                    : value.substr(5));
   }
-  out.schema.erase(0, std::string_view("n BIGINT, v ").size());
+  if (const std::string_view names = "n BIGINT, v "; out.schema.starts_with(names)) out.schema.erase(0, names.size());
   return out;
 }
 
@@ -57,8 +57,13 @@ TEST_CASE("numbers in local spellings") {
                 "000") == "DECIMAL(18,2): 1250.50 2000.00");
   CHECK(read_as("1'250.5|0,5") == R"(STRING: "1'250.5" "0,5")");
   CHECK(read_as("1,250|0.5", ',') == "DECIMAL(18,2): 1250.00 0.50");
-  CHECK(read_as("(1,5)|2,5-|+3,5") == "DECIMAL(18,2): -1.50 -2.50 3.50");
-  CHECK(read_as("-$4|$ (1.50)") == "DECIMAL(18,2): -4.00 -1.50");
+  CHECK(read_as("(1,5)|+3,5") == "DECIMAL(18,2): -1.50 3.50");
+  CHECK(read_as("2,5-|3,5") == "DECIMAL(18,2): -2.50 3.50");
+  CHECK(read_as("$4|$ (1.50)| $-   ") == "DECIMAL(18,2): 4.00 -1.50 0.00");
+  CHECK(read_as("- $20.00|$3.50") == "DECIMAL(18,2): -20.00 3.50");
+  CHECK(read_as("'-5.00|3.50") == "DECIMAL(18,2): -5.00 3.50");
+  CHECK(read_as("1 250,00 SEK|7,50 SEK") == "DECIMAL(18,2): 1250.00 7.50");
+  CHECK(read_as("USD 950.00|USD 7.50") == "DECIMAL(18,2): 950.00 7.50");
   CHECK(read_as("4,50 €|12 €") == "DECIMAL(18,2): 4.50 12.00");
   for (const char* text :
        {"192.168.100.200|10.100.100.100", "5%|7%", "+4930123|+4940", "$4|£4", "1,23,456|7", "007|1,5"})
@@ -71,8 +76,8 @@ TEST_CASE("a number that fits two readings stays text, and gets advice") {
     const Outcome out = cells({text});
     CHECK((out.schema == "STRING" && advises(out, "; try -o")));
   }
-  CHECK(advises(cells({"1|2|2|2|2|2|2|2|2|2|2|2,2"}, {}, ','), "a list of two numbers"));
-  CHECK(read_as("1.250|980", ',') == "DECIMAL(18,3): 1.250 980.000");
+  CHECK(advises(cells({"1|2|2|2|2|2|2|2|2|2|2|2,2"}, {}, ','), "a list of numbers"));
+  CHECK(read_as("1.250|0.980", ',') == "DECIMAL(18,3): 1.250 0.980");
   CHECK(cells({"1.250"}, {"decimalSeparator=."}).rows == "1.250");
   CHECK(cells({"980", "1.250|NA"}).rows == "rescued null");
   CHECK(cells({"980", "1.250", "1.250|1.000.000"}).rows == "1250 1000000");
@@ -80,7 +85,10 @@ TEST_CASE("a number that fits two readings stays text, and gets advice") {
 }
 
 TEST_CASE("what one column proves holds for those that fit both ways") {
-  CHECK(sniffed(FileFormat::csv, {"a;b\n2,5;1.250\n"}).rows == R"({"a":2.50,"b":1250})");
+  CHECK(sniffed(FileFormat::csv, {"a;b\n2,5;1.250\n2,5;7\n"}).rows == R"({"a":2.50,"b":1250} {"a":2.50,"b":7})");
+  CHECK(sniffed(FileFormat::csv, {"a;b\n1.002,5;1.250\n"}).rows == R"({"a":1002.50,"b":1250})");
+  // Latitudes have their point in every value.
+  CHECK(sniffed(FileFormat::csv, {"a;b\n1,79;48.137\n"}).rows == R"({"a":1.79,"b":"48.137"})");
   CHECK(sniffed(FileFormat::csv, {"a;b\n2,5;1\n", "a;b\n2;1.250\n"}).rows == R"({"a":2.00,"b":1250})");
   CHECK(sniffed(FileFormat::csv, {"a;b;c\n2,5;2.5;1.250\n"}).rows == R"({"a":2.50,"b":2.50,"c":"1.250"})");
 }
@@ -88,17 +96,17 @@ TEST_CASE("what one column proves holds for those that fit both ways") {
 TEST_CASE("a later file adds to the recipe, and never contradicts it in silence") {
   CHECK(cells({"24/5/2026", "1-6-2026|2/6/26"}).rows == R"("2026-06-01" "2026-06-02")");
   for (const Strings& files : {Strings{"24/5/2026", "5/24/2026"}, Strings{"2,5", "2.5"}, Strings{"2.5", "2,5"}}) {
-    const Outcome out = cells(files);
-    CHECK((out.rows == "rescued" && advises(out, "may be misread")));
+    CHECK(cells(files).schema == "[FILE_CONTRADICTS_FEED]");
+    CHECK(cells(files, {"allowForeignFiles=true"}).rows == "rescued");
   }
   CHECK(cells({"$4", "€4"}).rows == "rescued");
   const Outcome old = cells({"24-MAY-26", "24-MAY-71"});
-  CHECK((old.rows == "rescued" && advises(old, "twoDigitYears[v]=1950-2049")));
+  CHECK((old.rows == "rescued" && advises(old, "twoDigitYears[v]=1940-2039")));
 }
 
 TEST_CASE("dates and times in local spellings") {
   for (const char* text : {"3/14/2026", "14.3.2026", "14. 3. 2026", "2026/3/14", "2026.03.14.", "14-MAR-26",
-                           "14MAR2026", "March 14, 2026", "Sat, 14 Mar 2026", "2026年3月14日", "14.03.26"})
+                           "14MAR2026", "March 14, 2026", "Sat, 14 Mar 2026", "2026年3月14日"})
     CHECK(read_as(text) == R"(DATE: "2026-03-14")");
   CHECK(read_as("3/14/26 1:05 PM|14.03.2026 13:05:00,5") ==
         R"(TIMESTAMP_NTZ: "2026-03-14T13:05:00" "2026-03-14T13:05:00.500000")");
@@ -109,6 +117,43 @@ TEST_CASE("dates and times in local spellings") {
     CHECK(cells({text}).schema == "STRING");
   CHECK(cells({"14-MAY-71"}, {"dateFormat[v]=d-MMM-yy", "twoDigitYears=1950-2049"}).rows == R"("1971-05-14")");
   CHECK(cells({"1/2/2026 10:00|5/24/2026 10:00"}, {"dateFormat[v]=d/M/yyyy"}).schema == "STRING");
+}
+
+TEST_CASE("texts that may be something else stay text, with the options that would settle them") {
+  for (const char* text :
+       {"26/03/01|26/03/02", "25.11.10", "14.05.30|09.12.15", "6.1.7601|6.3.9600", "4.812|950", "1,4|2,7",
+        "101,205|103,210", "(0.11)|-0.30", "(1999)|(2004)", "2,5-|(1,5)", "14/03/45|20/04/46"}) {
+    CAPTURE(text);
+    const Outcome out = cells({text}, {}, ',');
+    CHECK(out.schema == "STRING");
+    CHECK(advises(out, "; try -o"));
+  }
+  CHECK(read_as("12,50|7,05", ',') == "DECIMAL(18,2): 12.50 7.05");
+}
+
+TEST_CASE("an order whose dates lie close together rules out one that scatters them") {
+  CHECK(read_as("26/03/01|26/03/14|26/03/29") == R"(DATE: "2026-03-01" "2026-03-14" "2026-03-29")");
+  CHECK(read_as("01/03/26|14/03/26|29/03/26") == R"(DATE: "2026-03-01" "2026-03-14" "2026-03-29")");
+}
+
+TEST_CASE("a name may speak for text, and never for a conversion") {
+  const auto type_under = [](const std::string& name, const std::string& first, const std::string& second) {
+    const std::string schema = sniffed(FileFormat::csv, {"k," + name + "\nx," + first + "\ny," + second + "\n"}).schema;
+    return schema.substr(schema.rfind(' ') + 1);
+  };
+  for (const char* name : {"version", "appRelease", "icd code", "ids"})
+    CHECK(type_under(name, "3.9", "3.10") == "STRING");
+  CHECK(type_under("conversion", "3.9", "3.10") == "DECIMAL(18,2)");
+  // A version proves no decimal sign for its neighbour.
+  CHECK(sniffed(FileFormat::csv, {"version;n\n3.9;5,689\n"}).schema == "version STRING, n STRING");
+  CHECK(type_under("date", "1/2/2026", "3/4/2026") == "STRING");
+  CHECK(type_under("birthday", "14-MAR-25", "20-APR-31") == "STRING");
+}
+
+TEST_CASE("the first odd value of a column that stays text is quoted with its place") {
+  for (const char* text : {"1,5|2,5|about 3|4,5|5,5", "24/5/2026|25/5/2026|about 3|26/5/2026|27/5/2026"})
+    CHECK(advises(cells({text}), R"("about 3" at line 4)"));
+  CHECK(cells({"oak|elm|3|ash"}).advice.empty());
 }
 
 TEST_CASE("counts since 1970 are times only by option") {

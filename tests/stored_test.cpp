@@ -56,6 +56,15 @@ TEST_CASE("a profile of format 2 opens with its clues") {
                           "\"decimalSeparator[cost]\": \",\",\n  \"nullValue[cost]\": \"NA\"\n}"});
 }
 
+TEST_CASE("a profile of format 3 opens with the years of each order, and its odd values") {
+  const Profile profile = must(parse_profile(stored_profile("profile-3.bin")));
+  Strings advice;
+  for (const Advice& one : must(advise(profile, Options::sniffing()))) advice.push_back(one.to_string());
+  REQUIRE(advice.size() == 3);
+  CHECK(advice[0].find("dateFormat[day]=yy/M/d") != std::string::npos);
+  CHECK(advice[2].find(R"("about 3" at line 6)") != std::string::npos);
+}
+
 TEST_CASE("the spellings in a profile of format 1 become clues") {
   using namespace detail;
   CHECK(clues_of_format_1(1, 0).is_hopeless);

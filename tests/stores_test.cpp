@@ -87,7 +87,7 @@ TEST_CASE("a journal of format 1 opens") {
   CHECK((entry.records[0].file.tag.empty() && !entry.records[0].content));
 }
 
-TEST_CASE("a journal of format 2 opens, and one that is cut short or from a later release does not") {
+TEST_CASE("a journal of format 2 opens") {
   const std::string text = must(detail::read_whole_file(WIDEN_STORED_FOLDER "/journal-2"));
   const detail::JournalEntry entry = must(detail::parse_journal_entry(text));
   REQUIRE(entry.records.size() == 2);
@@ -97,10 +97,16 @@ TEST_CASE("a journal of format 2 opens, and one that is cut short or from a late
   detail::ContentHash content(4);
   content.add(0, "v\n1\n");
   CHECK(entry.records[1].content == content.of_all());
+}
+
+TEST_CASE("a journal of format 3 opens, and one that is cut short or from a later release does not") {
+  const std::string text = must(detail::read_whole_file(WIDEN_STORED_FOLDER "/journal-3"));
+  const detail::JournalEntry entry = must(detail::parse_journal_entry(text));
+  CHECK(entry.records.at(0).passed_over == "Costs in May");
   CHECK(detail::journal_text(entry) == text);
   for (std::size_t size = 0; size < text.size(); ++size)
     REQUIRE(class_of(detail::parse_journal_entry(text.substr(0, size))) == "INVALID_CHECKPOINT");
-  CHECK(class_of(detail::parse_journal_entry("widen journal 3\n")) == "UNSUPPORTED_FORMAT_VERSION");
+  CHECK(class_of(detail::parse_journal_entry("widen journal 4\n")) == "UNSUPPORTED_FORMAT_VERSION");
 }
 
 TEST_CASE("the hash of a file does not depend on its ranges or their order, and changes with each byte") {

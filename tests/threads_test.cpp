@@ -1,6 +1,7 @@
 #include "example/logfmt.hpp"
 #include "oracles/oracles.hpp"
-#include "random_export.hpp"
+#include "oracles/random_export.hpp"
+#include "random_data.hpp"
 #include "scratch_folder.hpp"
 #include "support.hpp"
 #include "widen/adapters/reader.hpp"
@@ -34,7 +35,7 @@ TEST_CASE("threads change nothing in what sniffing finds") {
     CAPTURE(seed);
     RandomData random(seed);
     const FileFormat format = seed % 5 < 3 ? FileFormat::csv : seed % 5 == 3 ? FileFormat::json : FileFormat::xml;
-    std::string text = format == FileFormat::csv    ? RandomExport(seed).text
+    std::string text = format == FileFormat::csv    ? oracles::export_of_seed(seed, false)
                        : format == FileFormat::json ? R"({"n":1,"rows":[)"
                                                     : "<all>";
     for (int row = 0; row < 20 && format != FileFormat::csv; ++row) {

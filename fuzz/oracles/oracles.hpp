@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "oracles/choices.hpp"
 #include "widen/json.hpp"
 #include "widen/testing/harness.hpp"
 
@@ -46,6 +47,15 @@ std::string retype_and_compare(RecordBatch& rows, std::string_view ddl, FileForm
 /// Sniffs the trial's data. The recipe and the advice are the same however it is cut, the harness's properties hold
 /// under that recipe, and each choice of each advice can be taken, and is then not given again.
 std::string check_sniffing(Parser parser, const Trial& trial);
+
+/// Writes a table in some locale and layout, and reads it. Each value has its meaning or its text, or the read stops.
+std::string check_export(Choices& choices);
+
+/// Does the same for a table whose rows arrive in several files, in any order.
+std::string check_feed(Choices& choices);
+
+/// Writes a JSON or XML document, and reads it. Each value stays with the values around it, or the read stops.
+std::string check_document(Choices& choices);
 
 inline Status read_records(FileFormat format, std::string_view text, const Options& options, Records& records) {
   return parser_of(format)({&text, 1}, options, records.sink());

@@ -1,151 +1,118 @@
-// A seeded table, written as some program in some country would export it.
+// A table as some program in some country would export it, with all that stands around and among its rows.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <map>
+#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "random_data.hpp"
+#include "oracles/random_columns.hpp"
 
-namespace widen::test {
+namespace widen::oracles {
 
 class RandomExport {
  public:
-  struct Value {
-    std::string written;
-    std::string meant;  ///< In widen's plain spelling; empty for null.
+  /// Holds a file, and the truth about each of its lines that has a value.
+  struct File {
+    struct Line {
+      std::string text;
+      std::size_t row = SIZE_MAX;  ///< This is its place in the columns, unless it is no row.
+      std::size_t cells = 0;
+    };
+
+    std::string text;
+    std::vector<Line> lines;
+    bool has_second_table = false;
   };
 
-  std::vector<std::vector<Value>> rows;
-  std::string text;
   bool has_header;
+  std::vector<WrittenColumn> columns;  ///< The first numbers the rows from 1.
 
-  explicit RandomExport(unsigned seed) : has_header(seed % 4 != 0), random_(seed) {
-    const bool has_decimal_comma = one_in(2);
-    point_ = has_decimal_comma ? "," : ".";
-    thousands_ = has_decimal_comma ? random_.one_of({"", ".", " ", "\xC2\xA0"}) : random_.one_of({"", ",", "'"});
-    // Beside another separator nothing would tell 1.250 from a fraction, and the rules read it as one.
-    separator_ = thousands_ == "." ? ";" : random_.one_of({",", ";", "\t", "|"});
-    rows.resize(2 + random_.below(12));
-    for (std::size_t row = 0; row < rows.size(); ++row)
-      rows[row].push_back({std::to_string(row + 1), std::to_string(row + 1)});
-    for (std::size_t left = 2 + random_.below(4); left != 0; --left) add_column();
-    write();
+  explicit RandomExport(Choices& choices) : has_header(!choices.one_in(4)), choices_(choices), locale_(choices) {
+    columns.emplace_back().values.resize(2 + choices.below(12));
+    for (std::size_t row = 0; row < rows(); ++row)
+      columns[0].values[row] = {std::to_string(row + 1), std::to_string(row + 1)};
+    RandomColumns random(choices, locale_, rows(), has_header);
+    for (std::size_t left = 2 + choices.below(4); left != 0; --left) columns.push_back(random.next());
+    char letter = 'a';
+    for (WrittenColumn& column : columns)
+      column.name = std::string{letter++, ' '} + (column.name.empty() ? "field" : column.name);
+    line_end_ = choices.one_of({"\n", "\r\n"});
+    escape_ = choices.one_of({"\"", "\"", "\\"});
+    quotes_all_ = choices.one_in(4);
+    rows_trail_ = choices.one_in(5);
+    header_trails_ = choices.one_in(rows_trail_ ? 2 : 8);
+  }
+
+  std::size_t rows() const { return columns[0].values.size(); }
+
+  /// Writes the rows from `first` up to `end`. A tidy file has no line in doubt and no second table.
+  File write(std::size_t first, std::size_t end, bool is_tidy) {
+    File file;
+    const auto add = [&](const std::string& text, std::size_t row = SIZE_MAX, std::size_t cells = 0) {
+      file.text += text + line_end_;
+      file.lines.push_back({text, row, cells});
+    };
+    if (choices_.one_in(6)) add("# exported by a script");
+    if (choices_.one_in(4)) {
+      add(line({"Monthly report"}));
+      add(line({"Printed", "2026-02-03"}));
+      file.text += line_end_;
+    }
+    const std::string header = has_header ? line(names(), header_trails_) + line_end_ : "";
+    file.text += header;
+    if (has_header && !quotes_all_ && choices_.one_in(6))
+      file.text += line(std::vector<std::string>(columns.size(), "---")) + line_end_;
+    for (std::size_t row = first; row < end; ++row) {
+      const bool is_short = !is_tidy && row > first + 3 && choices_.one_in(8);
+      std::vector<std::string> cells;
+      for (const WrittenColumn& column : columns) cells.push_back(column.values[row].written);
+      if (is_short) cells.resize(2 + choices_.below(cells.size() - 2));
+      add(line(cells, rows_trail_ && !is_short), row, cells.size());
+      if (choices_.one_in(20)) file.text += header;
+    }
+    const std::size_t ending = choices_.below(is_tidy ? 4 : 8);
+    if (ending == 0 || ending == 4) file.text += line_end_;
+    if (ending == 0 || (ending == 5 && end > first + 3)) add(line({"End of report"}));
+    // Two lines without names above a blank line may be titles.
+    file.has_second_table = ending == 4 && (has_header || end > first + 2);
+    for (const char* name : {"who", "Ada", "Bo"}) {
+      if (file.has_second_table) add(*name == 'w' ? line({name, "age", "room"}) : line({name, "36", "7"}));
+    }
+    return file;
   }
 
  private:
-  bool one_in(std::size_t count) { return random_.below(count) == 0; }
-
-  static std::string padded(std::size_t number) { return (number < 10 ? "0" : "") + std::to_string(number); }
-
-  void add_column() {
-    const std::size_t kind = random_.below(5);
-    const std::string marker = random_.one_of({"", "", "NA", "N/A", "-", "\\N", "NULL"});
-    const std::string style =
-        kind < 2 ? random_.one_of({"-n", "-n", "(n)", "n-", "-$n", "-n €"})
-        : kind == 2
-            ? random_.one_of({"d/m/Y", "m/d/Y", "D.M.Y", "Y/m/d", "Y-M-D", "D-M-y", "m/d/y", "D-b-y", "b d, Y"}) +
-                  random_.one_of({"", "", " H:N", " h:N a"})
-            : random_.one_of({"t f", "yes no", "TRUE FALSE"});
-    const std::size_t decimals = kind == 0 ? 0 : 1 + random_.below(4);
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      const bool truth = row < 2 ? row == 0 : one_in(2);
-      const std::string word = random_.one_of({"oak", "NA", "a, b", "5\" nail", "x;y", "-"});
-      rows[row].push_back(kind == 4              ? (row < 2 ? Value{"elm", "elm"} : Value{word, word})
-                          : row > 1 && one_in(5) ? Value{marker, ""}
-                          : kind < 2             ? number(style, decimals)
-                          : kind == 2
-                              ? date(style)
-                              : Value{truth ? style.substr(0, style.find(' ')) : style.substr(style.find(' ') + 1),
-                                      truth ? "true" : "false"});
-    }
+  std::vector<std::string> names() const {
+    std::vector<std::string> all;
+    all.reserve(columns.size());
+    for (const WrittenColumn& column : columns) all.push_back(column.name);
+    return all;
   }
 
-  Value number(const std::string& style, std::size_t decimals) {
-    const std::string whole = std::to_string(
-        random_.below(std::array<std::size_t, 4>{10, 1000, 1'000'000, 100'000'000}[random_.below(4)]) + 1);
-    std::string fraction;
-    while (fraction.size() < decimals) fraction += std::to_string(random_.below(10));
-    std::string digits = whole;
-    for (std::size_t at = whole.size(); at > 3; at -= 3) digits.insert(at - 3, thousands_);
-    if (decimals != 0) digits += point_ + fraction;
-    const bool is_negative = one_in(4);
-    std::string written;
-    for (const char c : style) {
-      if (c == 'n') written += digits;
-      if (c != 'n' && (is_negative || (c != '-' && c != '(' && c != ')'))) written += c;
-    }
-    return {written, (is_negative ? "-" : "") + whole + (decimals == 0 ? "" : "." + fraction)};
-  }
-
-  Value date(const std::string& style) {
-    const std::size_t year = 2000 + random_.below(45);
-    const std::size_t month = 1 + random_.below(12);
-    const std::size_t day = 1 + random_.below(one_in(3) ? 28 : 12);
-    const std::size_t hour = random_.below(24);
-    const std::string minute = padded(random_.below(60));
-    const std::map<char, std::string> parts{
-        {'Y', std::to_string(year)},
-        {'y', padded(year % 100)},
-        {'m', std::to_string(month)},
-        {'M', padded(month)},
-        {'b', std::string("JanFebMarAprMayJunJulAugSepOctNovDec").substr(3 * month - 3, 3)},
-        {'d', std::to_string(day)},
-        {'D', padded(day)},
-        {'H', padded(hour)},
-        {'h', std::to_string((hour + 11) % 12 + 1)},
-        {'N', minute},
-        {'a', hour < 12 ? "AM" : "PM"}};
-    std::string written;
-    for (const char c : style) written += parts.contains(c) ? parts.at(c) : std::string(1, c);
-    const bool has_time = style.find(':') != std::string::npos;
-    return {written, parts.at('Y') + "-" + padded(month) + "-" + padded(day) +
-                         (has_time ? "T" + padded(hour) + ":" + minute + ":00" : "")};
-  }
-
-  std::string line(const std::vector<std::string>& cells, bool trails) const {
+  std::string line(const std::vector<std::string>& cells, bool trails = false) const {
     std::string out;
     for (const std::string& cell : cells) {
       std::string quoted = "\"";
       for (const char c : cell) quoted += c == '"' ? escape_ + c : std::string(1, c);
-      out += (&cell == cells.data() ? "" : separator_) +
-             (quotes_all_ || cell.find_first_of(separator_ + '"') != std::string::npos ? quoted + '"' : cell);
+      out += (&cell == cells.data() ? "" : locale_.separator) +
+             (quotes_all_ || cell.find_first_of(locale_.separator + '"') != std::string::npos ? quoted + '"' : cell);
     }
-    return out + (trails ? separator_ : "") + line_end_;
+    return out + (trails ? locale_.separator : "");
   }
 
-  void write() {
-    line_end_ = random_.one_of({"\n", "\r\n"});
-    escape_ = random_.one_of({"\"", "\"", "\\"});
-    quotes_all_ = one_in(4);
-    const bool rows_trail = one_in(5);
-    std::vector<std::string> names;
-    while (names.size() < rows[0].size())
-      names.push_back("field " + std::string(1, static_cast<char>('a' + names.size())));
-    const std::string header = has_header ? line(names, one_in(rows_trail ? 2 : 8)) : "";
-    if (one_in(6)) text += "# exported by a script" + line_end_;
-    if (one_in(4)) text += line({"Monthly report"}, false) + line({"Printed", "2026-02-03"}, false) + line_end_;
-    text += header;
-    if (has_header && one_in(6))
-      text += line(std::vector<std::string>(names.size(), "---"), false).substr(0, quotes_all_ ? 0 : std::string::npos);
-    for (const std::vector<Value>& row : rows) {
-      std::vector<std::string> cells;
-      cells.reserve(row.size());
-      for (const Value& value : row) cells.push_back(value.written);
-      text += line(cells, rows_trail) + (one_in(20) ? header : "");
-    }
-    if (one_in(4)) text += random_.one_of({"", line_end_}) + line({"End of report"}, false);
-  }
-
-  RandomData random_;
-  std::string point_;
-  std::string thousands_;
-  std::string separator_;
+  Choices& choices_;
+  Locale locale_;
   std::string line_end_;
   std::string escape_;
-  bool quotes_all_ = false;
+  bool quotes_all_;
+  bool rows_trail_;
+  bool header_trails_;
 };
 
-}  // namespace widen::test
+inline std::string export_of_seed(unsigned seed, bool is_tidy) {
+  Choices choices(seed);
+  RandomExport table(choices);
+  return table.write(0, table.rows(), is_tidy).text;
+}
+
+}  // namespace widen::oracles

@@ -49,7 +49,7 @@ class Exports(CommandTest):
         schema = json.loads(self.of_types("jsonschema"))
         Validator.check_schema(schema)
         validator = Validator(schema, format_checker=Validator.FORMAT_CHECKER)
-        row = json.loads(self.widen(f"read types.json --schema {shlex.quote(TYPES)}"))
+        row = json.loads(self.widen(f"read types.json --databricks --schema {shlex.quote(TYPES)}"))
         validator.validate(row)
         validator.validate(dict.fromkeys(row))
         misfits = {

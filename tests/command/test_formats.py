@@ -59,10 +59,10 @@ class Drift:
 
     def test_without_widening_a_new_column_stops_once_and_a_wide_value_is_rescued(self):
         self.land_row(v=("int32", 1))
-        self.load("-o mergeSchema=true")
+        self.load("--databricks -o mergeSchema=true")
         self.land_row(v=("int64", 3_000_000_000), w=("int32", 2))
-        self.load("-o mergeSchema=true", 3)
-        self.load("-o mergeSchema=true")
+        self.load("--databricks -o mergeSchema=true", 3)
+        self.load("--databricks -o mergeSchema=true")
         self.assertEqual((self.cat()[1]["w"], rescued(self.cat()[1])), (2, {"v": 3_000_000_000}))
 
     def test_infer_and_read_take_it_too(self):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 
 from support import CommandTest
 
@@ -34,11 +35,18 @@ class Inputs(CommandTest):
         self.refuses("read cut.csv.gz", 1, "TRUNCATED_FILE")
 
     def test_an_encoding_is_named_and_never_guessed(self):
-        for encoding in ("windows-1252", "UTF-16"):
+        for encoding in ("windows-1252", "UTF-16LE"):
             self.write("a.csv", TEXT.encode(encoding))
-            self.refuses("read a.csv", 1, "encoding=")
+            self.refuses("read a.csv", 1, "encoding[a.csv]=")
             self.assertEqual(self.rows(f"a.csv --auto -o encoding={encoding}"), ROWS)
         self.refuses("read a.csv -o encoding=Klingon", 2, "UNSUPPORTED_ENCODING")
+
+    def test_a_byte_order_mark_declares_an_encoding_and_a_glob_gives_one_to_some_files(self):
+        for name, encoding in ("a", "UTF-16"), ("b", "UTF-32"), ("c", "UTF-8"), ("old [1]", "windows-1252"):
+            self.write(f"in/{name}.csv", TEXT.encode(encoding))
+        self.widen("read in", 1)
+        remedy = re.search(r"-o '.*?=NAME'", self.said)[0]
+        self.assertEqual(self.rows("in " + remedy.replace("NAME", "windows-1252")), ROWS * 4)
 
     def test_xml_follows_its_declaration(self):
         for encoding in ("ISO-8859-1", "UTF-16"):
@@ -52,7 +60,7 @@ class Inputs(CommandTest):
         first, second = self.rows("in --auto ")
         self.assertEqual(first, {"n": 1, "day": "2025-03-09", "site": "a/b"})
         self.assertEqual((second["site"], json.loads(second["_rescued_data"])["site"]), ("c", "d"))
-        self.assertEqual(self.ddl("infer in -o partitionColumns=day"), "n INT, site STRING, day DATE")
+        self.assertEqual(self.ddl("infer in --auto -o partitionColumns=day"), "n INT, site STRING, day DATE")
 
     def test_metadata_on_request(self):
         path = self.write('a "b".csv', TEXT)

@@ -7,7 +7,7 @@ from tables import TableTest
 
 PEOPLE = ["id, name\n1, John\n2, Mary\n", "id, name, age\n2147483648, Bob, 25\n"]
 FIRST = [{"id": 1, "name": "John"}, {"id": 2, "name": "Mary"}]
-TYPED = "-o inferColumnTypes=true -o ignoreLeadingWhiteSpace=true"
+TYPED = "--databricks -o inferColumnTypes=true -o ignoreLeadingWhiteSpace=true"
 RESCUE = ", _rescued_data STRING"
 
 
@@ -141,7 +141,7 @@ class Schemas(TableTest):
 
     def test_a_given_schema_is_the_table_s(self):
         self.feed("1,x\n", flags="--schema 'v BIGINT, w STRING'")
-        self.assertEqual((self.ddl("schema t"), self.cat()), ("v BIGINT, w STRING", [{"v": 1, "w": "x"}]))
+        self.assertEqual((self.ddl("schema t"), self.cat()), (f"v BIGINT, w STRING{RESCUE}", [{"v": 1, "w": "x"}]))
 
     def test_the_schema_location_and_the_checkpoint_are_reset_separately(self):
         self.feed("v\n3000000000\n")

@@ -204,7 +204,7 @@ class Following(SqlTest):
         self.assertEqual(self.columns("t/_widen/schema"), "k INT")
 
     def test_a_schema_that_was_saved_for_a_batch_survives_the_stop(self):
-        self.feed("k\n1\n", flags="-o mergeSchema=true")
+        self.feed("k\n1\n", flags="--databricks -o mergeSchema=true")
         self.land("b.csv", "k,v\n2,x\n")
         self.load("-o mergeSchema=true", 3)
         self.load("-o mergeSchema=true")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from support import CommandTest
 
-KEPT = "-o inferColumnTypes=true -o schemaLocation=kept"
+KEPT = "--databricks -o inferColumnTypes=true -o schemaLocation=kept"
 
 
 class Schemas(CommandTest):
@@ -41,7 +41,7 @@ class Schemas(CommandTest):
         for name in names:
             self.write(f"{name}.csv", f"{name}\n1\n")
         with ThreadPoolExecutor(len(names)) as pool:
-            list(pool.map(lambda name: self.widen(f"read {name}.csv --auto {KEPT}"), names))
+            list(pool.map(lambda name: self.widen(f"read {name}.csv --auto -o schemaLocation=kept"), names))
         self.assertEqual(sorted(self.ddl("schema kept").split(", ")), [f"{name} INT" for name in names])
 
     def test_the_first_schema_comes_from_the_newest_files(self):
@@ -51,18 +51,26 @@ class Schemas(CommandTest):
         rescued = {"n": "3000000000", "tag": "x", "_file_path": str(self.folder / "2.csv")}
         self.assertEqual(json.loads(rows[1]["_rescued_data"]), rescued)
 
-    def test_without_options_every_column_is_text(self):
-        self.assertEqual(self.rows("1.csv"), [{"n": "1"}])
+    def test_under_databricks_every_column_is_text(self):
+        self.assertEqual(self.rows("1.csv --databricks"), [{"n": "1"}])
 
-    def test_a_given_schema_flips_the_defaults_and_counts_its_losses(self):
-        self.assertEqual(self.rows("1.csv --schema 'k INT' -q"), [{}, {"k": 1}])
+    def test_under_databricks_a_given_schema_flips_the_defaults_and_counts_its_losses(self):
+        self.assertEqual(self.rows("1.csv --databricks --schema 'k INT' -q"), [{}, {"k": 1}])
         self.assertIn("1 dropped", self.said)
-        self.assertIn("_rescued_data", self.rows("2.csv --schema 'n INT' --auto -o header=true")[0])
         self.refuses("read 1.csv --schema 'n INT' -o schemaEvolutionMode=addNewColumns", 2, "CF_ADD_NEW_NOT_SUPPORTED")
 
+    def test_a_given_schema_finds_its_header_and_loses_no_value(self):
+        path = self.write("a.csv", "qty,id,note\n5,1,x\n12.75,2,\n")
+        first, second = self.rows("a.csv --schema 'id INT, qty INT'")
+        self.assertEqual(json.loads(first.pop("_rescued_data")), {"note": "x", "_file_path": str(path)})
+        self.assertEqual(json.loads(second.pop("_rescued_data"))["qty"], "12.75")
+        self.assertEqual([first, second], [{"id": 1, "qty": 5}, {"id": 2}])
+        self.write("b.csv", "1,5\n")
+        self.assertEqual(self.rows("b.csv --schema 'id INT, qty INT'"), [{"id": 1, "qty": 5}])
+
     def test_failfast_emits_no_row(self):
-        self.write("3.csv", "n\n" + "1\n" * 100_000 + "1,2\n")
-        self.refuses("read 3.csv --schema 'n INT' -o mode=FAILFAST", 1, "3.csv:100002:1: [MALFORMED_RECORD]")
+        self.write("3.csv", "n,m\n" + "1,1\n" * 100_000 + "1,2,3\n")
+        self.refuses("read 3.csv --schema 'n INT, m INT' -o mode=FAILFAST", 1, "3.csv:100002:1: [MALFORMED_RECORD]")
 
     def test_the_report_has_the_changes_and_the_summary(self):
         self.widen(f"read 1.csv {KEPT}")
@@ -74,7 +82,7 @@ class Schemas(CommandTest):
 
     def test_infer_explains_and_keeps_controls_off_the_terminal(self):
         self.write("3.csv", "n,\x1b[2J\n1,\nN/A,\n")
-        table = self.widen("infer 3.csv --explain").decode()
+        table = self.widen("infer 3.csv --auto --explain").decode()
         self.assertIn('STRING because of "N/A" at 3.csv:3; all other values are INT', table)
         self.assertIn("try -o 'nullValue[n]=N/A'", table)
         self.assertNotIn("\x1b", table)
@@ -84,11 +92,11 @@ class Schemas(CommandTest):
         self.write("a.json", json.dumps(row))
         for to in "ddl", "spark", "table":
             self.assertNotRegex(self.widen(f"infer a.json --to {to}").decode(), "[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-        self.assertEqual(self.rows(f"a.json --schema {shlex.quote(self.ddl('infer a.json'))}"), [row])
+        self.assertEqual(self.rows(f"a.json --auto --schema {shlex.quote(self.ddl('infer a.json --auto'))}"), [row])
 
     def test_fail_on_new_columns_rescues_under_a_given_schema_only_if_the_column_is_named(self):
         self.write("a.csv", "x\n")
-        line = "a.csv --schema 'v INT' -o schemaEvolutionMode=failOnNewColumns"
+        line = "a.csv --databricks --schema 'v INT' -o schemaEvolutionMode=failOnNewColumns"
         self.assertEqual(self.rows(line), [{}])
         self.assertIn("1 dropped", self.said)
         self.assertIn('"v":"x"', self.rows(f"{line} -o rescuedDataColumn=rest")[0]["rest"])

@@ -100,9 +100,9 @@ class Logging(SqlTest):
         self.feed("v\n1\n", "v\n2\n")
         self.assertNotIn("warning", self.said)
         for _ in range(2):
-            self.feed("v\n3\n", flags="-q")
-            self.assertIn("made with --auto, and this run has no preset", self.said)
-        self.feed("v\n4\n", "v\n5\n", flags="-o inferColumnTypes=false")
+            self.feed("v\n3\n", flags="--databricks -q")
+            self.assertIn("made with --auto, and this run has --databricks", self.said)
+        self.feed("v\n4\n", "v\n5\n", flags="")
         self.assertNotIn("warning", self.said)
         self.widen("read in --sniff -o schemaLocation=s")
         self.widen("read in --auto -o schemaLocation=s")

@@ -22,14 +22,15 @@ class Sniffing(CommandTest):
         self.write("b.csv", LATER)
 
     def test_what_is_taken_and_passed_over_is_told(self):
-        self.assertEqual(self.rows("a.csv --sniff --report r.json"), EXPORT_ROWS)
+        self.assertEqual(self.rows("a.csv --report r.json"), EXPORT_ROWS)
         self.assertIn("sniffed: Day: its texts are dates or times; took -o 'dateFormat[Day]=d/M/yyyy'", self.said)
         report = json.loads((self.folder / "r.json").read_text())
         self.assertEqual((report["nullMarkers"], report["passedOver"][0]["what"]), (1, "lines above the table"))
+        self.assertEqual([one["text"] for one in report["passedOverText"]], ["Costs in May"])
         self.assertEqual(
             [(one["path"], one["taken"]) for one in report["advice"]], [(["Day"], True), (["Net_cost"], True)]
         )
-        self.assertEqual(self.ddl("infer a.csv --sniff"), "Day DATE, Net_cost DECIMAL(18,2), Land STRING")
+        self.assertEqual(self.ddl("infer a.csv"), "Day DATE, Net_cost DECIMAL(18,2), Land STRING")
 
     def test_standard_input_is_sniffed_like_a_file(self):
         self.assertEqual(self.rows("- --sniff -o format=csv", stdin=EXPORT.encode()), EXPORT_ROWS)
@@ -45,9 +46,9 @@ class Sniffing(CommandTest):
         self.write("c.csv", "Day;Net cost;Land\n04-07-2026;1,5;FR\n")
         self.assertEqual(self.rows("c.csv --sniff -o schemaLocation=s")[0]["Day"], "2026-07-04")
         self.write("d.csv", "Day;Net cost;Land\n7/24/2026;1,5;FR\n")
-        (row,) = self.rows("d.csv --sniff -o schemaLocation=s")
-        self.assertEqual(json.loads(row["_rescued_data"])["Day"], "7/24/2026")
-        self.assertIn("warning: Day: the dates in d.csv do not keep to the column's order", self.said)
+        self.refuses("read d.csv -o schemaLocation=s", 1, "[FILE_CONTRADICTS_FEED] In the column Day")
+        remedy = re.search(r"Read it with (-o '.*?')", self.said)[1]
+        self.assertEqual(self.rows(f"d.csv -o schemaLocation=s {remedy}")[0]["Day"], "2026-07-24")
 
     def test_a_location_has_one_format_with_a_recipe_or_without(self):
         self.rows("b.csv --auto -o schemaLocation=plain")
@@ -97,10 +98,15 @@ class Sniffing(CommandTest):
         (field,) = json.loads(self.widen("infer c.csv --sniff --to spark"))["fields"]
         self.assertEqual((field["type"], field["metadata"]), ("decimal(18,2)", {"widen.currency": "$"}))
 
-    def test_geojson_is_an_envelope_whose_other_members_are_counted(self):
+    def test_geojson_is_an_envelope_whose_other_members_are_kept(self):
         self.write("a.geojson", '{"type":"FeatureCollection","features":[{"id":1},{"id":2}]}')
-        self.assertEqual(self.rows("a.geojson --sniff -q"), [{"id": 1}, {"id": 2}])
-        self.assertIn("1 dropped", self.said)
+        self.assertEqual(self.rows("a.geojson"), [{"envelope_type": "FeatureCollection", "id": n} for n in (1, 2)])
+
+    def test_a_limit_reports_the_rows_that_it_gives(self):
+        self.write("c.csv", "v\n" + "1\n" * 50)
+        self.assertEqual(len(self.rows("c.csv --limit 2")), 2)
+        self.assertIn("2 rows", self.said)
+        self.assertNotIn("50 rows", self.said)
 
     def test_elements_beside_the_rows_are_counted_even_when_quiet(self):
         self.write("a.xml", "<feed><title>x</title><row><v>1</v></row><row><v>2</v></row></feed>")
@@ -123,12 +129,16 @@ class Advising(CommandTest):
                 )
                 self.assertEqual(self.advice(), [])
 
-    def test_a_value_that_may_be_misread_comes_first(self):
+    def test_a_value_that_may_be_misread_stays_text(self):
         self.write("a.csv", "day;people\n24/5/2026;872.367\n25/5/2026;1.250\n")
-        self.assertEqual(self.rows("a.csv --auto")[0]["people"], 872.367)
-        self.assertRegex(self.said, r'(?s)warning: people: "872.367" may be a fraction.*advice: day')
-        self.assertEqual(self.rows("a.csv --sniff")[0]["people"], "872.367")
-        self.assertEqual(self.rows(f"a.csv --sniff {self.advice()[0]}")[0]["people"], 872367)
+        for flag in "--auto", "":
+            self.assertEqual(self.rows(f"a.csv {flag}")[0]["people"], "872.367")
+        self.assertEqual(self.rows(f"a.csv {self.advice()[0]}")[0]["people"], 872367)
+
+    def test_advice_for_many_columns_with_one_cause_is_one_line(self):
+        self.write("a.csv", "\n".join(",".join(row) for row in ([f"c{i}" for i in range(24)], "1" * 24, "-" * 24)))
+        self.rows("a.csv")
+        self.assertEqual(self.said.count("stands for null"), 1)
 
     def test_a_feed_is_advised_once_and_a_quiet_run_not_at_all(self):
         self.write("a.csv", "v\n1\nNA\n")
@@ -174,10 +184,13 @@ class SniffingSql(SqlTest):
     def test_read_files_sniffs_and_advises(self):
         self.land("a.csv", EXPORT)
         self.assertEqual(self.lines(self.line("SELECT * FROM read_files('in', sniff => true)")), EXPORT_ROWS)
+        self.assertEqual(self.select("SELECT `Net cost` FROM read_files('in')"), [(1200.5,), (None,)])
         self.land("a.csv", "v\n1\nNA\n")
-        self.assertEqual(self.select("SELECT v FROM read_files('in')"), [("1",), ("NA",)])
+        self.assertEqual(self.select("SELECT v FROM read_files('in', sniff => false)"), [("1",), ("NA",)])
         self.assertIn("nullValue[v]=NA", self.said)
-        self.assertEqual(self.select("SELECT v FROM read_files('in', `nullValue[v]` => 'NA')"), [(1,), (None,)])
+        self.assertEqual(
+            self.select("SELECT v FROM read_files('in', sniff => false, `nullValue[v]` => 'NA')"), [(1,), (None,)]
+        )
 
     def test_copy_into_keeps_its_recipe_with_the_table(self):
         copy = "COPY INTO t FROM 'in' FILEFORMAT = CSV {} COPY_OPTIONS ('mergeSchema' = 'true')"

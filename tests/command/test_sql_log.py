@@ -81,7 +81,7 @@ class Log(SqlTest):
 
     def test_each_commit_tells_what_it_did(self):
         self.land("a.csv", "v\n1\n2\n3\n")
-        self.load("--schema 'v INT' -o header=true")
+        self.load("--databricks --schema 'v INT' -o header=true")
         self.sql(
             "INSERT INTO t VALUES (4); INSERT INTO t SELECT v + 10 FROM t WHERE v = 4; DELETE FROM t WHERE v < 3;"
             "UPDATE t SET v = 5 WHERE v = 4; MERGE INTO t USING (SELECT 6 AS v) s ON t.v = s.v "

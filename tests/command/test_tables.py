@@ -161,7 +161,7 @@ class OwnTables(TableTest):
         self.assertEqual(self.states(), {"1.csv": "INGESTED", "2.csv": "INGESTED", "bad.csv": "FAILED"})
         self.assertIn("INVALID_ENCODING", self.lines("state t")[-1]["reason"])
         self.feed("v,due\n3,25.05.2026\n", flags="")
-        self.assertIn("made with --auto", self.said)
+        self.assertEqual(self.ddl("schema t").split(", ")[0], "v DECIMAL(11,1)")
         self.assertEqual(self.cat(), [{"v": 1}, {"v": 2.5, "due": "2026-05-24"}, {"v": 3, "due": "2026-05-25"}])
 
     def test_a_stored_checkpoint_of_format_4_goes_on(self):

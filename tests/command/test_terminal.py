@@ -39,7 +39,9 @@ class Terminal(CommandTest):
 
     def test_a_terminal_gets_a_table_that_fits_it(self):
         self.assertEqual(
-            self.shown("read a.csv --schema 'n INT, text STRING' -o header=true", 20, NO_COLOR="1").splitlines(),
+            self.shown(
+                "read a.csv --schema 'n INT, text STRING' -o schemaEvolutionMode=none", 20, NO_COLOR="1"
+            ).splitlines(),
             ["  n  text", "---  ---------------", "  1  東京", " 22  null", "333  a rather long …"],
         )
         self.assertIn("2 of 3 columns", self.shown("read a.csv --auto", 20))

@@ -82,7 +82,7 @@ class Values(SqlTest):
 
     def test_without_a_rescue_column_it_is_counted(self):
         self.land("a.csv", '1,""\n')
-        self.load("--schema 'v INT, p STRING' -o partitionBy=p -q")
+        self.load("--databricks --schema 'v INT, p STRING' -o partitionBy=p -q")
         self.assertIn("1 dropped", self.said)
         self.assertEqual(self.cat(), [{"v": 1}])
 
