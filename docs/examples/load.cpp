@@ -5,7 +5,7 @@
 #include "widen/adapters/loader.hpp"
 
 widen::Status load() {
-  widen::LoadRequest request;                // request.read.options are those of --auto
+  widen::LoadRequest request;                // request.read.options are those of a call without flags
   widen::add_arrow(request.read.libraries);  // and add_avro, for Avro files
   WIDEN_ASSIGN(auto loader, widen::Loader::open("landing", "table", request));
   return loader.run_once();  // or watch(interval)
