@@ -206,6 +206,13 @@ class CsvParser {
     return {at, at >= window.stop};
   }
 
+  /// Tells, without a scan, that the indexed record is no gap and that a plain row follows it. So it ends no table.
+  bool stands_among_rows(const CsvRows& rows, const Window& window) const {
+    const std::uint32_t* const next = uneven_.next_if_usual();
+    return next != nullptr && !rows.is_break(record_) && is_plain_row(rows, window.text.data(), next) &&
+           !rows.may_be_no_row_if_last(line_of(window.text.data(), next));
+  }
+
   /// A row at a time: from `uneven_` if `is_indexed`, and else from the scanner.
   Result<Parsed> read_rows(Batch& batch, bool is_indexed) {
     const Window& window = batch.window;
@@ -235,7 +242,9 @@ class CsvParser {
       // The scanner has stopped inside such a line, so it can be no filler either: its rest would pass for further
       // lines.
       if (record_.cells.size() > options_.max_columns) return window.at(record_.begin, too_many_fields(options_));
-      if (finds_end && at >= end.checked && finder.may_begin_end(record_)) end = finder.found_from(at);
+      if (finds_end && at >= end.checked && !(is_indexed && stands_among_rows(rows, window)) &&
+          finder.may_begin_end(record_))
+        end = finder.found_from(at);
       if (at >= end.begin && !end.is_certain) break;
       if (!passes_over(batch, rows)) WIDEN_TRY(add_record(batch, rows, end, is_indexed));
     }

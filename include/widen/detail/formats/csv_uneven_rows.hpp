@@ -29,9 +29,7 @@ class UnevenRows {
   /// Goes on to the next row, and gives `record` its extent. It gives false if no row with a line end is left.
   WIDEN_INLINE bool next(CsvRecord& record) {
     if (next_ >= last_) return false;
-    const bool is_usual =
-        usual_width_ <= static_cast<std::size_t>(last_ - next_) && next_[usual_width_] == line_ends_.next(*next_ + 1);
-    const std::uint32_t* end = next_ + (is_usual ? usual_width_ : 1);
+    const std::uint32_t* end = next_ + (next_if_usual() != nullptr ? usual_width_ : 1);
     while (!is_line_end(text_[*end])) ++end;
     row_ = {next_, static_cast<std::size_t>(end - next_)};
     next_ = end + (text_[*end] == '\r' && text_[*end + 1] == '\n' ? 1 : 0);
@@ -39,6 +37,13 @@ class UnevenRows {
     record.end = *end;
     record.next = *next_ + 1;
     return true;
+  }
+
+  /// Gives the boundaries of the row that comes next if it has the usual width, and otherwise null.
+  WIDEN_INLINE const std::uint32_t* next_if_usual() const {
+    const bool is_usual = next_ < last_ && usual_width_ <= static_cast<std::size_t>(last_ - next_) &&
+                          next_[usual_width_] == line_ends_.next(*next_ + 1);
+    return is_usual ? next_ : nullptr;
   }
 
   // Of that row.

@@ -299,7 +299,7 @@ class ColumnProfiler {
       if (verdict.rejected == 0) return verdict;
       return long_numbers_.screen(*strip.batch.window.kernels, strip.ranges, numbers_, verdict, true,
                                   [this](std::size_t, const LongNumber& number) {
-                                    return (!number.negative || numbers_.minus == '-') && known_forms_.has(number);
+                                    return (numbers_.minus == '-' || !number.negative) && known_forms_.has(number);
                                   });
     }
     if (lane == Lane::iso_date_times) {

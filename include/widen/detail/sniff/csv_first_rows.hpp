@@ -158,13 +158,15 @@ class CsvFirstRows {
     for (std::size_t column = 0; column < layout_.looks.size(); ++column) {
       for (const RowTexts& row : layout_.looks[column] == Look::number ? rows() : std::span<const RowTexts>()) {
         const std::string_view text = column < row.size() ? row[column] : "";
-        const std::size_t mark = text.find_last_of(".,");
-        if (mark == std::string_view::npos) continue;
-        const bool is_alone = text.find_first_of(".,") == mark;
-        const bool may_group = std::min(text.find_first_not_of("0123456789", mark + 1), text.size()) == mark + 4;
-        if (!may_group || text[0] == '0') clues_.add(text[mark] == ',' ? Sign::decimal_commas : Sign::decimal_points);
-        if (text[mark] == doubtful && is_alone && may_group) columns.insert(layout_.names[column]);
-        groups_thousands = groups_thousands || (text[mark] == doubtful ? !is_alone : !may_group);
+        const auto is_mark = [](char c) { return c == '.' || c == ','; };
+        const auto last = std::find_if(text.rbegin(), text.rend(), is_mark);
+        if (last == text.rend()) continue;
+        const char mark = *last;
+        const bool is_alone = std::none_of(last + 1, text.rend(), is_mark);
+        const bool may_group = std::find_if_not(last.base(), text.end(), is_digit) - last.base() == 3;
+        if (!may_group || text[0] == '0') clues_.add(mark == ',' ? Sign::decimal_commas : Sign::decimal_points);
+        if (mark == doubtful && is_alone && may_group) columns.insert(layout_.names[column]);
+        groups_thousands = groups_thousands || (mark == doubtful ? !is_alone : !may_group);
       }
     }
     if (options_.sniff && !groups_thousands && (separator == "," || separator == ";"))

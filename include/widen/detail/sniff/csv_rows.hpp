@@ -32,7 +32,7 @@ class CsvRows {
   /// Gives what a line among the rows is if it has no values; otherwise null.
   WIDEN_INLINE const char* filler(std::string_view line) const {
     if (width_ < 2 || line.empty() || (is_digit(line[0]) && line.size() != layout_.header_text.size())) return nullptr;
-    if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+    if (!is_ascii(line[0]) && line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
     if (line == layout_.header_text) return "repeated headers";
     if (is_letter(line.empty() ? ' ' : line[0])) return nullptr;
     return has_no_value(line) ? "empty rows" : CsvLooks::is_ruler(line) ? "rulers" : nullptr;
@@ -90,9 +90,14 @@ class CsvRows {
   WIDEN_INLINE bool may_be_no_row_if_last(std::string_view line) const {
     if (!doubts_last_rows_ || line.empty() || is_digit(line[0])) return false;
     std::size_t first = 0;
-    while (first < line.size() && (line[first] == options_.quote || line[first] == ' ')) ++first;
-    if (first == line.size() || is_separator(line[first])) return true;
-    return length_of_total(line.substr(first)) != 0 || (starts_with_values() && ends_in_separator(line));
+    bool lacks_first_cell = false;
+    for (; first < line.size(); ++first) {
+      if (line[first] == options_.quote || line[first] == ' ') continue;
+      if (is_letter(line[first]) || !is_separator(line[first])) break;
+      lacks_first_cell = true;
+    }
+    if (first == line.size() || length_of_total(line.substr(first)) != 0) return true;
+    return lacks_first_cell ? layout_.fills_first_column : starts_with_values() && ends_in_separator(line);
   }
 
   /// Tells whether a whole row is in doubt if no row follows it, since it holds totals or a note.

@@ -57,14 +57,23 @@ class SeparatorFinder {
       if (spaced.width() > 1 && header_is_spaced(spaced)) return spaced;
     }
     CsvReading plain = titles_.read({separator});
-    if (!has_spaces || !avoids_misreadings(options_) ||
-        sample_.find(std::string{' ', options_.quote}) == std::string_view::npos)
-      return plain;
+    if (!has_spaces || !avoids_misreadings(options_) || !has_space_before_quote(plain)) return plain;
     CsvReading lenient = titles_.read({separator, false, true});
     const auto has_odd_quote = [](const CsvRecord& record) { return record.stray_quote || record.unclosed_quote; };
     const bool is_better =
         lenient.score >= plain.score && std::none_of(lenient.records.begin(), lenient.records.end(), has_odd_quote);
     return std::move(is_better ? lenient : plain);
+  }
+
+  bool has_space_before_quote(const CsvReading& reading) const {
+    const CsvLooks looks(batch_);
+    const auto is_one = [&](const Cell& cell) {
+      return cell.kind == CellKind::text && cell.begin < cell.end && sample_[cell.begin] == ' ' &&
+             looks.view(cell).starts_with(options_.quote);
+    };
+    return std::any_of(reading.records.begin(), reading.records.end(), [&](const CsvRecord& record) {
+      return std::any_of(record.cells.begin(), record.cells.end(), is_one);
+    });
   }
 
   static CsvDialect aligned() { return {" ", false, false, true}; }

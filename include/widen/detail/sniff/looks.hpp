@@ -22,31 +22,44 @@ using RowTexts = std::vector<std::string_view>;
 
 constexpr bool is_value(Look look) { return look >= Look::number; }
 
+/// Tells whether the text is digits with at most one point or a minus sign. Each cell of a short row is asked this.
+inline bool is_plain_number(std::string_view text) {
+  unsigned points = 0;
+  unsigned others = 0;
+  for (const char c : text.substr(text.starts_with('-') ? 1 : 0)) {
+    points += c == '.' ? 1U : 0U;
+    others += is_digit(c) ? 0U : 1U;
+  }
+  return others == points && points < 2 && is_digit(text.back());
+}
+
 /// A number, a date or a time, in any spelling that has no words.
 inline Look look_of_digits(std::string_view text) {
   bool has_digit = false;
-  bool has_date_mark = false;
+  bool has_exponent = false;
+  std::size_t first_date_mark = text.size();
+  std::size_t points = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
-    if (!is_ascii(c)) {
+    if (is_digit(c)) {
+      has_digit = true;
+    } else if (is_among(c, '.', '+', ',', ' ')) {
+      points += c == '.' ? 1U : 0U;
+    } else if (is_among(c, '-', '/', ':')) {
+      if (has_digit) first_date_mark = std::min(first_date_mark, at);
+    } else if (has_digit && is_among(c, '\'', 'e', 'E', 'T', 'Z', '%')) {
+      has_exponent = has_exponent || lower(c) == 'e';
+    } else {
       const auto stands_here = [&](std::string_view mark) { return text.substr(at).starts_with(mark); };
       const auto* const mark = std::find_if(thousands_marks.begin(), thousands_marks.end(), stands_here);
       if (!has_digit || mark == thousands_marks.end()) return Look::word;
       at += mark->size() - 1;
-    } else if (is_digit(c)) {
-      has_digit = true;
-    } else if (c == '-' || c == '/' || c == ':') {
-      has_date_mark = has_date_mark || has_digit;
-    } else if (std::string_view(has_digit ? "+.,' eETZ%" : "+., ").find(c) == std::string_view::npos) {
-      return Look::word;
     }
   }
   if (!has_digit) return Look::word;
-  const std::size_t point = text.rfind('.');
-  const bool ends_in_a_year = point + 5 == text.size() && text.find('.') != point;
-  const bool has_only_a_sign =
-      text.find_first_of("-/:", 1) + 1 == text.size() || text.find_first_of("eE") != std::string_view::npos;
-  return (has_date_mark && !has_only_a_sign) || ends_in_a_year ? Look::date : Look::number;
+  const bool ends_in_a_year = points > 1 && text.rfind('.') + 5 == text.size();
+  // A minus sign may stand last, or in an exponent.
+  return (first_date_mark + 1 < text.size() && !has_exponent) || ends_in_a_year ? Look::date : Look::number;
 }
 
 /// Tells whether the text has the English name of a month or a sign for one, or a time of day.
@@ -102,6 +115,10 @@ inline std::vector<Look> looks_of_columns(std::span<const RowTexts> rows, std::s
 inline bool fits_look(std::string_view text, Look column) {
   if (column == Look::empty || text.empty()) return true;
   if (column == Look::word && is_letter(text[0])) return true;
+  if (column == Look::number && is_plain_number(text)) return true;
+  if (column == Look::date && text.size() >= 10 && text[4] == '-' && text[7] == '-' && is_digit(text[0]) &&
+      is_digit(text[9]))
+    return true;
   const Look own = look_of(text);
   return own == column || own == Look::marker;
 }
