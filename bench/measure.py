@@ -45,7 +45,8 @@ def run_checked(*arguments: str | Path) -> Cost:
 
 
 def run_job(job: str, paths: Sequence[Path], threads: int, *more: str) -> Cost:
-    return run_checked(*JOBS.get(job, [job]), *paths, "--threads", str(threads), "-o", "rowTag=row", *more)
+    preset = ["--databricks"] if job == "infer" and not {"--auto", "--sniff"} & set(more) else []
+    return run_checked(*JOBS.get(job, [job]), *preset, *paths, "--threads", str(threads), "-o", "rowTag=row", *more)
 
 
 def best_seconds(rounds: int, *runs: Callable[[], Cost]) -> list[float]:

@@ -22,6 +22,7 @@ TEST_CASE("what is skipped or guessed is reported, and a tie is an error") {
 }
 
 TEST_CASE("a header above short rows is no title, although the rows have commas") {
+  CHECK(csv("a\tb\tc\td\nx\ty\t1,500\nx\tz\t2,5\nw\ty\t3,0\n").schema.starts_with("a STRING, b STRING, c STRING, d"));
   CHECK(csv("item\tprice\tnote\nbolt\t1,50\nnut\t2,25\n").schema.starts_with("item STRING, price STRING, note"));
   CHECK(csv("Prices, in euros\nitem;price\nbolt;1,50\nnut;2,25\n").schema == "item STRING, price STRING");
 }

@@ -55,9 +55,9 @@ void count_nulls_of_new_columns(Transaction& change, const Schema& before) {
       columns.push_back(physical[i].name);
   }
   if (columns.empty() || before.fields.empty()) return;
-  for (DataFile& file : change.old_files()) {
+  for (const DataFile& file : change.old_files()) {
     std::string stats = with_only_nulls_in(file, columns);
-    if (stats != file.stats) change.restate_statistics(std::move(file), std::move(stats));
+    if (stats != file.stats) change.restate_statistics(file, std::move(stats));
   }
 }
 

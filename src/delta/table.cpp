@@ -87,7 +87,7 @@ LoadHistory DeltaTable::history(const std::string& loader) const {
 
 Status DeltaTable::append(const RowsFor& rows_for, const BatchId& batch) {
   detail::FeedCommits feed(*log_->feed, options_);
-  const Status done = detail::transact(
+  Status done = detail::transact(
       *this, batch.loader.empty() ? "WRITE" : "STREAMING UPDATE", [&](detail::Transaction& change) -> Status {
         if (!batch.loader.empty() && log_->snapshot().app_version(batch.loader) >= batch.number) return {};
         WIDEN_TRY(detail::notice_foreign_values(change));

@@ -99,9 +99,8 @@ void Transaction::restate(DataFile file) {
   restated_[file.path] = std::move(file);
 }
 
-void Transaction::restate_statistics(DataFile file, std::string stats) {
-  const std::string path = file.path;
-  DataFile& restated = restated_.try_emplace(path, std::move(file)).first->second;
+void Transaction::restate_statistics(const DataFile& file, std::string stats) {
+  DataFile& restated = restated_.try_emplace(file.path, file).first->second;
   restated.changes_data = false;
   restated.stats = std::move(stats);
 }

@@ -64,7 +64,7 @@ class Transaction {
   void restate(DataFile file);
 
   /// Adds it again with other statistics.
-  void restate_statistics(DataFile file, std::string stats);
+  void restate_statistics(const DataFile& file, std::string stats);
 
   /// After `restate`, some readers fail on the file's earlier entry in the log. A log checkpoint hides that from them.
   bool wants_log_checkpoint() const { return log.is_log_checkpoint_due() || has_respelled_; }

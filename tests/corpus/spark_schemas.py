@@ -33,7 +33,9 @@ def spark_schema(spark, path, options):
 
 
 def widen_infer(path, options, *more):
-    return subprocess.run([WIDEN, "infer", path, *flags(options), *more], capture_output=True, text=True)
+    return subprocess.run(
+        [WIDEN, "infer", "--databricks", path, *flags(options), *more], capture_output=True, text=True
+    )
 
 
 def heading_for(name, ours, theirs, evidence, is_xml):

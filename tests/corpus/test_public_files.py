@@ -59,14 +59,14 @@ class PublicFiles(unittest.TestCase):
         for path in files_of("csv-spectrum/csvs/*"):
             with self.subTest(path.name):
                 expected = json.loads((CORPUS / f"csv-spectrum/json/{path.stem}.json").read_bytes())
-                self.assertEqual(rows_of(read(path)), expected)
+                self.assertEqual(rows_of(read(path, "--databricks")), expected)
 
     def test_valid_json_is_a_value(self):
         for path in files_of("jsontestsuite/y_*"):
             with self.subTest(path.name):
                 text = b'{"v":[0,"",' + path.read_bytes() + b"]}"
                 common = ["-", "-o", "format=json", "-o", "mode=FAILFAST", "-o", "multiLine=true"]
-                self.assertEqual(exact(rows_of(read(*common, stdin=text))[0]["v"]), exact(text)["v"])
+                self.assertEqual(exact(rows_of(read(*common, "--databricks", stdin=text))[0]["v"]), exact(text)["v"])
                 self.assertEqual(len(rows_of(read(*common, "--auto", stdin=b'{"v":' + path.read_bytes() + b"}"))), 1)
 
     def test_sparks_fixtures_lose_no_word(self):
@@ -74,14 +74,17 @@ class PublicFiles(unittest.TestCase):
             with self.subTest(path.name):
                 options = options_for(path)
                 expected = text_of_rows(path, options)
-                done = read(path, "-o", "multiLine=true", *flags(options))
+                done = read(path, "--databricks", "-o", "multiLine=true", *flags(options))
                 if expected is None:
                     self.assertRegex(done.stderr.decode(), r":\d+:\d+: \[MALFORMED_XML\]")
                     continue
-                names = subprocess.run([WIDEN, "infer", path, *flags(options)], capture_output=True).stdout.decode()
+                names = subprocess.run(
+                    [WIDEN, "infer", "--databricks", path, *flags(options)], capture_output=True
+                ).stdout.decode()
                 found = words(text_in(rows_of(done)) + " " + names)
                 self.assertEqual(list(words(expected) - found - words("null")), [])
-                self.assertEqual(len(rows_of(read(path, "--auto", *flags(options)))), len(rows_of(done)))
+                literal = {"header": "true", "mode": "PERMISSIVE"} | options
+                self.assertEqual(len(rows_of(read(path, "--auto", *flags(literal)))), len(rows_of(done)))
 
     def test_a_drifting_feed_loads_day_by_day(self):
         with tempfile.TemporaryDirectory() as schemas:

@@ -52,8 +52,7 @@ class Inputs(PackageTest):
         xml = '<?xml version="1.0" encoding="ISO-8859-1"?><r><v>größe</v></r>'
         for content in io.StringIO(xml), io.StringIO("\ufeff" + xml), xml.encode("latin-1"):
             self.assertEqual(rows(widen.read(content, format="xml", rowTag="r"))[0]["v"], "größe")
-        with self.assertRaisesRegex(widen.Error, "Leave out encoding"):
-            widen.read(io.StringIO("v\ngröße\n"), format="csv", encoding="latin1")
+        self.assertEqual(rows(widen.read(io.StringIO("v\ngröße\n"), format="csv", encoding="latin1"))[0]["v"], "größe")
 
     def test_contents_and_paths_mix(self):
         found = widen.read([b"v\n1\n", self.write("a.csv", "v\n2\n"), b"v\n3\n"], format="csv")
@@ -121,7 +120,7 @@ class Notebooks(PackageTest):
 
     def test_changes_and_advice_are_lines_with_parts(self):
         stored = self.folder / "schema"
-        widen.read(self.write("a.csv", "v\n1\n"), schemaLocation=stored)
+        widen.read(self.write("a.csv", "v\n1\n"), schemaLocation=stored, auto=True)
         path = self.write("b.csv", "v,w\n1.5,1\n2,NA\n")
         with self.assertLogs("widen"):
             reader = widen.read(path, schemaLocation=stored)
@@ -131,4 +130,4 @@ class Notebooks(PackageTest):
             (change.kind, change.path, change.new_type, change.value, change.line),
             ("widened", ["v"], "DECIMAL(11,1)", "1.5", 2),
         )
-        self.assertEqual(widen.infer(path, **reader.advice[0].choices[0]).columns[1], ("w", "INT"))
+        self.assertEqual(widen.infer(path, **reader.advice[0].choices[0]).columns[1], ("w", "BIGINT"))

@@ -21,7 +21,7 @@ from package import PackageTest
 
 class Module(PackageTest):
     def test_infer_gives_a_schema(self):
-        schema = widen.infer(self.write("a.csv", "id;größe\n1;2,5\n"), decimalSeparator=",")
+        schema = widen.infer(self.write("a.csv", "id;größe\n1;2,5\n"), decimalSeparator=",", auto=True)
         self.assertEqual(schema, widen.Schema("id INT, `größe` DECIMAL(2,1)"))
         self.assertEqual(pickle.loads(pickle.dumps(schema)), schema)
         self.assertEqual(pyarrow.schema(schema).types, [pyarrow.int32(), pyarrow.decimal128(2, 1)])
@@ -48,19 +48,28 @@ class Module(PackageTest):
         self.assertEqual([record.getMessage() for record in told.records], rows.advice)
         self.assertIn("nullValue[v]=NA", rows.advice[0])
 
+    def test_one_cause_is_one_line_and_a_malformed_row_is_a_warning(self):
+        lines = [[f"c{i}" for i in range(24)], "1" * 24, ["NA"] * 24, "2" * 24, "3" * 25]
+        with self.assertLogs("widen") as told:
+            rows = widen.read(self.write("a.csv", "Stock\n\n" + "".join(",".join(line) + "\n" for line in lines)))
+        self.assertEqual([record.levelname for record in told.records], ["INFO", "WARNING"])
+        self.assertIn("malformed", told.records[1].getMessage())
+        self.assertEqual(pyarrow.table(rows)["c0"].to_pylist(), [1, None, 2, None])
+        self.assertEqual([(passed.text, passed.line) for passed in rows.passed_over], [("Stock", 1)])
+
     def test_xz_is_unpacked(self):
         (self.folder / "a.csv.xz").write_bytes(lzma.compress(b"v\n1\n"))
-        self.assertEqual(widen.infer(self.folder / "a.csv.xz").to_ddl(), "v INT")
+        self.assertEqual(widen.infer(self.folder / "a.csv.xz").to_ddl(), "v BIGINT")
 
     def test_profiles_pickle_and_merge(self):
         files = [self.write("a.json", '{"v":1}'), self.write("b.json", '{"v":2.5,"w":true}')]
         first, second = (pickle.loads(pickle.dumps(widen.profile(file))) for file in files)
         self.assertEqual((widen.infer(first.merge(second)), first.rows), (widen.infer(files), 1))
-        self.assertEqual(widen.evolve(widen.infer(first), second).to_ddl(), "v DECIMAL(21,1), w BOOLEAN")
+        self.assertEqual(widen.evolve(widen.infer(first), second).to_ddl(), "v DECIMAL(22,2), w BOOLEAN")
 
     def test_every_engine_gets_all_the_rows_of_one_read(self):
         location = self.folder / "_schema"
-        widen.read(self.write("a.csv", "v\n1\n"), schemaLocation=location)
+        widen.read(self.write("a.csv", "v\n1\n"), schemaLocation=location, auto=True)
         rows = widen.read(self.write("b.csv", "v\n2.5\nn/a\n"), schemaLocation=location)
         self.assertIn("v: INT -> DECIMAL(11,1)", rows.changes[0])
         table = pyarrow.table(rows)

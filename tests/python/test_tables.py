@@ -32,11 +32,11 @@ class Tables(TablesTest):
         self.assertEqual(widen.load(self.source, self.table).summary["rows"], 1)
         self.assertEqual(polars.read_delta(str(self.table))["v"].to_list(), [1])
         self.write("in/b.csv", "v\n2.5\n")
-        self.write("in/c.csv", "v\nunknown\n")
+        self.write("in/c.csv", "v\nmany\n")
         seen = []
         loaded = widen.load(self.source, self.table, maxFilesPerTrigger=1, on_batch=seen.append)
         self.assertEqual((loaded.batches, [batch.files_outstanding for batch in seen]), (seen, [1, 0]))
-        self.assertEqual([change.new_type for change in loaded.changes], ["DECIMAL(11,1)"])
+        self.assertEqual([change.new_type for change in loaded.changes], ["DECIMAL(22,2)"])
         self.assertEqual(
             (seen[0].changes, seen[1].misfits[0].path, loaded.summary["rescued"]), (loaded.changes, ["v"], 1)
         )
@@ -46,7 +46,7 @@ class Tables(TablesTest):
 
         retyped = widen.retype(self.table, "v STRING")
         self.assertEqual((retyped.taken_back, retyped.left, retyped.changes[0].new_type), (1, 0, "STRING"))
-        self.assertCountEqual(self.values(), ["1.0", "2.5", "unknown"])
+        self.assertCountEqual(self.values(), ["1.00", "2.50", "many"])
         self.assertEqual(self.values(version=0), [1])
         self.assertEqual(widen.load(self.source, self.table).batches, [])
 

@@ -74,7 +74,12 @@ inline void score_by_cover(CsvReading& reading, std::string_view sample, const C
     const std::size_t size = record.cells.size();
     const bool trails = (size == reading.width() + 1 && looks.ends_empty(record)) ||
                         (size + 1 == reading.width() && size > 1 && looks.ends_empty(reading.records[reading.header]));
-    if (i < reading.header || record.unclosed_quote || (size != reading.width() && !trails)) continue;
+    if (i < reading.header || record.unclosed_quote) continue;
+    if (size != reading.width() && !trails) {
+      // Commas stand in any text, but a short row with several cells between other separators is hardly chance.
+      covered += size > 1 && size < reading.width() && reading.dialect.separator != "," ? 0.5 : 0;
+      continue;
+    }
     // A quote after a backslash speaks for another escape, and not against the separator.
     covered += record.stray_quote && !looks.has_backslash_quote(record) ? worth_of_a_stray_quote : 1;
     // A header or a title has words around its comma, whatever the commas of the rows are.
