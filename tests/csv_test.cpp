@@ -27,6 +27,10 @@ TEST_CASE("a header above short rows is no title, although the rows have commas"
   CHECK(csv("Prices, in euros\nitem;price\nbolt;1,50\nnut;2,25\n").schema == "item STRING, price STRING");
 }
 
+TEST_CASE("the upper of two rows of names is no title") {
+  CHECK(csv("id,North,,,,,\n,old,young,old,young,old,young\n1,2,3,4,5,6,7\n2,2,3,4,5,6,7\n").summary.rows == 3);
+}
+
 TEST_CASE("a null below the header of one column makes no title of it") {
   CHECK(csv("name\n\nAda\n").schema == "name STRING");
   CHECK(csv("name\n\nAda\nBob\n").schema == "name STRING");

@@ -85,9 +85,8 @@ class CsvHead {
     const std::span<const CsvRecord> records(reading.records);
     const bool may_mend = avoids_misreadings(options_) && options_.header.value_or(true);
     std::size_t top = reading.header;
-    const bool may_join = may_mend && options_.sniff;
-    if (may_join && top != 0 && has_two_rows_of_names(looks, records, top - 1)) --top;
-    const bool has_two_rows = may_join && has_two_rows_of_names(looks, records, top);
+    if (top != 0 && options_.header.value_or(true) && has_two_rows_of_names(looks, records, top - 1)) --top;
+    const bool has_two_rows = may_mend && options_.sniff && has_two_rows_of_names(looks, records, top);
     const std::size_t lowest = top + (has_two_rows ? 1 : 0);
     const CsvRecord& first = records[lowest];
     if (first.cells.size() > options_.max_columns) return window.at(first.begin, too_many_fields(options_));
