@@ -20,6 +20,19 @@ Recipe recipe_for_workers(const Options& options) {
   return recipe;
 }
 
+/// A worker that sniffs goes on after a malformed record, so under FAILFAST it is the driver that fails.
+Status check_is_well_formed(const Profile& profile) {
+  for (const auto& [order, file] : data_of(profile).files) {
+    if (file.first_malformed.line == 0) continue;
+    Error error = input_error(errors::malformed_record, "A record is malformed: " + file.first_malformed.value,
+                              "Mend it, or keep its text with mode=PERMISSIVE", file.name);
+    error.line = file.first_malformed.line;
+    error.column = 1;
+    return error;
+  }
+  return {};
+}
+
 }  // namespace
 
 TaskPlanner::TaskPlanner(ReadRequest request, const Cluster& cluster) : set_(std::move(request)), cluster_(cluster) {
@@ -30,8 +43,10 @@ Result<ReadPlan> TaskPlanner::plan(std::optional<InputFiles> files, bool tries_e
   WIDEN_TRY(take_defaults(set_.request));
   WIDEN_TRY(set_.open(std::move(files)));
   const FileSurvey on_workers = [this](std::span<const InputFile> some, const Options& options,
-                                       const ProfileScope& scope) {
-    return survey(some, recipe_for_workers(options), scope.known);
+                                       const ProfileScope& scope) -> Result<Profile> {
+    WIDEN_ASSIGN(Profile seen, survey(some, recipe_for_workers(options), scope.known));
+    if (options.mode == ParseMode::fail_fast) WIDEN_TRY(check_is_well_formed(seen));
+    return seen;
   };
   WIDEN_ASSIGN(const Schema schema, settle_schema(set_, {}, on_workers));
   const Recipe recipe = recipe_for_workers(set_.request.options);

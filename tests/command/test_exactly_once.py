@@ -167,7 +167,7 @@ class ExactlyOnce(FaultTest):
         ]
         for loader in loaders:
             self.assertEqual(loader.wait(), 0)
-            self.assertRegex(loader.stderr.read(), r"\A(warning: the checkpoint is new.*\n)?\Z")
+            self.assertRegex(loader.stderr.read(), r"\A(warning: the (checkpoint is new|table now has).*\n)*\Z")
         self.assertEqual(sorted(self.values()), sorted(values))
 
     def test_ctrl_c_stops_cleanly(self):

@@ -19,7 +19,7 @@ class S3(S3Test):
             self.put(key, f"v\n{value}\n")
         self.assertEqual(self.ddl(f"infer s3://lake/in --auto {self.keys}"), "v DECIMAL(11,1), day INT")
         self.assertEqual(self.rows(f"'s3://lake/in/*/b.*' --auto {self.keys}"), [{"v": 2.5, "day": 2}])
-        self.assertEqual(self.rows(f"s3://lake/in -o pathGlobFilter=a.csv {self.keys}"), [{"v": "1", "day": "1"}])
+        self.assertEqual(self.rows(f"s3://lake/in -o pathGlobFilter=a.csv {self.keys}"), [{"v": 1, "day": 1}])
         self.refuses(f"read s3://lake/nothing {self.keys}", 1, "There is no file to read")
 
     def test_from_a_bucket_to_a_table_in_it(self):

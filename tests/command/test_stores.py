@@ -43,7 +43,7 @@ class InAnyStore:
         self.put("in/day=1/a ü+%20#.csv", "v\n1\n")
         self.put("in/day=1/empty.csv", "")
         self.put("in/_hidden/a.csv", "v\n99\n")
-        self.assertEqual(self.ddl(f"infer {self.lake}/in/ {self.keys}"), "v INT, day INT")
+        self.assertEqual(self.ddl(f"infer {self.lake}/in/ {self.keys}"), "v BIGINT, day BIGINT")
         self.widen(self.load_line("-o partitionBy=day"))
         self.put("in/day=2/b.csv", "v\n2.5\nx\n")
         clean = f"-o cleanSource=MOVE -o cleanSource.moveDestination={self.lake}/done"
@@ -67,10 +67,10 @@ class InAnyStore:
 
     def test_a_schema_location_stops_a_read_once(self):
         read = f"read - -o format=csv -o schemaLocation={self.lake}/schema/ {self.keys}"
-        self.widen(read, stdin=b"a\n1\n")
+        self.widen(f"{read} --databricks", stdin=b"a\n1\n")
         self.widen(read, 3, stdin=b"a,b\n1,2\n")
         self.widen(f"{read} --auto", stdin=b"a,b\n1,2\n")
-        self.assertIn("made with no preset", self.said)
+        self.assertIn("made with --databricks", self.said)
         self.assertEqual(self.stored("schema/_schemas"), ["schema/_schemas/0", "schema/_schemas/1"])
 
     def test_two_loaders_and_deltalake_share_a_table(self):

@@ -122,7 +122,9 @@ class Readings(StreamTest):
         self.arrive("day=1/a.json", json.dumps(record | {"local": "2025-03-09T02:30:00", "b": "AA==", "no": []}))
         hints = "m MAP<STRING, TINYINT>, b BINARY, at TIMESTAMP, d DATE, local TIMESTAMP_NTZ"
         self.load({"cloudFiles.format": "json", "cloudFiles.inferColumnTypes": True, "cloudFiles.schemaHints": hints})
-        self.assertEqual(self.lines("cat t"), self.lines(f"read in -o inferColumnTypes=true -o 'schemaHints={hints}'"))
+        self.assertEqual(
+            self.lines("cat t"), self.lines(f"read in --databricks -o inferColumnTypes=true -o 'schemaHints={hints}'")
+        )
 
     def test_a_sniffed_recipe_lasts(self):
         self.arrive("1.csv", "Report\n\nDay;Net cost\n24/5/2026;2,5\n")
