@@ -2,24 +2,20 @@
 #pragma once
 
 #include <array>
-#include <random>
 #include <string>
 #include <vector>
 
+#include "oracles/choices.hpp"
 #include "widen/options.hpp"
 
 namespace widen::test {
 
-class RandomData {
+class RandomData : public oracles::Choices {
  public:
-  explicit RandomData(unsigned seed) : random_(seed) {
+  explicit RandomData(unsigned seed) : Choices(seed) {
     for (std::size_t& habit : habits_) habit = below(families);
     noise_ = std::array<std::size_t, 3>{4, 60, 100'000}[below(3)];
   }
-
-  std::size_t below(std::size_t limit) { return random_() % limit; }
-
-  std::string one_of(std::initializer_list<std::string> choices) { return choices.begin()[below(choices.size())]; }
 
   /// Columns keep to a family of values, so that fast lanes open; now and then a value strays.
   std::string value(std::size_t column) {
@@ -147,7 +143,6 @@ class RandomData {
     return out + "</" + tag + ">";
   }
 
-  std::mt19937 random_;
   std::array<std::size_t, 8> habits_{};
   std::size_t noise_ = 0;
   std::string zone_ = one_of({"", "Z"});

@@ -17,8 +17,6 @@ namespace widen::tools {
 
 using namespace detail;
 
-std::string counted(std::uint64_t count, const std::string& thing);
-
 /// Prints a time such as `2026-05-24T08:00:00.123Z`.
 std::string utc_text(std::chrono::system_clock::time_point time);
 

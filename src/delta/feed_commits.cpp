@@ -14,7 +14,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 void FeedCommits::open(const Transaction& change, const std::string& loader) {
   const Properties& properties = change.metadata.properties;
   const auto is_constraint = [](const auto& property) { return property.first.starts_with("delta.constraints."); };
-  commit_ = {true, change.log.root, {properties.begin(), properties.end()}, false, {}, {}, {}};
+  commit_ = {true, change.log.root, properties, false, {}, {}, {}};
   // What one feed proves says nothing of the texts of another, and a constraint may need a column to stay text.
   const auto is_another_loader = [&](const auto& app) {
     return app.first != loader && !app.first.starts_with("widen.");

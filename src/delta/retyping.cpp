@@ -119,9 +119,8 @@ Result<Recipe> Retyping::find_recipe_of_feed(const Transaction& change) const {
   const std::string location = file_options(given_).schema_location.empty()
                                    ? own_schema_location(change.log.root)
                                    : file_options(given_).schema_location.get();
-  const Properties& properties = change.metadata.properties;
   WIDEN_ASSIGN(const std::optional<Recipe> committed,
-               committed_recipe({properties.begin(), properties.end()}, feed_recipe_key(change.log.root, location)));
+               committed_recipe(change.metadata.properties, feed_recipe_key(change.log.root, location)));
   if (committed) return *committed;
   WIDEN_ASSIGN(const std::optional<SchemaVersion> stored, SchemaStore(location, given_, change.log.libraries).latest());
   return stored ? stored->recipe : Recipe();

@@ -9,7 +9,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 Rows state_rows_of(std::shared_ptr<FileState> state, bool has_reasons, bool has_passed_texts = false);
 
-/// Gives a row for each file, in the order of their paths. If one is FAILED, they have the column `reason`.
+/// Gives a row for each file, in the order of their paths. They have the columns `reason` and `passed_over` where some
+/// file has a value there.
 Result<Rows> state_rows_with_reasons(std::shared_ptr<FileState> state);
 
 }}}  // namespace widen

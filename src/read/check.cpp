@@ -37,7 +37,7 @@ class FileCheck {
     const Summary& summary = reader.summary();
     outcome_.summary.merge(summary);
     for (const auto& [key, misfits] : summary.misfits) {
-      const std::string count = std::to_string(misfits.count) + (misfits.count == 1 ? " value" : " values");
+      const std::string count = counted(misfits.count, "value");
       add(key.first, key.second == RescueReason::unknown_column ? new_column : std::string(to_string(key.second)),
           misfits.line, ", " + count + values_of_first(key.first));
     }

@@ -6,6 +6,7 @@
 
 #include "read/settling.hpp"
 #include "widen/detail/base/option_fields.hpp"
+#include "widen/detail/sniff/files.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -16,21 +17,16 @@ namespace {
 /// A worker cannot look up the preset of the feed, since the schema location may be on the driver alone.
 Recipe recipe_for_workers(const Options& options) {
   Recipe recipe = recipe_for_same_files(options);
-  recipe.insert(recipe.begin(), {"preset", std::string(preset_names[static_cast<std::size_t>(options.preset)])});
+  recipe.insert(recipe.begin(), {"preset", preset_name(options.preset)});
   return recipe;
 }
 
 /// A worker that sniffs goes on after a malformed record, so under FAILFAST it is the driver that fails.
 Status check_is_well_formed(const Profile& profile) {
-  for (const auto& [order, file] : data_of(profile).files) {
-    if (file.first_malformed.line == 0) continue;
-    Error error = input_error(errors::malformed_record, "A record is malformed: " + file.first_malformed.value,
-                              "Mend it, or keep its text with mode=PERMISSIVE", file.name);
-    error.line = file.first_malformed.line;
-    error.column = 1;
-    return error;
-  }
-  return {};
+  const FileFacts* const file = first_file_with_malformed(data_of(profile));
+  if (file == nullptr) return {};
+  return malformed_in(*file, "A record is malformed: " + file->first_malformed.value,
+                      "Mend it, or keep its text with mode=PERMISSIVE");
 }
 
 }  // namespace

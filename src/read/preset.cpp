@@ -69,7 +69,7 @@ bool is_meant(const Options& options, Preset stored) {
 
 }  // namespace
 
-std::string preset_flag(Preset preset) { return "--" + std::string(preset_names[static_cast<std::size_t>(preset)]); }
+std::string preset_flag(Preset preset) { return "--" + preset_name(preset); }
 
 Result<bool> follow_feed(Options& options, const Libraries& libraries, bool is_loader) {
   if (file_options(options).schema_location.empty() || (!options.preset_of_old_feeds && !is_loader)) return false;

@@ -67,11 +67,14 @@ constexpr OptionField delimiter() {
   return {set, look_at_member<Member>};
 }
 
-inline constexpr std::array<std::string_view, 3> preset_names{"databricks", "auto", "sniff"};
+inline std::string preset_name(Preset preset) {
+  constexpr std::array names{"databricks", "auto", "sniff"};
+  return names[static_cast<std::size_t>(preset)];
+}
 
 inline Expectation take_preset(Options& options, std::string_view text, Origin /*origin*/) {
   for (const Preset preset : {Preset::databricks, Preset::automatic, Preset::sniff}) {
-    if (!equal_ignoring_case(text, preset_names[static_cast<std::size_t>(preset)])) continue;
+    if (!equal_ignoring_case(text, preset_name(preset))) continue;
     options.apply(preset);
     return {};
   }

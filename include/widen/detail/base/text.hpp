@@ -140,6 +140,10 @@ inline std::string nearest(std::string_view name, const std::vector<std::string>
   return best;
 }
 
+inline std::string counted(std::uint64_t count, const std::string& thing) {
+  return std::to_string(count) + " " + thing + (count == 1 ? "" : "s");
+}
+
 inline std::string join_text(const std::vector<std::string>& parts, std::string_view separator) {
   std::string text;
   for (const std::string& part : parts) {

@@ -83,10 +83,10 @@ class CsvHead {
     const Window& window = batch.window;
     const CsvLooks looks(batch);
     const std::span<const CsvRecord> records(reading.records);
-    const bool may_mend = avoids_misreadings(options_) && options_.header.value_or(true);
+    const bool may_have_header = options_.header.value_or(true);
     std::size_t top = reading.header;
-    if (top != 0 && options_.header.value_or(true) && has_two_rows_of_names(looks, records, top - 1)) --top;
-    const bool has_two_rows = may_mend && options_.sniff && has_two_rows_of_names(looks, records, top);
+    if (top != 0 && may_have_header && has_two_rows_of_names(looks, records, top - 1)) --top;
+    const bool has_two_rows = may_have_header && options_.sniff && has_two_rows_of_names(looks, records, top);
     const std::size_t lowest = top + (has_two_rows ? 1 : 0);
     const CsvRecord& first = records[lowest];
     if (first.cells.size() > options_.max_columns) return window.at(first.begin, too_many_fields(options_));
@@ -99,7 +99,8 @@ class CsvHead {
     if (has_two_rows) layout.names = joined_names(looks, records[top], first);
     for (std::size_t i = 0; i < first.cells.size() && !has_two_rows; ++i)
       layout.names.push_back(looks.text(first.cells[i]));
-    const bool lacks_a_name = may_mend && has_row_names(looks, records.subspan(lowest));
+    const bool lacks_a_name =
+        may_have_header && avoids_misreadings(options_) && has_row_names(looks, records.subspan(lowest));
     if (lacks_a_name) layout.names.insert(layout.names.begin(), "");
     report(batch, reading, records[top]);
 
@@ -151,14 +152,13 @@ class CsvHead {
     const auto longer = std::count_if(rows.begin(), rows.end(), is_longer);
     if (longer < 2 || 2 * longer <= std::ssize(rows)) return {};
     const std::string skip = "skipRows=" + std::to_string(layout.header_line);
-    return batch.window.at(header.begin,
-                           input_error(errors::malformed_header,
-                                       "The header " + cited(looks.line(header)) + " has " + std::to_string(width) +
-                                           (width == 1 ? " cell" : " cells") + ", and most rows have more",
-                                       "If it is a title, pass over it with " + skip +
-                                           ". If it lacks names, read the rows by position with " + skip +
-                                           " and header=false. If the rows are not to be cut at " +
-                                           cited(layout.dialect.separator) + ", name another sep"));
+    return batch.window.at(header.begin, input_error(errors::malformed_header,
+                                                     "The header " + cited(looks.line(header)) + " has " +
+                                                         counted(width, "cell") + ", and most rows have more",
+                                                     "If it is a title, pass over it with " + skip +
+                                                         ". If it lacks names, read the rows by position with " + skip +
+                                                         " and header=false. If the rows are not to be cut at " +
+                                                         cited(layout.dialect.separator) + ", name another sep"));
   }
 
   static void report_lines_above(Batch& batch, const CsvRecord& header) {
@@ -172,8 +172,8 @@ class CsvHead {
     }
     const std::size_t lines = batch.passed_texts.size() - texts_before;
     if (lines == 0) return;
-    batch.notices.push_back("passed over " + std::to_string(lines) + (lines == 1 ? " line" : " lines") +
-                            " above the table, from " + cited(batch.passed_texts[texts_before].text));
+    batch.notices.push_back("passed over " + counted(lines, "line") + " above the table, from " +
+                            cited(batch.passed_texts[texts_before].text));
   }
 
   void report(Batch& batch, const CsvReading& reading, const CsvRecord& top) const {
@@ -187,8 +187,8 @@ class CsvHead {
       batch.notices.push_back("took " + (reading.dialect.is_aligned ? "runs of spaces" : cited(separator)) +
                               " as the separator");
     if (reading.agreement < 0.5 && options_.column_names.empty() && !avoids_misreadings(options_)) {
-      batch.notices.push_back("most rows are not as wide as the first, which has " + std::to_string(reading.width()) +
-                              (reading.width() == 1 ? " cell" : " cells") + ": see sep, quote and skipRows");
+      batch.notices.push_back("most rows are not as wide as the first, which has " + counted(reading.width(), "cell") +
+                              ": see sep, quote and skipRows");
     }
   }
 

@@ -291,8 +291,8 @@ class CsvParser {
 
   void report_footer(Batch& batch, bool was_found) const {
     if (was_found) BatchInternals::clues(batch).footer_lines = footer_lines_;
-    batch.notices.push_back("passed over " + std::to_string(footer_lines_) + (footer_lines_ == 1 ? " line" : " lines") +
-                            " below the table, from " + first_footer_line_);
+    batch.notices.push_back("passed over " + counted(footer_lines_, "line") + " below the table, from " +
+                            first_footer_line_);
   }
 
   Status end_table(const Window& window, std::uint32_t header) {

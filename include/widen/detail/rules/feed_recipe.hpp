@@ -34,11 +34,15 @@ inline std::set<std::string> columns_turned_text(const Schema& before, const Sch
   return turned;
 }
 
+inline bool names_one_of(const Setting& setting, const std::set<std::string>& columns) {
+  return columns.contains(column_key(column_of(setting.name).value_or("")));
+}
+
 /// Tells whether the setting is a null marker such as sniffing finds, for one of these columns. Among texts it is a
 /// text.
 inline bool is_marker_of(const Setting& setting, const std::set<std::string>& columns) {
   return plain_option(setting.name) == "nullValue" && bit_among(null_markers, setting.value) != 0 &&
-         columns.contains(column_key(column_of(setting.name).value_or("")));
+         names_one_of(setting, columns);
 }
 
 /// Sets the feed's recipe, and gives it. The user's options win over those that the table's columns have, and those
@@ -52,8 +56,7 @@ inline Result<Recipe> follow_recipes(Options& options, const StepRequest& reques
                  with_hints(target.columns.empty() ? stored->schema : Schema{target.columns}, options));
     const std::set<std::string> texts = columns_turned_text(stored->schema, hinted);
     std::erase_if(recipe, [&](const Setting& setting) {
-      return is_marker_of(setting, texts) ||
-             (is_memory(setting) && texts.contains(column_key(column_of(setting.name).value_or(""))));
+      return is_marker_of(setting, texts) || (is_memory(setting) && names_one_of(setting, texts));
     });
   }
   if (!request.given) WIDEN_TRY(apply_recipe(options, target.recipe));

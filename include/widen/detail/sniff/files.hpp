@@ -75,13 +75,25 @@ inline Status check_belongs(const FileFacts& file, const ProfileData& data, cons
   return {};
 }
 
+inline const FileFacts* first_file_with_malformed(const ProfileData& data) {
+  const auto found = std::find_if(data.files.begin(), data.files.end(),
+                                  [](const auto& entry) { return entry.second.first_malformed.line != 0; });
+  return found == data.files.end() ? nullptr : &found->second;
+}
+
+/// Gives an error whose place is the file's first malformed record.
+inline Error malformed_in(const FileFacts& file, const std::string& message, const std::string& remedy) {
+  Error error = input_error(errors::malformed_record, message, remedy, file.name);
+  error.line = file.first_malformed.line;
+  error.column = 1;
+  return error;
+}
+
 inline std::string account_of_malformed(const ProfileData& data) {
   std::string text =
       std::to_string(data.malformed) + (data.malformed == 1 ? " record is" : " records are") + " malformed";
-  for (const auto& entry : data.files) {
-    const Place& first = entry.second.first_malformed;
-    if (first.line != 0) return text + ", the first at " + place_text(first) + ": " + first.value;
-  }
+  if (const FileFacts* const file = first_file_with_malformed(data))
+    text += ", the first at " + place_text(file->first_malformed) + ": " + file->first_malformed.value;
   return text;
 }
 
@@ -90,15 +102,11 @@ inline Status check_each_file(const ProfileData& data, const Options& options, b
   for (const auto& entry : data.files) {
     const FileFacts& file = entry.second;
     if (options.sniff && !options.mode.is_chosen() && file.spoiled > 1 && 2 * file.spoiled > file.rows) {
-      Error error = input_error(
-          errors::malformed_record,
+      return malformed_in(
+          file,
           std::to_string(file.spoiled) + " of " + std::to_string(file.rows) +
               " records are malformed. Of the first: " + file.first_malformed.value,
-          "Look at format and, in CSV, at sep, quote, escape and skipRows. mode=PERMISSIVE keeps such records as text",
-          file.name);
-      error.line = file.first_malformed.line;
-      error.column = 1;
-      return error;
+          "Look at format and, in CSV, at sep, quote, escape and skipRows. mode=PERMISSIVE keeps such records as text");
     }
     if (!options.allow_foreign_files) WIDEN_TRY(check_belongs(file, data, options, is_new_feed));
   }
