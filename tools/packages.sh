@@ -5,7 +5,7 @@ arrow_version=23.0.1
 # What the demo's command needs. Google's library is named so that both lists give one build of Arrow.
 small_conda_packages=(
   "gxx_linux-$(uname -m | sed s/x86_//)=14" cmake=4 ninja simdjson=4.6.11 xsimd=14.2.0 fast_float=8.1.0 cli11=2.7.2
-  zlib=1.3 zstd=1.5 libarchive=3 libabseil libsqlite {libarrow,libparquet}=$arrow_version libgoogle-cloud-storage=3.3.0
+  isa-l=2.32 zlib=1.3 zstd=1.5 libarchive=3 libabseil libsqlite {libarrow,libparquet}=$arrow_version libgoogle-cloud-storage=3.3.0
 )
 conda_packages=(
   "${small_conda_packages[@]}" libduckdb=1.5.1 libgoogle-cloud-storage-devel=3.3.0
@@ -37,8 +37,8 @@ azurite=azurite@3.37.0
 moto_packages=("moto[s3,sns,sqs]==5.2.7" flask flask-cors)
 fake_gcs=github.com/fsouza/fake-gcs-server@v1.56.1
 small_debian_packages=(
-  g++ cmake ninja-build python3 python3-venv tzdata libsimdjson-dev libxsimd-dev libfast-float-dev libcli11-dev zlib1g-dev
-  libzstd-dev libabsl-dev libsqlite3-dev libarchive-dev
+  g++ cmake ninja-build python3 python3-venv tzdata libsimdjson-dev libxsimd-dev libfast-float-dev libcli11-dev
+  libisal-dev libzstd-dev libabsl-dev libsqlite3-dev libarchive-dev
 )
 debian_packages=("${small_debian_packages[@]}" doctest-dev libbenchmark-dev libexpat1-dev libavro-dev libsnappy-dev)
 

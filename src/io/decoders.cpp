@@ -1,35 +1,69 @@
 #include "io/decoders.hpp"
 
-#include <zlib.h>
+#include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
+#include <algorithm>
+#include <cstdint>
 #include <memory>
 #include <string>
 
+#include "widen/detail/base/bytes.hpp"
 #include "widen/detail/base/errors.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-Decoder zlib_decoder(int window_bits) {
-  const std::shared_ptr<z_stream> stream(new z_stream{}, [](z_stream* ended) {
-    inflateEnd(ended);
-    delete ended;
-  });
-  const int started = inflateInit2(stream.get(), window_bits);
-  return [stream, started](std::span<char> from, std::span<char> to) -> Result<Decoded> {
-    if (started != Z_OK) return cannot_unpack(stream->msg);
-    stream->next_in = reinterpret_cast<Bytef*>(from.data());
-    stream->avail_in = static_cast<uInt>(from.size());
-    stream->next_out = reinterpret_cast<Bytef*>(to.data());
-    stream->avail_out = static_cast<uInt>(to.size());
-    const int code = inflate(stream.get(), Z_NO_FLUSH);
-    if (code != Z_OK && code != Z_STREAM_END && code != Z_BUF_ERROR) return cannot_unpack(stream->msg);
-    if (code == Z_STREAM_END) inflateReset(stream.get());  // Files may be joined by cat.
-    return Decoded{from.size() - stream->avail_in, to.size() - stream->avail_out, code == Z_STREAM_END};
-  };
-}
+class Inflater {
+ public:
+  explicit Inflater(bool is_gzip) : is_gzip_(is_gzip) { start(); }
+
+  Result<Decoded> operator()(std::span<char> from, std::span<char> to) {
+    inflate_state& state = *state_;
+    const auto most = [](std::size_t size) {
+      return static_cast<std::uint32_t>(std::min<std::size_t>(size, INT32_MAX));
+    };
+    state.next_in = reinterpret_cast<std::uint8_t*>(from.data());
+    state.avail_in = most(from.size());
+    state.next_out = reinterpret_cast<std::uint8_t*>(to.data());
+    state.avail_out = most(to.size());
+    if (from.empty() && is_between_members_) return Decoded{};
+    is_between_members_ = false;
+    // `isal_inflate` could read the header itself, but forgets its flags if the input ends inside it.
+    int code = awaits_header_ ? isal_read_gzip_header(&state, &header_) : ISAL_DECOMP_OK;
+    awaits_header_ = code != ISAL_DECOMP_OK;
+    if (!awaits_header_) code = isal_inflate(&state);
+    if (code < 0) return cannot_unpack(problem_of(code));
+    // At the end of a stream it gives back what it has read ahead, which may be of an earlier call.
+    const Decoded step{most(from.size()) - std::min(state.avail_in, most(from.size())),
+                       most(to.size()) - state.avail_out, state.block_state == ISAL_BLOCK_FINISH};
+    if (step.is_whole) start();  // Files may be joined by cat.
+    return step;
+  }
+
+ private:
+  static const char* problem_of(int code) {
+    return code == ISAL_INCORRECT_CHECKSUM ? "its checksum is wrong"
+           : is_among(code, ISAL_INVALID_WRAPPER, ISAL_UNSUPPORTED_METHOD)
+               ? "it has no gzip header where one must stand"
+               : "a block is damaged";
+  }
+
+  void start() {
+    isal_inflate_init(state_.get());
+    state_->crc_flag = is_gzip_ ? ISAL_GZIP_NO_HDR_VER : ISAL_DEFLATE;
+    isal_gzip_header_init(&header_);
+    awaits_header_ = is_gzip_;
+    is_between_members_ = true;
+  }
+
+  bool is_gzip_;
+  std::shared_ptr<inflate_state> state_ = std::make_shared<inflate_state>();
+  isal_gzip_header header_{};
+  bool awaits_header_ = false;
+  bool is_between_members_ = true;
+};
 
 }  // namespace
 
@@ -39,9 +73,9 @@ Error cannot_unpack(const char* problem) {
                      "Check that its name matches its compression");
 }
 
-Decoder gzip_decoder() { return zlib_decoder(MAX_WBITS + 16); }
+Decoder gzip_decoder() { return Inflater(true); }
 
-Decoder deflate_decoder() { return zlib_decoder(-MAX_WBITS); }
+Decoder deflate_decoder() { return Inflater(false); }
 
 Decoder zstd_decoder() {
   return [context = std::shared_ptr<ZSTD_DCtx>(ZSTD_createDCtx(), ZSTD_freeDCtx)](

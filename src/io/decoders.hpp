@@ -1,4 +1,4 @@
-// zlib and zstd behind one signature.
+// ISA-L and zstd behind one signature.
 #pragma once
 
 #include <cstddef>
@@ -22,10 +22,8 @@ using Decoder = std::function<Result<Decoded>(std::span<char> from, std::span<ch
 
 Error cannot_unpack(const char* problem);
 
-// zlib takes the wrapper from the size of the window: 16 more means gzip's, and a negative one none.
 Decoder gzip_decoder();
 Decoder deflate_decoder();
-
 Decoder zstd_decoder();
 
 }}}  // namespace widen

@@ -88,17 +88,23 @@ Status check_unchanged(const InputFile& file) {
   return now && is_same_version(*now, file.stored()) ? Status() : changed_while_read(file.source.name);
 }
 
+Result<Descriptor> unnamed_file() {
+  std::error_code ignored;
+  std::string name = std::filesystem::temp_directory_path(ignored) / "widen-XXXXXX";
+  const int number = ::mkostemp(name.data(), O_CLOEXEC);
+  if (number < 0) return io_error("make a temporary file", name);
+  Descriptor file(number, name);
+  if (::unlink(name.c_str()) != 0) return io_error("make a temporary file", name);
+  return file;
+}
+
 Status spool(InputFile& file) {
   if (!file.opened) {
     WIDEN_ASSIGN(Descriptor stream, Descriptor::open(file.source.name));
     file.opened = std::make_shared<Descriptor>(std::move(stream));
   }
-  std::error_code ignored;
-  std::string name = std::filesystem::temp_directory_path(ignored) / "widen-XXXXXX";
-  const int number = ::mkstemp(name.data());
-  if (number < 0) return io_error("make a temporary file", name);
-  ::unlink(name.c_str());
-  const auto copy = std::make_shared<Descriptor>(number, name);
+  WIDEN_ASSIGN(Descriptor made, unnamed_file());
+  const auto copy = std::make_shared<Descriptor>(std::move(made));
   std::vector<char> chunk(std::size_t{256} << 10U);
   for (file.source.size = 0;;) {
     WIDEN_ASSIGN(const std::size_t size, file.opened->read(chunk));

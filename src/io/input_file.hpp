@@ -60,6 +60,9 @@ struct InputFile {
 
   StoredFile stored() const { return {source.name, source.size, source.modified_micros, tag, is_gzip_encoded}; }
 
+  /// Gives about how much text it has. Text packs to a fifth or so.
+  std::uint64_t likely_text_size() const { return source.size * (compression == Compression::none ? 1 : 5); }
+
   const std::string& local_path() const { return copy ? *copy : source.name; }
 };
 
@@ -116,6 +119,9 @@ InputFile input_of(const StoredFile& stored, const std::shared_ptr<FileSource>& 
 Result<InputFile> input_of(const std::string& name, const LocalFile& copy);
 
 Status check_unchanged(const InputFile& file);
+
+/// Makes a temporary file that is gone once it is closed.
+Result<Descriptor> unnamed_file();
 
 /// Copies a stream to a temporary file without a name, so that it can be read twice.
 Status spool(InputFile& file);

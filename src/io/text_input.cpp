@@ -1,6 +1,7 @@
 #include "io/text_input.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstring>
 #include <memory>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "io/file_encoding.hpp"
+#include "io/read_ahead.hpp"
 #include "io/text_decoder.hpp"
 #include "widen/detail/base/option_checks.hpp"
 #include "widen/detail/parse/xml_prolog.hpp"
@@ -23,17 +25,31 @@ class DecodedStream {
  public:
   DecodedStream(ByteStream source, Decoder decoder) : source_(std::move(source)), decoder_(std::move(decoder)) {}
 
+  /// A decoder needs room for a whole character, so a small space is filled from a buffer.
   Result<std::size_t> operator()(std::span<char> space) {
-    while (ready_begin_ == ready_end_) {
+    if (ready_.empty() && space.size() >= least_space) return decode(space);
+    if (ready_.empty()) {
+      std::array<char, least_space> few{};
+      WIDEN_ASSIGN(const std::size_t made, decode(few));
+      ready_.assign(few.data(), made);
+    }
+    const std::size_t size = ready_.copy(space.data(), space.size());
+    ready_.erase(0, size);
+    return size;
+  }
+
+ private:
+  static constexpr std::size_t least_space = 64;
+  static constexpr std::size_t chunk = std::size_t{64} << 10U;
+
+  Result<std::size_t> decode(std::span<char> space) {
+    while (true) {
       const std::span<char> raw(raw_.data() + raw_begin_, raw_end_ - raw_begin_);
-      WIDEN_ASSIGN(const Decoded step, decoder_(has_ended_ ? std::span<char>() : raw, ready_));
+      WIDEN_ASSIGN(const Decoded step, decoder_(has_ended_ ? std::span<char>() : raw, space));
       raw_begin_ += step.used;
-      ready_begin_ = 0;
-      ready_end_ = step.made;
-      if (step.used + step.made != 0) {
-        is_whole_ = step.is_whole;
-        continue;
-      }
+      is_whole_ = step.is_whole || (is_whole_ && step.used + step.made == 0);
+      if (step.made != 0) return step.made;
+      if (step.used != 0) continue;
       if (has_ended_) return 0;
       std::memmove(raw_.data(), raw_.data() + raw_begin_, raw_end_ -= raw_begin_);
       raw_begin_ = 0;
@@ -44,44 +60,36 @@ class DecodedStream {
                            "Get the whole file");
       raw_end_ += size;
     }
-    const std::size_t size = std::min(space.size(), ready_end_ - ready_begin_);
-    std::memcpy(space.data(), ready_.data() + std::exchange(ready_begin_, ready_begin_ + size), size);
-    return size;
   }
-
- private:
-  static constexpr std::size_t chunk = std::size_t{64} << 10U;
 
   ByteStream source_;
   Decoder decoder_;
   std::vector<char> raw_ = std::vector<char>(chunk);
-  std::vector<char> ready_ = std::vector<char>(chunk);
   std::size_t raw_begin_ = 0;
   std::size_t raw_end_ = 0;
-  std::size_t ready_begin_ = 0;
-  std::size_t ready_end_ = 0;
+  std::string ready_;
   bool is_whole_ = true;
   bool has_ended_ = false;
 };
 
-/// Reads the first bytes, and leaves them in the stream too.
+/// Gives the first bytes, and leaves them in the stream too.
 Result<std::string> peek(ByteStream& stream) {
-  // A small file takes one read this way, as it would without the look.
   constexpr std::size_t needed = 256;
-  std::string head(std::size_t{16} << 10U, '\0');
+  // A small file takes one read this way, as it would without the look.
+  std::array<char, std::size_t{16} << 10U> first;
   std::size_t filled = 0;
   for (std::size_t got = 1; got != 0 && filled < needed; filled += got) {
-    WIDEN_ASSIGN(const std::size_t size, stream(std::span(head).subspan(filled)));
+    WIDEN_ASSIGN(const std::size_t size, stream(std::span(first).subspan(filled)));
     got = size;
   }
-  head.resize(filled);
-  stream = [rest = std::move(stream), head](std::span<char> space) mutable -> Result<std::size_t> {
+  stream = [rest = std::move(stream),
+            head = std::string(first.data(), filled)](std::span<char> space) mutable -> Result<std::size_t> {
     if (head.empty()) return rest(space);
     const std::size_t size = head.copy(space.data(), space.size());
     head.erase(0, size);
     return size;
   };
-  return head;
+  return std::string(first.data(), std::min(filled, needed));
 }
 
 }  // namespace
@@ -110,7 +118,7 @@ Result<ByteStream> file_bytes(const InputFile& file, std::uint64_t offset, std::
 }
 
 Result<TextInput> open_text(const InputFile& file, FileFormat format, const Options& options,
-                            std::atomic<std::uint64_t>* counter) {
+                            std::atomic<std::uint64_t>* counter, bool has_spare_thread) {
   Result<ByteStream> stream = file_bytes(file, 0, counter);
   WIDEN_TRY(stream);
   if (file.unpack) {
@@ -122,12 +130,17 @@ Result<TextInput> open_text(const InputFile& file, FileFormat format, const Opti
   WIDEN_ASSIGN(const std::string head, peek(*stream));
   WIDEN_ASSIGN(std::string encoding, given_encoding(file.source.name, options));
   if (const std::string_view marked = encoding_by_mark(head); !marked.empty()) encoding = marked;
-  if (encoding.empty() && format == FileFormat::xml) encoding = declared_xml_encoding(head.substr(0, 256));
-  if (!is_utf8_name(encoding)) WIDEN_TRY(check_not_packed(head));
-  if (is_utf8_name(encoding))
-    return TextInput{*std::move(stream), file.compression == Compression::none && !file.is_stream};
-  WIDEN_ASSIGN(Decoder decoder, TextDecoder::open(encoding));
-  return TextInput{DecodedStream(*std::move(stream), std::move(decoder))};
+  if (encoding.empty() && format == FileFormat::xml) encoding = declared_xml_encoding(head);
+  if (is_utf8_name(encoding) && file.compression == Compression::none)
+    return TextInput{*std::move(stream), !file.is_stream};
+  if (!is_utf8_name(encoding)) {
+    WIDEN_TRY(check_not_packed(head));
+    WIDEN_ASSIGN(Decoder decoder, TextDecoder::open(encoding));
+    *stream = DecodedStream(std::move(*stream), std::move(decoder));
+  }
+  // A read of a pipe may never end.
+  const bool reads_ahead = has_spare_thread && !file.is_stream && file.likely_text_size() > std::uint64_t{1} << 20U;
+  return TextInput{reads_ahead ? read_ahead(*std::move(stream)) : *std::move(stream)};
 }
 
 }}}  // namespace widen

@@ -1,4 +1,4 @@
-// A file's bytes as UTF-8 text: read, unpacked by zlib or zstd, and converted by iconv.
+// A file's bytes as UTF-8 text: read, unpacked by ISA-L or zstd, and converted by iconv.
 #pragma once
 
 #include <atomic>
@@ -16,7 +16,8 @@ struct TextInput {
   bool is_plain = false;  ///< The text is the file's own bytes, so it can be read from any offset.
 };
 
+/// With `has_spare_thread`, a large file that is not plain is unpacked and converted on a thread of its own.
 Result<TextInput> open_text(const InputFile& file, FileFormat format, const Options& options,
-                            std::atomic<std::uint64_t>* counter);
+                            std::atomic<std::uint64_t>* counter, bool has_spare_thread = false);
 
 }}}  // namespace widen

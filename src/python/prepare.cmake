@@ -8,16 +8,20 @@ if(EXISTS ${folder}/include/parquet)
 endif()
 
 set(missing "")
-foreach(package xsimd FastFloat simdjson ZLIB zstd absl)
+foreach(package xsimd FastFloat simdjson zstd absl)
   find_package(${package} QUIET)
   if(NOT ${package}_FOUND)
     list(APPEND missing ${package})
   endif()
 endforeach()
+find_library(WIDEN_ISAL isal)
+if(NOT WIDEN_ISAL)
+  list(APPEND missing ISA-L)
+endif()
 if(missing)
   list(JOIN missing ", " missing)
   message(FATAL_ERROR "These C++ libraries are missing, and PyPI does not have them: ${missing}. On Debian run:\n"
-                      "  sudo apt-get install libsimdjson-dev libxsimd-dev libfast-float-dev zlib1g-dev libzstd-dev libabsl-dev"
+                      "  sudo apt-get install libsimdjson-dev libxsimd-dev libfast-float-dev libisal-dev libzstd-dev libabsl-dev"
                       " libsqlite3-dev libcli11-dev libarchive-dev libavro-dev libsnappy-dev")
 endif()
 

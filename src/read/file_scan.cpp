@@ -10,8 +10,8 @@ bool is_one_place(const Bookmark& a, const Bookmark& b) {
 Status FileScan::open(const Bookmark* from, std::uint64_t stop) {
   tokenizer_->stop_at(stop);
   if (from == nullptr) {
-    Result<TextInput> input =
-        open_text(file_, format_of(settings_.parser->syntax), settings_.options, settings_.bytes_read);
+    Result<TextInput> input = open_text(file_, format_of(settings_.parser->syntax), settings_.options,
+                                        settings_.bytes_read, settings_.has_spare_threads);
     WIDEN_TRY(in_file(file_.source.name, input));
     input_ = *std::move(input);
     return {};

@@ -29,6 +29,7 @@ struct ScanSettings {
   const Options& options;
   std::atomic<std::uint64_t>* bytes_read = nullptr;
   const std::atomic<bool>* stop = nullptr;
+  bool has_spare_threads = false;  ///< A packed file is then unpacked on a thread of its own.
 
   Status check_stop() const { return detail::check_stop(stop); }
 };

@@ -1,7 +1,7 @@
 #include "plugins/avro/codec.hpp"
 
+#include <isa-l/crc.h>
 #include <snappy-c.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -68,7 +68,7 @@ Result<std::string> AvroCodec::unpack_snappy(std::string_view block) {
   if (size > largest_record) return too_large();
   std::string out(size, '\0');
   const bool is_sound = snappy_uncompress(packed.data(), packed.size(), out.data(), &size) == SNAPPY_OK &&
-                        crc32_z(0, reinterpret_cast<const Bytef*>(out.data()), size) ==
+                        crc32_gzip_refl(0, reinterpret_cast<const unsigned char*>(out.data()), size) ==
                             __builtin_bswap32(load<std::uint32_t>(&block[packed.size()]));
   if (!is_sound) return corrupt_file("a block is damaged");
   return out;
