@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "widen/detail/base/bytes.hpp"
 #include "widen/detail/base/text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -19,7 +20,7 @@ inline std::string clean_name(std::string_view name) {
   while (inner.starts_with(no_break_space)) inner = trim_front(inner.substr(no_break_space.size()));
   while (inner.ends_with(no_break_space)) inner = trim_back(inner.substr(0, inner.size() - no_break_space.size()));
   std::string cleaned(inner.empty() ? name : inner);
-  const auto is_refused = [](char c) { return std::string_view(" \t\r\n,;{}()=").find(c) != std::string_view::npos; };
+  const auto is_refused = [](char c) { return is_space(c) || is_among(c, ',', ';', '{', '}', '(', ')', '='); };
   std::replace_if(cleaned.begin(), cleaned.end(), is_refused, '_');
   return cleaned;
 }
@@ -32,10 +33,11 @@ inline std::string name_key(std::string_view name) {
   std::string left_out;
   for (std::size_t at = 0; at < cleaned.size(); ++at) {
     const char c = cleaned[at];
-    if (cleaned.compare(at, 2, "\xC2\xA0") == 0) {
+    if (c == '\xC2' && cleaned[at + 1] == '\xA0') {
       ++at;
       left_out += '_';
-    } else if ((!is_ascii(c) || c > ' ') && std::string_view("_-./\\:[]'\"`?!\x7F").find(c) == std::string_view::npos) {
+    } else if ((!is_ascii(c) || c > ' ') &&
+               !is_among(c, '_', '-', '.', '/', '\\', ':', '[', ']', '\'', '"', '`', '?', '!', '\x7F')) {
       if (is_digit(c) && !key.empty() && is_digit(key.back())) key += left_out;
       key += c;
       left_out.clear();
@@ -59,8 +61,10 @@ inline std::string dotted(const std::optional<std::string>& parent, std::string_
 inline std::string column_key(std::string dotted_name) {
   std::erase(dotted_name, '`');
   std::string key;
-  for (const std::string& step : split_text(dotted_name, '.')) {
-    if (key.empty() || step != "element") key += "." + name_key(step);
+  for (std::string_view rest = dotted_name; !rest.empty();) {
+    const std::string_view step = rest.substr(0, rest.find('.'));
+    if (key.empty() || trim(step) != "element") key.append(1, '.').append(name_key(trim(step)));
+    rest.remove_prefix(std::min(step.size() + 1, rest.size()));
   }
   return key;
 }

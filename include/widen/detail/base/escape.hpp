@@ -68,7 +68,9 @@ constexpr bool is_control(std::uint32_t point) { return point < 0x20 || (point >
 
 /// Spells out bytes that are not UTF-8 and, if asked, the controls that a terminal would act on.
 inline std::string spell_out(std::string_view text, bool controls) {
-  std::string out;
+  const auto is_plain = [](char c) { return c >= ' ' && c < '\x7F'; };
+  std::string out(text.begin(), std::find_if_not(text.begin(), text.end(), is_plain));
+  text.remove_prefix(out.size());
   while (!text.empty()) {
     const CodePoint point = first_code_point(text);
     if (point.size == 0) {

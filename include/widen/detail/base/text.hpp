@@ -69,7 +69,10 @@ constexpr std::uint32_t small_letter(std::uint32_t c) {
 
 /// Gives a key that is equal for names that differ only in letter case.
 inline std::string fold_case(std::string_view name) {
-  std::string folded;
+  const std::string_view ascii(name.begin(), std::find_if_not(name.begin(), name.end(), is_ascii));
+  std::string folded(ascii);
+  for (char& c : folded) c = lower(c);
+  name.remove_prefix(ascii.size());
   while (!name.empty()) {
     const CodePoint point = first_code_point(name);
     if (point.size == 0) {

@@ -39,7 +39,9 @@ class JsonParser {
     scanner_.open(batch.window);
     list_columns(batch);
     envelope_.start_batch();
+    counted_ = {};
     Result<Parsed> parsed = read_records(batch);
+    if (parsed && parsed->used == counted_.end) batch.window.note_lines(counted_.end, counted_.line_ends);
     if (parsed) envelope_.finish_batch(batch);
     return parsed;
   }
@@ -104,8 +106,13 @@ class JsonParser {
     state_.rows = byte(at) == '[' && !options_.row_path.empty() ? Rows::arrays : Rows::objects;
   }
 
-  std::uint32_t skip_between_records(std::uint32_t at) const {
-    if (state_.spans_lines || state_.place == Place::top) return scanner_.skip_space(at);
+  std::uint32_t skip_between_records(std::uint32_t at) {
+    if (state_.spans_lines || state_.place == Place::top) {
+      const bool counts = at == counted_.end;
+      for (; is_space(byte(at)); ++at) counted_.line_ends += counts && byte(at) == '\n' ? 1U : 0U;
+      if (counts) counted_.end = at;
+      return at;
+    }
     while (is_blank(byte(at))) ++at;
     return at;
   }
@@ -122,6 +129,7 @@ class JsonParser {
         return at;
       }
       batch.add(root, {at, end, 0, CellKind::object});
+      if (one_per_line && at == counted_.end) counted_.end = end;
       at = skip_between_records(end);
       if (state_.place != Place::top) {
         if (byte(at) != ',') return finish_item(at);
@@ -391,6 +399,11 @@ class JsonParser {
   JsonOnDemand on_demand_;
   JsonEnvelope envelope_;
   std::vector<Column*> columns_;  ///< These are the columns of rows that are arrays.
+  /// A record of JSON Lines has no line end inside, so those of a window need not be counted by a pass of their own.
+  struct {
+    std::uint32_t end = 0;
+    std::uint64_t line_ends = 0;
+  } counted_;
 };
 
 }}}  // namespace widen

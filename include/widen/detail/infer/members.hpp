@@ -75,17 +75,25 @@ inline std::shared_ptr<Node> text_as_member(const Node& node) {
 /// Gives the members in the order first seen, with partition columns last.
 inline std::vector<Member> members_of(const Node& node, const Options& options) {
   std::vector<Member> members;
+  members.reserve(node.children.size() + 1);
   for (const auto& [key, child] : node.children) {
     if (key.first != Role::element) members.push_back({key.first, key.second, Evidence(child)});
   }
   if (is_from(node, Syntax::xml) && (node.kinds() & ~nested_kinds) != 0) {
     members.push_back({Role::text, options.value_tag, Evidence(text_as_member(node))});
   }
-  sort_stably(members, [](const Member& a, const Member& b) {
-    const bool is_partition = a.role == Role::partition;
-    return is_partition != (b.role == Role::partition) ? !is_partition : a.evidence->first < b.evidence->first;
+  // Members are slow to move, so their addresses are sorted.
+  std::vector<Member*> order;
+  order.reserve(members.size());
+  for (Member& member : members) order.push_back(&member);
+  sort_stably(order, [](const Member* a, const Member* b) {
+    const bool is_partition = a->role == Role::partition;
+    return is_partition != (b->role == Role::partition) ? !is_partition : a->evidence->first < b->evidence->first;
   });
-  return members;
+  std::vector<Member> sorted;
+  sorted.reserve(members.size());
+  for (Member* member : order) sorted.push_back(std::move(*member));
+  return sorted;
 }
 
 /// Tells whether one file has both. A profile knows the first and the last file of each, and the twins in a header.
@@ -100,12 +108,19 @@ inline std::vector<Member> merge_spellings(std::vector<Member> members, const st
   std::vector<Member> merged;
   TextMap<std::size_t> positions;
   TextMap<std::size_t> respelled;
+  merged.reserve(members.size());
+  positions.reserve(members.size());
+  respelled.reserve(members.size());
+  // An attribute, an element and its text are three columns under one name.
+  const auto in_role = [](std::string key, Role role) {
+    return key += role == Role::attribute ? '@' : role == Role::text ? '#' : '.';
+  };
   for (Member& member : members) {
     const std::optional<std::string> target = renamed(member.name, parent, options);
     const std::string name = target.value_or(member.name);
-    const auto [position, is_new] = positions.emplace(source_of(name, member.role), merged.size());
+    const auto [position, is_new] = positions.try_emplace(in_role(fold_case(name), member.role), merged.size());
     if (const std::string key = is_new && cleans_names(options) ? name_key(name) : ""; !is_only_punctuation(key)) {
-      const auto [like, is_first] = respelled.emplace(source_of(key, member.role), merged.size());
+      const auto [like, is_first] = respelled.try_emplace(in_role(key, member.role), merged.size());
       if (!is_first && (target || !share_a_file(*merged[like->second].evidence, *member.evidence)))
         position->second = like->second;
     }
@@ -129,6 +144,7 @@ struct Matching {
 
 inline Matching match_members(const std::vector<Field>& fields, const Node& node,
                               const std::optional<std::string>& parent, const Options& options) {
+  if (fields.empty()) return {{}, members_of(node, options)};
   const FieldIndex index(fields, parent, options);
   Matching matching{std::vector<Evidence>(fields.size())};
   std::vector<Member> members = members_of(node, options);

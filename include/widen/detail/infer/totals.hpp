@@ -21,9 +21,9 @@ inline std::size_t length_of_total(std::string_view text) {
       "gesamtsumme", "gesamtergebnis", "totaal",      "totale",   "totaux", "totalt", "summa",  "suma",
       "razem",       "celkem",         "toplam",      "yhteensä", "итого",  "Итого",  "ИТОГО",  "всего",
       "Всего",       "ВСЕГО",          "合計",        "合计",     "总计"};
-  if (text.empty() || (is_ascii(text[0]) && std::string_view("tgsircy").find(lower(text[0])) == std::string_view::npos))
-    return 0;
+  if (text.empty() || (is_ascii(text[0]) && !is_among(lower(text[0]), 't', 'g', 's', 'i', 'r', 'c', 'y'))) return 0;
   for (const std::string_view word : words) {
+    if (word[0] != lower(text[0])) continue;
     const bool ends_there = text.size() == word.size() ||
                             (text.size() > word.size() && is_ascii(text[word.size()]) && !is_letter(text[word.size()]));
     if (ends_there && equal_ignoring_case(text.substr(0, word.size()), word)) return word.size();

@@ -40,6 +40,9 @@ class CsvScanner {
     text_ = text;
     size_ = narrow(text.size());
     dialect_ = dialect;
+    is_plain_ = dialect.separator.size() == 1 && dialect == CsvDialect{dialect.separator} && kernels.fast_lanes &&
+                options_.line_separator.empty() && !options_.ignore_leading_white_space &&
+                !options_.ignore_trailing_white_space;
     // A delimiter must be seen whole, and a CR together with the byte after it.
     const std::size_t reach = std::max({dialect.separator.size(), options_.line_separator.size(), std::size_t{2}});
     horizon_ = last ? size_ + 1 : narrow(text.size() + 1 - std::min(reach, text.size() + 1));
@@ -55,6 +58,7 @@ class CsvScanner {
     if (record.comment) return end_at(next_line_end(at), record);
     if (dialect_.is_aligned) at = skip_spaces(at);
     while (true) {
+      if (is_plain_) at = scan_plain_cells(at, record);
       at = scan_cell(at, record);
       if (at >= horizon_) return false;
       if (record.unclosed_quote || at == size_ || line_end_size(at) != 0) return end_at(at, record);
@@ -137,6 +141,27 @@ class CsvScanner {
     return 0;
   }
 
+  /// Takes cells for as long as a separator ends each, and no other marked byte stands in it. Returns where the next
+  /// begins.
+  WIDEN_INLINE std::uint32_t scan_plain_cells(std::uint32_t at, CsvRecord& record) const {
+    const char* const text = text_.data();
+    const char separator = dialect_.separator[0];
+    const char quote = options_.quote;
+    const std::uint32_t limit = std::min(size_, horizon_);
+    for (std::uint64_t room = options_.max_columns - record.cells.size(); room != 0; --room) {
+      std::uint32_t end = marks_.next(at);
+      const bool is_quoted = end == at && end < limit && text[at] == quote && quote != '\0';
+      if (is_quoted) {
+        end = marks_.next(at + 1);
+        if (end >= limit || text[end++] != quote) break;
+      }
+      if (end >= limit || text[end] != separator) break;
+      record.cells.push_back({at, end, 0, is_quoted ? CellKind::csv_quoted : CellKind::text});
+      at = end + 1;
+    }
+    return at;
+  }
+
   /// Returns where the cell ends.
   WIDEN_INLINE std::uint32_t scan_cell(std::uint32_t at, CsvRecord& record) const {
     const std::uint32_t begin = start_of_cell(at);
@@ -165,6 +190,7 @@ class CsvScanner {
   const Options& options_;
   char escape_;
   CsvDialect dialect_;
+  bool is_plain_ = false;
   ByteMarks marks_;
   std::string_view text_;
   std::uint32_t size_ = 0;

@@ -156,6 +156,7 @@ class CsvFirstRows {
     std::set<std::string> columns;
     bool groups_thousands = false;
     for (std::size_t column = 0; column < layout_.looks.size(); ++column) {
+      bool is_doubtful = false;
       for (const RowTexts& row : layout_.looks[column] == Look::number ? rows() : std::span<const RowTexts>()) {
         const std::string_view text = column < row.size() ? row[column] : "";
         const auto is_mark = [](char c) { return c == '.' || c == ','; };
@@ -165,9 +166,10 @@ class CsvFirstRows {
         const bool is_alone = std::none_of(last + 1, text.rend(), is_mark);
         const bool may_group = std::find_if_not(last.base(), text.end(), is_digit) - last.base() == 3;
         if (!may_group || text[0] == '0') clues_.add(mark == ',' ? Sign::decimal_commas : Sign::decimal_points);
-        if (mark == doubtful && is_alone && may_group) columns.insert(layout_.names[column]);
+        is_doubtful = is_doubtful || (mark == doubtful && is_alone && may_group);
         groups_thousands = groups_thousands || (mark == doubtful ? !is_alone : !may_group);
       }
+      if (is_doubtful) columns.insert(layout_.names[column]);
     }
     if (options_.sniff && !groups_thousands && (separator == "," || separator == ";"))
       BatchInternals::file_clues(batch_).fractions_by_separator = std::move(columns);

@@ -161,7 +161,10 @@ class CsvRows {
 
  private:
   bool starts_with_values() const { return !layout_.looks.empty() && is_value(layout_.looks[0]); }
-  bool is_separator(char c) const { return layout_.dialect.separator.find(c) != std::string::npos; }
+  bool is_separator(char c) const {
+    const std::string& separator = layout_.dialect.separator;
+    return separator.size() == 1 ? c == separator[0] : separator.find(c) != std::string::npos;
+  }
 
   bool ends_in_separator(std::string_view line) const {
     while (!line.empty() && (line.back() == options_.quote || line.back() == ' ')) line.remove_suffix(1);

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -26,13 +28,7 @@ class SeparatorFinder {
   Result<CsvReading> find(const std::string& given) {
     if (given == "\\s+") return titles_.read(aligned());
     if (!given.empty()) return read_with(given);
-    std::vector<CsvReading> readings;
-    for (const char* separator : usual_separators) {
-      const bool in_use = *separator == options_.quote || options_.line_separator.starts_with(separator);
-      if (!in_use && (readings.empty() || sample_.find(*separator) != std::string_view::npos)) {
-        readings.push_back(read_with(separator));
-      }
-    }
+    std::vector<CsvReading> readings = read_with_each();
     const auto rank = [](const CsvReading& reading) {
       return std::tuple(reading.width() > 1, reading.width() > 1 ? reading.score : 0, reading.width());
     };
@@ -49,14 +45,47 @@ class SeparatorFinder {
   }
 
  private:
+  /// Tells whether the table begins on the first line, and takes in all the others.
+  bool explains_all(const CsvReading& reading) const {
+    return reading.score == 1 && reading.width() > 1 && reading.header == 0 && reading.records[0].begin == 0 &&
+           reading.records[0].end == first_line().size() && sample_[0] != '#';
+  }
+
+  std::string_view first_line() const {
+    return {sample_.begin(), std::find_if(sample_.begin(), sample_.end(), is_line_end)};
+  }
+
+  /// A separator that the first line lacks must take that line for a title. It cannot win against one that explains
+  /// all, and so is tried last.
+  std::vector<CsvReading> read_with_each() {
+    std::array<std::optional<CsvReading>, usual_separators.size()> found;
+    bool is_explained = false;
+    for (const bool is_in_first_line : {true, false}) {
+      bool is_first = true;
+      for (std::size_t i = 0; i < found.size() && (is_in_first_line || !is_explained); ++i) {
+        const char separator = *usual_separators[i];
+        if (separator == options_.quote || options_.line_separator.starts_with(separator)) continue;
+        const bool is_tried = std::exchange(is_first, false) || sample_.find(separator) != std::string_view::npos;
+        if (!is_tried || (first_line().find(separator) != std::string_view::npos) != is_in_first_line) continue;
+        is_explained = explains_all(found[i].emplace(read_with(usual_separators[i]))) || is_explained;
+      }
+    }
+    std::vector<CsvReading> readings;
+    for (std::optional<CsvReading>& reading : found) {
+      if (reading) readings.push_back(*std::move(reading));
+    }
+    return readings;
+  }
+
   CsvReading read_with(const std::string& separator) {
-    // Tried first because `"a", "b"` has its quotes at the start of a cell only if the space belongs to the separator.
+    CsvReading plain = titles_.read({separator});
     const bool has_spaces = separator.back() != ' ' && has_space_after(separator);
-    if (has_spaces && expects_header(options_)) {
+    // `"a", "b"` has its quotes at the start of a cell only if the space belongs to the separator.
+    const bool may_be_spaced = !explains_all(plain) || first_line().find(separator + " ") != std::string_view::npos;
+    if (has_spaces && may_be_spaced && expects_header(options_)) {
       CsvReading spaced = titles_.read({separator, true, avoids_misreadings(options_)});
       if (spaced.width() > 1 && header_is_spaced(spaced)) return spaced;
     }
-    CsvReading plain = titles_.read({separator});
     if (!has_spaces || !avoids_misreadings(options_) || !has_space_before_quote(plain)) return plain;
     CsvReading lenient = titles_.read({separator, false, true});
     const auto has_odd_quote = [](const CsvRecord& record) { return record.stray_quote || record.unclosed_quote; };

@@ -43,6 +43,7 @@ class TitleFinder {
 
   std::vector<CsvRecord> records_from(std::uint32_t at, std::size_t most) {
     std::vector<CsvRecord> records;
+    records.reserve(most);
     for (CsvRecord record; at < sample_.size() && records.size() < most && scanner_.scan(at, record);
          at = record.next) {
       if (!record.comment && (!records.empty() || !scanner_.is_blank_line(record))) records.push_back(record);

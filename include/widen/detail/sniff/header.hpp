@@ -87,11 +87,12 @@ class FirstRowJudge {
 
   void add_value(std::string_view text, Look own, std::size_t column) {
     const auto whole_digits = [](std::string_view number) {
-      return std::min(number.find_first_not_of("0123456789"), number.size());
+      return static_cast<std::size_t>(std::find_if_not(number.begin(), number.end(), is_digit) - number.begin());
     };
     const auto is_whole = [&](std::string_view number) { return whole_digits(number) == number.size(); };
-    const bool has_its_size =
-        count_below(column, [&](std::string_view other) { return whole_digits(other) == text.size(); }) != 0;
+    const bool has_its_size = is_whole(text) && count_below(column, [&](std::string_view other) {
+                                                  return whole_digits(other) == text.size();
+                                                }) != 0;
     const bool is_year = is_whole(text) && is_in_range_of_years(text);
     if (is_year) years_.push_back(std::stoi(std::string(text)));
     if (is_whole(text) && !is_year && rows_.size() > 1 && !has_its_size && count_below(column, is_whole) == 0) {

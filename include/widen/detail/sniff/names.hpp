@@ -36,10 +36,12 @@ inline void advise_renames(const Node& root, const Schema& known, const Options&
     std::string key;
     const Node* evidence;  ///< It is null for a known column that these files lack.
   };
-  Matching matching = match_members(known.fields, root, std::nullopt, options);
-  const std::vector<Member> added = merge_spellings(std::move(matching.unknown), std::nullopt, options);
   std::uint64_t last_file = 0;
   for (const auto& child : root.children) last_file = std::max(last_file, child.second.last_order);
+  const auto goes_on = [last_file](const auto& child) { return child.second.last_order == last_file; };
+  if (known.fields.empty() && std::all_of(root.children.begin(), root.children.end(), goes_on)) return;
+  Matching matching = match_members(known.fields, root, std::nullopt, options);
+  const std::vector<Member> added = merge_spellings(std::move(matching.unknown), std::nullopt, options);
 
   std::vector<Span> stopped;
   const auto note = [&](const std::string& name, const Evidence& evidence) {

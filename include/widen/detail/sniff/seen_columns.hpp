@@ -72,7 +72,8 @@ class SeenColumns {
       : options_(options), hints_(hints), resolver_(options, hints) {
     visit_fields(known.fields, root, true);
     // An option could not tell two such columns apart.
-    std::erase_if(scalars, [&](const SeenColumn& column) { return keys[column_key(column.name)] != 1; });
+    if (std::any_of(keys.begin(), keys.end(), [](const auto& entry) { return entry.second != 1; }))
+      std::erase_if(scalars, [&](const SeenColumn& column) { return keys[column_key(column.name)] != 1; });
   }
 
   /// These leave out the columns that no option could type: the values of maps and of key=value folders, and columns

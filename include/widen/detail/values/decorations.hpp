@@ -62,6 +62,8 @@ class Undecorator {
   }
 
   bool take_currency(std::string_view currency) {
+    const std::string_view rest = bare_.digits;
+    if (!currency.empty() && rest.front() != currency.front() && rest.back() != currency.back()) return false;
     const bool leads = take(currency, "");
     if (!leads && !take("", currency)) return false;
     bare_.currency = currency;
