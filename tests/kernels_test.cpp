@@ -8,6 +8,7 @@
 #include "widen/detail/columns/scalar_store.hpp"
 #include "widen/detail/simd/instruction_sets.hpp"
 #include "widen/detail/values/long_number.hpp"
+#include "widen/detail/values/marker_lane.hpp"
 #include "widen/detail/values/pattern_lane.hpp"
 
 namespace widen::test { namespace {
@@ -137,18 +138,25 @@ TEST_CASE("the lane for patterns agrees with the general path, and takes what is
     Options options;
     options.date_format = random.one_of({"d.M.yyyy", "yyyy/MM/dd", "M/d/yy"});
     options.two_digit_years = random.below(2) == 0 ? YearRange{1950, 2049} : YearRange{2000, 2005};
-    options.timestamp_format =
-        random.one_of({"MM/dd/yyyy H:mm", "yyyy-M-d'T'HH:mm:ss", "H:m d.M.yyyy", "M/d/yyyy h:mm:ss a"});
-    const detail::Classifier classifier(options);
+    options.timestamp_format = random.one_of(
+        {"MM/dd/yyyy H:mm", "yyyy-M-d'T'HH:mm:ss", "H:m d.M.yyyy", "M/d/yyyy h:mm:ss a", "yyyy-M-d h:mma"});
+    const Recipe own{{"timestampFormat[v]", "MM/dd/yy H:mm"}};
+    const bool has_two_years = options.timestamp_format == "MM/dd/yyyy H:mm" && options.date_format != "d.M.yyyy";
+    const detail::Classifier classifier(options, has_two_years ? &own : nullptr);
     const bool has_times = random.below(2) == 0;
     std::vector<std::string> cells(1 + random.below(detail::strip_size));
     std::uint64_t spoiled = 0;
     for (std::size_t i = 0; i < cells.size(); ++i) {
       const bool is_time = has_times && random.below(2) == 0;
-      const auto pattern =
-          detail::DateTimePattern::compile(is_time ? options.timestamp_format : options.date_format, is_time);
+      const std::string spelling = classifier.reads_iso_apart() && random.one_in(4)
+                                       ? (is_time ? "yyyy-MM-dd HH:mm:ss" : "yyyy-MM-dd")
+                                   : !is_time                          ? options.date_format.get()
+                                   : has_two_years && random.one_in(2) ? own[0].value
+                                                                       : options.timestamp_format.get();
+      const auto pattern = detail::DateTimePattern::compile(spelling, is_time);
       // From March 2001 to the end of 2003, which has no leap day.
       REQUIRE(pattern->print(static_cast<std::int64_t>(984'000'000 + random.below(88'000'000)) * 1'000'000, cells[i]));
+      if (spelling.ends_with('a') && random.one_in(2)) cells[i] = detail::fold_case(cells[i]);
       if (random.below(3) == 0) {
         cells[i].replace(random.below(cells[i].size()), random.below(3), random.one_of({"", "0", "9", ".", "x"}));
         spoiled |= std::uint64_t{1} << i;
@@ -157,8 +165,9 @@ TEST_CASE("the lane for patterns agrees with the general path, and takes what is
     }
     std::array<std::int64_t, detail::strip_size> values{};
     const detail::Kinds allowed = has_times ? detail::temporal_kinds : detail::bits_of(detail::Kind::date);
-    const detail::StripVerdict verdict =
-        detail::screen_patterns(kernels, classifier, Strip(cells).ranges(), cells.size(), '"', allowed, values.data());
+    detail::DateTimeLane iso;
+    const detail::StripVerdict verdict = detail::screen_patterns(kernels, classifier, iso, Strip(cells).ranges(),
+                                                                 cells.size(), '"', allowed, values.data());
     REQUIRE((verdict.rejected & ~spoiled) == 0);
     for (std::size_t i = 0; i < cells.size(); ++i) {
       if ((verdict.rejected >> i & 1U) != 0) continue;
@@ -190,6 +199,22 @@ TEST_CASE("the number screen reads plain numbers and rejects the rest") {
     const std::vector<std::string> codes{"01", "-",   "5.", "1.2.3", "1-2",
                                          "+1", "1e5", " 1", "-.",    std::string(40, '1')};
     CHECK(screen_with(kernels, codes, screen) == std::vector<std::string>(codes.size(), "rejected"));
+  });
+}
+
+TEST_CASE("the number screen passes null markers as empty cells, and counts them") {
+  for_each_table(1, [](const Kernels& kernels, RandomData& /*random*/) {
+    detail::NumberScreen screen{0xFFFF, 0xFFFF, 0xFFFE};
+    for (const char* marker : {"N/A", "-", "missing"}) CHECK(detail::add_marker(screen, marker, Syntax::csv, {}));
+    // The last cell is too long for any slot, and its size is that of a marker but for the higher bits.
+    for (const std::string& last : {std::string("AN/A"), std::string("123456789N/A"), std::string(256, '1') + "N/A"}) {
+      const std::vector<std::string> cells{"N/A", "1.5", "-", "", "missing", "-1", last};
+      CHECK(screen_with(kernels, cells, screen) ==
+            std::vector<std::string>{"empty", "15/1", "empty", "empty", "empty", "-1/0", "rejected"});
+      detail::NumberScreen counting = screen;
+      kernels.screen_numbers(Strip(cells).ranges(), cells.size(), counting, nullptr);
+      CHECK(counting.marked == 3);
+    }
   });
 }
 
@@ -256,6 +281,16 @@ std::string stored_slowly(const detail::Number& number, Scalar type) {
   return fits ? slot : "misfit";
 }
 
+template <class Takes>
+void pass_long_numbers(const Kernels& kernels, const std::vector<std::string>& cells,
+                       const detail::NumberScreen& screen, std::uint64_t which, Takes takes) {
+  const Strip strip(cells);
+  detail::LongNumberLane lane;
+  detail::LongReading reading;
+  lane.read(kernels, strip.ranges(), screen, which, true, reading);
+  lane.pass(strip.ranges(), reading, {which}, takes);
+}
+
 TEST_CASE("the lane for long numbers agrees with the general path") {
   std::map<std::uint32_t, detail::Shape> shapes;
   for_each_table(200, [&](const Kernels& kernels, RandomData& random) {
@@ -281,7 +316,7 @@ TEST_CASE("the lane for long numbers agrees with the general path") {
     };
     std::uint64_t filled = 0;
     for (std::size_t i = 0; i < cells.size(); ++i) filled |= std::uint64_t{!cells[i].empty()} << i;
-    detail::LongNumberLane().screen(kernels, Strip(cells).ranges(), screen, {filled}, true, check);
+    pass_long_numbers(kernels, cells, screen, filled, check);
   });
   CHECK(shapes.size() > 500);
 }
@@ -291,11 +326,10 @@ TEST_CASE("the lane for long numbers finds the doubles that programs print") {
     const std::vector<std::string> cells{"108.65348718559572", "-0.00012345678901234567", "6.022141e+23", "-0.0",
                                          "1700000000123456"};
     std::vector<double> values;
-    detail::LongNumberLane().screen(kernels, Strip(cells).ranges(), {}, {detail::low_bits(cells.size())}, true,
-                                    [&](std::size_t, const detail::LongNumber& found) {
-                                      return found.store_as(float64, 8,
-                                                            reinterpret_cast<char*>(&values.emplace_back()));
-                                    });
+    pass_long_numbers(kernels, cells, {}, detail::low_bits(cells.size()),
+                      [&](std::size_t, const detail::LongNumber& found) {
+                        return found.store_as(float64, 8, reinterpret_cast<char*>(&values.emplace_back()));
+                      });
     REQUIRE(values == std::vector{108.65348718559572, -0.00012345678901234567, 6.022141e+23, 0.0, 1700000000123456.0});
     CHECK(std::signbit(values[3]));
   });
@@ -319,7 +353,7 @@ TEST_CASE("numbers are stored as the general path stores them") {
         kernels.store_numbers(numbers, count, {width, type == float64, type.scale, type.precision <= 18}, slots.data());
     for (std::size_t i = 0; i < count; ++i) {
       const detail::Number number = detail::number_of(numbers.digits[i], static_cast<int>(numbers.scales[i]), false);
-      const bool is_misfit = (doubtful >> i & 1U) != 0 && type != float64;
+      const bool is_misfit = (doubtful >> i & 1U) != 0;
       REQUIRE((is_misfit ? "misfit" : slots.substr(i * width, width)) == stored_slowly(number, type));
     }
   });
@@ -348,7 +382,10 @@ TEST_CASE("texts are copied as the general path decodes them") {
     }
     std::string texts = "kept" + std::string(expected.size() + detail::padding, '?');
     std::vector<std::int32_t> ends(cells.size());
-    kernels.copy_texts(Strip(cells).ranges(), cells.size(), {UINT64_MAX, '"', is_json}, texts.data(), 4, ends.data());
+    const std::uint64_t filled = kernels.copy_texts(Strip(cells).ranges(), cells.size(), {UINT64_MAX, '"', is_json},
+                                                    texts.data(), 4, ends.data());
+    for (std::size_t i = 0; i < detail::strip_size; ++i)
+      REQUIRE((filled >> i & 1U) == (i < cells.size() && !cells[i].empty()));
     REQUIRE(texts.substr(0, expected.size()) == expected);
     REQUIRE(ends == expected_ends);
   });

@@ -179,12 +179,13 @@ TEST_CASE("going on with further inputs gives the merge of their profiles") {
   });
 }
 
-/// The reason that is given for a reading may name another value.
+/// The reason that is given for a reading may name another value, and a null marker may get advice of its own.
 std::string described(const Sniffed& found) {
   std::string text =
       to_json(recipe_of(found.options)) + std::to_string(std::hash<std::string>{}(serialize(found.profile)));
-  for (const Advice& advice : found.advice) text += advice.is_taken ? path_text(advice.path) : advice.to_string();
-  return text;
+  std::set<std::string> told;
+  for (const Advice& advice : found.advice) told.insert(advice.is_taken ? path_text(advice.path) : advice.to_string());
+  return text + join_text({told.begin(), told.end()}, "\n");
 }
 
 std::optional<Sniffed> by_head(const std::string& text, std::size_t head_size) {
@@ -199,9 +200,11 @@ std::optional<Sniffed> by_head(const std::string& text, std::size_t head_size) {
 
 TEST_CASE("what the first rows prove is kept only where all rows would prove the same") {
   const std::string head = "d;n;m\n13.1.2024;1,5;1,250\n2.2.2024;2,25;2,500\n";
-  const std::optional<Sniffed> quick = by_head(head + "3.3.2024;3;4,5\n", head.size());
-  CHECK((quick ? described(*quick) : "none") == described(must(sniff<Csv>(head + "3.3.2024;3;4,5\n"))));
-  for (const char* later : {"soon;3;4\n", "3.3.2024;3.5;4\n", "3.3.2024;NA;4\n", "3.3.2024;1.000,5;4\n"})
+  for (const char* later : {"3.3.2024;3;4,5\n", "3.3.2024;NA;4\n"}) {
+    const std::optional<Sniffed> quick = by_head(head + later, head.size());
+    CHECK((quick ? described(*quick) : "none") == described(must(sniff<Csv>(head + later))));
+  }
+  for (const char* later : {"soon;3;4\n", "3.3.2024;3.5;4\n", "3.3.2024;1.000,5;4\n"})
     CHECK_MESSAGE(!by_head(head + later, head.size()), later);
 
   for (unsigned seed = 0; seed < seeds(600); ++seed) {

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "oracles/oracles.hpp"
+#include "widen/detail/testing/one_pass_properties.hpp"
 #include "widen/detail/testing/pipeline_properties.hpp"
 #include "widen/detail/testing/token_properties.hpp"
 
@@ -79,7 +80,8 @@ Outcome read(FileFormat format, const Strings& inputs, const Strings& settings) 
     // Every example is also held to the properties, on every instruction set.
     const testing::Trial trial{inputs[i], options, i == 0 ? std::string_view() : inputs[i - 1]};
     CHECK(detail::check_tokens(oracles::parser_of(format), trial) +
-              detail::check_pipeline(oracles::parser_of(format), trial) ==
+              detail::check_pipeline(oracles::parser_of(format), trial) +
+              detail::check_one_pass(oracles::parser_of(format), trial) ==
           "");
     if (const Status status = read_next(format, inputs[i], options, schema, out); !status) {
       return {"[" + status.error().error_class + "]", {}, {}, {}, {}, {}, status.error()};

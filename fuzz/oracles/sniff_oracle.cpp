@@ -1,4 +1,5 @@
 #include "oracles/oracles.hpp"
+#include "widen/detail/testing/one_pass_properties.hpp"
 #include "widen/detail/testing/pipeline_properties.hpp"
 #include "widen/detail/testing/token_properties.hpp"
 
@@ -64,6 +65,7 @@ std::string check_sniffing(Parser parser, const Trial& trial) {
       if (std::string fault = check_choice(parser, later, advice, choice, known); !fault.empty()) return fault;
     }
   }
+  if (std::string fault = check_one_pass(parser, trial); !fault.empty()) return fault;
   const Trial settled{later.data, found->options};
   const std::string fault = check_tokens(parser, settled);
   return fault.empty() ? check_pipeline(parser, settled) : fault;

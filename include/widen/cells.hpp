@@ -107,6 +107,13 @@ struct Lookahead {
 inline Lookahead& lookahead_of(Column& column);
 inline const Lookahead& lookahead_of(const Column& column);
 class BatchInternals;
+class StripObserver;
+
+/// Tells who profiles a column of the batch at hand, and how many of its cells that has seen.
+struct Observation {
+  StripObserver* observer = nullptr;
+  std::size_t cells = 0;
+};
 
 /// Makes the cell of regular CSV that has these bytes. There a cell is quoted if it begins with the quote.
 WIDEN_INLINE Cell indexed_cell(const char* text, std::uint32_t begin, std::uint32_t end, std::size_t row, char quote) {
@@ -161,6 +168,7 @@ class Column {
   // Regular CSV is read straight from its index, with no Cell ever written.
   detail::Ranges grid_;
   std::size_t grid_size_ = 0;
+  mutable detail::Observation observation_;
 };
 
 inline detail::Lookahead& detail::lookahead_of(Column& column) { return column.lookahead_; }

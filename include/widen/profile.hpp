@@ -74,6 +74,11 @@ class TreeProfiler;
 /// The batches from now on are of another input, of a later `order`. That is quicker than merging their profiles.
 WIDEN_API void go_on_with(Profiler& profiler, Source source);
 
+/// Lets a converter's lanes serve the profiler too. Call it before the conversion of a batch, and `consume` after it.
+WIDEN_API void share_lanes(Profiler& profiler, const Batch& batch);
+
+WIDEN_API const Profile& profile_so_far(const Profiler& profiler);
+
 /// The evidence of one row that has only the source's key=value folders.
 WIDEN_API Profile profile_of_partitions(const Source& source, const Options& options);
 
@@ -94,6 +99,8 @@ class Profiler {
 
  private:
   friend void detail::go_on_with(Profiler& profiler, Source source);
+  friend void detail::share_lanes(Profiler& profiler, const Batch& batch);
+  friend const Profile& detail::profile_so_far(const Profiler& profiler);
 
   std::unique_ptr<detail::TreeProfiler> tree_;
 };

@@ -2,3 +2,4 @@
 #include "widen/detail/infer-inl.hpp"
 #include "widen/detail/rules/schema_step-inl.hpp"
 #include "widen/detail/sniff-inl.hpp"
+#include "widen/detail/sniff/guess-inl.hpp"

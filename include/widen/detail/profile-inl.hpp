@@ -35,6 +35,10 @@ WIDEN_API Profile profile_of_partitions(const Source& source, const Options& opt
 
 WIDEN_API void go_on_with(Profiler& profiler, Source source) { profiler.tree_->go_on_with(std::move(source)); }
 
+WIDEN_API void share_lanes(Profiler& profiler, const Batch& batch) { profiler.tree_->share_lanes(batch); }
+
+WIDEN_API const Profile& profile_so_far(const Profiler& profiler) { return profiler.tree_->so_far(); }
+
 }  // namespace detail
 
 WIDEN_API std::string serialize(const Profile& profile) {

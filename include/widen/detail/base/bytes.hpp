@@ -63,6 +63,20 @@ constexpr std::uint32_t narrow(std::size_t size) {
   return static_cast<std::uint32_t>(size);
 }
 
+/// Gives large buffers their memory in the place of the heap. A buffer may outlive it.
+class MemorySource {
+ public:
+  struct Block {
+    void* bytes = nullptr;  ///< This is aligned for any vector. If it is null, the heap is asked.
+    void (*release)(void*) = nullptr;
+  };
+
+  virtual Block take(std::size_t size) = 0;
+
+ protected:
+  ~MemorySource() = default;
+};
+
 /// Hot loops write through `room()` and then `advance()`, which std::vector cannot do without zeroing first.
 template <class T>
 class Buffer {
@@ -77,7 +91,7 @@ class Buffer {
     swap(other);
     return *this;
   }
-  ~Buffer() { ::operator delete(data_); }
+  ~Buffer() { release(); }
 
   T* data() { return data_; }
   const T* data() const { return data_; }
@@ -119,19 +133,24 @@ class Buffer {
   }
   void clear() { end_ = data_; }
 
-  WIDEN_NOINLINE void reserve(std::size_t count) {
+  WIDEN_NOINLINE void reserve(std::size_t count, MemorySource* source = nullptr) {
     if (count <= capacity()) return;
     const std::size_t used = size();
-    auto* grown = static_cast<T*>(::operator new(count * sizeof(T)));
+    const MemorySource::Block block = source == nullptr ? MemorySource::Block() : source->take(count * sizeof(T));
+    auto* grown = static_cast<T*>(block.bytes != nullptr ? block.bytes : ::operator new(count * sizeof(T)));
     if (used != 0) std::memcpy(grown, data_, used * sizeof(T));
-    ::operator delete(data_);
+    release();
+    release_ = block.release;
     data_ = grown;
     end_ = grown + used;
     limit_ = grown + count;
   }
 
  private:
+  void release() { release_ != nullptr ? release_(data_) : ::operator delete(data_); }
+
   void swap(Buffer& other) noexcept {
+    std::swap(release_, other.release_);
     std::swap(data_, other.data_);
     std::swap(end_, other.end_);
     std::swap(limit_, other.limit_);
@@ -140,6 +159,7 @@ class Buffer {
   T* data_ = nullptr;
   T* end_ = nullptr;
   T* limit_ = nullptr;
+  void (*release_)(void*) = nullptr;
 };
 
 }}}  // namespace widen

@@ -18,6 +18,8 @@ class Bitmap {
  public:
   std::size_t size() const { return size_; }
   const void* data() const { return words_.data(); }
+  void* data() { return words_.data(); }
+  std::size_t bytes() const { return (size_ + 63) / 64 * sizeof(std::uint64_t); }
   bool operator[](std::size_t index) const {
     WIDEN_ASSERT(index < size_);
     return (words_[index / 64] >> (index % 64) & 1U) != 0;
@@ -46,6 +48,12 @@ class Bitmap {
 
   void append_ones(std::size_t count) {
     for (std::size_t at = 0; at < count; at += 64) append(low_bits(count - at), std::min<std::size_t>(64, count - at));
+  }
+
+  void append_zeros(std::size_t count) {
+    size_ += count;
+    const std::size_t more = (size_ + 63) / 64 - words_.size();
+    std::fill_n(words_.extend(more), more, 0);
   }
 
   void truncate(std::size_t size) {
@@ -87,6 +95,7 @@ struct Array {
   }
 
   TypeId id = TypeId::void_type;
+  bool has_signless_zero = false;  ///< A 0 in it may have been written with a minus, which a DOUBLE would keep.
   Bitmap validity;
   Bitmap truths;
   Buffer<char> values;
@@ -142,10 +151,8 @@ struct Array {
   }
 
   void append_nulls(std::size_t count) {
-    for (std::size_t at = 0; at < count; at += 64) {
-      validity.append(0, std::min<std::size_t>(64, count - at));
-      if (id == TypeId::boolean) truths.append(0, std::min<std::size_t>(64, count - at));
-    }
+    validity.append_zeros(count);
+    if (id == TypeId::boolean) truths.append_zeros(count);
     std::fill_n(values.extend(count * value_width(id)), count * value_width(id), '\0');
     if (has_offsets(id)) {
       const std::int32_t end = offsets.back();
@@ -214,14 +221,14 @@ struct Array {
   }
 
   /// Makes room for `factor` times what it holds, so that growing copies little.
-  void reserve_times(double factor) {
+  void reserve_times(double factor, MemorySource* source = nullptr) {
     const auto times = [factor](std::size_t size) {
       return static_cast<std::size_t>(static_cast<double>(size) * factor);
     };
     validity.reserve(times(size()));
-    values.reserve(times(values.size()));
-    offsets.reserve(times(offsets.size()));
-    for (Array& child : children) child.reserve_times(factor);
+    values.reserve(values.empty() ? 0 : times(values.size()) + padding, source);
+    offsets.reserve(times(offsets.size()), source);
+    for (Array& child : children) child.reserve_times(factor, source);
   }
 
   std::size_t bytes() const {

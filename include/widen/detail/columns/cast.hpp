@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/detail/columns/exact_cast.hpp"
 #include "widen/detail/columns/json_printer.hpp"
 #include "widen/detail/columns/scalar_store.hpp"
 #include "widen/detail/types/fields.hpp"
@@ -214,6 +215,8 @@ class Caster {
     const Scalar type = to.type.scalar;
     const JsonPrinter printer(from, in);
     const bool widens = !from.is_nested() && widens_to(from.scalar, type);
+    if (std::optional<Array> whole = widens ? cast_exactly(from.scalar, in, type) : std::nullopt)
+      return *std::move(whole);
     // Any value has a text, but an assignment takes only a scalar's, and only as a STRING.
     const bool takes_text = (type == string || type == binary) &&
                             (!policy_.assigns || from == string || (type == string && !from.is_nested()));

@@ -88,6 +88,8 @@ class ColumnBuilder {
       const std::span<const Supply> own(supplies.data() + first, next - first);
       FieldTarget& part = target.parts[field];
       const bool has_texts = field == text_field && !objects.texts.empty();
+      if (part.is_left_out) continue;
+      const std::uint64_t markers_before = values_.null_markers;
       if (part.is_filled_elsewhere) {
         for (const Supply& supply : own) rescue_strays(target, supply, RescueReason::duplicate, part.folder_value);
       } else if (own.empty() && !has_texts) {
@@ -103,11 +105,15 @@ class ColumnBuilder {
         for (const Supply& supply : own) scatter(target, supply, runs);
         fill(part, CellSelection(runs), out.children[field]);
       }
+      part.null_markers = values_.null_markers - markers_before;
     }
     for (std::size_t first = 0; first < selection.size; first += tile_size) {
       for (const Supply* supply : tiled) {
-        fill_scalars(target.parts[supply->field], CellSelection(*supply->column), first,
-                     std::min(first + tile_size, selection.size), out.children[supply->field]);
+        FieldTarget& part = target.parts[supply->field];
+        const std::uint64_t markers_before = values_.null_markers;
+        fill_scalars(part, CellSelection(*supply->column), first, std::min(first + tile_size, selection.size),
+                     out.children[supply->field]);
+        part.null_markers += values_.null_markers - markers_before;
       }
     }
   }
@@ -153,14 +159,15 @@ class ColumnBuilder {
 
   /// Pairs each child column of the objects with the field that it fills, in the order of the fields. The values of a
   /// column that has no field are rescued here.
-  std::vector<Supply> find_supplies(const FieldTarget& target, const Objects& objects) {
+  std::vector<Supply> find_supplies(FieldTarget& target, const Objects& objects) {
     std::vector<Supply> supplies;
+    supplies.reserve(target.parts.size());
     for (const auto& [source, slots] : objects.sources) {
+      std::size_t position = 0;
       for (const Column* column : source->children()) {
         if (column->role() == Role::element || column->size() == 0) continue;
         const bool is_surplus = column->role() == Role::surplus;
-        const FieldIndex::Match match =
-            is_surplus ? FieldIndex::Match{} : target.index.find(column->name(), column->role());
+        const FieldIndex::Match match = is_surplus ? FieldIndex::Match{} : target.find(*column, position++);
         const Supply supply{match.field, column, slots.empty() ? nullptr : slots.data()};
         if (match.field != FieldIndex::none) {
           supplies.push_back(supply);
@@ -190,13 +197,32 @@ class ColumnBuilder {
 
   void rescue_strays(const FieldTarget& target, const Supply& supply, RescueReason reason,
                      const std::string* except = nullptr) {
+    // Whole columns of nulls, or of `[]`, are common, and are told without a look at each value's text.
+    const bool are_null = !has_cell(*supply.column, [](const Cell& cell) { return cell.begin != cell.end; });
+    log_.has_strays = log_.has_strays || !are_null || values_.is_xml();
+    const bool is_unknown = reason == RescueReason::unknown_column;
+    if (are_null || (is_unknown && hollow_field_waits(values_.options, false) && !has_scalars(*supply.column))) return;
     for_each_value(supply, [&](std::uint32_t slot, const Run& run) {
       const Cell cell = run.as_cell();
       if (except != nullptr && !cell.is_nested() && values_.token(cell).text == *except) return;
       const bool may_wait = hollow_field_waits(values_.options, target.parent == nullptr && !cell.is_nested());
-      if (may_wait && reason == RescueReason::unknown_column && is_hollow(run)) return;
+      if (may_wait && is_unknown && is_hollow(run)) return;
       log_.add_stray(target, run, slot, reason);
     });
+  }
+
+  template <class Test>
+  static bool has_cell(const Column& column, Test test) {
+    bool found = false;
+    for (std::size_t i = 0; i < column.size(); ++i) found |= test(column[i]);
+    return found;
+  }
+
+  /// Tells whether the column, or one below it, has a scalar that is not empty.
+  static bool has_scalars(const Column& column) {
+    const std::span<Column* const> below = column.children();
+    return has_cell(column, [](const Cell& cell) { return cell.begin != cell.end && !cell.is_nested(); }) ||
+           std::any_of(below.begin(), below.end(), [](const Column* child) { return has_scalars(*child); });
   }
 
   /// Tells whether a value is null, or holds nothing but nulls and empty arrays and objects.

@@ -19,6 +19,8 @@ class MisfitLog {
   std::vector<Misfit> misfits;
   Summary summary;
   bool is_paused = false;  ///< While values are written a second time.
+  /// A column without a field has had more than nulls, such as `[]`. Those may be no misfits, and yet fill a field.
+  bool has_strays = false;
 
   /// A value that its column's type does not hold.
   void add_mismatch(FieldTarget& target, const Run& run, std::size_t slot) {

@@ -24,6 +24,8 @@ class RescueWriter {
   /// The values of key=value folders that fit no column, and so belong to every row.
   std::vector<RescuedValue> constants;
 
+  void name_file(const std::string& file) { object_.name_file(file); }
+
   /// Puts the misfits in the order of the input.
   void sort(const std::vector<Misfit>& misfits) {
     starts_.assign(values_.batch().rows() + 2, 0);

@@ -16,6 +16,25 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+/// Adds what the format has told of a batch, which does not depend on any schema.
+inline void count_records(const Batch& batch, const std::string& file, Summary& summary) {
+  summary.rows += batch.rows();
+  summary.dropped += batch.dropped_values;
+  for (const auto& [what, lines] : batch.passed_over) add_passed_over(summary.passed_over, what, lines);
+  for (const PassedText& text : batch.passed_texts) {
+    if (summary.passed_texts.size() < Summary::most_passed_texts) summary.passed_texts.emplace_back(text).file = file;
+  }
+  if (summary.malformed == 0 && !batch.malformed.empty())
+    summary.first_malformed = {file, batch.window.line_at(batch.malformed[0].begin), batch.malformed[0].reason};
+  summary.malformed += batch.malformed.size();
+  for (const std::string& notice : batch.notices) summary.notices.push_back(notice_about(file, notice));
+}
+
+/// Tells whether the rows of two inputs get the same values from their sources, so that one builder can take both.
+inline bool have_same_constants(const Source& a, const Source& b, const Options& options) {
+  return a.partitions == b.partitions && !options.include_metadata;
+}
+
 /// Converts one input, whose batches come in order.
 class RowBuilder {
  public:
@@ -45,13 +64,36 @@ class RowBuilder {
 
   Status consume(const Batch& batch, bool lists_rescued_values) {
     WIDEN_TRY(status_);
+    fill(batch);
+    return finish(batch, lists_rescued_values);
+  }
+
+  /// Does the first half of `consume`, and gives true if every value has found its column. `finish` or `take_back` must
+  /// follow.
+  bool fill(const Batch& batch) {
     values_.open(batch);
     log_.start_batch();
-    const std::size_t first_row = columns_.size();
+    first_row_ = columns_.size();
+    if (batch.rows() == 0) return true;
+    builder_.fill(target_, CellSelection(batch.root()), columns_);
+    const bool lacks_corrupt_column =
+        !batch.malformed.empty() && options_.mode == ParseMode::permissive && corrupt_field_ == FieldIndex::none;
+    return log_.misfits.empty() && rescue_.constants.empty() && !lacks_corrupt_column;
+  }
+
+  /// Undoes `fill`, given the summary's misfits from before it. Only `take` may follow.
+  void take_back(decltype(Summary::misfits) earlier_misfits) {
+    columns_.truncate(first_row_);
+    log_.summary.misfits = std::move(earlier_misfits);
+  }
+
+  Status finish(const Batch& batch, bool lists_rescued_values) {
     if (batch.rows() != 0) {
-      builder_.fill(target_, CellSelection(batch.root()), columns_);
-      for (const auto& [field, value] : constants_) columns_.children[field].append_copies(value, batch.rows());
-      write_leftovers(batch, first_row, lists_rescued_values);
+      for (const auto& [field, value] : constants_) {
+        columns_.children[field].append_copies(value, batch.rows());
+        columns_.children[field].has_signless_zero = true;
+      }
+      write_leftovers(batch, first_row_, lists_rescued_values);
     }
     count(batch);
     if (!columns_.overflows_offsets()) return {};
@@ -67,6 +109,21 @@ class RowBuilder {
   }
 
   Array& pending() { return columns_; }
+  Summary& summary() { return log_.summary; }
+
+  /// The next batches are of another input, which must `have_same_constants`.
+  void go_on_with(const Source& source) {
+    source_.name = source.name;
+    rescue_.name_file(source.full_path());
+  }
+
+  /// Leaves a column without rows, unless its values come from elsewhere than the input's cells.
+  void leave_out(std::size_t field) { target_.parts[field].is_left_out = !target_.parts[field].is_filled_elsewhere; }
+  bool leaves_out(std::size_t field) const { return target_.parts[field].is_left_out; }
+
+  /// These two tell of the rows since their last call. The counts are by column, and may be empty if all are 0.
+  std::vector<std::uint64_t> take_null_markers() { return std::exchange(null_markers_, {}); }
+  bool take_has_strays() { return std::exchange(log_.has_strays, false); }
 
  private:
   void add_partition(const std::string& name, const std::optional<std::string>& value) {
@@ -106,25 +163,17 @@ class RowBuilder {
 
   void count(const Batch& batch) {
     Summary& summary = log_.summary;
-    summary.rows += batch.rows();
+    count_records(batch, source_.name, summary);
     (rescues_ ? summary.rescued : summary.dropped) += log_.misfits.size() + rescue_.constants.size() * batch.rows();
-    summary.dropped += batch.dropped_values;
-    summary.null_markers += std::exchange(values_.null_markers, 0);
-    for (const auto& [what, lines] : batch.passed_over) add_passed_over(summary.passed_over, what, lines);
-    for (const PassedText& text : batch.passed_texts) {
-      if (summary.passed_texts.size() < Summary::most_passed_texts)
-        summary.passed_texts.emplace_back(text).file = source_.name;
+    if (values_.null_markers != 0) {
+      summary.null_markers += std::exchange(values_.null_markers, 0);
+      null_markers_.resize(target_.parts.size());
+      for (std::size_t i = 0; i < null_markers_.size(); ++i) null_markers_[i] += target_.parts[i].null_markers;
     }
     for (const RescuedValue& constant : batch.rows() == 0 ? std::span<RescuedValue>() : rescue_.constants) {
       Misfits& tally = summary.misfits[{constant.path, constant.reason}];
       tally = {tally.count + batch.rows(), string, source_.name, 0};
     }
-    if (summary.malformed == 0 && !batch.malformed.empty()) {
-      summary.first_malformed = {source_.name, batch.window.line_at(batch.malformed[0].begin),
-                                 batch.malformed[0].reason};
-    }
-    summary.malformed += batch.malformed.size();
-    for (const std::string& notice : batch.notices) summary.notices.push_back(notice_about(source_.name, notice));
   }
 
   Options options_;  ///< A copy, since the caller's may be a temporary.
@@ -138,6 +187,8 @@ class RowBuilder {
   RescueWriter rescue_;
   Array columns_;
   std::vector<RescuedValue> rescued_;
+  std::vector<std::uint64_t> null_markers_;
+  std::size_t first_row_ = 0;  ///< The rows of the batch at hand begin here.
   std::vector<std::pair<std::size_t, Array>> constants_;
   std::size_t corrupt_field_ = FieldIndex::none;
   bool rescues_;

@@ -7,13 +7,14 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "widen/detail/columns/scalar_store.hpp"
 #include "widen/detail/convert/text_builder.hpp"
 #include "widen/detail/parse/batch_internals.hpp"
-#include "widen/detail/values/lane_choice.hpp"
-#include "widen/detail/values/long_number.hpp"
+#include "widen/detail/values/marker_lane.hpp"
+#include "widen/detail/values/strip_reading.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -29,12 +30,22 @@ inline NumberScreen screen_for(Scalar type) {
   return screen;
 }
 
+/// Tells whether `wide` passes all that `narrow` does, and with the same meaning.
+inline bool passes_all_of(const NumberScreen& wide, const NumberScreen& narrow) {
+  const std::span<const std::uint64_t> markers = markers_of(narrow);
+  return ((narrow.whole_digits & ~wide.whole_digits) | (narrow.fraction_digits & ~wide.fraction_digits) |
+          (narrow.scales & ~wide.scales)) == 0 &&
+         narrow.point == wide.point &&
+         std::all_of(markers.begin(), markers.end(), [&](std::uint64_t marker) { return has_marker(wide, marker); });
+}
+
 /// Holds what the lanes have learned about one column.
 struct ScalarLanes {
   NumberScreen numbers;
   DateTimeLane date_times;
   LongNumberLane long_numbers;
   std::unique_ptr<Classifier> classifier;  ///< If options name the column.
+  bool has_null_markers = false;           ///< The number screen has got them.
 };
 
 class ScalarBuilder {
@@ -59,6 +70,8 @@ class ScalarBuilder {
     classifier_ = lanes.classifier ? lanes.classifier.get() : &values_.classifier;
     has_lanes_ = classifier_->allows_lanes(batch) && !values_.strings_are_cells;
     lanes.numbers.point = classifier_->point(batch.syntax());
+    if (!std::exchange(lanes.has_null_markers, true))
+      add_null_markers(lanes.numbers, *classifier_, batch.syntax(), values_.options);
     for (std::size_t at = first; at < end; at += strip_size) {
       const std::size_t size = std::min(strip_size, end - at);
       if (has_offsets(out.id)) {
@@ -78,8 +91,13 @@ class ScalarBuilder {
     char* const slots = out.values.extend(size * width);
     // A batch is larger than the nearer caches. Its memory is fetched while the lane reads the cells.
     for (std::size_t at = 0; at < size * width; at += 64) __builtin_prefetch(slots + at, 1);
-    std::uint64_t truths = 0;
-    const StripVerdict verdict = run_lane(field.type.scalar, lanes, cells.ranges.from(first), size, slots, truths);
+    const Ranges ranges = cells.ranges.from(first);
+    const Scalar type = field.type.scalar;
+    const Lane lane = has_lanes_ ? lane_for(kinds_stored_in(type), *classifier_) : Lane::none;
+    if (lane == Lane::none || !takes_from_profiler(lane, type, lanes, cells.column, first, size))
+      run_lane(lane, type, lanes, ranges, size);
+    const StripVerdict verdict = store_reading(type, lanes, ranges, size, slots, out);
+    std::uint64_t truths = reading_.lane == Lane::booleans ? reading_.truths : 0;
     std::uint64_t valid = low_bits(size) & ~(verdict.rejected | verdict.empty);
     for (std::uint64_t left = verdict.rejected; left != 0; left &= left - 1) {
       const std::size_t i = lowest_bit(left);
@@ -92,68 +110,108 @@ class ScalarBuilder {
       // A blank text that stood in a column or in the rescued data is a value, and must not vanish when it is retyped.
       if (values_.strings_are_cells ? token.is_null : is_null_unless_text(token)) continue;
       if (is_null_unless_text(token) || (has_lanes_ && classifier_->is_word(token.text)) ||
-          !store_scalar(token, field.type.scalar, field.declared, *classifier_, slot)) {
+          !store_scalar(token, type, field.declared, *classifier_, slot)) {
         misfits_.push_back(narrow(first + i));
         continue;
       }
       valid |= std::uint64_t{1} << i;
       truths |= std::uint64_t{truth != 0} << i;
+      if (std::all_of(slot, slot + width, [](char byte) { return byte == 0; }))
+        out.has_signless_zero = out.has_signless_zero || token.text.find_first_not_of("0.") != std::string_view::npos;
       if (cell.kind == CellKind::csv_quoted) lanes.numbers.quote = values_.options.quote;
     }
     out.validity.append(valid, size);
     if (is_boolean) out.truths.append(truths, size);
   }
 
-  StripVerdict run_lane(Scalar type, ScalarLanes& lanes, const Ranges& cells, std::size_t size, char* slots,
-                        std::uint64_t& truths) {
+  /// Hands the strip to the column's profiler, if it has one. Gives true if that has read it as this lane would.
+  bool takes_from_profiler(Lane lane, Scalar type, const ScalarLanes& lanes, const Column* column, std::size_t first,
+                           std::size_t size) {
+    if (column == nullptr) return false;
+    Observation& observation = BatchInternals::observation(*column);
+    if (observation.observer == nullptr || observation.cells != first) return false;
+    observation.cells += size;
+    observation.observer->observe_strip(values_.batch(), *column, first, size, reading_);
+    if (reading_.lane != lane) return false;
+    if (lane == Lane::numbers) return passes_all_of(lanes.numbers, *reading_.screen);
+    // Dates alone are counted in days, and in microseconds beside times.
+    return lane == Lane::booleans || ((reading_.kinds & ~kinds_stored_in(type)) == 0 &&
+                                      (reading_.kinds == bits_of(Kind::date)) == (type == date) &&
+                                      reading_.classifier->plain_patterns() == classifier_->plain_patterns());
+  }
+
+  void run_lane(Lane lane, Scalar type, ScalarLanes& lanes, const Ranges& cells, std::size_t size) {
     const Syntax syntax = values_.batch().syntax();
     const char quote = classifier_->quote(syntax);
     const Kernels& kernels = *values_.batch().window.kernels;
-    const Kinds held = kinds_stored_in(type);
-    const Lane lane = has_lanes_ ? lane_for(held, *classifier_) : Lane::none;
-    if (lane == Lane::none) return {low_bits(size)};
-    if (lane == Lane::numbers) return read_numbers(type, lanes, cells, size, slots);
-    if (lane == Lane::booleans) return screen_booleans(cells, size, syntax == Syntax::csv ? quote : '\0', truths);
-    std::int64_t* const values = numbers_.digits.data();
-    const StripVerdict verdict = lane == Lane::iso_date_times
-                                     ? lanes.date_times.screen(kernels, cells, size, quote, held, values)
-                                     : screen_patterns(kernels, *classifier_, cells, size, quote, held, values);
-    for (std::uint64_t left = verdict.empty; left != 0; left &= left - 1) values[lowest_bit(left)] = 0;
-    kernels.store_numbers(numbers_, size, {value_width(type.id)}, slots);
-    return verdict;
+    std::int64_t* const values = reading_.numbers.digits.data();
+    StripVerdict& verdict = reading_.verdict;
+    reading_.lane = lane;
+    verdict = {low_bits(size)};
+    if (lane == Lane::booleans)
+      verdict = screen_booleans(cells, size, syntax == Syntax::csv ? quote : '\0', reading_.truths);
+    if (lane == Lane::iso_date_times)
+      verdict = lanes.date_times.screen(kernels, cells, size, quote, kinds_stored_in(type), values);
+    if (lane == Lane::date_patterns)
+      verdict =
+          screen_patterns(kernels, *classifier_, lanes.date_times, cells, size, quote, kinds_stored_in(type), values);
+    if (lane != Lane::numbers) return;
+    if (syntax == Syntax::csv && cells.text[cells.begin(0)] == quote) lanes.numbers.quote = quote;
+    reading_.screen = &lanes.numbers;
+    reading_.has_short_numbers = !lanes.long_numbers.takes_all();
+    if (reading_.has_short_numbers) verdict = kernels.screen_numbers(cells, size, lanes.numbers, &reading_.numbers);
+    reading_.long_numbers.cells = 0;
+    if (verdict.rejected != 0)
+      lanes.long_numbers.read(kernels, cells, lanes.numbers, verdict.rejected, type == float64, reading_.long_numbers);
   }
 
-  StripVerdict read_numbers(Scalar type, ScalarLanes& lanes, const Ranges& cells, std::size_t size, char* slots) {
+  /// Writes the values of the reading, and gives what is left for the general path.
+  StripVerdict store_reading(Scalar type, ScalarLanes& lanes, const Ranges& cells, std::size_t size, char* slots,
+                             Array& out) {
     const std::size_t width = value_width(type.id);
-    if (lanes.long_numbers.takes_all()) std::memset(slots, 0, size * width);
-    const StripVerdict verdict = lanes.long_numbers.takes_all()
-                                     ? StripVerdict{low_bits(size)}
-                                     : read_short_numbers(type, lanes.numbers, cells, size, slots);
-    if (verdict.rejected == 0) return verdict;
-    return lanes.long_numbers.screen(
-        *values_.batch().window.kernels, cells, lanes.numbers, verdict, type == float64,
-        [=](std::size_t i, const LongNumber& number) { return number.store_as(type, width, slots + i * width); });
+    StripVerdict verdict = reading_.verdict;
+    if (is_among(reading_.lane, Lane::none, Lane::booleans)) return verdict;
+    if (reading_.lane != Lane::numbers) {
+      for (std::uint64_t left = verdict.empty; left != 0; left &= left - 1)
+        reading_.numbers.digits[lowest_bit(left)] = 0;
+      values_.batch().window.kernels->store_numbers(reading_.numbers, size, {width}, slots);
+      return verdict;
+    }
+    if (reading_.has_short_numbers) {
+      verdict.rejected |= store_short_numbers(type, cells, size, slots);
+      values_.null_markers += reading_.screen->marked;
+      out.has_signless_zero = out.has_signless_zero || reading_.numbers.has_negative_zero;
+    } else {
+      std::memset(slots, 0, size * width);
+    }
+    if (reading_.long_numbers.cells == 0) return verdict;
+    bool has_negative_zero = false;
+    verdict = lanes.long_numbers.pass(cells, reading_.long_numbers, verdict,
+                                      [&, type, width, slots](std::size_t i, const LongNumber& number) {
+                                        has_negative_zero |= number.negative & (number.magnitude == 0);
+                                        return number.store_as(type, width, slots + i * width);
+                                      });
+    out.has_signless_zero = out.has_signless_zero || has_negative_zero;
+    return verdict;
   }
 
-  StripVerdict read_short_numbers(Scalar type, NumberScreen& screen, const Ranges& cells, std::size_t size,
-                                  char* slots) {
-    const Kernels& kernels = *values_.batch().window.kernels;
-    StripVerdict verdict = kernels.screen_numbers(cells, size, screen, &numbers_);
+  /// Gives the cells that are out of the type's range.
+  std::uint64_t store_short_numbers(Scalar type, const Ranges& cells, std::size_t size, char* slots) {
     const NumberSlots layout{value_width(type.id), type == float64, type.scale, type.precision <= 18};
-    const std::uint64_t doubtful = kernels.store_numbers(numbers_, size, layout, slots) & ~verdict.empty;
-    if (!layout.are_doubles) return {verdict.rejected | doubtful, verdict.empty};
-    for (std::uint64_t zeros = doubtful; zeros != 0; zeros &= zeros - 1) {
-      const std::size_t i = lowest_bit(zeros);
-      if (unwrapped(cells[i], screen.quote)[0] == '-') store(slots + i * sizeof(double), -0.0);
+    const StripNumbers& numbers = reading_.numbers;
+    const std::uint64_t outside = values_.batch().window.kernels->store_numbers(numbers, size, layout, slots);
+    for (std::size_t i = 0; layout.are_doubles && numbers.has_negative_zero && i < size; ++i) {
+      const bool is_zero = numbers.digits[i] == 0 && (reading_.verdict.empty >> i & 1U) == 0;
+      if (is_zero && unwrapped(cells[i], reading_.screen->quote)[0] == '-') store(slots + i * sizeof(double), -0.0);
     }
-    return verdict;
+    return outside & ~reading_.verdict.empty;
   }
 
   BatchValues& values_;
   Classifier* classifier_ = nullptr;  ///< This is the classifier of the column that is being filled.
   bool has_lanes_ = false;
   Buffer<Cell> gathered_;
-  StripNumbers numbers_{};
+  StripReading reading_;
   std::vector<std::uint32_t> misfits_;
   TextBuilder texts_;
 };

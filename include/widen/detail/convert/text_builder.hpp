@@ -9,6 +9,8 @@
 
 #include "widen/detail/columns/array.hpp"
 #include "widen/detail/convert/render.hpp"
+#include "widen/detail/parse/batch_internals.hpp"
+#include "widen/detail/values/strip_reading.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -20,6 +22,9 @@ class TextBuilder {
                            std::size_t size, const Classifier& classifier, bool has_lane, Array& out) {
     const Ranges ranges = cells.ranges.from(first);
     const Syntax syntax = values_.batch().syntax();
+    if (has_lane && cells.list == nullptr && doubles_quotes() && !classifier.has_null_values(syntax) &&
+        copy_indexed(*cells.column, first, ranges, size, out))
+      return;
     std::size_t wanted = padding;
     std::uint64_t valid = 0;
     for (std::size_t i = size; i-- > 0;) {
@@ -31,6 +36,7 @@ class TextBuilder {
     std::uint64_t others = !has_lane               ? low_bits(size)
                            : cells.list != nullptr ? sort_listed(cells.list + first, size, quoting)
                                                    : sort_indexed(ranges, size, quoting);
+    if (others == 0 && cells.column != nullptr) tell_profiler(*cells.column, first, size, valid);
     if (classifier.has_null_values(syntax)) others |= classifier.possible_nulls(ranges, size, syntax) & valid;
 
     std::int32_t* const ends = out.offsets.extend(size);
@@ -48,6 +54,26 @@ class TextBuilder {
 
  private:
   bool doubles_quotes() const { return values_.options.escape == values_.options.quote; }
+
+  void tell_profiler(const Column& column, std::size_t first, std::size_t size, std::uint64_t filled) const {
+    Observation& observation = BatchInternals::observation(column);
+    if (observation.observer != nullptr && observation.cells == first &&
+        observation.observer->count_scalars(values_.batch(), size, low_bits(size) & ~filled))
+      observation.cells += size;
+  }
+
+  /// Copies cells of regular CSV without adding up their sizes first. It gives false unless the column has room for the
+  /// whole of their rows, as it mostly has.
+  bool copy_indexed(const Column& column, std::size_t first, const Ranges& ranges, std::size_t size, Array& out) const {
+    const std::size_t span = ranges.end(size - 1) - ranges.begin(0) + padding;
+    if (out.values.capacity() - out.values.size() < span) return false;
+    const char quote = values_.options.quote;
+    const std::uint64_t filled =
+        copy(ranges, 0, size, {quote == '\0' ? 0 : UINT64_MAX, quote}, span, out.values, out.offsets.extend(size));
+    out.validity.append(filled, size);
+    tell_profiler(column, first, size, filled);
+    return true;
+  }
 
   // These two tell the kernel which cells may be in quotes, and return those that it cannot decode.
 
@@ -77,14 +103,15 @@ class TextBuilder {
   }
 
   /// Decoding never makes a text longer, so `wanted` bytes are enough.
-  void copy(const Ranges& ranges, std::size_t from, std::size_t to, TextQuoting quoting, std::size_t wanted,
-            Buffer<char>& texts, std::int32_t* ends) const {
+  std::uint64_t copy(const Ranges& ranges, std::size_t from, std::size_t to, TextQuoting quoting, std::size_t wanted,
+                     Buffer<char>& texts, std::int32_t* ends) const {
     texts.room(wanted);
     quoting.candidates >>= from;
-    values_.batch().window.kernels->copy_texts(ranges.from(from), to - from, quoting, texts.data(), texts.size(),
-                                               ends + from);
+    const std::uint64_t filled = values_.batch().window.kernels->copy_texts(ranges.from(from), to - from, quoting,
+                                                                            texts.data(), texts.size(), ends + from);
     // The ends wrap around in a column of over 4 GiB, which is refused later.
     texts.advance(static_cast<std::uint32_t>(ends[to - 1]) - static_cast<std::uint32_t>(texts.size()));
+    return filled;
   }
 
   /// The general path. Returns false for a null.

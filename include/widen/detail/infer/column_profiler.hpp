@@ -10,11 +10,13 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <utility>
 
 #include "widen/detail/infer/profile_data.hpp"
 #include "widen/detail/parse/batch_internals.hpp"
-#include "widen/detail/values/lane_choice.hpp"
-#include "widen/detail/values/long_number.hpp"
+#include "widen/detail/values/marker_lane.hpp"
+#include "widen/detail/values/strip_reading.hpp"
 #include "widen/detail/values/study_lanes.hpp"
 #include "widen/detail/values/text_lane.hpp"
 #include "widen/source.hpp"
@@ -48,6 +50,7 @@ struct ProfilerContext {
   std::string scratch{};
   bool studies_texts = false;
   TextStudy study{};
+  LongReading long_numbers{};
 
   Place place(const Batch& batch, const Cell& cell, std::string_view value) const {
     constexpr std::size_t kept = 64;
@@ -56,7 +59,7 @@ struct ProfilerContext {
   }
 };
 
-class ColumnProfiler {
+class ColumnProfiler final : public StripObserver {
  public:
   /// `own` has the options that name the column, if any do.
   ColumnProfiler(Node& node, Need need, ProfilerContext& context, const Recipe* own = nullptr)
@@ -69,6 +72,9 @@ class ColumnProfiler {
     // The general path must see the first negative number, since brackets beside it are no minus.
     if (is_studied()) numbers_.minus = '\xFE';
   }
+
+  /// Tells whether values of these kinds have no type but STRING in common.
+  static bool is_mixed(Kinds scalars) { return (scalars & ~number_kinds) != 0 && type_of_mix(scalars) == string; }
 
   /// Makes the column one of text that no option could type.
   void take_as_text(const Batch& batch, const Cell& cell) {
@@ -85,15 +91,36 @@ class ColumnProfiler {
         classifier_.token(text, kind, syntax), [&] { return place; }, unused);
   }
 
-  /// Takes the cells from `first` up to `size`.
-  void observe(const Batch& batch, const Column& column, std::size_t first, std::size_t size) {
+  void observe_strip(const Batch& batch, const Column& column, std::size_t first, std::size_t size,
+                     StripReading& reading) override {
+    reading.lane = Lane::none;
+    observe(batch, column, first, first + size, &reading);
+  }
+
+  bool count_scalars(const Batch& batch, std::size_t size, std::uint64_t empty) override {
+    if (!settled_ || classifier_.has_null_values(batch.syntax())) return false;
+    node_.cells += size;
+    if (empty != 0) node_.nulls += static_cast<std::uint64_t>(std::popcount(empty));
+    return true;
+  }
+
+  /// Takes the cells from `first` up to `size`. If they are one strip, `reading` may ask for their values.
+  void observe(const Batch& batch, const Column& column, std::size_t first, std::size_t size,
+               StripReading* reading = nullptr) {
     const Ranges ranges = BatchInternals::ranges(batch, column);
     const bool has_lanes = classifier_.allows_lanes(batch);
+    if (!std::exchange(has_null_markers_, true))
+      add_null_markers(numbers_, classifier_, batch.syntax(), context_.options);
     node_.cells += size - first;
     for (std::size_t at = first; at < size; at += strip_size) {
-      const Strip strip{batch, column, ranges.from(at), at, std::min(strip_size, size - at)};
+      const Strip strip{batch, column, ranges.from(at), at, std::min(strip_size, size - at), reading};
+      numbers_.marked = 0;
       const StripVerdict verdict = has_lanes ? screen(strip) : StripVerdict{low_bits(strip.size)};
-      if (verdict.empty != 0) node_.nulls += static_cast<std::uint64_t>(std::popcount(verdict.empty));
+      if (verdict.empty != 0) {
+        const std::uint64_t texts = markers_are_texts_ ? numbers_.marked : 0;
+        node_.nulls += static_cast<std::uint64_t>(std::popcount(verdict.empty)) - texts;
+        node_.texts += texts;
+      }
       for (std::uint64_t left = has_lanes ? count_known_texts(strip, verdict.rejected) : verdict.rejected; left != 0;) {
         const Cell cell = column[at + lowest_bit(left)];
         left &= left - 1;
@@ -155,6 +182,7 @@ class ColumnProfiler {
     Ranges ranges;
     std::size_t first;
     std::size_t size;
+    StripReading* reading;
   };
 
   struct Repeat {
@@ -181,8 +209,6 @@ class ColumnProfiler {
     if (need_ == Need::advice) return node_.clues.is_hopeless || is_mixed(scalars & ~bits_of(Kind::text));
     return is_mixed(scalars);
   }
-
-  static bool is_mixed(Kinds scalars) { return (scalars & ~number_kinds) != 0 && type_of_mix(scalars) == string; }
 
   bool is_studied() const { return context_.studies_texts && need_ != Need::first_value; }
 
@@ -231,7 +257,15 @@ class ColumnProfiler {
     TextStudy::Found found;
     const bool learned = learn(token, place, found);
     teach_study_lanes(found, batch, cell);
-    return learned || first_quotes;
+    return (found.is_marker && teach_marker(token)) || learned || first_quotes;
+  }
+
+  /// Lets the number kernel count a text that may be a null marker. It keeps one count, so a column that has markers in
+  /// its options does without. Gives true if the kernel has learned the text.
+  bool teach_marker(const Token& token) {
+    if (need_ == Need::widening || (numbers_.marker_count != 0 && !markers_are_texts_)) return false;
+    markers_are_texts_ = true;
+    return add_marker(numbers_, token.text, token.syntax, context_.options);
   }
 
   /// Does what `learn` does. A short cell that has shown nothing new, such as `N/A`, is only counted when it comes
@@ -293,25 +327,26 @@ class ColumnProfiler {
     const char quote = classifier_.quote(syntax);
     if (settled_) return screen_settled(strip);
     const Lane lane = lane_for(kinds_, classifier_);
-    if (lane == Lane::numbers) {
-      const StripVerdict verdict =
-          long_numbers_.takes_all() ? StripVerdict{low_bits(strip.size)} : screen_numbers(strip);
-      if (verdict.rejected == 0) return verdict;
-      return long_numbers_.screen(*strip.batch.window.kernels, strip.ranges, numbers_, verdict, true,
-                                  [this](std::size_t, const LongNumber& number) {
-                                    return (numbers_.minus == '-' || !number.negative) && known_forms_.has(number);
-                                  });
+    StripReading* const reading = strip.reading;
+    if (reading != nullptr) {
+      reading->lane = lane;
+      reading->classifier = &classifier_;
+      reading->kinds = kinds_ & temporal_kinds;
     }
-    if (lane == Lane::iso_date_times) {
-      return date_times_.screen(*strip.batch.window.kernels, strip.ranges, strip.size, quote, kinds_ & temporal_kinds,
-                                nullptr);
-    }
-    if (lane == Lane::date_patterns)
-      return screen_patterns(*strip.batch.window.kernels, classifier_, strip.ranges, strip.size, quote,
-                             kinds_ & temporal_kinds, nullptr);
-    if (lane == Lane::booleans) {
+    if (lane == Lane::numbers) return screen_numbers(strip);
+    if (lane != Lane::none) {
+      const Kernels& kernels = *strip.batch.window.kernels;
+      std::int64_t* const values = reading == nullptr ? nullptr : reading->numbers.digits.data();
       std::uint64_t truths = 0;
-      return screen_booleans(strip.ranges, strip.size, syntax == Syntax::csv ? quote : '\0', truths);
+      const StripVerdict verdict =
+          lane == Lane::booleans
+              ? screen_booleans(strip.ranges, strip.size, syntax == Syntax::csv ? quote : '\0', truths)
+          : lane == Lane::iso_date_times
+              ? date_times_.screen(kernels, strip.ranges, strip.size, quote, kinds_ & temporal_kinds, values)
+              : screen_patterns(kernels, classifier_, date_times_, strip.ranges, strip.size, quote,
+                                kinds_ & temporal_kinds, values);
+      if (reading != nullptr) std::tie(reading->verdict, reading->truths) = std::tie(verdict, truths);
+      return verdict;
     }
     if (kinds_ != bits_of(Kind::text) && syntax != Syntax::csv) return screen_by_kind(strip, 0);
     const std::uint64_t empty = find_empty(strip.ranges, strip.size).empty;
@@ -383,10 +418,30 @@ class ColumnProfiler {
   }
 
   StripVerdict screen_numbers(const Strip& strip) {
+    StripReading* const reading = strip.reading;
+    const bool has_short_numbers = !long_numbers_.takes_all();
+    const StripVerdict verdict = has_short_numbers ? screen_short_numbers(strip) : StripVerdict{low_bits(strip.size)};
+    LongReading& long_ones = reading != nullptr ? reading->long_numbers : context_.long_numbers;
+    long_ones.cells = 0;
+    if (reading != nullptr) {
+      reading->verdict = verdict;
+      reading->screen = &numbers_;
+      reading->has_short_numbers = has_short_numbers;
+    }
+    if (verdict.rejected == 0) return verdict;
+    long_numbers_.read(*strip.batch.window.kernels, strip.ranges, numbers_, verdict.rejected, true, long_ones);
+    return long_numbers_.pass(strip.ranges, long_ones, verdict, [this](std::size_t, const LongNumber& number) {
+      return (numbers_.minus == '-' || !number.negative) && known_forms_.has(number);
+    });
+  }
+
+  StripVerdict screen_short_numbers(const Strip& strip) {
     const auto kernel = strip.batch.window.kernels->screen_numbers;
-    if (open_borders_ == 0) return kernel(strip.ranges, strip.size, numbers_, nullptr);
+    StripNumbers* const wanted = strip.reading == nullptr ? nullptr : &strip.reading->numbers;
+    if (open_borders_ == 0) return kernel(strip.ranges, strip.size, numbers_, wanted);
     // Seconds since 1970 have ten digits and still fit INT, so here the digit count is not enough.
-    StripNumbers read;
+    StripNumbers own;
+    StripNumbers& read = wanted == nullptr ? own : *wanted;
     StripVerdict verdict = kernel(strip.ranges, strip.size, numbers_, &read);
     for (const Border& border : borders) {
       for (std::size_t i = 0; (open_borders_ >> border.digits & 1U) != 0 && i < strip.size; ++i) {
@@ -405,6 +460,8 @@ class ColumnProfiler {
   Need need_;
   bool has_text_lane_;
   bool settled_ = false;
+  bool has_null_markers_ = false;   ///< The number screen has got those of the options.
+  bool markers_are_texts_ = false;  ///< The screen's markers are not yet nulls, and only may become so.
   Kinds kinds_ = 0;
   NumberScreen numbers_;
   DateTimeLane date_times_;

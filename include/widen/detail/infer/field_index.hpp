@@ -27,6 +27,12 @@ inline std::string source_of(std::string_view name, Role role) {
                      fold_case(name));
 }
 
+/// Gives what a field has under `source_key`, or the empty text.
+inline std::string_view source_in(const Field& field) {
+  const auto found = field.metadata.find(source_key);
+  return found == field.metadata.end() ? std::string_view() : found->second;
+}
+
 inline bool is_corrupt_record_column(const Field& field, const Options& options) {
   return field.name == options.corrupt_record_column && !field.metadata.contains(source_key);
 }

@@ -54,6 +54,12 @@ class TreeProfiler {
     return {};
   }
 
+  /// Lets a converter hand over the strips that it takes. `consume` must follow, and takes the rest.
+  void share_lanes(const Batch& batch) { share_lanes(batch, batch.root(), root_); }
+
+  /// Gives the evidence so far, without that of the source's key=value folders.
+  const Profile& so_far() const { return profile_; }
+
   /// Counts rows, each of which has the source's key=value folders.
   void add_rows(std::size_t rows) {
     Node& root = data_of(profile_).root;
@@ -169,25 +175,52 @@ class TreeProfiler {
     }
   }
 
+  static bool is_named_by_header(const Batch& batch, const Column& column) {
+    return batch.header_line != 0 && column.parent()->parent() == nullptr;
+  }
+
+  static bool is_profiled(const Batch& batch, const Column& column) {
+    return column.role() != Role::surplus && (column.size() != 0 || is_named_by_header(batch, column));
+  }
+
+  /// Only a path that an earlier batch had takes part, since the first cells of a path give it its place.
+  static void share_lanes(const Batch& batch, const Column& parent, Branch& branch) {
+    if (branch.node.collapsed) return;
+    std::size_t position = 0;
+    for (const Column* column : parent.children()) {
+      if (!is_profiled(batch, *column)) continue;
+      Branch* child = last_branch_at(position++, *column, branch);
+      if (child == nullptr) {
+        const auto found = branch.children.find({column->role(), column->name()});
+        if (found == branch.children.end()) continue;
+        child = found->second.get();
+      }
+      if (!BatchInternals::is_marked_as_text(*column)) BatchInternals::observation(*column) = {&child->profiler};
+      if (!child->is_opaque) share_lanes(batch, *column, *child);
+    }
+  }
+
   void observe_children(const Batch& batch, const Column& parent, Branch& branch) {
     std::vector<std::pair<const Column*, Branch*>> unfinished;
     std::size_t position = 0;
     for (const Column* column : parent.children()) {
-      const bool is_named_by_header = batch.header_line != 0 && parent.parent() == nullptr;
-      if (column->role() == Role::surplus || (column->size() == 0 && !is_named_by_header)) continue;
+      if (!is_profiled(batch, *column)) continue;
       Branch& child = branch_for(*column, position, branch, batch.syntax());
       if (child.node.first.line == 0) {
         const Source& source = context_.source;
-        child.node.first = is_named_by_header ? Place{source.order, source.name, position, batch.header_line, {}}
-                                              : context_.place(batch, (*column)[0], {});
+        child.node.first = is_named_by_header(batch, *column)
+                               ? Place{source.order, source.name, position, batch.header_line, {}}
+                               : context_.place(batch, (*column)[0], {});
       }
       child.node.last_order = context_.source.order;
       has_known_column_ = has_known_column_ || child.is_in_schema;
       if (BatchInternals::is_marked_as_text(*column) && column->size() != 0 && !child.is_opaque)
         child.profiler.take_as_text(batch, (*column)[0]);
       ++position;
-      child.profiler.observe(batch, *column, 0, std::min(column->size(), tile_size));
-      if (column->size() > tile_size) unfinished.emplace_back(column, &child);
+      const std::size_t seen = std::exchange(BatchInternals::observation(*column), {}).cells;
+      const std::size_t end = seen != 0 ? column->size() : std::min(column->size(), tile_size);
+      child.profiler.observe(batch, *column, seen, end);
+      if (column->size() > end) unfinished.emplace_back(column, &child);
       if (batch.syntax() == Syntax::xml && !child.node.repeated) child.node.repeated = column->repeats();
       if (!child.is_opaque) observe_children(batch, *column, child);
     }
@@ -211,10 +244,17 @@ class TreeProfiler {
     return count;
   }
 
+  /// Gives the branch that the last batch had at this position, if it is the column's.
+  static Branch* last_branch_at(std::size_t position, const Column& column, const Branch& parent) {
+    if (position >= parent.last_order.size()) return nullptr;
+    const auto& [key, branch] = parent.last_order[position];
+    return key->first == column.role() && key->second == column.name() ? branch : nullptr;
+  }
+
   Branch& branch_for(const Column& column, std::size_t position, Branch& parent, Syntax syntax) {
+    if (Branch* const same = last_branch_at(position, column, parent)) return *same;
     if (position == parent.last_order.size()) parent.last_order.emplace_back();
     auto& [last_key, last] = parent.last_order[position];
-    if (last != nullptr && last_key->first == column.role() && last_key->second == column.name()) return *last;
     auto& [key, branch] = *parent.children.try_emplace(parent.node.key_for({column.role(), column.name()})).first;
     if (!branch) {
       const Field* known = known_field(column, parent);

@@ -37,6 +37,8 @@ class BatchInternals {
   static void mark_as_text(Column& column) { column.is_text_ = true; }
   static bool is_marked_as_text(const Column& column) { return column.is_text_; }
 
+  static Observation& observation(const Column& column) { return column.observation_; }
+
   /// Swaps the window's text for a copy that has more behind it, for values that an earlier window held.
   static void extend_text(Batch& batch, std::string_view longer) {
     batch.own_size_ = std::exchange(batch.window.text, longer).size();

@@ -66,6 +66,11 @@ struct NumberScreen {
   char quote = '\0';                     ///< If set, a number may stand in these quotes.
   std::uint32_t strips_until_fixed = 0;  ///< The kernel tries one scale for all cells less often once that fails.
   bool wide = false;                     ///< The kernel sets this once cells outgrow 8 bytes.
+
+  /// A cell that is one of these texts passes as an empty one. Each is flush right in its word, behind bytes of 0xFF.
+  std::array<std::uint64_t, 3> markers{};
+  std::uint32_t marker_count = 0;
+  std::uint32_t marked = 0;  ///< The kernel sets this to the count of such cells in the last strip.
 };
 
 /// Bit i speaks of cell i of a strip.
@@ -78,6 +83,7 @@ struct StripVerdict {
 struct StripNumbers {
   std::array<std::int64_t, strip_size> digits;
   std::array<std::int64_t, strip_size> scales;
+  bool has_negative_zero;  ///< It may also be set for a cell that was rejected.
 };
 
 /// The slots of a column of numbers, in Arrow's layout.
@@ -131,7 +137,7 @@ struct DateTimeScreen {
   bool has_time = false;
 };
 
-/// A spelling of a date or time that has only numbers, with one mark between each two, and perhaps ` AM` or ` PM`.
+/// A spelling of a date or time that has only numbers, with one mark between each two, and perhaps `AM` or `pm`.
 struct PlainPattern {
   static constexpr std::string_view letters = "yMdHms";
 
@@ -139,12 +145,16 @@ struct PlainPattern {
     std::size_t letter = 0;        ///< Its position in `letters`.
     std::size_t least_digits = 1;  ///< It is 4 for a whole year. Other parts have up to 2.
     char mark = '\0';              ///< Behind it; NUL after the last.
+
+    friend bool operator==(const Part&, const Part&) = default;
   };
   std::array<Part, letters.size()> parts{};
   std::size_t size = 0;
   bool has_half_day = false;
   unsigned first_year = 0;  ///< Two digits can stand for the years from this to the next.
   unsigned last_year = 0;
+
+  friend bool operator==(const PlainPattern&, const PlainPattern&) = default;
 };
 
 /// Every text that a kernel is given has `padding` readable bytes on both sides. Structures go by reference: a copy
@@ -161,13 +171,13 @@ struct Kernels {
   /// Writes the offsets of the boundaries, and up to 64 more.
   CsvIndex (*index_csv)(const char* text, std::size_t size, CsvMarks marks, std::uint32_t* boundaries);
   /// Appends the decoded texts of up to `strip_size` cells to the `size` bytes of `texts`, and writes where each ends.
-  /// It writes up to 64 bytes more.
-  void (*copy_texts)(const Ranges& cells, std::size_t count, TextQuoting quoting, char* texts, std::size_t size,
-                     std::int32_t* ends);
+  /// It writes up to 64 bytes more, and returns the cells that are not empty.
+  std::uint64_t (*copy_texts)(const Ranges& cells, std::size_t count, TextQuoting quoting, char* texts,
+                              std::size_t size, std::int32_t* ends);
   /// Judges up to `strip_size` cells, and reads the numbers that pass if `numbers` is given.
   StripVerdict (*screen_numbers)(const Ranges& cells, std::size_t count, NumberScreen& screen, StripNumbers* numbers);
-  /// Writes numbers that passed a screen for such slots. Returns those that are out of range or, of doubles, those that
-  /// are 0, whose sign it does not know.
+  /// Writes numbers that passed a screen for such slots. Returns those that are out of range. A zero is written
+  /// without its sign.
   std::uint64_t (*store_numbers)(const StripNumbers& numbers, std::size_t count, const NumberSlots& layout,
                                  char* slots);
   /// Reads the cells whose bits are set in `which`, with the screen's point and quote. It takes 19 digits in up to 24

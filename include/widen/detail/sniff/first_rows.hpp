@@ -46,7 +46,10 @@ inline bool bears_out_spellings(const Sniffed& whole, const std::vector<Advice>&
     if (takes_option(one, "decimalSeparator")) with_commas.insert(one.path);
     if (takes_option(one, "accountingNumbers")) with_brackets.insert(one.path);
   }
-  const auto reopens = [&](const Advice& one) { return changes_options(one) || respelled.contains(one.path); };
+  // A null marker may first come anywhere, and says nothing against a spelling.
+  const auto reopens = [&](const Advice& one) {
+    return !(one.is_taken && takes_only_markers(one)) && (changes_options(one) || respelled.contains(one.path));
+  };
 
   const ProfileData& data = data_of(whole.profile);
   // Without semicolons, a decimal comma depends on how many of a column's values have one.
@@ -80,7 +83,10 @@ inline std::optional<Sniffed> sniff_by_head(const Survey& head, const Survey& al
   std::vector<Advice>& taken = first->advice;
   std::erase_if(taken,
                 [](const Advice& one) { return !changes_options(one) && !(one.path.empty() && one.may_be_misread); });
-  if (taken.empty() || !std::all_of(taken.begin(), taken.end(), is_a_spelling)) return std::nullopt;
+  // Null markers alone take one pass on the long way too.
+  if (std::all_of(taken.begin(), taken.end(), takes_only_markers) ||
+      !std::all_of(taken.begin(), taken.end(), is_a_spelling))
+    return std::nullopt;
   Result<Sniffed> whole = sniff(all, std::move(first->options), {}, depth);
   if (!whole || !bears_out_spellings(*whole, taken)) return std::nullopt;
   whole->advice.insert(whole->advice.begin(), taken.begin(), taken.end());

@@ -12,6 +12,7 @@
 #include "widen/detail/sniff/advice_order.hpp"
 #include "widen/detail/sniff/advice_text.hpp"
 #include "widen/detail/sniff/steps.hpp"
+#include "widen/detail/sniff/taken_markers.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -129,15 +130,24 @@ class Sniffer {
       return true;
     }
     // Values are judged only once the late ones are among them.
-    bool has_changed = take_late_values();
-    for (const Advice& one : has_changed ? std::span<const Advice>() : findings.advice) {
+    if (take_late_values()) {
+      WIDEN_TRY(profile_again());
+      return true;
+    }
+    std::optional<Options> before;
+    bool has_only_markers = known_.fields.empty();
+    for (const Advice& one : findings.advice) {
       if (!takes(one)) continue;
+      if (!is_only_for_later_files(one)) {
+        if (!before) before = found_.options;
+        has_only_markers = has_only_markers && takes_only_markers(one);
+      }
       WIDEN_TRY(apply(one.is_proved ? one.choices[0] : one.meanwhile, found_.options));
       found_.advice.emplace_back(one).is_taken = one.is_proved;
-      has_changed = has_changed || !is_only_for_later_files(one);
     }
-    if (has_changed) WIDEN_TRY(profile_again());
-    return has_changed;
+    if (before && !(has_only_markers && take_markers(data_of(found_.profile).root, *before, found_.options)))
+      WIDEN_TRY(profile_again());
+    return before.has_value();
   }
 
   /// Gives true if the files have other late values than the options had for them.

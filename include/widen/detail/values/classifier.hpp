@@ -106,6 +106,14 @@ class Classifier {
 
   bool reads_only_iso() const { return patterns_.empty() && !zone_; }
 
+  /// Tells whether ISO dates are read beside the plain patterns, and fit none of them.
+  bool reads_iso_apart() const {
+    return reads_iso_ && !zone_ && std::none_of(plain_patterns_.begin(), plain_patterns_.end(), [](const auto& entry) {
+             return entry.first.parts[0].least_digits == 4 && entry.first.parts[0].mark == '-' &&
+                    !entry.first.has_half_day;
+           });
+  }
+
   /// Gives the patterns that a kernel can read, with the kind of value that each gives. There are none unless all
   /// patterns are plain, and no text fits two of them or is another kind of value too.
   const std::vector<std::pair<PlainPattern, Kind>>& plain_patterns() const { return plain_patterns_; }
@@ -205,11 +213,15 @@ class Classifier {
   void find_plain_patterns() {
     for (const DateTimePattern& pattern : patterns_) {
       const PlainPattern plain = pattern.plain(spellings_.years);
-      const auto has_its_marks = [&](const auto& other) {
-        return std::equal(plain.parts.begin(), plain.parts.end(), other.first.parts.begin(),
-                          [](const auto& a, const auto& b) { return a.mark == b.mark; });
+      // A year of four digits and a part of up to two never stand at one place of a text.
+      const auto may_read_its_texts = [&](const auto& other) {
+        return plain.has_half_day == other.first.has_half_day &&
+               std::equal(plain.parts.begin(), plain.parts.end(), other.first.parts.begin(),
+                          [](const auto& a, const auto& b) {
+                            return a.mark == b.mark && (a.least_digits == 4) == (b.least_digits == 4);
+                          });
       };
-      if (plain.size == 0 || std::any_of(plain_patterns_.begin(), plain_patterns_.end(), has_its_marks))
+      if (plain.size == 0 || std::any_of(plain_patterns_.begin(), plain_patterns_.end(), may_read_its_texts))
         return plain_patterns_.clear();
       plain_patterns_.emplace_back(plain, !pattern.has_time() ? Kind::date
                                           : zone_             ? Kind::placed_time

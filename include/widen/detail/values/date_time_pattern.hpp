@@ -108,10 +108,11 @@ class DateTimePattern {
   PlainPattern plain(YearRange years) const {
     PlainPattern plain{
         .has_half_day = !steps_.empty() && steps_.back().is('a'), .first_year = years.first, .last_year = years.last};
-    if (steps_.size() % 2 == 0 || is_partial_ || years.last > 9999) return {};
-    for (std::size_t i = 0, seen = 0; i < steps_.size() - (plain.has_half_day ? 1 : 0); i += 2) {
+    const std::size_t size = steps_.size() - (plain.has_half_day ? 1 : 0);
+    if ((size % 2 == 0 && !plain.has_half_day) || is_partial_ || years.last > 9999) return {};
+    for (std::size_t i = 0, seen = 0; i < size; i += 2) {
       const Step step = steps_[i];
-      const bool is_last = i + 1 == steps_.size();
+      const bool is_last = i + 1 == size;
       const Step mark = is_last ? Step{'\0', 0} : steps_[i + 1];
       const std::size_t letter =
           (plain.has_half_day ? std::string_view("yMdhms") : PlainPattern::letters).find(step.letter);

@@ -62,14 +62,15 @@ inline DateTimeScreen screen_like(std::string_view text, char quote) {
 class DateTimeLane {
  public:
   /// Passes the kinds in `allowed`, which never shrinks. If given, `values` gets days where only dates are allowed,
-  /// and otherwise microseconds.
+  /// and otherwise microseconds. The verdict is only on the cells in `which`.
   StripVerdict screen(const Kernels& kernels, const Ranges& cells, std::size_t size, char quote, Kinds allowed,
-                      std::int64_t* values) {
-    const std::uint64_t left =
-        screen_.size == 0 ? low_bits(size) : kernels.screen_date_times(cells, size, screen_, values);
-    if (left == 0) return {};
+                      std::int64_t* values, std::uint64_t which = UINT64_MAX) {
     const bool counts_days = allowed == bits_of(Kind::date);
-    bool wants_spelling = static_cast<std::size_t>(std::popcount(left)) > size / 2;
+    if (std::exchange(counts_days_, counts_days) != counts_days) screen_ = {};
+    const std::uint64_t left =
+        which & (screen_.size == 0 ? low_bits(size) : kernels.screen_date_times(cells, size, screen_, values));
+    if (left == 0) return {};
+    bool wants_spelling = std::popcount(left) > std::popcount(which & low_bits(size)) / 2;
     return screen_each(cells, left, [&](std::size_t i, std::string_view raw) {
       const std::string_view text = unwrapped(raw, quote);
       const DateTime date_time = read_iso(text);
@@ -83,6 +84,7 @@ class DateTimeLane {
 
  private:
   DateTimeScreen screen_;
+  bool counts_days_ = false;
 };
 
 /// A lane that passes every cell. It goes backwards, so that doubling the mask moves each earlier bit into its place.

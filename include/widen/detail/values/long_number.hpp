@@ -48,33 +48,44 @@ struct LongNumber {
   }
 };
 
+/// Holds the numbers that the kernel has read of some cells of a strip.
+struct LongReading {
+  std::uint64_t cells = 0;
+  LongNumbers numbers;
+};
+
 class LongNumberLane {
  public:
   /// Tells whether the last strip had so many such numbers that the screen is not worth its time. It is then given a
   /// verdict that rejects all.
   bool takes_all() const { return takes_all_; }
 
-  /// Reads the cells that a verdict rejects, and passes each for which `takes(index, number)` is true.
-  template <class Takes>
-  WIDEN_NOINLINE StripVerdict screen(const Kernels& kernels, const Ranges& cells, const NumberScreen& screen,
-                                     StripVerdict verdict, bool finds_doubles, Takes takes) {
-    std::uint64_t which = verdict.rejected;
+  /// Reads those of the cells that a screen has rejected which may be numbers.
+  WIDEN_NOINLINE void read(const Kernels& kernels, const Ranges& cells, const NumberScreen& screen,
+                           std::uint64_t rejected, bool finds_doubles, LongReading& out) const {
     // Most that a screen rejects are words.
-    for (std::uint64_t left = takes_all_ ? 0 : which; left != 0; left &= left - 1) {
+    for (std::uint64_t left = takes_all_ ? 0 : rejected; left != 0; left &= left - 1) {
       const std::size_t i = lowest_bit(left);
-      which ^= std::uint64_t{!is_digit(unwrapped(cells[i], screen.quote).back())} << i;
+      rejected ^= std::uint64_t{!is_digit(unwrapped(cells[i], screen.quote).back())} << i;
     }
-    LongNumbers numbers;
-    if (which != 0) kernels.read_long_numbers(cells, which, screen, finds_doubles, numbers);
+    out.cells = rejected;
+    if (rejected != 0) kernels.read_long_numbers(cells, rejected, screen, finds_doubles, out.numbers);
+  }
+
+  /// Passes each number that was read for which `takes(index, number)` is true.
+  template <class Takes>
+  WIDEN_NOINLINE StripVerdict pass(const Ranges& cells, const LongReading& reading, StripVerdict verdict, Takes takes) {
+    const LongNumbers& numbers = reading.numbers;
     std::size_t long_ones = 0;
-    for (std::size_t at = 0; which != 0; which &= which - 1, ++at) {
+    std::size_t at = 0;
+    for (std::uint64_t which = reading.cells; which != 0; which &= which - 1, ++at) {
       const LongNumber number{static_cast<std::uint32_t>(numbers.forms[at]), numbers.forms[at] >> 63U != 0,
                               numbers.magnitudes[at], &numbers.doubles[at]};
       if (number.form_bits == 0 || !takes(lowest_bit(which), number)) {
         verdict.empty |= cells[lowest_bit(which)].empty() ? which & (0 - which) : 0;
         continue;
       }
-      verdict.rejected ^= which & (0 - which);
+      verdict.rejected &= ~(which & (0 - which));
       long_ones +=
           std::size_t{number.form().digits >= double_digits} | std::size_t{number.has(LongNumberForm::has_exponent)};
     }

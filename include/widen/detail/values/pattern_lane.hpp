@@ -17,10 +17,11 @@ inline const DateTimeScreen& screen_for_patterns(bool has_time) {
   return screens[has_time ? 1 : 0];
 }
 
-/// Does what `DateTimeLane::screen` does, for the classifier's plain patterns. It places no time in a zone.
+/// Does what `DateTimeLane::screen` does, for the classifier's plain patterns. It places no time in a zone. `iso`
+/// takes the ISO dates among them.
 WIDEN_NOINLINE inline StripVerdict screen_patterns(const Kernels& kernels, const Classifier& classifier,
-                                                   const Ranges& cells, std::size_t size, char quote, Kinds allowed,
-                                                   std::int64_t* values) {
+                                                   DateTimeLane& iso, const Ranges& cells, std::size_t size, char quote,
+                                                   Kinds allowed, std::int64_t* values) {
   const DateTimeScreen& screen = screen_for_patterns(allowed != bits_of(Kind::date));
   const std::uint64_t all = low_bits(size);
   std::uint64_t left = all;
@@ -34,7 +35,14 @@ WIDEN_NOINLINE inline StripVerdict screen_patterns(const Kernels& kernels, const
       values[lowest_bit(read)] = more[lowest_bit(read)];
     left &= failed;
   }
-  return screen_each(cells, left, [](std::size_t, std::string_view) { return false; });
+  StripVerdict verdict = screen_each(cells, left, [](std::size_t, std::string_view) { return false; });
+  if (verdict.rejected == 0 || !classifier.reads_iso_apart()) return verdict;
+  std::array<std::int64_t, strip_size> more;
+  left = iso.screen(kernels, cells, size, quote, allowed, values == nullptr ? nullptr : more.data(), verdict.rejected)
+             .rejected;
+  for (std::uint64_t read = values == nullptr ? 0 : verdict.rejected & ~left; read != 0; read &= read - 1)
+    values[lowest_bit(read)] = more[lowest_bit(read)];
+  return {left, verdict.empty};
 }
 
 }}}  // namespace widen

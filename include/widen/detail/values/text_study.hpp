@@ -40,6 +40,7 @@ class TextStudy {
     const Patterns* patterns = nullptr;  ///< These are set if it is a date.
     bool is_number = false;  ///< So is each text that differs only in its digits, and has a leading 0 if it has.
     bool is_news = false;    ///< The clues have changed.
+    bool is_marker = false;
   };
 
   /// Adds what the text shows to the clues. They stay as they were if no option would give the text a type.
@@ -63,17 +64,17 @@ class TextStudy {
     const std::string_view text = token.text;
     if (last_marker_ != 0 && text == null_markers[lowest_bit(last_marker_)]) {
       clues.markers |= last_marker_;
-      return true;
+      return found.is_marker = true;
     }
     if (text.size() > longest) return false;
-    if (text.find_first_of("123456789") == std::string_view::npos && add_word(token, clues)) return true;
+    if (text.find_first_of("123456789") == std::string_view::npos && add_word(token, clues, found)) return true;
     return !text.empty() && (add_date(token, clues, found) || (!token.is_string && add_number(text, clues, found)));
   }
 
-  bool add_word(const Token& token, ValueClues& clues) {
+  bool add_word(const Token& token, ValueClues& clues, Found& found) {
     if (const std::uint64_t marker = bit_among(null_markers, token.text); marker != 0) {
       clues.markers |= last_marker_ = marker;
-      return true;
+      return found.is_marker = true;
     }
     // A capital T or F is more often a grade or a sex.
     const std::uint64_t truth =

@@ -10,6 +10,7 @@ WIDEN_INLINE char* copy_decoded(const char* from, std::size_t size, char mark, c
   for (std::size_t at = 0; at < size;) {
     const std::uint64_t marks = Block(from + at).equal(mark) & low_bits(size - at);
     __builtin_memcpy(to + at, from + at, block_bytes);
+
     if (marks == 0) [[likely]] {
       at += block_bytes;
       continue;
@@ -27,11 +28,17 @@ WIDEN_INLINE char* copy_decoded(const char* from, std::size_t size, char mark, c
 }
 
 template <class Block, bool Quoted, bool Json>
-WIDEN_INLINE void copy_each(Ranges cells, std::size_t count, TextQuoting quoting, const char* texts, char* to,
-                            std::int32_t* ends) {
+WIDEN_INLINE std::uint64_t copy_each(Ranges cells, std::size_t count, TextQuoting quoting, const char* texts, char* to,
+                                     std::int32_t* ends) {
   constexpr std::size_t step = std::max<std::size_t>(32, WIDEN_VECTOR_BYTES);
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::string_view raw = cells[i];
+  std::uint64_t filled = 0;
+  const std::uint32_t* bounds = cells.bounds;
+#pragma GCC unroll 2
+  for (std::size_t i = 0; i < count; ++i, bounds += cells.stride) {
+    const std::uint32_t begin = bounds[0] + cells.gap;
+    const std::string_view raw(cells.text + begin, bounds[1] - begin);
+    filled |= std::uint64_t{!raw.empty()} << i;
+
     const char* const from = raw.data();
     if (Quoted && *from == quoting.quote && (quoting.candidates >> i & 1U) != 0) {
       to = copy_decoded<Block, Json>(from + 1, raw.size() - 2, Json ? '\\' : quoting.quote, to);
@@ -43,15 +50,17 @@ WIDEN_INLINE void copy_each(Ranges cells, std::size_t count, TextQuoting quoting
     }
     ends[i] = static_cast<std::int32_t>(to - texts);
   }
+  return filled;
 }
 
 template <class Block>
-void copy_texts(const Ranges& cells, std::size_t count, TextQuoting quoting, char* texts, std::size_t size,
-                std::int32_t* ends) {
+std::uint64_t copy_texts(const Ranges& cells, std::size_t count, TextQuoting quoting, char* texts, std::size_t size,
+                         std::int32_t* ends) {
   WIDEN_ASSERT(count <= strip_size);
+
   if (quoting.candidates == 0) return copy_each<Block, false, false>(cells, count, quoting, texts, texts + size, ends);
   if (quoting.is_json) return copy_each<Block, true, true>(cells, count, quoting, texts, texts + size, ends);
-  copy_each<Block, true, false>(cells, count, quoting, texts, texts + size, ends);
+  return copy_each<Block, true, false>(cells, count, quoting, texts, texts + size, ends);
 }
 
 }}}}  // namespace widen

@@ -149,6 +149,7 @@ class DateTimeStrip {
 
   WIDEN_INLINE static Vector hour_of_day(Vector digits, Vector half, Vector& faults) {
     const Vector hour = value_of_two(digits, faults);
+    half ^= Words::all_if_zero(half >> 8U ^ 'm') & 0x2020U;  // `pm` becomes `PM`, and `Pm` no half of a day.
     const Vector is_late = Words::all_if_zero(half ^ load<std::uint16_t>("PM"));
     faults |= (~is_late & (half ^ load<std::uint16_t>("AM"))) | ((hour - 1) | (12 - hour)) >> 63U;
     return two_digits_of((hour & ~Words::all_if_zero(hour ^ 12U)) + (is_late & 12U));

@@ -20,14 +20,17 @@ WIDEN_INLINE std::uint64_t store_integers(const StripNumbers& numbers, std::size
 }
 
 /// Fifteen digits and a power of ten are both exact doubles, so their quotient is correctly rounded.
-WIDEN_INLINE std::uint64_t store_doubles(const StripNumbers& numbers, std::size_t count, char* __restrict slots) {
-  std::uint64_t zeros = 0;
+WIDEN_INLINE void store_doubles(const StripNumbers& numbers, std::size_t count, char* __restrict slots) {
+  // Only AVX-512 converts vectors of 64-bit integers. Added to the bits of 1.5 * 2^52, an integer below 2^51 becomes
+  // that much more as a double.
+  constexpr double base = 6755399441055744.0;
+  std::array<double, strip_size> powers;
+  for (std::size_t i = 0; i < count; ++i)
+    powers[i] = exact_powers[static_cast<std::size_t>(numbers.scales[i]) % longest_screened_number];
   for (std::size_t i = 0; i < count; ++i) {
-    const double power = exact_powers[static_cast<std::size_t>(numbers.scales[i]) % longest_screened_number];
-    store(slots + i * sizeof(double), static_cast<double>(numbers.digits[i]) / power);
-    zeros |= std::uint64_t{numbers.digits[i] == 0} << i;
+    const std::uint64_t sum = static_cast<std::uint64_t>(numbers.digits[i]) + __builtin_bit_cast(std::uint64_t, base);
+    store(slots + i * sizeof(double), (__builtin_bit_cast(double, sum) - base) / powers[i]);
   }
-  return zeros;
 }
 
 WIDEN_INLINE void store_decimals(const StripNumbers& numbers, std::size_t count, NumberSlots layout,
@@ -57,7 +60,10 @@ WIDEN_INLINE void store_decimals(const StripNumbers& numbers, std::size_t count,
 
 inline std::uint64_t store_numbers(const StripNumbers& numbers, std::size_t count, const NumberSlots& layout,
                                    char* slots) {
-  if (layout.are_doubles) return store_doubles(numbers, count, slots);
+  if (layout.are_doubles) {
+    store_doubles(numbers, count, slots);
+    return 0;
+  }
   if (layout.width == 1) return store_integers<std::int8_t>(numbers, count, slots);
   if (layout.width == 2) return store_integers<std::int16_t>(numbers, count, slots);
   if (layout.width == 4) return store_integers<std::int32_t>(numbers, count, slots);

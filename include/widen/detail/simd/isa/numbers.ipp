@@ -101,6 +101,30 @@ class Slots {
     return sizes <= full_slot;
   }
 
+  /// Gives the cells that are longer than a slot, and fills their slots with bytes that nothing matches.
+  WIDEN_INLINE std::uint64_t spoil_long_cells(Ranges cells, std::size_t count) {
+    std::uint64_t spoiled = 0;
+    for (std::size_t i = count; i-- > 0;) {
+      const std::uint64_t is_long = cells.end(i) - cells.begin(i) > Width ? 1 : 0;
+      words_[i * words + words - 1] &= is_long - 1;
+      spoiled = 2 * spoiled + is_long;
+    }
+    return spoiled;
+  }
+
+  /// Empties the slots that hold the marker, and counts them. A marker has at most seven bytes, so the last word of
+  /// a slot tells.
+  WIDEN_INLINE std::uint32_t empty_marked(std::size_t count, std::uint64_t marker) {
+    std::uint64_t marked = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      std::uint64_t& last = words_[i * words + words - 1];
+      const std::uint64_t matches = 0 - std::uint64_t{last == marker};
+      last |= matches;
+      marked -= matches;
+    }
+    return static_cast<std::uint32_t>(marked);
+  }
+
   /// Finds the cells that are empty, and those that the screen does not let through. Without `Points`, a cell that has
   /// a point is rejected. For the slot of -12.50, where _ is 0xFF, and a screen that allows two digits on each side:
   ///
@@ -206,6 +230,7 @@ class Slots {
   template <class Words, bool Points>
   WIDEN_INLINE void read(std::size_t count, char point, StripNumbers& numbers) const {
     using Vector = typename Words::Type;
+    Vector negative_zeros{};
     for (std::size_t i = 0; i < count; i += sizeof(Vector) / 8) {
       const std::uint64_t* const slot = &words_[i * words];
       Part<Words, Points> number(words == 1 ? load<Vector>(slot) : Words::load_alternate(slot + 1), point);
@@ -213,7 +238,9 @@ class Slots {
       const Vector positive = Words::all_if_zero(number.minus);
       store(&numbers.digits[i], positive - (number.value ^ positive));
       store(&numbers.scales[i], number.scale);
+      negative_zeros |= number.minus & Words::all_if_zero(number.value);
     }
+    numbers.has_negative_zero = !Words::are_zero(negative_zeros);
   }
 
  private:
@@ -271,6 +298,9 @@ WIDEN_INLINE bool screen_in_slots(Ranges cells, std::size_t count, NumberScreen&
   const bool all_fit = screen.quote == '\0' ? slots.template gather<false>(cells, count, '\0')
                                             : slots.template gather<true>(cells, count, screen.quote);
   if (!all_fit && Width < longest_screened_number) return false;
+  const std::uint64_t too_long = all_fit ? 0 : slots.spoil_long_cells(cells, count);
+  screen.marked = 0;
+  for (std::size_t i = 0; i < screen.marker_count; ++i) screen.marked += slots.empty_marked(count, screen.markers[i]);
   if ((screen.scales & low_bits(Width)) != 0) {
     const std::size_t scale = screen.strips_until_fixed == 0 ? slots.first_scale(screen.point) : 0;
     if (scale != 0 && (screen.scales >> scale & 1U) != 0 &&
@@ -285,11 +315,8 @@ WIDEN_INLINE bool screen_in_slots(Ranges cells, std::size_t count, NumberScreen&
     verdict = slots.template judge<Block, false>(count, screen);
     if (numbers != nullptr) slots.template read<WordsOf<Block>, false>(count, screen.point, *numbers);
   }
-  for (std::size_t i = 0; !all_fit && i < count; ++i) {
-    verdict.rejected |= std::uint64_t{cells.end(i) - cells.begin(i) > Width} << i;
-  }
+  verdict.rejected |= too_long;
   verdict.empty &= ~verdict.rejected;
-
   return true;
 }
 
