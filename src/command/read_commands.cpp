@@ -71,6 +71,7 @@ Status run_read(const Arguments& arguments, Report& report) {
   WIDEN_ASSIGN(ReadRequest request,
                make_request(arguments, Options::usual(Preset::databricks), {"Reading", "Files", "Stores"}, report));
   if (arguments.to == "arrow" || arguments.to == "parquet") request.limits = arrow_limits();
+  if (arguments.limit != UINT64_MAX) adapter_options(request.options).files.max_buffered_bytes.suggest(0);
   WIDEN_ASSIGN(const std::string warning, preset_warning(request.options, request.libraries));
   if (!warning.empty()) report.add_warning(warning);
   WIDEN_ASSIGN(Reader reader, Reader::open(std::move(request)));

@@ -11,6 +11,8 @@ SharedRows open_reader(Call& call, const Texts& paths, const Settings& settings)
   ReadRequest request = call.request_of(paths, settings, {"Reading", "Files", "Stores"});
   // An engine takes the rows on threads of its own, from which nothing can be logged.
   request.on_malformed = [&call](const std::string& warning) { call.add_warning(warning); };
+  // The rows most likely go into a table in memory, which takes over the buffered ones as they are.
+  adapter_options(request.options).files.max_buffered_bytes.suggest(std::uint64_t{1} << 30U);
   return RepeatableRead::of(std::move(request));
 }
 

@@ -22,7 +22,11 @@ Status spool_streams(std::span<InputFile> files) {
 constexpr std::uint64_t head_bytes = std::uint64_t{96} << 10U;
 
 /// Only a large input gains by a look at its first rows.
-bool is_worth_a_head(std::span<const InputFile> files) { return total_size(files) >= 8 * head_bytes; }
+bool is_worth_a_head(std::span<const InputFile> files) {
+  std::uint64_t size = 0;
+  for (const InputFile& file : files) size += file.likely_text_size();
+  return size >= 24 * head_bytes;
+}
 
 Result<Profile> profile_head(const FileSet& set, std::span<InputFile> files, const Options& options,
                              const ProfileScope& scope) {

@@ -5,22 +5,36 @@
 #pragma once
 
 #include <algorithm>
-#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
-#include <thread>
 #include <utility>
-#include <vector>
 
 #include "io/out_of_memory.hpp"
 #include "read/file_scan.hpp"
+#include "read/work_ahead.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// Each split sets its columns up anew, so large ones cost less. They get smaller towards the end of the input, so that
+/// the threads finish together.
+struct SplitSizes {
+  std::uint64_t least = 0;
+  std::uint64_t most = 0;
+  std::uint64_t least_records = 512;
+  bool holds_for_one_thread = false;  ///< Otherwise one thread takes each file whole.
+};
+
+/// Tells which records a split has, so that they can be read again.
+struct Stretch {
+  const InputFile* file = nullptr;
+  std::size_t further_files = 0;  ///< This many files follow it.
+  std::optional<Bookmark> from{};
+  std::uint64_t end = UINT64_MAX;
+};
 
 /// Runs a pass of passes.hpp. A split is a file, or a range of bytes of a large one. `Pass::start` makes a sink for
 /// each, which is emptied with `take` whenever it `is_full`. Each output tells its `weight` in memory, and can
@@ -31,23 +45,19 @@ class ParallelScan {
  public:
   using Output = typename Pass::Output;
 
-  ParallelScan(Pass pass, std::span<const InputFile> files, ScanSettings settings, unsigned threads,
-               std::uint64_t split_size)
+  /// The first file is read from the bookmark on, if there is one.
+  ParallelScan(Pass pass, std::span<const InputFile> files, ScanSettings settings, unsigned threads, SplitSizes sizes,
+               std::optional<Bookmark> from = {})
       : pass_(std::move(pass)),
         files_(files),
         settings_(settings),
-        split_size_(settings.options.tuning.split_size != 0 ? settings.options.tuning.split_size : split_size),
-        threads_(threads) {}
-  ParallelScan(const ParallelScan&) = delete;
-  ParallelScan& operator=(const ParallelScan&) = delete;
-
-  ~ParallelScan() {
-    {
-      const std::lock_guard lock(mutex_);
-      is_closing_ = true;
-    }
-    has_work_.notify_all();
-    for (std::thread& worker : workers_) worker.join();
+        sizes_(sizes),
+        threads_(threads),
+        bytes_left_(total_size(files)),
+        next_offset_(from ? from->position.offset : 0),
+        reached_(std::move(from)),
+        work_(threads, [this](Split& split) { work_ahead(split); }) {
+    if (const std::size_t fixed = settings.options.tuning.split_size; fixed != 0) sizes_.least = sizes_.most = fixed;
   }
 
   /// Gives none at the end.
@@ -71,8 +81,16 @@ class ParallelScan {
   /// Gives the file of the output that `next` has just given.
   const InputFile& current_file() const { return *current_->file; }
 
+  /// Gives the records of the split that this output is from.
+  Stretch current_stretch() const {
+    const Split& split = *current_;
+    return {split.first_file, static_cast<std::size_t>(split.file - split.first_file),
+            split.begin == 0 ? std::nullopt : reached_, split.end};
+  }
+
  private:
   struct Split {
+    const InputFile* first_file = nullptr;
     const InputFile* file = nullptr;
     std::size_t further_files = 0;  ///< This many files follow it in this split.
     std::uint64_t begin = 0;
@@ -87,19 +105,15 @@ class ParallelScan {
     std::optional<Bookmark> stop;
     std::uint64_t line_shift = 0;
     bool is_started = false;
-    bool is_ready = false;  ///< Its work ahead is done, and no other thread touches it any more.
 
     bool is_done() const { return is_started && !scan; }
   };
 
-  /// Gives what a worker may hold for one split before it leaves the rest to the caller's thread.
-  std::size_t most_weight() const { return (std::size_t{96} << 20U) / most_splits(); }
-  std::size_t most_splits() const { return 2 * std::size_t{threads_} + 2; }
-
   void start(Split& split, const Bookmark* from) {
     split.outputs.clear();
     split.scan.reset();
-    split.sink = pass_.start(*split.file, split.end - split.begin);
+    const std::span<const InputFile> own(split.file, 1 + split.further_files);
+    split.sink = pass_.start(own, split.begin, std::min(split.end, total_size(own)));
     split.file->range.is_whole() ? open(split, from) : open_range(split);
   }
 
@@ -148,7 +162,8 @@ class ParallelScan {
   }
 
   void scan_on(Split& split, std::size_t weight_limit, std::uint64_t offset_limit) {
-    for (std::size_t weight = 0; weight <= weight_limit && split.scan && split.scan->offset() < offset_limit;) {
+    for (std::size_t weight = 0;
+         weight <= weight_limit && split.scan && split.scan->offset() < offset_limit && !work_.is_closing();) {
       if (split.status) split.status = split.scan->step();
       if (!split.status) return;
       if constexpr (Pass::joins_files) {
@@ -172,53 +187,44 @@ class ParallelScan {
   /// This may run on any thread. It begins a split at a guessed record, before it is known where the one before it
   /// ends.
   void work_ahead(Split& split) {
-    if (split.begin != 0) split.guess = split.guesser->guess(split.begin);
+    if (split.begin != 0 && split.guesser && split.guesser->can_guess())
+      split.guess = split.guesser->guess(split.begin);
     if (split.begin != 0 && !split.guess) return;
     start(split, split.guess ? &*split.guess : nullptr);
     // After a wrong guess a quote may never close, and the scan would run on through the file.
     const std::uint64_t reach = std::min(split.end, split.file->source.size) + 2 * Window::usual_limit;
-    work_on(split, most_weight(), split.begin == 0 ? UINT64_MAX : reach);
-  }
-
-  void serve() {
-    std::unique_lock lock(mutex_);
-    while (true) {
-      has_work_.wait(lock, [this] { return is_closing_ || !waiting_.empty(); });
-      if (is_closing_) return;
-      run_waiting(lock);
-    }
-  }
-
-  void run_waiting(std::unique_lock<std::mutex>& lock) {
-    Split& split = *waiting_.front();
-    waiting_.pop_front();
-    lock.unlock();
-    work_ahead(split);
-    lock.lock();
-    split.is_ready = true;
-    has_result_.notify_one();
+    work_on(split, work_.most_weight(), split.begin == 0 ? UINT64_MAX : reach);
   }
 
   std::unique_ptr<Split> plan_split() {
     const InputFile& file = files_[next_file_];
-    if (next_offset_ == 0) {
-      const bool is_large = threads_ > 1 && settings_.parser->is_splittable && !file.is_stream &&
-                            file.range.is_whole() && file.source.size > split_size_ + split_size_ / 2;
+    const std::uint64_t left = bytes_left_ - next_offset_;
+    std::uint64_t size =
+        threads_ == 1 ? sizes_.most : std::clamp(left / (2 * std::uint64_t{threads_}), sizes_.least, sizes_.most);
+    if (std::exchange(planned_file_, &file) != &file) {
+      const bool is_large = (threads_ > 1 || sizes_.holds_for_one_thread) && settings_.parser->is_splittable &&
+                            !file.is_stream && file.compression == Compression::none && file.range.is_whole() &&
+                            file.source.size > size + size / 2;
       guesser_ = is_large ? std::make_shared<RecordGuesser>(file, settings_) : nullptr;
-      // Every split sets up every column anew, which only pays over some hundreds of records.
+      // Every split sets up every column anew, which only pays over many records.
       const bool is_free = guesser_ && guesser_->can_guess() && settings_.options.tuning.split_size == 0;
-      file_split_size_ = std::max(split_size_, is_free ? 512 * guesser_->record_size() : 0);
+      const std::uint64_t record = is_free ? guesser_->record_size() : 0;
+      least_in_file_ = std::max(512 * record, std::min(size / 2, sizes_.least_records * record));
     }
+    size = std::max(size, least_in_file_);
     auto split = std::make_unique<Split>();
-    split->file = &file;
+    split->first_file = split->file = &file;
     split->begin = next_offset_;
     split->guesser = guesser_;
-    const bool has_more =
-        guesser_ && guesser_->can_guess() && file.source.size - next_offset_ > file_split_size_ + file_split_size_ / 2;
-    next_offset_ = has_more ? next_offset_ + file_split_size_ : 0;
-    if (has_more) split->end = next_offset_;
+    const bool has_more = guesser_ && guesser_->can_guess() && file.source.size - next_offset_ > size + size / 2;
+    next_offset_ = has_more ? next_offset_ + size : 0;
+    if (has_more) {
+      split->end = next_offset_;
+      return split;
+    }
     if (Pass::joins_files && !guesser_) split->further_files = small_files_after(next_file_);
-    next_file_ += has_more ? 0 : 1 + split->further_files;
+    bytes_left_ -= total_size(files_.subspan(next_file_, 1 + split->further_files));
+    next_file_ += 1 + split->further_files;
     return split;
   }
 
@@ -233,31 +239,16 @@ class ParallelScan {
     std::size_t last = first;
     for (std::uint64_t bytes = weight(files_[first]); last + 1 < files_.size(); ++last) {
       bytes += weight(files_[last + 1]);
-      if (bytes > most_bytes || files_[last + 1].source.order <= files_[last].source.order) break;
+      if (bytes > most_bytes || files_[last + 1].source.order != files_[last].source.order + 1) break;
     }
     return last - first;
   }
 
-  /// Makes the next split current, begun at the right place. The calling thread works too while it waits.
+  /// Makes the next split current, begun at the right place.
   bool take_split() {
-    while (planned_.size() < (threads_ > 1 ? most_splits() : 1) && next_file_ < files_.size()) {
-      Split* const split = planned_.emplace_back(plan_split()).get();
-      if (threads_ <= 1) break;
-      if (planned_.size() > 1 && workers_.size() + 1 < threads_) workers_.emplace_back([this] { serve(); });
-      const std::lock_guard lock(mutex_);
-      waiting_.push_back(split);
-      has_work_.notify_one();
-    }
-    if (planned_.empty()) return false;
-    current_ = std::move(planned_.front());
-    planned_.pop_front();
-    for (std::unique_lock lock(mutex_); threads_ > 1 && !current_->is_ready;) {
-      if (waiting_.empty()) {
-        has_result_.wait(lock);
-      } else {
-        run_waiting(lock);
-      }
-    }
+    while (work_.has_room() && next_file_ < files_.size()) work_.add(plan_split());
+    current_ = work_.take();
+    if (!current_) return false;
     verify(*current_);
     return true;
   }
@@ -290,24 +281,20 @@ class ParallelScan {
   Pass pass_;
   std::span<const InputFile> files_;
   ScanSettings settings_;
-  std::uint64_t split_size_;
+  SplitSizes sizes_;
   unsigned threads_;
 
   // Only the calling thread uses these, so they need no lock.
   std::size_t next_file_ = 0;
-  std::uint64_t next_offset_ = 0;
-  std::uint64_t file_split_size_ = 0;
+  std::uint64_t bytes_left_;  ///< This is the size of the files from that one on.
+  std::uint64_t next_offset_;
+  const InputFile* planned_file_ = nullptr;
+  std::uint64_t least_in_file_ = 0;
   std::shared_ptr<const RecordGuesser> guesser_;
-  std::deque<std::unique_ptr<Split>> planned_;
   std::unique_ptr<Split> current_;
   std::optional<Bookmark> reached_;
-  std::vector<std::thread> workers_;
 
-  std::mutex mutex_;
-  std::condition_variable has_work_;
-  std::condition_variable has_result_;
-  std::deque<Split*> waiting_;
-  bool is_closing_ = false;
+  WorkAhead<Split> work_;  ///< It comes last, so that its threads end before the rest goes.
 };
 
 }}}  // namespace widen

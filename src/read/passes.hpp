@@ -5,11 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "io/input_file.hpp"
+#include "read/parallel_scan.hpp"
 #include "widen/convert.hpp"
 #include "widen/detail/columns/summary_rules.hpp"
 #include "widen/detail/infer/profile_data.hpp"
@@ -17,6 +19,14 @@
 #include "widen/profile.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+inline constexpr SplitSizes profile_splits{std::uint64_t{512} << 10U, std::uint64_t{16} << 20U, 4096};
+
+/// Merges the profile of the next split.
+Status add_evidence(Profile& merged, Profile more, const Options& options);
+
+/// Moves the places of a summary that was made of a part of a file, whose lines were counted from 1.
+void shift_lines(Summary& summary, std::uint64_t lines);
 
 struct ProfilePass {
   static constexpr bool joins_files = true;
@@ -52,7 +62,7 @@ struct ProfilePass {
   const Options& options;
   ProfileScope scope;
 
-  std::unique_ptr<Sink> start(const InputFile& file, std::uint64_t size) const;
+  std::unique_ptr<Sink> start(std::span<const InputFile> files, std::uint64_t begin, std::uint64_t end) const;
 };
 
 struct ConvertPass {
@@ -62,11 +72,7 @@ struct ConvertPass {
     RecordBatch batch;
 
     std::size_t weight() const { return batch.arrays.bytes(); }
-    void shift_lines(std::uint64_t lines) {
-      for (auto& entry : batch.summary.misfits) entry.second.line += entry.second.line == 0 ? 0 : lines;
-      if (batch.summary.malformed != 0) batch.summary.first_malformed.line += lines;
-      for (PassedText& text : batch.summary.passed_texts) text.line += lines;
-    }
+    void shift_lines(std::uint64_t lines) { detail::shift_lines(batch.summary, lines); }
   };
 
   class Sink {
@@ -75,8 +81,7 @@ struct ConvertPass {
         : converter_(pass.schema, pass.options, file.source),
           // Small enough to stay in the cache, and large enough that a consumer's work per column hardly counts.
           batch_bytes_(std::clamp<std::size_t>(count_fields(pass.schema.fields) << 14U, 1U << 20U, 32U << 20U)),
-          input_size_(file.is_stream || file.compression != Compression::none ? size
-                                                                              : std::min(size, file.source.size)) {
+          input_size_(file.is_stream || file.compression != Compression::none ? UINT64_MAX : size) {
       converter_.lists_rescued_values = pass.lists_rescued_values;
     }
 
@@ -107,7 +112,7 @@ struct ConvertPass {
   const Schema& schema;
   bool lists_rescued_values;
 
-  std::unique_ptr<Sink> start(const InputFile& file, std::uint64_t size) const;
+  std::unique_ptr<Sink> start(std::span<const InputFile> files, std::uint64_t begin, std::uint64_t end) const;
 };
 
 }}}  // namespace widen

@@ -7,9 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "read/parallel_scan.hpp"
-#include "read/passes.hpp"
 #include "read/settling.hpp"
+#include "read/text_rows.hpp"
 #include "read/typed_files.hpp"
 #include "widen/detail/convert/late_rescue.hpp"
 #include "widen/detail/infer/evolution_modes.hpp"
@@ -34,31 +33,22 @@ struct Reader::State {
       detail::TextTest test = is_text ? request.limits.text_test_for(field) : nullptr;
       if (test) text_tests.emplace_back(i, std::move(test));
     }
-    if (detail::is_typed(set.inputs.format)) {
-      typed.emplace(set, data);
-      return;
-    }
-    request.options.tuning.clues = detail::Clues::ignored;
-    // Every row takes room in every column, however few keys it has.
-    request.options.tuning.most_rows = (std::size_t{2} << 20U) / (detail::count_fields(data.fields) + 1) + 16;
-    const std::uint64_t split_size = std::clamp<std::uint64_t>((16U << 20U) / request.threads, 256U << 10U, 2U << 20U);
-    scan.emplace(detail::ConvertPass{request.options, data, request.lists_rescued_values}, set.inputs.files,
-                 set.start_pass(set.inputs.files, true), request.threads, split_size);
+    if (text) text->start(data);
+    if (!text) typed.emplace(set, data);
   }
 
   Result<std::optional<RecordBatch>> next() {
-    Result<std::optional<RecordBatch>> batch = convert_next();
-    if (!batch || !*batch) return batch;
-    const Source& source = (typed ? typed->current_file() : scan->current_file()).source;
+    WIDEN_ASSIGN(std::optional<detail::FileRows> more, text ? text->next() : next_typed());
+    if (!more) return std::optional<RecordBatch>();
+    const auto source_of = [&more](std::size_t row) -> const Source& { return more->source_of(row); };
     for (const auto& [column, test] : text_tests)
-      detail::rescue_texts(**batch, column, test, set.request.options, source, set.request.lists_rescued_values);
-    return batch;
+      detail::rescue_texts(more->batch, column, test, set.request.options, source_of, set.request.lists_rescued_values);
+    return std::optional(std::move(more->batch));
   }
 
-  Result<std::optional<RecordBatch>> convert_next() {
-    if (typed) return typed->next();
-    WIDEN_ASSIGN(std::optional<detail::ConvertPass::Output> output, scan->next());
-    return output ? std::optional(std::move(output->batch)) : std::nullopt;
+  Result<std::optional<detail::FileRows>> next_typed() {
+    WIDEN_ASSIGN(std::optional<RecordBatch> batch, typed->next());
+    return batch ? std::optional(detail::FileRows{*std::move(batch), &typed->current_file()}) : std::nullopt;
   }
 
   detail::FileSet set;
@@ -67,7 +57,7 @@ struct Reader::State {
   Summary summary;
   std::function<void(const detail::PassedText&)> on_passed_text;
   std::vector<std::pair<std::size_t, detail::TextTest>> text_tests;  ///< They are kept by column.
-  std::optional<detail::ParallelScan<detail::ConvertPass>> scan;
+  std::optional<detail::TextRows> text;
   std::optional<detail::TypedScan> typed;
 };
 
@@ -116,11 +106,21 @@ Result<Reader> open_reader(ReadRequest request, std::optional<InputFiles> files,
   WIDEN_TRY(take_defaults(request));
   auto state = std::make_unique<Reader::State>(std::move(request));
   WIDEN_TRY(state->set.open(std::move(files)));
+  if (!is_typed(state->set.inputs.format)) state->text.emplace(state->set);
+  const FileSurvey survey = [&text = state->text](std::span<const InputFile> some, const Options& options,
+                                                  const ProfileScope& scope) {
+    return text->survey(some, options, scope);
+  };
   WIDEN_ASSIGN(Schema schema,
-               settled == nullptr ? settle_schema(state->set, table) : resume_schema(state->set, *settled));
+               settled == nullptr ? settle_schema(state->set, table, survey) : resume_schema(state->set, *settled));
   state->start(std::move(schema));
   state->on_passed_text = std::move(on_passed_text);
   return Reader(std::move(state));
+}
+
+ReadRequest for_schema_only(ReadRequest request) {
+  adapter_options(request.options).files.max_buffered_bytes = 0;
+  return request;
 }
 
 }  // namespace detail

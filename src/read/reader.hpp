@@ -13,4 +13,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 Result<Reader> open_reader(ReadRequest request, std::optional<InputFiles> files, const Schema& table = {},
                            const Schema* settled = nullptr, std::function<void(const PassedText&)> on_passed_text = {});
 
+/// Gives a request whose reader converts nothing before its rows are asked for.
+ReadRequest for_schema_only(ReadRequest request);
+
 }}}  // namespace widen

@@ -70,24 +70,26 @@ ScanSettings FileSet::start_pass(std::span<const InputFile> files, bool is_conve
                             : inputs.format == FileFormat::json ? file_parser<Json>()
                             : inputs.format == FileFormat::xml  ? file_parser<Xml>()
                                                                 : file_parser<Csv>();
-  if (request.progress == nullptr) return {parser, options, nullptr, request.stop};
+  ScanSettings settings{parser, options, nullptr, request.stop};
+  // With more files than that, each thread has one to unpack and parse by itself.
+  settings.has_spare_threads = request.threads > 1 && files.size() < 2 * std::size_t{request.threads};
+  if (request.progress == nullptr) return settings;
   request.progress->done = 0;
   request.progress->total = total_size(files);
   request.progress->is_converting = is_converting;
-  return {parser, options, &request.progress->done, request.stop};
+  settings.bytes_read = &request.progress->done;
+  return settings;
 }
 
 Result<Profile> FileSet::profile(std::span<const InputFile> files, const Options& options, ProfileScope scope,
                                  std::vector<std::string>* notices) const {
-  const std::uint64_t share = total_size(files) / (16 * std::uint64_t{request.threads});
   ParallelScan<ProfilePass> scan({options, scope}, files, start_pass(files, false, options), request.threads,
-                                 std::clamp<std::uint64_t>(share, 1U << 20U, 16U << 20U));
+                                 profile_splits);
   Profile merged;
   while (true) {
-    WIDEN_ASSIGN(const std::optional<ProfilePass::Output> split, scan.next());
+    WIDEN_ASSIGN(std::optional<ProfilePass::Output> split, scan.next());
     if (!split) return merged;
-    merged.merge(split->profile);
-    if (detail::data_of(merged).root.collapsed) return too_many_fields(options);
+    WIDEN_TRY(add_evidence(merged, std::move(split->profile), options));
     if (notices != nullptr) notices->insert(notices->end(), split->notices.begin(), split->notices.end());
   }
 }

@@ -11,6 +11,7 @@
 #include "io/option_groups.hpp"
 #include "io/store_options.hpp"
 #include "read/read_options.hpp"
+#include "read/reader.hpp"
 #include "sql/relations.hpp"
 #include "widen/detail/columns/rows.hpp"
 #include "widen/detail/columns/summary_rules.hpp"
@@ -139,6 +140,7 @@ Result<Rows> CopyRun::read(SourceFiles& source, const Schema& table) {
   if (!rows || merges_files_ || source.inputs.files.size() == 1 || !copy_.match.by_name) return rows;
   SourceFiles first = source;
   first.inputs.files.resize(1);
+  first.request = for_schema_only(first.request);
   first.request.on_advice = nullptr;
   WIDEN_TRY(apply_recipe(first.request.options, recipe_));
   WIDEN_ASSIGN(const Rows alone, first.open(follows_table ? table : Schema(), judging));

@@ -51,7 +51,7 @@ Result<bool> SourceFiles::offer_metadata() {
   silent.on_change = nullptr;
   silent.on_notice = nullptr;
   silent.on_advice = nullptr;
-  WIDEN_ASSIGN(const Reader plain, open_reader(std::move(silent), inputs));
+  WIDEN_ASSIGN(const Reader plain, open_reader(for_schema_only(std::move(silent)), inputs));
   request.options.include_metadata = find_field(plain.schema().fields, metadata_column) == nullptr;
   return request.options.include_metadata.get();
 }

@@ -56,7 +56,7 @@ def _chunks(content: Content) -> Iterator[bytes | bytearray | memoryview]:
 
 
 def _lend(call: _core.Call, name: str, content: Content) -> None:
-    """A read takes two passes, so the content goes into a temporary file."""
+    """A read may need its text again, so the content goes into a temporary file."""
     with tempfile.TemporaryFile() as copy:
         copy.writelines(_chunks(content))
         copy.flush()

@@ -21,14 +21,14 @@ def profile(
 ) -> Profile:
     """The evidence in every record. Profiles pickle, and merge in any order."""
     running = Running(progress)
-    return running.run(_core.profile, input_list(running.call, paths), settings(options, None, auto, threads))
+    return running.run_on_files(_core.profile, input_list(running.call, paths), settings(options, None, auto, threads))
 
 
 def _inferred(
     paths: Inputs, how: _core.Settings, progress: OnProgress | None
 ) -> tuple[Schema, _core.Recipe, list[str]]:
     running = Running(progress)
-    return running.run(_core.infer, input_list(running.call, paths), how)
+    return running.run_on_files(_core.infer, input_list(running.call, paths), how)
 
 
 def sniff(
@@ -73,9 +73,12 @@ def read(
     progress: OnProgress | None = None,
     **options: Option,
 ) -> Reader:
-    """Settles the schema now. The rows are converted while pyarrow, Polars or DuckDB takes them."""
+    """Settles the schema now, and converts the rows as far as `maxBufferedBytes` allows.
+
+    The others are converted while pyarrow, Polars or DuckDB takes them.
+    """
     running = Running(progress)
-    rows = running.run(_core.read, input_list(running.call, paths), settings(options, schema, auto, threads))
+    rows = running.run_on_files(_core.read, input_list(running.call, paths), settings(options, schema, auto, threads))
     return Reader(rows, running.told)
 
 
@@ -91,7 +94,7 @@ def check(
     """Holds the files against a schema, as `widen check` does."""
     running = Running(progress)
     how = settings(options, schema, None if options.get("sniff", True) else False, threads)
-    files, rows, found = running.run(_core.check, input_list(running.call, paths), how)
+    files, rows, found = running.run_on_files(_core.check, input_list(running.call, paths), how)
     violations = (
         Violation._of(text, path=path, problem=problem, file=file, line=line)
         for text, path, problem, file, line in found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import queue
 import signal
 import threading
@@ -17,6 +18,7 @@ from ._results import Progress, Told
 
 T = TypeVar("T")
 OnProgress = Callable[[Progress], object]
+_PLAIN_TEXT = (".csv", ".tsv", ".psv", ".json", ".jsonl", ".ndjson", ".geojson", ".xml")
 
 
 def _settle(outcome: Future[T], work: Callable[[], T]) -> None:
@@ -24,6 +26,17 @@ def _settle(outcome: Future[T], work: Callable[[], T]) -> None:
         outcome.set_result(work())
     except BaseException as error:
         outcome.set_exception(error)
+
+
+def _is_soon_read(paths: list[str], how: _core.Settings) -> bool:
+    """Whether the paths are small local files of plain text, so that a Ctrl-C can wait for the call's end."""
+    if len(paths) > 16 or any(word in name.lower() for name, _ in how[0] for word in ("compression", "location")):
+        return False
+    are_plain = all(path.lower().endswith(_PLAIN_TEXT) and os.path.isfile(path) for path in paths)
+    try:
+        return are_plain and sum(map(os.path.getsize, paths)) < 8 << 20
+    except OSError:  # The call itself reports a file that has just gone.
+        return False
 
 
 @contextmanager
@@ -77,6 +90,15 @@ class Running:
             return answer.result()
 
         return hand_over
+
+    def run_on_files(self, function: Callable[..., T], paths: list[str], how: _core.Settings) -> T:
+        """Does what `run` does. A thread would take longer to start than a few small files take to read."""
+        if self._progress or not _is_soon_read(paths, how):
+            return self.run(function, paths, how)
+        try:
+            return function(self.call, paths, how)
+        finally:
+            self.told.update()
 
     def run(self, function: Callable[..., T], *arguments: object) -> T:
         outcome: Future[T] = Future()

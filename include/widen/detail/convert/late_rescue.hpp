@@ -16,7 +16,8 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Makes null each value of a STRING or BINARY column that is not `held`, and rescues it or counts it as dropped.
 inline void rescue_texts(RecordBatch& batch, std::size_t column, const std::function<bool(std::string_view)>& is_held,
-                         const Options& options, const Source& source, bool lists_rescued_values) {
+                         const Options& options, const std::function<const Source&(std::size_t row)>& source_of,
+                         bool lists_rescued_values) {
   const Field& field = batch.schema->fields[column];
   Array& values = batch.arrays.children[column];
   const auto stays = [&](std::size_t row) { return !values.validity[row] || is_held(values.text(row)); };
@@ -27,7 +28,8 @@ inline void rescue_texts(RecordBatch& batch, std::size_t column, const std::func
   const bool rescues = !rescue_column(options).empty();
   Array& old_rescued = batch.arrays.children.back();
   const JsonPrinter printer(field.type, values);
-  const RescuedObject object(options, source.full_path());
+  const Source* source = &source_of(first);
+  RescuedObject object(options, source->full_path());
   Array kept(field.type);
   Array rescued(string);
   std::uint64_t count = 0;
@@ -38,6 +40,7 @@ inline void rescue_texts(RecordBatch& batch, std::size_t column, const std::func
       continue;
     }
     ++count;
+    if (const Source* const own = &source_of(row); own != source) object.name_file((source = own)->full_path());
     kept.append_nulls(1);
     if (rescues) rescued.append_text(object.with_member(old_rescued.text(row), field.name, printer.json(row)));
     if (lists_rescued_values)
@@ -46,7 +49,7 @@ inline void rescue_texts(RecordBatch& batch, std::size_t column, const std::func
   values = std::move(kept);
   if (rescues) old_rescued = std::move(rescued);
   (rescues ? batch.summary.rescued : batch.summary.dropped) += count;
-  batch.summary.misfits[{{field.name}, RescueReason::not_storable}] = {count, {}, source.name, 0};
+  batch.summary.misfits[{{field.name}, RescueReason::not_storable}] = {count, {}, source_of(first).name, 0};
 }
 
 }}}  // namespace widen

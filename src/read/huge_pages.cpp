@@ -1,0 +1,74 @@
+#include "read/huge_pages.hpp"
+
+#include <sys/mman.h>
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <new>
+#include <utility>
+
+namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+/// This stands at the start of its own memory.
+struct HugePages::Chunk {
+  /// A chunk begins at a multiple of its size, so the address of a block tells its chunk.
+  static constexpr std::size_t size = std::size_t{8} << 20U;
+  static constexpr std::size_t alignment = 64;
+
+  /// The system clears a fresh page first, which takes up to a quarter of a read. So some chunks are kept for the next
+  /// one. Their pages are marked as free, and the system takes them back whenever it needs memory.
+  static inline std::array<std::atomic<void*>, 32> spare{};
+
+  std::atomic<std::size_t> users{1};
+
+  /// Gives null if the system has no such memory. The heap is then asked, and reports a real lack.
+  static Chunk* map() {
+    for (std::atomic<void*>& slot : spare) {
+      if (void* const kept = slot.exchange(nullptr)) return new (kept) Chunk;
+    }
+    void* const mapped = ::mmap(nullptr, 2 * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) return nullptr;
+    const std::size_t before = (size - reinterpret_cast<std::uintptr_t>(mapped) % size) % size;
+    char* const start = static_cast<char*>(mapped) + before;
+    // These only trim and advise. If one fails, the chunk works all the same.
+    if (before != 0) ::munmap(mapped, before);
+    ::munmap(start + size, size - before);
+#ifdef MADV_HUGEPAGE
+    ::madvise(start, size, MADV_HUGEPAGE);
+#endif
+    return new (start) Chunk;
+  }
+
+  static void release(void* block) {
+    auto* const chunk =
+        reinterpret_cast<Chunk*>(static_cast<char*>(block) - reinterpret_cast<std::uintptr_t>(block) % size);
+    if (chunk->users.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+    const auto takes_it = [chunk](std::atomic<void*>& slot) {
+      void* none = nullptr;
+      return slot.compare_exchange_strong(none, chunk);
+    };
+    if (::madvise(chunk, size, MADV_FREE) != 0 || std::none_of(spare.begin(), spare.end(), takes_it))
+      ::munmap(chunk, size);
+  }
+};
+
+HugePages::~HugePages() {
+  if (chunk_ != nullptr) Chunk::release(chunk_);
+}
+
+MemorySource::Block HugePages::take(std::size_t size) {
+  size += Chunk::alignment - size % Chunk::alignment;
+  if (size > Chunk::size - Chunk::alignment) return {};
+  if (chunk_ == nullptr || used_ + size > Chunk::size) {
+    Chunk* const next = Chunk::map();
+    if (next == nullptr) return {};
+    if (chunk_ != nullptr) Chunk::release(chunk_);
+    chunk_ = next;
+    used_ = Chunk::alignment;
+  }
+  chunk_->users.fetch_add(1, std::memory_order_relaxed);
+  return {reinterpret_cast<char*>(chunk_) + std::exchange(used_, used_ + size), Chunk::release};
+}
+
+}}}  // namespace widen
