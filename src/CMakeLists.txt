@@ -63,7 +63,8 @@ foreach(library archive arrow avro cloud duckdb)
     add_library(widen-${library} MODULE plugins/${library}/module.cpp)
     target_link_libraries(widen-${library} PRIVATE widen::${library} widen_own)
     # A module takes only the parts of the engine that it calls, and shows the command none of them.
-    target_link_options(widen-${library} PRIVATE LINKER:--gc-sections,--exclude-libs,ALL)
+    # Each library that it needs for nothing would be searched for every symbol of the others when it is opened.
+    target_link_options(widen-${library} PRIVATE LINKER:--gc-sections,--exclude-libs,ALL,--as-needed)
     set_target_properties(widen-${library} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden
                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     list(APPEND widen_modules widen-${library})

@@ -167,7 +167,7 @@ TEST_CASE("a file whose rows are buffered is not read again") {
   for (const auto& [path, room] :
        {std::pair(folder.write("a.csv", text), "1g"), {folder.write("a.csv.zst", packed(text)), "1"}}) {
     ReadRequest::Progress progress;
-    ReadRequest request{.paths = {path}, .progress = &progress};
+    ReadRequest request{.paths = {path}, .threads = 1, .progress = &progress};
     REQUIRE(set_option(request.options, "maxBufferedBytes", room));
     Reader reader = must(Reader::open(request));
     CHECK(to_ddl(reader.settled()) == "id BIGINT, amount DECIMAL(18,2)");

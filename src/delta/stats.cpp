@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "io/text_head.hpp"
 #include "widen/detail/values/print.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {

@@ -50,10 +50,6 @@ void ContentHash::note(std::uint64_t offset, std::uint64_t hash) {
   --missing_;
 }
 
-std::uint64_t ContentHash::stir(std::uint64_t state, std::uint64_t word) {
-  return std::rotl(state + word * 0x9E3779B97F4A7C15U, 29) * 0xD6E8FEB86659FD93U;
-}
-
 std::uint64_t ContentHash::hash_of_block(std::uint64_t offset, std::string_view block) {
   std::array<std::uint64_t, 4> states{1, 2, 3, 4};
   const auto take = [&states](const char* words) {

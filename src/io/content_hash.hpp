@@ -1,6 +1,7 @@
 // A hash of all the bytes of a file, by which the loader knows it again under another path or time.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -41,7 +42,9 @@ class ContentHash {
   void note(std::uint64_t offset, std::uint64_t hash);
 
   /// Both factors are odd, so two words never take one state to the same next one.
-  static std::uint64_t stir(std::uint64_t state, std::uint64_t word);
+  static std::uint64_t stir(std::uint64_t state, std::uint64_t word) {
+    return std::rotl(state + word * 0x9E3779B97F4A7C15U, 29) * 0xD6E8FEB86659FD93U;
+  }
 
   /// Four states take the words in turn, so that the processor can work on them side by side.
   static std::uint64_t hash_of_block(std::uint64_t offset, std::string_view block);

@@ -14,6 +14,7 @@
 #include "io/libraries.hpp"
 #include "io/links.hpp"
 #include "io/local_storage.hpp"
+#include "io/remote_files.hpp"
 #include "widen/detail/base/errors.hpp"
 #include "widen/detail/base/option_values.hpp"
 #include "widen/detail/columns/summary_rules.hpp"
@@ -133,13 +134,20 @@ Status FileSelection::add(const std::string& location) {
     return input_error(errors::path_not_found, "Nothing matches the pattern", "Check the path", location);
   source.sort(files);
   const std::shared_ptr<FileSource> origin = opened;
-  for (const StoredFile& stored : files) {
-    if (!filter_->takes(stored) || !pattern_->takes(source.below_root(stored.path))) continue;
-    InputFile& file = found_.files.emplace_back(input_of(stored, origin, options_));
+  std::erase_if(files, [&](const StoredFile& stored) {
+    return !filter_->takes(stored) || !pattern_->takes(source.below_root(stored.path));
+  });
+  found_.files.resize(found_.files.size() + files.size());
+  const std::span<InputFile> added = std::span(found_.files).last(files.size());
+  const auto describe = [&](std::size_t i) {
+    InputFile& file = added[i] = input_of(files[i], origin, options_);
     file.is_named = file.is_named || !query_.names.empty();
-    WIDEN_TRY(look_into_archive(file, options_, libraries_));
-    if (!query_.is_for_table && !is_in_store(stored.path)) WIDEN_TRY(read_in_place(file));
-  }
+    return !query_.is_for_table && !is_in_store(files[i].path) ? read_in_place(file) : Status();
+  };
+  constexpr std::size_t worth_a_thread = 256;
+  WIDEN_TRY(
+      for_each_request(files.size(), describe, std::min<std::size_t>(query_.threads, files.size() / worth_a_thread)));
+  for (InputFile& file : added) WIDEN_TRY(look_into_archive(file, options_, libraries_));
   return {};
 }
 

@@ -39,6 +39,7 @@ struct FileQuery {
   /// This is set for a caller that first leaves out the paths that it has loaded.
   bool keeps_doubles = false;
   std::map<std::string, LocalFile> copies{};  ///< See ReadRequest::copies.
+  unsigned threads = 1;                       ///< So many may look at the files of a large folder.
 };
 
 class FileSelection {

@@ -44,8 +44,7 @@ Result<Mending*> BufferedStretch::mending_of(std::size_t piece, const Target& ta
   if (const auto known = begun_.find(piece); known != begun_.end()) return &known->second;
   auto& [rows, spilled_at] = pieces[piece];
   if (spilled_at) WIDEN_TRY(target.spill.read(*spilled_at, rows.converted.arrays));
-  return &begun_.try_emplace(piece, std::move(rows), target.schema, target.options, target.lists_rescued_values)
-              .first->second;
+  return &begun_.try_emplace(piece, std::move(rows), target.schema, target.options, target.lists_rescued_values, &pages_).first->second;
 }
 
 Status BufferedStretch::read_on(const Target& target) {

@@ -49,6 +49,7 @@ class BufferedStretch {
   Status read_on(const Target& target);
   Status consume(const Batch& batch, const Target& target);
 
+  HugePages pages_;
   Status status_;
   std::deque<RecordBatch> mended_;
   std::size_t next_piece_ = 0;

@@ -41,8 +41,8 @@ GuessingConverter::Settings GuessingPass::Sink::settings_for(std::span<const Inp
       pass_.lists_rescued_values,
       files.size() == 1 && files[0].compression != Compression::none ? files[0].likely_text_size() : bytes};
   if (const std::size_t fixed = pass_.options.tuning.split_size; fixed != 0) settings.piece_bytes = fixed / 2 + 1;
-  // A huge page is cleared whole, which a small table would not repay.
-  if (settings.likely_bytes >= 2 * settings.piece_bytes) settings.memory = &pages_;
+  pages_.expect(settings.likely_bytes);
+  settings.memory = &pages_;
   const std::lock_guard lock(pass_.shared.mutex);
   settings.first_guess = pass_.shared.guess;
   return settings;

@@ -23,19 +23,20 @@ struct HugePages::Chunk {
   std::atomic<std::size_t> users{1};
 
   /// Gives null if the system has no such memory. The heap is then asked, and reports a real lack.
-  static Chunk* map() {
+  static Chunk* map([[maybe_unused]] bool has_huge_pages) {
     for (std::atomic<void*>& slot : spare) {
       if (void* const kept = slot.exchange(nullptr)) return new (kept) Chunk;
     }
     void* const mapped = ::mmap(nullptr, 2 * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapped == MAP_FAILED) return nullptr;
-    const std::size_t before = (size - reinterpret_cast<std::uintptr_t>(mapped) % size) % size;
+    // The system maps from the top down, so the upper place touches the last chunk, and the two count as one mapping.
+    const std::size_t before = size - reinterpret_cast<std::uintptr_t>(mapped) % size;
     char* const start = static_cast<char*>(mapped) + before;
     // These only trim and advise. If one fails, the chunk works all the same.
-    if (before != 0) ::munmap(mapped, before);
-    ::munmap(start + size, size - before);
+    ::munmap(mapped, before);
+    if (before != size) ::munmap(start + size, size - before);
 #ifdef MADV_HUGEPAGE
-    ::madvise(start, size, MADV_HUGEPAGE);
+    if (has_huge_pages) ::madvise(start, size, MADV_HUGEPAGE);
 #endif
     return new (start) Chunk;
   }
@@ -48,6 +49,8 @@ struct HugePages::Chunk {
       void* none = nullptr;
       return slot.compare_exchange_strong(none, chunk);
     };
+    // Marking small pages costs half of what it saves, so the first two chunks are kept as they are.
+    if (takes_it(spare[0]) || takes_it(spare[1])) return;
     if (::madvise(chunk, size, MADV_FREE) != 0 || std::none_of(spare.begin(), spare.end(), takes_it))
       ::munmap(chunk, size);
   }
@@ -59,9 +62,10 @@ HugePages::~HugePages() {
 
 MemorySource::Block HugePages::take(std::size_t size) {
   size += Chunk::alignment - size % Chunk::alignment;
-  if (size > Chunk::size - Chunk::alignment) return {};
+  // The heap has small blocks at hand.
+  if (size < 4096 || size > Chunk::size - Chunk::alignment) return {};
   if (chunk_ == nullptr || used_ + size > Chunk::size) {
-    Chunk* const next = Chunk::map();
+    Chunk* const next = Chunk::map(chunk_ != nullptr || expected_ >= Chunk::size / 2);
     if (next == nullptr) return {};
     if (chunk_ != nullptr) Chunk::release(chunk_);
     chunk_ = next;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "widen/detail/base/bytes.hpp"
 
@@ -17,6 +18,9 @@ class HugePages final : public MemorySource {
   HugePages& operator=(const HugePages&) = delete;
   ~HugePages();
 
+  /// A huge page is cleared whole, which a small table would not repay. So this tells how much is to come.
+  void expect(std::uint64_t bytes) { expected_ = bytes; }
+
   Block take(std::size_t size) override;
 
   struct Chunk;
@@ -24,6 +28,7 @@ class HugePages final : public MemorySource {
  private:
   Chunk* chunk_ = nullptr;
   std::size_t used_ = 0;
+  std::uint64_t expected_ = 0;
 };
 
 }}}  // namespace widen

@@ -38,6 +38,7 @@ Status FileSet::open(std::optional<InputFiles> given) {
   WIDEN_TRY(complete_request(request));
   FileQuery query{request.paths, request.parser != nullptr};
   query.copies = request.copies;
+  query.threads = request.threads;
   WIDEN_ASSIGN(InputFiles found,
                given ? *std::move(given) : FileSelection::select(query, request.options, request.libraries));
   inputs = std::move(found);

@@ -4,11 +4,12 @@
 #include <arrow/util/compression.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <iterator>
 #include <string>
 #include <string_view>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "widen/detail/types/fields.hpp"
@@ -50,11 +51,15 @@ class EncodingChooser {
   }
 
   bool wants_dictionary(const Array& column) const {
-    std::unordered_map<std::string_view, std::size_t> counts;
+    // Values are counted by their hashes, in a table with twice as many slots.
+    std::vector<std::pair<std::size_t, std::size_t>> counts(2 * std::bit_ceil(std::min(column.size(), sample)));
     std::size_t seen = 0;
     for (std::size_t row = 0; row < column.size() && seen < sample; ++row) {
       if (!column.validity[row]) continue;
-      ++counts[column.bytes_at(row)];
+      const std::size_t hash = std::hash<std::string_view>{}(column.bytes_at(row));
+      std::size_t at = hash & (counts.size() - 1);
+      while (counts[at].second != 0 && counts[at].first != hash) at = (at + 1) & (counts.size() - 1);
+      counts[at] = {hash, counts[at].second + 1};
       ++seen;
     }
     // Even an empty dictionary takes tens of kilobytes, which adds up over thousands of sparse columns.
@@ -67,7 +72,7 @@ class EncodingChooser {
           std::count_if(counts.begin(), counts.end(), [times](const auto& entry) { return entry.second == times; }));
     };
     const std::size_t seen_once = seen_times(1);
-    const std::size_t distinct = counts.size() + seen_once * seen_once / (2 * seen_times(2) + 1);
+    const std::size_t distinct = counts.size() - seen_times(0) + seen_once * seen_once / (2 * seen_times(2) + 1);
     // A dictionary pays if a row group has many times as many values, and is quick while it stays in the cache.
     return distinct < 40'000 && 6 * distinct < std::max<std::size_t>(batches_per_group_, 1) * column.size();
   }
@@ -110,6 +115,8 @@ std::shared_ptr<parquet::WriterProperties> parquet_settings(const Schema& schema
       ->enable_store_decimal_as_integer();
   // A page this small is still in the cache when it is compressed.
   settings.data_pagesize(256 << 10)->write_batch_size(4096);
+  // The writer ends the groups itself, since it must know where a dictionary begins.
+  settings.max_row_group_length(INT64_MAX);
   // Until a page is full, each of its rows takes some bytes in each column, null or not.
   const auto fields = static_cast<std::int64_t>(count_fields(schema.fields));
   settings.max_rows_per_page(std::clamp<std::int64_t>((16 << 20) / (fields + 1), 256, parquet::kDefaultMaxRowsPerPage));

@@ -11,6 +11,7 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline constexpr std::size_t most_row_group_bytes = std::size_t{48} << 20U;
+inline constexpr std::size_t most_row_group_rows = std::size_t{1} << 20U;
 
 /// In Parquet a null takes a bit at most. Counted as a value, it would cut sparse rows into hundreds of row groups,
 /// each with an entry for each column in the footer.

@@ -81,8 +81,9 @@ arrow::Status ArrowWriter::open(const Array& first_rows) {
     options.max_recursion_depth = 4096;
     return arrow::ipc::MakeStreamWriter(output_, schema_, options).Value(&stream_);
   }
-  ARROW_ASSIGN_OR_RAISE(parquet_, parquet::arrow::FileWriter::Open(*schema_, arrow::system_memory_pool(), output_,
-                                                                   parquet_settings(own_schema_, first_rows, bounds_)));
+  const std::shared_ptr<parquet::WriterProperties> settings = parquet_settings(own_schema_, first_rows, bounds_);
+  ARROW_ASSIGN_OR_RAISE(parquet_,
+                        parquet::arrow::FileWriter::Open(*schema_, arrow::system_memory_pool(), output_, settings));
   ARROW_RETURN_NOT_OK(
       parquet_->AddKeyValueMetadata(arrow::key_value_metadata({spark_version_key}, {gregorian_spark_version})));
   // The file has its types now, and a column's writer takes an array of its physical type as it is.
@@ -91,6 +92,11 @@ arrow::Status ArrowWriter::open(const Array& first_rows) {
     const Scalar type = own_schema_.fields[i].type.scalar;
     if (type.id == TypeId::decimal && type.precision <= 18)
       fields[i] = fields[i]->WithType(type.precision <= 9 ? arrow::int32() : arrow::int64());
+    // For its own bounds Arrow would look the texts up again. A dictionary repays its table only over many rows.
+    const auto path = std::make_shared<parquet::schema::ColumnPath>(std::vector{fields[i]->name()});
+    if (type == string && first_rows.size() >= 4096 && settings->dictionary_enabled(path) &&
+        !settings->statistics_enabled(path))
+      dictionaries_.emplace(i, fields[i]->type());
   }
   schema_ = arrow::schema(std::move(fields));
   if (!SparseRows::suit(first_rows)) return arrow::Status::OK();
@@ -130,17 +136,35 @@ arrow::Status ArrowWriter::add(Array rows) {
     const bool is_full = sparse_->bytes() > most_row_group_bytes || sparse_->size() >= most_sparse_rows_;
     return is_full ? write_sparse_group() : arrow::Status::OK();
   }
-  // A row group is held in memory until it ends, and Arrow ends one by rows, however wide they are.
-  if (parquet_ && row_group_bytes_ > most_row_group_bytes) {
-    ARROW_RETURN_NOT_OK(parquet_->NewBufferedRowGroup());
-    row_group_bytes_ = 0;
+  if (parquet_) ARROW_RETURN_NOT_OK(end_group_if_full(rows));
+  std::map<std::size_t, std::shared_ptr<arrow::Array>> encoded;
+  for (auto& [column, dictionary] : dictionaries_) {
+    ARROW_ASSIGN_OR_RAISE(encoded[column], dictionary.encode(rows.children[column]));
   }
-  row_group_bytes_ += bytes_without_nulls(rows);
   for (std::size_t i = 0; i < rows.children.size(); ++i) narrow_if_decimal(i, rows.children[i]);
-  ArrowArray columns;
-  export_array(std::move(rows), columns);
-  ARROW_ASSIGN_OR_RAISE(const auto imported, arrow::ImportRecordBatch(&columns, schema_));
-  return stream_ ? stream_->WriteRecordBatch(*imported) : parquet_->WriteRecordBatch(*imported);
+  ArrowArray exported;
+  export_array(std::move(rows), exported);
+  ARROW_ASSIGN_OR_RAISE(const auto imported, arrow::ImportRecordBatch(&exported, schema_));
+  if (stream_) return stream_->WriteRecordBatch(*imported);
+  arrow::ArrayVector columns = imported->columns();
+  arrow::FieldVector fields = schema_->fields();
+  for (const auto& [column, indices] : encoded) {
+    if (indices) fields[column] = fields[column]->WithType((columns[column] = indices)->type());
+  }
+  const auto schema = encoded.empty() ? schema_ : arrow::schema(std::move(fields));
+  return parquet_->WriteRecordBatch(*arrow::RecordBatch::Make(schema, imported->num_rows(), std::move(columns)));
+}
+
+/// A row group is held in memory until it ends, and Arrow would end one by rows, however wide they are.
+arrow::Status ArrowWriter::end_group_if_full(const Array& next_rows) {
+  if (row_group_bytes_ > most_row_group_bytes || row_group_rows_ >= most_row_group_rows) {
+    ARROW_RETURN_NOT_OK(parquet_->NewBufferedRowGroup());
+    row_group_bytes_ = row_group_rows_ = 0;
+    for (auto& entry : dictionaries_) entry.second.start_group();
+  }
+  row_group_bytes_ += bytes_without_nulls(next_rows);
+  row_group_rows_ += next_rows.size();
+  return arrow::Status::OK();
 }
 
 arrow::Status ArrowWriter::finish() {

@@ -12,12 +12,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <utility>
 
 #include "io/libraries.hpp"
 #include "plugins/arrow/sparse_rows.hpp"
+#include "plugins/arrow/text_dictionary.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -62,6 +64,8 @@ class ArrowWriter final : public RowWriter {
 
   arrow::Status write_sparse_group();
 
+  arrow::Status end_group_if_full(const Array& next_rows);
+
   arrow::Status add(Array rows);
 
   arrow::Status finish();
@@ -75,6 +79,8 @@ class ArrowWriter final : public RowWriter {
   std::shared_ptr<arrow::ipc::RecordBatchWriter> stream_;
   std::unique_ptr<parquet::arrow::FileWriter> parquet_;
   std::size_t row_group_bytes_ = 0;
+  std::size_t row_group_rows_ = 0;
+  std::map<std::size_t, TextDictionary> dictionaries_;  ///< They are kept by column.
   /// These are the rows of the next row group, in a file whose first rows were sparse.
   std::optional<SparseRows> sparse_;
   std::size_t most_sparse_rows_ = SIZE_MAX;

@@ -50,6 +50,7 @@ class GuessingConverter::Guesser {
 
   void go_on_with(const Source& source) {
     detail::go_on_with(profiler_, source);
+    ++further_inputs_;
     if (!have_same_constants(source_, source, options_)) drop_builder();
     source_ = source;
     if (builder_) builder_->go_on_with(source);
@@ -125,9 +126,11 @@ class GuessingConverter::Guesser {
     const std::uint64_t cost = stretch * (fields_ + 1);
 
     // What is left of a small input is sooner parsed again. One that has outgrown its likely size may go on for long.
-    const bool is_young = bytes_ > settings_.likely_bytes || settings_.likely_bytes - bytes_ > cost;
-    const auto doublings = static_cast<std::uint64_t>(is_young ? std::bit_width(bytes_ / stretch) : 0);
-    return guesses_ <= bytes_ / cost + doublings;
+    const bool is_young =
+        bytes_ > settings_.likely_bytes || settings_.likely_bytes - bytes_ > cost || further_inputs_ != 0;
+    // To open an input again costs as much as a stretch.
+    const std::uint64_t work = bytes_ + stretch * further_inputs_;
+    return guesses_ <= work / cost + static_cast<std::uint64_t>(is_young ? std::bit_width(work / stretch) : 0);
   }
 
   void guess_again() {
@@ -191,6 +194,7 @@ class GuessingConverter::Guesser {
   bool converts_ = true;
   std::uint64_t guesses_ = 0;
   std::uint64_t bytes_ = 0;
+  std::uint64_t further_inputs_ = 0;
   std::optional<RowBuilder> builder_;
   std::shared_ptr<const Guess> builders_guess_;
   GuessedRows piece_;

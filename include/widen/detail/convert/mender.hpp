@@ -25,11 +25,13 @@ inline bool convert_alike(const std::vector<Field>& a, const std::vector<Field>&
 
 class Mending::Mender {
  public:
-  Mender(GuessedRows rows, const Schema& schema, const Options& options, bool lists_rescued_values)
+  Mender(GuessedRows rows, const Schema& schema, const Options& options, bool lists_rescued_values,
+         MemorySource* memory)
       : old_(std::move(rows)),
         schema_(schema),
         options_(options),
         lists_rescued_values_(lists_rescued_values),
+        memory_(memory),
         batches_left_(old_.batches) {
     if (!old_.guess) return;
     auto wanted = std::make_shared<const Schema>(row_schema(schema, options));
@@ -55,7 +57,8 @@ class Mending::Mender {
     const bool is_first = builder_->pending().size() == 0;
     WIDEN_TRY(builder_->consume(batch, lists_rescued_values_));
     if (is_first && batch.rows() != 0 && batches_left_ != 0)
-      builder_->pending().reserve_times(1.1 * static_cast<double>(old_.rows) / static_cast<double>(batch.rows()));
+      builder_->pending().reserve_times(1.1 * static_cast<double>(old_.rows) / static_cast<double>(batch.rows()),
+                                        memory_);
     return {};
   }
 
@@ -122,6 +125,7 @@ class Mending::Mender {
   const Schema& schema_;
   const Options& options_;
   bool lists_rescued_values_;
+  MemorySource* memory_;
   std::size_t batches_left_;
   std::vector<Mended> mended_;
   std::optional<RowBuilder> builder_;

@@ -21,8 +21,9 @@ WIDEN_API const std::shared_ptr<const Guess>& GuessingConverter::guess() const {
 WIDEN_API std::vector<GuessedRows> GuessingConverter::take_rows() { return guesser_->take_rows(); }
 WIDEN_API Profile GuessingConverter::finish() { return guesser_->finish(); }
 
-WIDEN_API Mending::Mending(GuessedRows rows, const Schema& schema, const Options& options, bool lists_rescued_values)
-    : mender_(std::make_unique<Mender>(std::move(rows), schema, options, lists_rescued_values)) {}
+WIDEN_API Mending::Mending(GuessedRows rows, const Schema& schema, const Options& options, bool lists_rescued_values,
+                           MemorySource* memory)
+    : mender_(std::make_unique<Mender>(std::move(rows), schema, options, lists_rescued_values, memory)) {}
 WIDEN_API Mending::~Mending() = default;
 WIDEN_API bool Mending::needs_batches() const { return mender_->needs_batches(); }
 WIDEN_API Status Mending::consume(const Batch& batch, const Source& source) { return mender_->consume(batch, source); }

@@ -66,7 +66,8 @@ class GuessingConverter {
 class Mending {
  public:
   /// The options must `read_rows_alike` with the guess's. They and the schema must outlive it.
-  Mending(GuessedRows rows, const Schema& schema, const Options& options, bool lists_rescued_values);
+  Mending(GuessedRows rows, const Schema& schema, const Options& options, bool lists_rescued_values,
+          MemorySource* memory = nullptr);
   Mending(const Mending&) = delete;
   Mending& operator=(const Mending&) = delete;
   ~Mending();

@@ -70,6 +70,8 @@ class ScalarBuilder {
     classifier_ = lanes.classifier ? lanes.classifier.get() : &values_.classifier;
     has_lanes_ = classifier_->allows_lanes(batch) && !values_.strings_are_cells;
     lanes.numbers.point = classifier_->point(batch.syntax());
+    out.values.room((selection.size - first) * value_width(out.id));
+    if (has_offsets(out.id)) out.offsets.room(selection.size - first);
     if (!std::exchange(lanes.has_null_markers, true))
       add_null_markers(lanes.numbers, *classifier_, batch.syntax(), values_.options);
     for (std::size_t at = first; at < end; at += strip_size) {
