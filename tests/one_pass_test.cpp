@@ -98,8 +98,15 @@ TEST_CASE("a column that only widens, begins or gets a null marker is mended wit
   CHECK(!needs_text_again(R"({"v":"N/A"})", R"({"v":1})"));
 
   CHECK(needs_text_again(R"({"v":1.50})", R"({"v":"word"})"));
+
   CHECK(needs_text_again(R"({"v":-0})", R"({"v":0.123456})"));
   CHECK(needs_text_again(R"({"a":1,"v":[]})", R"({"v":[1]})"));
+}
+
+TEST_CASE("a null marker of a guess is text again once its column stays text") {
+  std::string data = "v,w\n1,1\n2,1\n";
+  for (int row = 0; row < 200; ++row) data += "N/A,1\n";
+  CHECK(check_one_pass(parse_as<Csv>, {data + "word,1\n", Options::sniffing()}) == "");
 }
 
 std::string packed(const std::string& text) {

@@ -100,8 +100,7 @@ class ColumnMender {
       const Field& field = to.fields[i];
       const std::size_t old = (*positions)[i];
       std::optional<Array> part = old == no_field ? add(field, column.size()) : std::move(column.children[old]);
-      if (!part || (old != no_field && !mend(from.fields[old], field, *part, dotted(name, field.name, options_))))
-        return false;
+      if (!part || (old != no_field && !mend(from.fields[old], field, *part, dotted(name, field.name)))) return false;
       parts.push_back(*std::move(part));
     }
     column.children = std::move(parts);

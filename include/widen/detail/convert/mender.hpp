@@ -102,7 +102,7 @@ class Mending::Mender {
       Mended& mended = mended_.emplace_back();
       if (old == no_field) {
         mended.column = mender.add(wanted[i], rows.rows());
-      } else if (mender.mend(had[old], wanted[i], rows.arrays.children[old], dotted({}, wanted[i].name, options_))) {
+      } else if (mender.mend(had[old], wanted[i], rows.arrays.children[old], wanted[i].name)) {
         mended = {std::move(rows.arrays.children[old]),
                   mender.null_markers + (old < old_.null_markers.size() ? old_.null_markers[old] : 0)};
       }
