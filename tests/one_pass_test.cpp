@@ -98,7 +98,6 @@ TEST_CASE("a column that only widens, begins or gets a null marker is mended wit
   CHECK(!needs_text_again(R"({"v":"N/A"})", R"({"v":1})"));
 
   CHECK(needs_text_again(R"({"v":1.50})", R"({"v":"word"})"));
-
   CHECK(needs_text_again(R"({"v":-0})", R"({"v":0.123456})"));
   CHECK(needs_text_again(R"({"a":1,"v":[]})", R"({"v":[1]})"));
 }

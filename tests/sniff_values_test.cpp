@@ -164,6 +164,11 @@ TEST_CASE("counts since 1970 are times only by option") {
         R"({"a":5,"t":"1970-01-01T00:00:00.001000Z"})");
 }
 
+TEST_CASE("a hinted column takes its null markers wherever they stand among values of other types") {
+  CHECK(cells({"N/A|2026-03-14|4"}, {"schemaHints=v INT"}).rows == "null rescued 4");
+  CHECK(cells({"2026-03-14|4|N/A"}, {"schemaHints=v INT"}).rows == "rescued 4 null");
+}
+
 TEST_CASE("booleans need both of their words") {
   CHECK(read_as("Yes|no|-") == "BOOLEAN: true false null");
   for (const char* text : {"t|t", "T|F", "y|n", "NO|NO"}) CHECK(cells({text}).schema == "STRING");

@@ -206,8 +206,10 @@ class ColumnProfiler final : public StripObserver {
   bool is_settled() const {
     const Kinds scalars = kinds_ & ~nested_kinds;
     if (need_ != Need::type && need_ != Need::advice) return need_ == Need::first_value;
-    if (need_ == Need::advice) return node_.clues.is_hopeless || is_mixed(scalars & ~bits_of(Kind::text));
-    return is_mixed(scalars);
+    if (need_ == Need::type) return is_mixed(scalars);
+    // A hint gives even a mixed column a type, and what is advised for it must not depend on the order of its values.
+    return node_.clues.is_hopeless ||
+           (context_.options.schema_hints.empty() && is_mixed(scalars & ~bits_of(Kind::text)));
   }
 
   bool is_studied() const { return context_.studies_texts && need_ != Need::first_value; }
