@@ -14,9 +14,9 @@ if HAS_ARROW:
     import pyarrow.parquet
 
 
-def read_around(test, change):
-    """Changes a file after the schema is settled. The output fills its pipe, so the last file is not yet read."""
-    line = [WIDEN, "read", "in", "--auto", "-q", "--threads", "1"]
+def read_around(test, change, room="0"):
+    """Changes a file after the schema is settled. The output fills its pipe, so the last file's rows are not given."""
+    line = [WIDEN, "read", "in", "--auto", "-q", "--threads", "1", "--option", f"maxBufferedBytes={room}"]
     with subprocess.Popen(line, cwd=test.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
         child.stdout.readline()
         change()
@@ -25,10 +25,10 @@ def read_around(test, change):
 
 
 class Changes(CommandTest):
-    def outcome(self, before, change):
+    def outcome(self, before, change, room="0"):
         self.write("in/a.csv", "v\n" + "1\n" * 50_000)
         path = self.write("in/b.csv", before)
-        return read_around(self, lambda: change(path))
+        return read_around(self, lambda: change(path), room)
 
     def append(self, path):
         with path.open("a") as file:
@@ -41,6 +41,9 @@ class Changes(CommandTest):
         for text in "v\n1234567\n5\n", "v\n999\n", "v\n999\n5\n":
             for change in partial(self.replace, text), partial(Path.write_text, data=text):
                 self.assertEqual(self.outcome("v\n100\n", change), (1, 1, True))
+
+    def test_buffered_rows_are_those_that_the_file_had(self):
+        self.assertEqual(self.outcome("v\n100\n", partial(self.replace, "v\n999\n5\n"), "80m"), (0, 100, False))
 
     def test_a_log_that_grows_gives_the_lines_that_it_had(self):
         self.assertEqual(self.outcome("v\n1234\n", self.append), (0, 1234, False))

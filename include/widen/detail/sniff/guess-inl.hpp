@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "widen/detail/sniff/guess.hpp"
-#include "widen/detail/sniff/sniffer.hpp"
 #include "widen/infer.hpp"
+#include "widen/sniff.hpp"
+
+#include "widen/detail/sniff/guess.hpp"
+#include "widen/detail/sniff/seen_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
