@@ -241,6 +241,9 @@ TEST_CASE("cleanNames joins spellings, unless one file has both") {
   CHECK(table("\xC2\xA0Net (kg)\xC2\xA0,a=b\n1,2\n").schema == "Net__kg_ BIGINT, a_b BIGINT");
   CHECK(sniffed(FileFormat::csv, {"Unit Price\n1\n", "unit-price\n2\n"}).rows == R"({"Unit_Price":2})");
   CHECK(table("a b,a_b,a-b\n1,2,3\n").rows == R"({"a_b":1,"a_b_2":2,"a-b":3})");
+  // The new column's type comes from all its values, though its name at first seemed that of the known one.
+  CHECK(sniffed(FileFormat::csv, {"a_b,c\nword,1\n", "a b,a_b,c\n1,x,1\n2.5,y,1\n"}).schema ==
+        "a_b STRING, c BIGINT, a_b_2 DECIMAL(18,2)");
   CHECK(sniffed(FileFormat::csv, {"ab\n1\n", "a b,ab\n2,3\n"}).rows == R"({"ab":3,"a_b":2})");
   CHECK(sniffed(FileFormat::csv, {"A-B,A_B\n1,2\n", "a b\n3\n"}).rows == R"({"A_B":3})");
   CHECK(sniffed(FileFormat::csv, {"k,gain\n0,1\n", "k,gain %\n0,2\n"}).rows == R"({"k":0,"gain_%":2})");

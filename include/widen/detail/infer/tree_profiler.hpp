@@ -259,10 +259,11 @@ class TreeProfiler {
     if (!branch) {
       const Field* known = known_field(column, parent);
       const std::string name = known != nullptr ? known->name : column_name(column.name(), parent.name, options_);
+      const bool is_respelled = parent.index && name != column.name();
       // An XML element is an item of its array, not the array.
       while (known != nullptr && syntax == Syntax::xml && known->type.id() == TypeId::array)
         known = known->type.fields.data();
-      branch = make_branch(parent.node.children[key], known, syntax, dotted(parent.name, name, options_));
+      branch = make_branch(parent.node.children[key], known, syntax, dotted(parent.name, name, options_), is_respelled);
     }
     last_key = &key;
     return *(last = branch.get());
@@ -275,7 +276,10 @@ class TreeProfiler {
     return at == FieldIndex::none ? nullptr : &(*parent.fields)[at];
   }
 
-  std::unique_ptr<Branch> make_branch(Node& node, const Field* known, Syntax syntax, const std::string& name) {
+  /// A name that is another spelling of its field's becomes a new column if the field's own comes too. So it needs no
+  /// less evidence than a new one.
+  std::unique_ptr<Branch> make_branch(Node& node, const Field* known, Syntax syntax, const std::string& name,
+                                      bool is_respelled) {
     const Options& options = context_.options;
     const bool is_in_schema = known != nullptr;
     if (known != nullptr && known->metadata.contains(undecided_key)) known = nullptr;
@@ -284,7 +288,9 @@ class TreeProfiler {
     if (known != nullptr) {
       const bool may_widen = widens_types(options) && !known->declared && known->type != string;
       const bool may_be_respelled = options.sniff && known->type != string;
-      need = may_widen || may_be_respelled || known->type.is_nested() ? Need::widening : Need::first_value;
+      need = may_widen || may_be_respelled || known->type.is_nested() ? Need::widening
+             : is_respelled                                           ? need
+                                                                      : Need::first_value;
     }
     auto branch = std::make_unique<Branch>(node, need, context_, name);
     branch->syntax = syntax;
