@@ -167,19 +167,22 @@ TEST_CASE("the room for buffered rows changes nothing, with any threads, and for
 
 TEST_CASE("a file whose rows are buffered is not read again") {
   const ScratchFolder folder;
-  std::string text = "id,amount\n";
-  for (int row = 0; row < 100'000; ++row)
-    text += std::to_string(row) + (row < 90'000 ? ",1\n" : row % 2 == 0 ? ",N/A\n" : ",2.5\n");
+  std::string text = "id,late,amount\n";
+  for (int row = 0; row < 200'000; ++row) {
+    text += std::to_string(row) + (row < 30'000 ? "," : ",7");
+    text += row < 190'000 ? ",1\n" : row % 2 == 0 ? ",N/A\n" : ",2.5\n";
+  }
   for (const auto& [path, room] :
        {std::pair(folder.write("a.csv", text), "1g"), {folder.write("a.csv.zst", packed(text)), "1"}}) {
     ReadRequest::Progress progress;
     ReadRequest request{.paths = {path}, .threads = 1, .progress = &progress};
     REQUIRE(set_option(request.options, "maxBufferedBytes", room));
     Reader reader = must(Reader::open(request));
-    CHECK(to_ddl(reader.settled()) == "id BIGINT, amount DECIMAL(18,2)");
+    CHECK(to_ddl(reader.settled()) == "id BIGINT, late BIGINT, amount DECIMAL(18,2)");
     progress.done = 0;
     CHECK(for_each_batch([&] { return reader.next(); }, [](const RecordBatch&) { return Status(); }));
-    CHECK((reader.summary().rows == 100'000 && reader.summary().null_markers == 5000 && progress.done == 0));
+    CHECK((reader.summary().rows == 200'000 && reader.summary().null_markers == 5000));
+    CHECK_MESSAGE(progress.done == 0, path);
   }
 }
 

@@ -31,6 +31,7 @@ GuessingPass::Sink::Sink(const GuessingPass& pass, std::span<const InputFile> fi
       leads_(files.data() == pass.first_file && begin == 0),
       is_costly_(std::any_of(files.begin(), files.end(), is_costly_to_read)),
       output_{.profile = {}, .rows_of_files = {0}},
+      pages_(pass.store.pages.lend()),
       converter_(pass.options, files[0].source, pass.scope, settings_for(files, end - begin)) {
   if (pass.store.room > 0 || is_costly_) output_.pieces.emplace();
   if (!output_.pieces) converter_.stop_converting();
@@ -41,8 +42,9 @@ GuessingConverter::Settings GuessingPass::Sink::settings_for(std::span<const Inp
       pass_.lists_rescued_values,
       files.size() == 1 && files[0].compression != Compression::none ? files[0].likely_text_size() : bytes};
   if (const std::size_t fixed = pass_.options.tuning.split_size; fixed != 0) settings.piece_bytes = fixed / 2 + 1;
-  pages_.expect(settings.likely_bytes);
-  settings.memory = &pages_;
+  pages_->expect(settings.likely_bytes);
+  settings.memory = pages_.get();
+  settings.is_costly = is_costly_;
   const std::lock_guard lock(pass_.shared.mutex);
   settings.first_guess = pass_.shared.guess;
   return settings;

@@ -27,6 +27,7 @@ struct Piece {
 struct PieceStore {
   std::atomic<std::int64_t> room = 0;
   SpillFile spill{};
+  HugePagesPool pages{};
 };
 
 struct GuessingPass {
@@ -66,7 +67,7 @@ struct GuessingPass {
     bool leads_;      ///< It has the first rows of the pass, so its guesses are passed on at once.
     bool is_costly_;  ///< Its text would have to be unpacked or fetched again.
     Output output_;
-    HugePages pages_;
+    HugePagesPool::Loan pages_;
     GuessingConverter converter_;
   };
 

@@ -75,4 +75,14 @@ MemorySource::Block HugePages::take(std::size_t size) {
   return {reinterpret_cast<char*>(chunk_) + std::exchange(used_, used_ + size), Chunk::release};
 }
 
+HugePagesPool::Loan HugePagesPool::lend() {
+  const std::lock_guard lock(mutex_);
+  if (idle_.empty()) idle_.emplace_back();
+  lent_.splice(lent_.begin(), idle_, idle_.begin());
+  return {&lent_.front(), [this, place = lent_.begin()](HugePages*) {
+            const std::lock_guard again(mutex_);
+            idle_.splice(idle_.begin(), lent_, place);
+          }};
+}
+
 }}}  // namespace widen

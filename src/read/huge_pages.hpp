@@ -4,6 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <list>
+#include <memory>
+#include <mutex>
 
 #include "widen/detail/base/bytes.hpp"
 
@@ -29,6 +33,20 @@ class HugePages final : public MemorySource {
   Chunk* chunk_ = nullptr;
   std::size_t used_ = 0;
   std::uint64_t expected_ = 0;
+};
+
+/// Lets the next split go on in the chunk that an earlier one has begun, whose rest would otherwise be lost.
+class HugePagesPool {
+ public:
+  using Loan = std::unique_ptr<HugePages, std::function<void(HugePages*)>>;
+
+  /// Any thread may call it. The pool must outlive the loan.
+  Loan lend();
+
+ private:
+  std::mutex mutex_;
+  std::list<HugePages> idle_;
+  std::list<HugePages> lent_;
 };
 
 }}}  // namespace widen

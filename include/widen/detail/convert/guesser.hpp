@@ -40,8 +40,9 @@ class GuessingConverter::Guesser {
     const std::size_t bytes = batch.root()[batch.rows() - 1].end;
     bytes_ += bytes;
     piece_bytes_ += bytes;
-    if (piece_bytes_ >= settings_.piece_bytes || piece_.rows * fields_ >= most_slots) {
+    if (piece_bytes_ >= piece_limit_ || piece_.rows * fields_ >= most_slots) {
       end_piece();
+      piece_limit_ = std::min(2 * piece_limit_, settings_.piece_bytes);
     } else if (builder_ && rows_before == 0) {
       reserve_like(batch, bytes);
     }
@@ -87,12 +88,14 @@ class GuessingConverter::Guesser {
     decltype(Summary::misfits) earlier_misfits = builder_->summary().misfits;
     const bool fits = builder_->fill(batch);
     WIDEN_TRY(profiler_.consume(batch));
-    if (fits || keeps_guess()) {
+    if (fits ? !finds_better_guess() : keeps_guess()) {
       WIDEN_TRY(builder_->finish(batch, settings_.lists_rescued_values));
       return true;
     }
     builder_->take_back(std::move(earlier_misfits));
     drop_builder();
+    // The room of a piece that ends early is lost, and a guess that has failed is often not the last.
+    piece_limit_ = settings_.piece_bytes / 16 + 1;
     return false;
   }
 
@@ -107,27 +110,38 @@ class GuessingConverter::Guesser {
     return {};
   }
 
-  /// Call it when some values fit no column. They may be misfits under the true schema too.
-  bool keeps_guess() {
-    if (!needs_profile_pass(options_) && scope_.known != nullptr) return true;
-    if (!may_guess()) return is_guess_fresh_ = has_true_misfits_;
-    const std::shared_ptr<const Guess> last = guess_;
-    guess_again();
-    has_true_misfits_ = is_guess_fresh_ && guess_->schema == last->schema &&
-                        guess_->options.column_options == last->options.column_options;
-    return has_true_misfits_;
+  bool has_final_schema() const { return !needs_profile_pass(options_) && scope_.known != nullptr; }
+
+  /// Call it when all values fit. If it cannot afford a guess, only the outdated columns are converted again later.
+  bool finds_better_guess() {
+    return !has_final_schema() && is_outdated_by(*guess_, profile_so_far(profiler_)) && may_guess() &&
+           !guesses_the_same();
   }
 
-  /// A guess takes about as long as it takes to parse 64 KiB again for each column, which is a 48th of the usual piece.
-  /// So there is one for each such stretch, and one more whenever the input doubles, since schemas move most at the
-  /// start.
+  /// Call it when some values fit no column. They may be misfits under the true schema too.
+  bool keeps_guess() {
+    if (has_final_schema()) return true;
+    if (!may_guess()) return is_guess_fresh_ = has_true_misfits_;
+    return has_true_misfits_ = guesses_the_same();
+  }
+
+  bool guesses_the_same() {
+    const std::shared_ptr<const Guess> last = guess_;
+    guess_again();
+    return is_guess_fresh_ && guess_->schema == last->schema &&
+           guess_->options.column_options == last->options.column_options;
+  }
+
+  /// Guesses must stay a small share of the work. For each column, one takes about an eighth of the time of a stretch
+  /// of 64 KiB, which is a 48th of the usual piece. So there is one for each stretch and column, and one more whenever
+  /// the input doubles, since schemas move most at the start.
   bool may_guess() const {
     const std::uint64_t stretch = settings_.piece_bytes / 48 + 1;
     const std::uint64_t cost = stretch * (fields_ + 1);
 
     // What is left of a small input is sooner parsed again. One that has outgrown its likely size may go on for long.
-    const bool is_young =
-        bytes_ > settings_.likely_bytes || settings_.likely_bytes - bytes_ > cost || further_inputs_ != 0;
+    const bool is_young = settings_.is_costly || bytes_ > settings_.likely_bytes ||
+                          settings_.likely_bytes - bytes_ > cost || further_inputs_ != 0;
     // To open an input again costs as much as a stretch.
     const std::uint64_t work = bytes_ + stretch * further_inputs_;
     return guesses_ <= work / cost + static_cast<std::uint64_t>(is_young ? std::bit_width(work / stretch) : 0);
@@ -177,8 +191,8 @@ class GuessingConverter::Guesser {
     const auto ratio = [](std::uint64_t a, std::uint64_t b) {
       return static_cast<double>(a) / static_cast<double>(b + 1);
     };
-    const double more = std::min(ratio(std::min<std::uint64_t>(left, settings_.piece_bytes), bytes),
-                                 ratio(most_slots, batch.rows() * fields_));
+    const double more =
+        std::min(ratio(std::min<std::uint64_t>(left, piece_limit_), bytes), ratio(most_slots, batch.rows() * fields_));
     if (more > 0.1) builder_->pending().reserve_times(1.1 * more + 1, settings_.memory);
   }
 
@@ -199,6 +213,7 @@ class GuessingConverter::Guesser {
   std::shared_ptr<const Guess> builders_guess_;
   GuessedRows piece_;
   std::size_t piece_bytes_ = 0;
+  std::size_t piece_limit_ = settings_.piece_bytes;
   std::vector<GuessedRows> pieces_;
 };
 

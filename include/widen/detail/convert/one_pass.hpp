@@ -32,6 +32,7 @@ class GuessingConverter {
     std::uint64_t likely_bytes = 0;                   ///< The input has about so much text.
     std::size_t piece_bytes = std::size_t{3} << 20U;  ///< The rows of this much text are handed on together.
     MemorySource* memory = nullptr;
+    bool is_costly = false;                      ///< Its text would have to be unpacked or fetched again.
     std::shared_ptr<const Guess> first_guess{};  ///< Without one, the first rows give it.
   };
 

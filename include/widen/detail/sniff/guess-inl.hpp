@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "widen/infer.hpp"
 #include "widen/sniff.hpp"
@@ -28,10 +29,31 @@ inline bool may_prove_a_reading(const ProfileData& data) {
                      [](const auto& file) { return !file.second.clues.late_values.empty(); });
 }
 
+inline bool has_only_texts(const Node& node) { return (node.kinds() & ~bits_of(Kind::text)) == 0; }
+
+inline void find_open_paths(const Node& parent, std::vector<NodeKey>& path, Guess& guess) {
+  for (const auto& [key, node] : parent.children) {
+    path.push_back(key);
+    if (has_only_texts(node) && !node.clues.is_hopeless && node.odd.places.empty()) guess.open_paths.push_back(path);
+    find_open_paths(node, path, guess);
+    path.pop_back();
+  }
+}
+
+WIDEN_API bool is_outdated_by(const Guess& guess, const Profile& evidence) {
+  return std::any_of(guess.open_paths.begin(), guess.open_paths.end(), [&](const std::vector<NodeKey>& path) {
+    const Node* node = &data_of(evidence).root;
+    for (auto key = path.begin(); node != nullptr && key != path.end(); ++key) node = node->child(*key);
+    return node != nullptr && !has_only_texts(*node);
+  });
+}
+
 WIDEN_API Result<Guess> guess_from(Profile evidence, const Options& options, const ProfileScope& scope) {
   const Schema none;
   const Schema& known = scope.known != nullptr ? *scope.known : none;
   Guess guess{options, {}, std::move(evidence)};
+  std::vector<NodeKey> path;
+  find_open_paths(data_of(guess.evidence).root, path, guess);
   Result<Sniffed> found = Error();
   if (options.sniff && may_prove_a_reading(data_of(guess.evidence))) {
     int passes = 0;
