@@ -133,6 +133,11 @@ class Buffer {
   }
   void clear() { end_ = data_; }
 
+  /// Tells whether it has a block of a MemorySource that it would leave if it grew by this share.
+  bool would_outgrow_block(double share) const {
+    return release_ != nullptr && static_cast<double>(capacity() - size()) < share * static_cast<double>(size());
+  }
+
   WIDEN_NOINLINE void reserve(std::size_t count, MemorySource* source = nullptr) {
     if (count <= capacity()) return;
     const std::size_t used = size();

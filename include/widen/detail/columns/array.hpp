@@ -231,6 +231,12 @@ struct Array {
     for (Array& child : children) child.reserve_times(factor, source);
   }
 
+  bool would_outgrow_blocks(double share) const {
+    return values.would_outgrow_block(share) || offsets.would_outgrow_block(share) ||
+           std::any_of(children.begin(), children.end(),
+                       [share](const Array& child) { return child.would_outgrow_blocks(share); });
+  }
+
   std::size_t bytes() const {
     std::size_t total = values.size() + offsets.size() * sizeof(std::int32_t) + size() / 8;
     for (const Array& child : children) total += child.bytes();

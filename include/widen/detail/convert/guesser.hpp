@@ -40,7 +40,7 @@ class GuessingConverter::Guesser {
     const std::size_t bytes = batch.root()[batch.rows() - 1].end;
     bytes_ += bytes;
     piece_bytes_ += bytes;
-    if (piece_bytes_ >= piece_limit_ || piece_.rows * fields_ >= most_slots) {
+    if (is_piece_full()) {
       end_piece();
       piece_limit_ = std::min(2 * piece_limit_, settings_.piece_bytes);
     } else if (builder_ && rows_before == 0) {
@@ -184,13 +184,21 @@ class GuessingConverter::Guesser {
     piece_bytes_ = 0;
   }
 
+  /// A piece has a tenth more room than it needs, and goes on until one of its columns has used that up.
+  bool is_piece_full() {
+    const double fill = std::max(ratio(piece_bytes_, piece_limit_ - 1), ratio(piece_.rows * fields_, most_slots - 1));
+    return fill >= 1.1 ||
+           (fill >= 1 &&
+            (!builder_ || builder_->pending().would_outgrow_blocks(1.2 / static_cast<double>(piece_.batches))));
+  }
+
+  static double ratio(std::uint64_t a, std::uint64_t b) { return static_cast<double>(a) / static_cast<double>(b + 1); }
+
   /// The first batch of a piece shows how large its columns will get, so that they need not be copied as they grow.
   void reserve_like(const Batch& batch, std::size_t bytes) {
     const std::uint64_t left =
         bytes_ < settings_.likely_bytes + padding ? settings_.likely_bytes + padding - bytes_ : UINT64_MAX;
-    const auto ratio = [](std::uint64_t a, std::uint64_t b) {
-      return static_cast<double>(a) / static_cast<double>(b + 1);
-    };
+
     const double more =
         std::min(ratio(std::min<std::uint64_t>(left, piece_limit_), bytes), ratio(most_slots, batch.rows() * fields_));
     if (more > 0.1) builder_->pending().reserve_times(1.1 * more + 1, settings_.memory);
