@@ -17,7 +17,7 @@ from measure import Cost, generated, print_head, print_row, run_job
 
 
 def load(source: Path, table: Path) -> Cost:
-    return run_job("load", [source, table], 1, "--auto")
+    return run_job("load", [source, table], 1)
 
 
 def land(path: Path, folder: Path, copies: int) -> Path:

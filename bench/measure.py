@@ -12,7 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 WIDEN = Path(os.environ.get("WIDEN", ROOT / "build/widen")).resolve()
-JOBS = {"infer": ["infer"], "read": ["read", "--auto", "--to", "arrow"], "lines": ["read", "--auto"]}
+JOBS = {"infer": ["infer"], "read": ["read", "--to", "arrow"], "lines": ["read"]}
 
 
 @dataclass
@@ -45,8 +45,7 @@ def run_checked(*arguments: str | Path) -> Cost:
 
 
 def run_job(job: str, paths: Sequence[Path], threads: int, *more: str) -> Cost:
-    preset = ["--databricks"] if job == "infer" and not {"--auto", "--sniff"} & set(more) else []
-    return run_checked(*JOBS.get(job, [job]), *preset, *paths, "--threads", str(threads), "-o", "rowTag=row", *more)
+    return run_checked(*JOBS.get(job, [job]), *paths, "--threads", str(threads), "-o", "rowTag=row", *more)
 
 
 def best_seconds(rounds: int, *runs: Callable[[], Cost]) -> list[float]:

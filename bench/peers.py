@@ -5,7 +5,6 @@ start to exit, on several copies at once. The programs take turns, and each keep
 """
 
 import argparse
-import importlib
 import os
 import sys
 import tempfile
@@ -118,36 +117,15 @@ def fastest_peer(rates: Rates) -> float:
     return max(rate for name, rate in rates.items() if name not in ("widen", "widen, next", "Polars, told"))
 
 
-def draw(results: dict[str, dict[str, Rates]], file: Path) -> None:
-    from matplotlib import rcParams
-    from matplotlib.figure import Figure
-
-    rcParams["svg.fonttype"] = "none"
-    figure = Figure(figsize=(9, 1 + 0.36 * len(results["read"])), layout="constrained")
-    for axes, (job, by_file) in zip(figure.subplots(1, 2, sharey=True), results.items(), strict=True):
-        series = (("widen", "#1f6fb4", lambda rates: rates["widen"]), ("fastest peer", "#a0a0a0", fastest_peer))
-        for offset, (label, color, rate_of) in enumerate(series):
-            places = [row + 0.4 * offset - 0.2 for row in range(len(by_file))]
-            bars = axes.barh(places, list(map(rate_of, by_file.values())), 0.4, label=label, color=color)
-            axes.bar_label(bars, fmt="%.0f", padding=2, fontsize=8)
-        axes.set(title=f"{job}, MB/s on one core", yticks=range(len(by_file)), yticklabels=list(by_file), xticks=[])
-        axes.set_ylim(len(by_file) - 0.5, -0.5)
-        axes.spines[["top", "right", "bottom"]].set_visible(False)
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False)
-    figure.savefig(file, metadata={"Date": None})
-
-
-def print_table(job: str, files: list[Path], rounds: int, scratch: Path) -> dict[str, Rates]:
+def print_table(job: str, files: list[Path], rounds: int, scratch: Path) -> None:
     names = ["widen", "Arrow", "DuckDB", "Polars", "ClickHouse", "Spark"]
     if job == "read":
         names = ["widen", "widen, next", *names[1:], "Polars, told"]
     print_head(f"`{job}`", *names, "Ratio")
-    by_file = {}
     for path in files:
-        rates = by_file[path.name] = rates_of(job, path, rounds, scratch)
+        rates = rates_of(job, path, rounds, scratch)
         cells = (f"{rates[name]:.{0 if rates[name] > 10 else 1}f}" if name in rates else "" for name in names)
         print_row(path.name, *cells, f"{rates['widen'] / fastest_peer(rates):.1f}")
-    return by_file
 
 
 def main() -> None:
@@ -156,11 +134,8 @@ def main() -> None:
     parser.add_argument("--mb", type=float, default=100, help="of each generated file; smaller ones of yours repeat")
     parser.add_argument("--generated", action="store_true", help="time the generated files as well as yours")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--chart", type=Path, help="an SVG or PNG file to draw")
+    parser.add_argument("--jobs", nargs="+", choices=("infer", "read"), default=("infer", "read"))
     args = parser.parse_args()
-    if args.chart:
-        # Before the peers, which would load the system's older C++ library in place of the one that it needs.
-        importlib.import_module("matplotlib")
     ours = generated(args.mb) if args.generated or not args.files else []
     os.environ["POLARS_MAX_THREADS"] = "1"
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
@@ -168,9 +143,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as inputs, tempfile.TemporaryDirectory() as schemas:
         times = {path: int(args.mb * 1e6 / path.stat().st_size) for path in args.files}
         yours = [repeated(path, Path(inputs), count) if count > 1 else path for path, count in times.items()]
-        results = {job: print_table(job, yours + ours, args.rounds, Path(schemas)) for job in ("infer", "read")}
-    if args.chart:
-        draw(results, args.chart)
+        for job in args.jobs:
+            print_table(job, yours + ours, args.rounds, Path(schemas))
 
 
 if __name__ == "__main__":

@@ -22,16 +22,9 @@ def measure(path: Path, small: Path, drifted: Path, folder: Path, rounds: int) -
     large = repeated(path, folder, 10)
     peaks = " / ".join(f"{run_job('read', [file], 2).megabytes:.0f}" for file in (path, large))
     stored = ["-o", f"schemaLocation={folder / 'schemas'}"]
-    one_pass = [*stored, "-o", "schemaEvolutionMode=rescue"]
     read = partial(run_job, "read", [path] * 3, 1, *stored)
     lines = partial(run_job, "lines", [path] * 3, 1, *stored)
-    usual, *others = best_seconds(
-        rounds,
-        read,
-        partial(run_job, "read", [path] * 3, 1, *one_pass),
-        partial(run_job, "read", [drifted] * 3, 1, *stored),
-        lines,
-    )
+    usual, *others = best_seconds(rounds, read, partial(run_job, "read", [drifted] * 3, 1, *stored), lines)
     shares = (f"{usual / seconds:.0%}" for seconds in others)
     print_row(path.name, thread_gains([large], rounds), thread_gains([small] * 3000, rounds), peaks, *shares)
     large.unlink()
@@ -45,7 +38,7 @@ def main() -> None:
     args = parser.parse_args()
     sets = list(zip(generated(100), generated(0.1), generated(100, misfits=0.1), strict=True))
     gains = ("2 threads, 1 GB file", "2 threads, 3000 files")
-    print_head("File", *gains, "Peak MB, 100 MB / 1 GB", "Mode `rescue`", "10% rescued", "JSON Lines")
+    print_head("File", *gains, "Peak MB, 100 MB / 1 GB", "10% rescued", "JSON Lines")
     with tempfile.TemporaryDirectory() as folder:
         for path, small, drifted in sets:
             if path.name in args.names or not args.names:

@@ -14,9 +14,7 @@ JOBS = ("infer", "read")
 
 def share(job: str, variant: Path, rounds: int) -> str:
     clean = variant.with_stem(variant.stem.partition("-")[0])
-    usual, untidy = best_seconds(
-        rounds, *(partial(run_job, job, [path] * 3, 1, "--sniff") for path in (clean, variant))
-    )
+    usual, untidy = best_seconds(rounds, *(partial(run_job, job, [path] * 3, 1) for path in (clean, variant)))
     return f"{usual / clean.stat().st_size / (untidy / variant.stat().st_size):.0%}"
 
 
