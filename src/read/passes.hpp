@@ -1,4 +1,4 @@
-// The two passes over the splits of files: profiling and converting.
+// The plain passes over the splits of files: one profiles, and one converts.
 #pragma once
 
 #include <algorithm>

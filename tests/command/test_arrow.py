@@ -40,6 +40,27 @@ class Arrow(CommandTest):
             table.validate(full=True)
             self.assertTrue(table.to_pylist() == [ROW, dict.fromkeys(ROW)] * 20_000, table.slice(0, 2).to_pylist())
 
+    def test_texts_read_back_whether_they_stay_few_or_not(self):
+        import pyarrow.parquet
+
+        def row(n):
+            few = [
+                None,
+                "a",
+                "a\u00e9",
+                "a long text that differs only at its end: 1",
+                "a long text that differs only at its end: 2",
+            ]
+            return {"few": few[n % 5], "later": f"w{n // 150_000}", "many": f"m{n % 3 if n < 700_000 else n}"}
+
+        rows = [row(n) for n in range(1_200_000)]
+        self.write(
+            "a.csv", "few,later,many\n" + "".join(",".join(v or "" for v in one.values()) + "\n" for one in rows)
+        )
+        file = pyarrow.parquet.ParquetFile(io.BytesIO(self.widen("read a.csv --to parquet")))
+        self.assertGreater(file.num_row_groups, 1)
+        self.assertTrue(file.read(list(rows[0])).equals(pyarrow.Table.from_pylist(rows)))
+
 
 @unittest.skipIf(HAS_ARROW, "this build has Arrow C++")
 class WithoutArrow(CommandTest):

@@ -34,6 +34,20 @@ class Inputs(CommandTest):
         self.write("cut.csv.gz", gzip.compress(TEXT.encode())[:-6])
         self.refuses("read cut.csv.gz", 1, "TRUNCATED_FILE")
 
+    def test_a_gzip_header_may_be_longer_than_a_read_and_damage_is_found(self):
+        packed = gzip.compress(TEXT.encode())
+        named = packed[:3] + b"\x18" + packed[4:10] + b"n" * 700_000 + b"\0a comment\0" + packed[10:]
+        self.write("a.csv.gz", named + gzip.compress(b"") * 40_000)
+        for threads in 1, 2:
+            self.assertEqual(self.rows(f"a.csv.gz --threads {threads}"), ROWS)
+        for damaged, cause in (
+            (packed[:-8] + bytes([packed[-8] ^ 1]) + packed[-7:], "checksum"),
+            (packed + b"more text after the end\n", "no gzip header"),
+            (packed + packed[:5], "TRUNCATED_FILE"),
+        ):
+            self.write("a.csv.gz", damaged)
+            self.refuses("read a.csv.gz", 1, cause)
+
     def test_an_encoding_is_named_and_never_guessed(self):
         for encoding in ("windows-1252", "UTF-16LE"):
             self.write("a.csv", TEXT.encode(encoding))

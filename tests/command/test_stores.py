@@ -166,6 +166,12 @@ class InAnyStore:
             rows = self.arrow(f"read {self.lake}/in --auto --threads 2 {self.keys}")
         self.assertEqual((rows.num_rows, rows["w"].unique().to_pylist()), (34_000, ["a" * 997]))
         relay, keys = self.relayed()
+        ranges = []
+        relay.meddle = lambda request: ranges.append(request.headers.get("x-ms-range") or request.headers.get("Range"))
+        self.widen(f"read {self.lake}/in --threads 1 --to arrow {keys}")
+        bounds = [map(int, one.removeprefix("bytes=").split("-")) for one in ranges if one]
+        # The first range is also fetched to find the layout.
+        self.assertTrue(34e6 < sum(last + 1 - first for first, last in bounds) < 34e6 + 9e6, ranges)
         once = threading.Lock()
 
         def replace_it(request):
