@@ -21,6 +21,8 @@ from typing import Any
 from measure import generated, print_head, print_row, repeated
 
 PEERS = ("Arrow", "Polars", "DuckDB")
+# The first column is left alone, since a fraction would make its ids codes, which is another reading and no widening.
+INTEGER = rb",\d+(?=,|$)"
 Seconds = dict[str, float]
 
 
@@ -43,7 +45,7 @@ def table_of(library: str, path: Path, options: dict[str, int]) -> Any:
     if library == "Polars":
         return getattr(importlib.import_module("polars"), "read_csv" if kind == "csv" else "read_ndjson")(path)
     if library == "DuckDB":
-        return database().execute(f"FROM read_{kind}(?)", [str(path)]).to_arrow_table()
+        return database().sql(f"FROM read_{kind}(?)", params=[str(path)]).to_arrow_table()
     rows = importlib.import_module("widen").read(path, threads=len(os.sched_getaffinity(0)), **options)
     return importlib.import_module("pyarrow").table(rows)
 
@@ -94,7 +96,7 @@ def late_values(path: Path, scratch: Path, rounds: int) -> None:
     """The time with a last row that spoils the guess, as a share of the clean file's. It takes CSV without quotes."""
     text = path.read_bytes()
     row = text.split(b"\n", 2)[1]
-    late_rows = re.sub(rb"(^|,)(\d+)(,|$)", rb"\1\2.5\3", row, count=1), re.sub(rb"[^,]+", b"word", row)
+    late_rows = re.sub(INTEGER, rb"\g<0>.5", row, count=1), re.sub(rb"[^,]+", b"word", row)
     widened, spoiled = scratch / "widened.csv", scratch / "spoiled.csv"
     for file, late in zip((widened, spoiled), late_rows, strict=True):
         file.write_bytes(text + late + b"\n")
@@ -141,7 +143,8 @@ def main() -> None:
         if args.late:
             print_head("File", "One column widens", "All become text", "The same in two passes", "Clean, in two passes")
             for large, _ in pairs:
-                if large.suffix == ".csv" and b'"' not in large.read_bytes().split(b"\n", 2)[1]:
+                row = large.read_bytes().split(b"\n", 2)[1]
+                if large.suffix == ".csv" and b'"' not in row and re.search(INTEGER, row):
                     late_values(large, scratch, args.rounds)
             return
         print_head("File", "widen", *PEERS, "Lead", "2 threads", "`.gz`", "`.gz`, 2 threads", "Small", "Its MB")

@@ -82,7 +82,7 @@ constexpr OptionInfo adapter_rows[] = {
     {"Text", "wholeText", "", "false",
      "A row for each file, instead of each line.",
      in_layer<&FileOptions::whole_text>()},
-    {"Files", "maxBufferedBytes", "", "80m; 1g in Python",
+    {"Files", "maxBufferedBytes", "", "64m; 1g in Python",
      "The memory for rows that are converted before their schema is proved. With 0, text is read twice.",
      in_layer<&FileOptions::max_buffered_bytes>(not_in_digest)},
     {"Files", "pathGlobFilter", "fileNamePattern", "",

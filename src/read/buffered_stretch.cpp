@@ -43,8 +43,12 @@ Status BufferedStretch::mend_next(const Target& target) {
 Result<Mending*> BufferedStretch::mending_of(std::size_t piece, const Target& target) {
   if (const auto known = begun_.find(piece); known != begun_.end()) return &known->second;
   auto& [rows, spilled_at] = pieces[piece];
-  if (spilled_at) WIDEN_TRY(target.spill.read(*spilled_at, rows.converted.arrays));
-  return &begun_.try_emplace(piece, std::move(rows), target.schema, target.options, target.lists_rescued_values, &pages_).first->second;
+  if (spilled_at) WIDEN_TRY(target.store.spill.read(*spilled_at, rows.converted.arrays));
+  if (!pages_) pages_ = target.store.pages.lend();
+  return &begun_
+              .try_emplace(piece, std::move(rows), target.schema, target.options, target.lists_rescued_values,
+                           pages_.get())
+              .first->second;
 }
 
 Status BufferedStretch::read_on(const Target& target) {

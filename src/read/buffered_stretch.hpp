@@ -30,7 +30,7 @@ class BufferedStretch {
     const Options& options;
     bool lists_rescued_values;
     ScanSettings first_pass;  ///< The same settings cut the text into the same batches.
-    const SpillFile& spill;
+    PieceStore& store;
   };
 
   Stretch place;
@@ -49,7 +49,7 @@ class BufferedStretch {
   Status read_on(const Target& target);
   Status consume(const Batch& batch, const Target& target);
 
-  HugePages pages_;
+  HugePagesPool::Loan pages_;
   Status status_;
   std::deque<RecordBatch> mended_;
   std::size_t next_piece_ = 0;

@@ -43,6 +43,7 @@ GuessingConverter::Settings GuessingPass::Sink::settings_for(std::span<const Inp
       files.size() == 1 && files[0].compression != Compression::none ? files[0].likely_text_size() : bytes};
   if (const std::size_t fixed = pass_.options.tuning.split_size; fixed != 0) settings.piece_bytes = fixed / 2 + 1;
   pages_->expect(settings.likely_bytes);
+
   settings.memory = pages_.get();
   settings.is_costly = is_costly_;
   const std::lock_guard lock(pass_.shared.mutex);

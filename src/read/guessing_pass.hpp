@@ -26,6 +26,7 @@ struct Piece {
 /// Holds the room that the pieces of all passes share, in memory and on disk.
 struct PieceStore {
   std::atomic<std::int64_t> room = 0;
+
   SpillFile spill{};
   HugePagesPool pages{};
 };

@@ -21,6 +21,7 @@ struct HugePages::Chunk {
   static inline std::array<std::atomic<void*>, 32> spare{};
 
   std::atomic<std::size_t> users{1};
+  bool is_worth_keeping = false;
 
   /// Gives null if the system has no such memory. The heap is then asked, and reports a real lack.
   static Chunk* map([[maybe_unused]] bool has_huge_pages) {
@@ -50,8 +51,9 @@ struct HugePages::Chunk {
       return slot.compare_exchange_strong(none, chunk);
     };
     // Marking small pages costs half of what it saves, so the first two chunks are kept as they are.
-    if (takes_it(spare[0]) || takes_it(spare[1])) return;
-    if (::madvise(chunk, size, MADV_FREE) != 0 || std::none_of(spare.begin(), spare.end(), takes_it))
+    if (chunk->is_worth_keeping && (takes_it(spare[0]) || takes_it(spare[1]))) return;
+    if (!chunk->is_worth_keeping || ::madvise(chunk, size, MADV_FREE) != 0 ||
+        std::none_of(spare.begin(), spare.end(), takes_it))
       ::munmap(chunk, size);
   }
 };
@@ -65,19 +67,26 @@ MemorySource::Block HugePages::take(std::size_t size) {
   // The heap has small blocks at hand.
   if (size < 4096 || size > Chunk::size - Chunk::alignment) return {};
   if (chunk_ == nullptr || used_ + size > Chunk::size) {
-    Chunk* const next = Chunk::map(chunk_ != nullptr || expected_ >= Chunk::size / 2);
+    const bool is_large = chunk_ != nullptr || expected_ >= Chunk::size / 2;
+    Chunk* const next = Chunk::map(is_large);
     if (next == nullptr) return {};
     if (chunk_ != nullptr) Chunk::release(chunk_);
     chunk_ = next;
+    chunk_->is_worth_keeping = keeps_chunks_ || !is_large;
     used_ = Chunk::alignment;
   }
   chunk_->users.fetch_add(1, std::memory_order_relaxed);
   return {reinterpret_cast<char*>(chunk_) + std::exchange(used_, used_ + size), Chunk::release};
 }
 
+void HugePagesPool::drop_idle() {
+  const std::lock_guard lock(mutex_);
+  idle_.clear();
+}
+
 HugePagesPool::Loan HugePagesPool::lend() {
   const std::lock_guard lock(mutex_);
-  if (idle_.empty()) idle_.emplace_back();
+  if (idle_.empty()) idle_.emplace_back(keeps_chunks);
   lent_.splice(lent_.begin(), idle_, idle_.begin());
   return {&lent_.front(), [this, place = lent_.begin()](HugePages*) {
             const std::lock_guard again(mutex_);

@@ -17,7 +17,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 /// thread may do. Only one thread at a time may take blocks.
 class HugePages final : public MemorySource {
  public:
-  HugePages() = default;
+  explicit HugePages(bool keeps_chunks) : keeps_chunks_(keeps_chunks) {}
   HugePages(const HugePages&) = delete;
   HugePages& operator=(const HugePages&) = delete;
   ~HugePages();
@@ -33,6 +33,7 @@ class HugePages final : public MemorySource {
   Chunk* chunk_ = nullptr;
   std::size_t used_ = 0;
   std::uint64_t expected_ = 0;
+  bool keeps_chunks_;
 };
 
 /// Lets the next split go on in the chunk that an earlier one has begun, whose rest would otherwise be lost.
@@ -40,8 +41,15 @@ class HugePagesPool {
  public:
   using Loan = std::unique_ptr<HugePages, std::function<void(HugePages*)>>;
 
+  /// The free chunks of a large read are then kept for the next read. That suits a table in memory, whose owner is
+  /// likely to read another. A stream would only hold them beside what its consumer needs.
+  bool keeps_chunks = false;
+
   /// Any thread may call it. The pool must outlive the loan.
   Loan lend();
+
+  /// Lets go of the chunks that no split is filling.
+  void drop_idle();
 
  private:
   std::mutex mutex_;

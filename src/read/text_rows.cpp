@@ -13,6 +13,8 @@ void TextRows::forget_all() {
   first_pass_.reset();
   store_.room = static_cast<std::int64_t>(
       std::min<std::uint64_t>(file_options(set_.request.options).max_buffered_bytes, INT64_MAX));
+  // With so much room the rows most likely stay in memory.
+  store_.pages.keeps_chunks = store_.room >= std::int64_t{256} << 20U;
 }
 
 Result<Profile> TextRows::survey(std::span<const InputFile> files, const Options& options, const ProfileScope& scope) {
@@ -95,7 +97,7 @@ void TextRows::start(const Schema& schema) {
   if (!first_pass_) return;
   for (auto& entry : files_) forget_what_would_swell(entry.second);
   target_.emplace(BufferedStretch::Target{schema, request.options, request.lists_rescued_values,
-                                          set_.start_pass(set_.inputs.files, true, *first_pass_), store_.spill});
+                                          set_.start_pass(set_.inputs.files, true, *first_pass_), store_});
   mending_.emplace(request.threads,
                    [this](BufferedStretch& stretch) { stretch.work(*target_, mending_->most_weight()); });
 }
@@ -147,6 +149,7 @@ Result<std::optional<FileRows>> TextRows::next() {
     while (mending_ && mending_->has_room() && queue_stretch()) continue;
     current_ = mending_ ? mending_->take() : nullptr;
     if (current_) continue;
+    store_.pages.drop_idle();
     if (next_file_ == set_.inputs.files.size()) return std::optional<FileRows>();
     scan_rest();
   }

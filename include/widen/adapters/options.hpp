@@ -38,7 +38,7 @@ struct AdapterOptions {
     detail::Option<std::string> modified_before;
     detail::Option<bool> ignore_corrupt_files;
     detail::Option<bool> ignore_missing_files;
-    detail::Option<std::uint64_t> max_buffered_bytes{std::uint64_t{80} << 20U};
+    detail::Option<std::uint64_t> max_buffered_bytes{std::uint64_t{64} << 20U};
   } files;
 
   /// These tell how a loader finds, batches and cleans its files.
