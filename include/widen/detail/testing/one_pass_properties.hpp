@@ -21,7 +21,8 @@ inline std::string describe_together(const std::vector<RecordBatch>& batches) {
     lines += to_json_lines(batch);
     std::vector<RescuedValue> rescued = batch.rescued;
     sort_stably(rescued, [](const RescuedValue& a, const RescuedValue& b) { return a.row < b.row; });
-    for (const RescuedValue& value : rescued) rest += std::to_string(summary.rows + value.row) + " " + path_text(value.path) + " " + value.raw + "\n";
+    for (const RescuedValue& value : rescued)
+      rest += std::to_string(summary.rows + value.row) + " " + path_text(value.path) + " " + value.raw + "\n";
     summary.merge(batch.summary);
   }
   for (const auto& [key, misfits] : summary.misfits)
