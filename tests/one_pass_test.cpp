@@ -44,7 +44,7 @@ std::string drifting_text(RandomData& random, FileFormat format, std::size_t row
                             (!value.empty() && value != "-" && value.size() != 9 &&
                              value.find_first_not_of("0123456789.e", 1) == std::string::npos && value != " ");
       const std::string tag = clean_name(names[i]);
-      const std::string element = "<" + tag + ">" + (is_nested ? "<x>1</x>" : value) + "</" + tag + ">";
+      const std::string element = join_text(Strings{"<", tag, ">", is_nested ? "<x>1</x>" : value, "</", tag, ">"}, "");
       if (format == FileFormat::csv) cells.push_back(is_nested ? "" : value);
       if (format == FileFormat::csv || (value.empty() && habits[i] % 2 == 0 && row < rows / 2)) continue;
       cells.push_back(format == FileFormat::xml ? element + (value == "[1]" ? element : "")
@@ -182,7 +182,7 @@ TEST_CASE("a file whose rows are buffered is not read again") {
     progress.done = 0;
     CHECK(for_each_batch([&] { return reader.next(); }, [](const RecordBatch&) { return Status(); }));
     CHECK((reader.summary().rows == 200'000 && reader.summary().null_markers == 5000));
-    CHECK_MESSAGE(progress.done == 0, path);
+    CHECK_MESSAGE(progress.done == 0, request.paths[0]);
   }
 }
 

@@ -182,6 +182,7 @@ using Status = Result<void>;
   auto&& result = (__VA_ARGS__);             \
   if (!result) return result.error();        \
   target = *static_cast<decltype(result)>(result)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #ifdef WIDEN_HAS_DEFINITIONS
 #include "widen/detail/result-inl.hpp"

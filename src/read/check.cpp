@@ -92,7 +92,7 @@ class FileCheck {
     plain.options.schema_hints.clear();
     const bool has_names = format_ != FileFormat::csv || plain.options.header.value_or(true);
     if (!has_names || (rows == 0 && (format_ == FileFormat::json || format_ == FileFormat::xml))) return {};
-    WIDEN_ASSIGN(const Reader own, open_reader(for_schema_only(std::move(plain)), InputFiles{{file}, format_, {}}));
+    WIDEN_ASSIGN(const Reader own, open_reader(for_schema_only(plain), InputFiles{{file}, format_, {}}));
     const std::vector<Field> wanted = data_fields(*request_.schema, request_.options);
     const FieldIndex index(wanted, std::nullopt, plain.options);
     std::vector<bool> is_there(wanted.size());

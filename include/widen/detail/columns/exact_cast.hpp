@@ -54,10 +54,10 @@ bool cast_slots(Scalar from, const Array& in, Scalar to, Array& out) {
       return static_cast<To>(static_cast<std::uint64_t>(units) * factor);
     });
   };
-  return to == int8    ? as(std::int8_t())
-         : to == int16 ? as(std::int16_t())
-         : to == int32 ? as(std::int32_t())
-                       : as(std::int64_t());
+  if (to == int8) return as(std::int8_t());
+  if (to == int16) return as(std::int16_t());
+  if (to == int32) return as(std::int32_t());
+  return as(std::int64_t());
 }
 
 /// Gives none for another pair of types, and if any slot would not keep its value. A null's slot counts too, and is 0

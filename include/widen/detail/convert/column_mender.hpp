@@ -66,8 +66,9 @@ class ColumnMender {
     if (from.type == to.type) return true;
     if (to.declared || (to.type == float64 && column.has_signless_zero)) return false;
     std::optional<Array> cast = cast_exactly(from.type.scalar, column, to.type.scalar);
-    if (cast) column = *std::move(cast);
-    return cast.has_value();
+    if (!cast) return false;
+    column = *std::move(cast);
+    return true;
   }
 
   /// Gives the column of a field that the guess lacked.

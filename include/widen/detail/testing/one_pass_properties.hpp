@@ -56,7 +56,7 @@ class OnePassCheck {
     Result<RecordBatch> rows = convert_with(parser_, second, data_, step->schema);
     const Result<std::vector<RecordBatch>> mended = mend(step->schema, second.options);
     std::vector<RecordBatch> whole;
-    if (rows) whole.push_back(*std::move(rows));
+    if (rows) whole.push_back(std::move(*rows));
     const std::string expected = rows ? describe_together(whole) : rows.error().to_string();
     const std::string actual = mended ? describe_together(*mended) : mended.error().to_string();
     if (actual != expected) return "one pass gives other rows with " + way_.name() + first_difference(expected, actual);
