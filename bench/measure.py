@@ -80,6 +80,12 @@ def repeated(path: Path, folder: Path, times: int) -> Path:
     return folder / path.name
 
 
+def grown(path: Path, folder: Path, megabytes: float) -> Path:
+    """The file's rows repeated up to this size, or the file itself if they fit only once."""
+    times = int(megabytes * 1e6 / path.stat().st_size)
+    return repeated(path, folder, times) if times > 1 else path
+
+
 def print_row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 

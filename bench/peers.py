@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from measure import generated, print_head, print_row, repeated, run_job
+from measure import generated, grown, print_head, print_row, run_job
 
 COPIES = 5
 Rates = dict[str, float]
@@ -141,8 +141,7 @@ def main() -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
     with tempfile.TemporaryDirectory() as inputs, tempfile.TemporaryDirectory() as schemas:
-        times = {path: int(args.mb * 1e6 / path.stat().st_size) for path in args.files}
-        yours = [repeated(path, Path(inputs), count) if count > 1 else path for path, count in times.items()]
+        yours = [grown(path, Path(inputs), args.mb) for path in args.files]
         for job in args.jobs:
             print_table(job, yours + ours, args.rounds, Path(schemas))
 

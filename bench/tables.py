@@ -18,7 +18,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
-from measure import generated, print_head, print_row, repeated
+from measure import generated, grown, print_head, print_row
 
 PEERS = ("Arrow", "Polars", "DuckDB")
 # The first column is left alone, since a fraction would make its ids codes, which is another reading and no widening.
@@ -135,8 +135,7 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        times = {path: int(args.mb * 1e6 / path.stat().st_size) for path in args.files}
-        pairs = [(repeated(path, scratch, count) if count > 1 else path, path) for path, count in times.items()]
+        pairs = [(grown(path, scratch, args.mb), path) for path in args.files]
         pairs = pairs or [
             pair for pair in zip(generated(args.mb), generated(0.5), strict=True) if pair[0].suffix != ".xml"
         ]

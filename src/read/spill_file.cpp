@@ -2,10 +2,10 @@
 
 #include <sys/statvfs.h>
 #include <array>
-#include <span>
 #include <utility>
 
 #include "io/input_file.hpp"
+#include "io/local_storage.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -58,14 +58,9 @@ Status SpillFile::append(const Array& array) {
 Status SpillFile::read(std::uint64_t offset, Array& array) const { return fill(offset, array); }
 
 Status SpillFile::fill(std::uint64_t& offset, Array& array) const {
-  const auto read_into = [&](void* bytes, std::size_t size) -> Status {
-    for (std::span space(static_cast<char*>(bytes), size); !space.empty();) {
-      WIDEN_ASSIGN(const std::size_t got, file_->read(space, offset));
-      if (got == 0) return io_error("read it", "a temporary file", std::make_error_code(std::errc::io_error));
-      space = space.subspan(got);
-      offset += got;
-    }
-    return {};
+  const auto read_into = [&](void* bytes, std::size_t size) {
+    return read_exactly(*file_, "a temporary file", std::exchange(offset, offset + size),
+                        {static_cast<char*>(bytes), size});
   };
   SpilledSizes sizes{};
   WIDEN_TRY(read_into(&sizes, sizeof sizes));

@@ -6,6 +6,15 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+namespace {
+
+/// Gives about how many rows fill so many slots. Every row takes a slot in every column, however few keys it has.
+std::size_t rows_in_slots(std::size_t slots, const Schema& schema) {
+  return slots / (count_fields(schema.fields) + 1) + 16;
+}
+
+}  // namespace
+
 TextRows::TextRows(FileSet& set) : set_(set) { forget_all(); }
 
 void TextRows::forget_all() {
@@ -73,9 +82,9 @@ void TextRows::keep(const Stretch& place, GuessingPass::Output& output) {
   stretch.rows_of_files = std::move(output.rows_of_files);
 }
 
-/// Every row takes room in every column. Only the second pass keeps its batches small under a far wider schema.
+/// Only the second pass keeps its batches small under a far wider schema.
 void TextRows::forget_what_would_swell(BufferedFile& file) const {
-  const std::size_t most_rows = (std::size_t{4} << 20U) / (count_fields(schema_->fields) + 1) + 16;
+  const std::size_t most_rows = rows_in_slots(std::size_t{4} << 20U, *schema_);
   const auto swells = [most_rows](const std::unique_ptr<BufferedStretch>& stretch) {
     return std::any_of(stretch->pieces.begin(), stretch->pieces.end(),
                        [most_rows](const Piece& piece) { return piece.rows.rows > most_rows; });
@@ -92,8 +101,7 @@ void TextRows::start(const Schema& schema) {
   schema_ = &schema;
   if (first_pass_ && !read_rows_alike(*first_pass_, request.options)) forget_all();
   request.options.tuning.clues = Clues::ignored;
-  // Every row takes room in every column, however few keys it has.
-  request.options.tuning.most_rows = (std::size_t{2} << 20U) / (count_fields(schema.fields) + 1) + 16;
+  request.options.tuning.most_rows = rows_in_slots(std::size_t{2} << 20U, schema);
   if (!first_pass_) return;
   for (auto& entry : files_) forget_what_would_swell(entry.second);
   target_.emplace(BufferedStretch::Target{schema, request.options, request.lists_rescued_values,

@@ -6,8 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "widen/detail/columns/array.hpp"

@@ -22,7 +22,11 @@ class SeparatorFinder {
   /// `sample` is the same for every chunking of the input, so the outcome is too.
   SeparatorFinder(const Options& options, const Batch& batch, std::string_view sample, bool last,
                   bool finds_lines_above)
-      : options_(options), batch_(batch), sample_(sample), titles_(options, batch, sample, last, finds_lines_above) {}
+      : options_(options),
+        batch_(batch),
+        sample_(sample),
+        first_line_(sample.begin(), std::find_if(sample.begin(), sample.end(), is_line_end)),
+        titles_(options, batch, sample, last, finds_lines_above) {}
 
   /// `given` is the separator from `sep` or a `sep=` line, if any.
   Result<CsvReading> find(const std::string& given) {
@@ -48,11 +52,7 @@ class SeparatorFinder {
   /// Tells whether the table begins on the first line, and takes in all the others.
   bool explains_all(const CsvReading& reading) const {
     return reading.score == 1 && reading.width() > 1 && reading.header == 0 && reading.records[0].begin == 0 &&
-           reading.records[0].end == first_line().size() && sample_[0] != '#';
-  }
-
-  std::string_view first_line() const {
-    return {sample_.begin(), std::find_if(sample_.begin(), sample_.end(), is_line_end)};
+           reading.records[0].end == first_line_.size() && sample_[0] != '#';
   }
 
   /// A separator that the first line lacks must take that line for a title. It cannot win against one that explains
@@ -66,7 +66,7 @@ class SeparatorFinder {
         const char separator = *usual_separators[i];
         if (separator == options_.quote || options_.line_separator.starts_with(separator)) continue;
         const bool is_tried = std::exchange(is_first, false) || sample_.find(separator) != std::string_view::npos;
-        if (!is_tried || (first_line().find(separator) != std::string_view::npos) != is_in_first_line) continue;
+        if (!is_tried || (first_line_.find(separator) != std::string_view::npos) != is_in_first_line) continue;
         is_explained = explains_all(found[i].emplace(read_with(usual_separators[i]))) || is_explained;
       }
     }
@@ -81,7 +81,7 @@ class SeparatorFinder {
     CsvReading plain = titles_.read({separator});
     const bool has_spaces = separator.back() != ' ' && has_space_after(separator);
     // `"a", "b"` has its quotes at the start of a cell only if the space belongs to the separator.
-    const bool may_be_spaced = !explains_all(plain) || first_line().find(separator + " ") != std::string_view::npos;
+    const bool may_be_spaced = !explains_all(plain) || first_line_.find(separator + " ") != std::string_view::npos;
     if (has_spaces && may_be_spaced && expects_header(options_)) {
       CsvReading spaced = titles_.read({separator, true, avoids_misreadings(options_)});
       if (spaced.width() > 1 && header_is_spaced(spaced)) return spaced;
@@ -164,6 +164,7 @@ class SeparatorFinder {
   const Options& options_;
   const Batch& batch_;
   std::string_view sample_;
+  std::string_view first_line_;
   TitleFinder titles_;
 };
 
