@@ -176,8 +176,6 @@ using Status = Result<void>;
 #define WIDEN_ASSIGN(target, ...) WIDEN_ASSIGN_AS(WIDEN_PASTE(widen_result_, __COUNTER__), target, __VA_ARGS__)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and declarations.
-#define WIDEN_PASTE_NOW(a, b) a##b
-#define WIDEN_PASTE(a, b) WIDEN_PASTE_NOW(a, b)
 #define WIDEN_ASSIGN_AS(result, target, ...) \
   auto&& result = (__VA_ARGS__);             \
   if (!result) return result.error();        \

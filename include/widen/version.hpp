@@ -8,6 +8,6 @@
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
 /// This is the version of the release, as major, minor and patch number.
-inline constexpr std::string_view library_version = "0.1.0";
+inline constexpr std::string_view library_version = WIDEN_VERSION_STRING;
 
 }}  // namespace widen

@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "widen/version.h"
+
 #if defined(__GNUC__) || defined(__clang__)
 #define WIDEN_INLINE inline __attribute__((always_inline))
 #define WIDEN_INLINE_LAMBDA __attribute__((always_inline))
@@ -36,20 +38,27 @@
 #define WIDEN_ASSERT(condition) static_cast<void>(sizeof(!(condition)))
 #endif
 
+#define WIDEN_PASTE_NOW(a, b) a##b
+#define WIDEN_PASTE(a, b) WIDEN_PASTE_NOW(a, b)
+
+// This gives a name such as v0_2_avx2.
+#define WIDEN_VERSIONED(flavour) \
+  WIDEN_PASTE(WIDEN_PASTE(v, WIDEN_VERSION_MAJOR), WIDEN_PASTE(WIDEN_PASTE(_, WIDEN_VERSION_MINOR), flavour))
+
 // The linker keeps one copy of an inline function, and could hand a plain caller the one that was compiled for AVX2.
 #ifndef WIDEN_NAMESPACE
 #if defined(WIDEN_COMPILED)
-#define WIDEN_NAMESPACE v0_1_compiled
+#define WIDEN_NAMESPACE WIDEN_VERSIONED(_compiled)
 #elif defined(__AVX512F__)
-#define WIDEN_NAMESPACE v0_1_avx512
+#define WIDEN_NAMESPACE WIDEN_VERSIONED(_avx512)
 #elif defined(__AVX2__)
-#define WIDEN_NAMESPACE v0_1_avx2
+#define WIDEN_NAMESPACE WIDEN_VERSIONED(_avx2)
 #elif defined(__AVX__)
-#define WIDEN_NAMESPACE v0_1_avx
+#define WIDEN_NAMESPACE WIDEN_VERSIONED(_avx)
 #elif defined(__SSE3__)
-#define WIDEN_NAMESPACE v0_1_sse3
+#define WIDEN_NAMESPACE WIDEN_VERSIONED(_sse3)
 #else
-#define WIDEN_NAMESPACE v0_1
+#define WIDEN_NAMESPACE WIDEN_VERSIONED()
 #endif
 #endif
 

@@ -43,9 +43,6 @@
 #include <xsimd/xsimd.hpp>
 #endif
 
-#define WIDEN_TEXT_OF(name) #name
-#define WIDEN_NAME_OF(macro) WIDEN_TEXT_OF(macro)
-
 #define WIDEN_ISA WIDEN_NATIVE_ISA
 #define WIDEN_VECTOR_BYTES WIDEN_NATIVE_BYTES
 #include "widen/detail/simd/isa/all.ipp"
