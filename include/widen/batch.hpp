@@ -53,7 +53,7 @@ class Window {
     text = bytes;
     start = position;
     lines_before_.clear();
-    known_ = {};
+    known_ = {0, 0};
   }
 
   /// A format that knows how many line ends stand before an offset saves counting them.
@@ -285,7 +285,7 @@ class Batch {
   }
 
   WIDEN_INLINE Column*& slot_for(const Column* parent, std::string_view name, Role role) {
-    for (std::size_t at = hash(parent, name);; ++at) {
+    for (auto at = static_cast<std::size_t>(hash(parent, name));; ++at) {
       Column*& slot = slots_[at & (slots_.size() - 1)];
       if (slot == nullptr || (slot->parent_ == parent && slot->role_ == role && slot->name_ == name)) return slot;
     }

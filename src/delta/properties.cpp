@@ -32,7 +32,7 @@ Status set_property(Transaction& change, std::string key, std::optional<std::str
   constexpr std::array<std::string_view, 10> known{
       log_cleanup_key,     widening_key,       column_mapping_key, "delta.appendOnly",       checkpoint_interval_key,
       indexed_columns_key, file_retention_key, log_retention_key,  "delta.minReaderVersion", "delta.minWriterVersion"};
-  const auto* const found =
+  const auto found =
       std::find_if(known.begin(), known.end(), [&](std::string_view name) { return equal_ignoring_case(name, key); });
   if (found != known.end()) key = *found;
   if (found == known.end() && (fold_case(key).starts_with("delta.") || key.starts_with("widen.")))

@@ -40,8 +40,8 @@ constexpr std::array<Feature, 19> known_features{{{"appendOnly", false, 2},
                                                   {"allowColumnDefaults", false, 7}}};
 
 const Feature* find_feature(std::string_view name) {
-  const auto* const found = std::find_if(known_features.begin(), known_features.end(),
-                                         [&](const Feature& known) { return known.name == name; });
+  const auto found = std::find_if(known_features.begin(), known_features.end(),
+                                  [&](const Feature& known) { return known.name == name; });
   return found == known_features.end() ? nullptr : found;
 }
 

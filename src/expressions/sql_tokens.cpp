@@ -77,8 +77,7 @@ Status SqlLexer::read(SqlToken& token) {
   } else {
     constexpr std::array<std::string_view, 12> signs{
         "<=>", "<=", ">=", "<>", "!=", "==", "::", "||", "=>", "->", ":=", "//"};
-    const auto* const sign =
-        std::find_if(signs.begin(), signs.end(), [this](std::string_view text) { return sees(text); });
+    const auto sign = std::find_if(signs.begin(), signs.end(), [this](std::string_view text) { return sees(text); });
     token.kind = SqlKind::sign;
     at_ += sign == signs.end() ? 1 : sign->size();
   }

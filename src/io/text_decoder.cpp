@@ -47,7 +47,7 @@ std::size_t TextDecoder::restore_ascii(std::span<char> text) const {
   if (stand_ins_[0].empty()) return text.size();
   std::size_t size = 0;
   for (std::string_view rest(text.data(), text.size()); !rest.empty();) {
-    const auto* const found = std::find_if(stand_ins_.begin(), stand_ins_.end(), [&](std::string_view sign) {
+    const auto found = std::find_if(stand_ins_.begin(), stand_ins_.end(), [&](std::string_view sign) {
       return !sign.empty() && rest[0] == sign[0] && rest.starts_with(sign);
     });
     text[size++] = found == stand_ins_.end() ? rest[0] : "\\~"[found - stand_ins_.begin()];

@@ -288,8 +288,8 @@ std::string DialectReader::token() {
   if (kind == SqlKind::number) return number();
   if (kind == SqlKind::quoted_name) return sql_name(in_.name());
   const std::string& value = in_.next().value;
-  if (kind == SqlKind::bytes) return "unhex(" + sql_quoted(value, '\'') + ")";
-  return kind == SqlKind::text ? sql_quoted(value, '\'') : value;
+  if (kind == SqlKind::bytes) return "unhex(" + quoted_with(value, '\'') + ")";
+  return kind == SqlKind::text ? quoted_with(value, '\'') : value;
 }
 
 std::string DialectReader::number() {
@@ -297,8 +297,8 @@ std::string DialectReader::number() {
       {{"", ""}, {"bd", ""}, {"y", "TINYINT"}, {"s", "SMALLINT"}, {"l", "BIGINT"}, {"f", "FLOAT"}, {"d", "DOUBLE"}}};
   const std::string text = fold_case(in_.peek().value);
   const std::string digits = text.substr(0, text.find_first_not_of("0123456789.e+-"));
-  const auto* const suffix = std::find_if(suffixes.begin(), suffixes.end(),
-                                          [&](const auto& known) { return known.first == text.substr(digits.size()); });
+  const auto suffix = std::find_if(suffixes.begin(), suffixes.end(),
+                                   [&](const auto& known) { return known.first == text.substr(digits.size()); });
   if (suffix == suffixes.end() || !(is_digit(digits.back()) || digits.back() == '.') ||
       std::count(digits.begin(), digits.end(), '.') > 1) {
     in_.fail("a number");

@@ -21,7 +21,7 @@ WIDEN_API AnyTokenizer::AnyTokenizer(const Options& options, Syntax syntax)
     : options_(options),
       batch_(options_, syntax),
       status_(detail::check_options(options)),
-      largest_window_(options.max_record_size + 2),  // A record's line end does not count.
+      largest_window_(static_cast<std::size_t>(options.max_record_size + 2)),  // A record's line end does not count.
       usual_window_(first_window(options.tuning)),
       wanted_(std::min(usual_window_, largest_window_)) {
   if (status_) status_ = detail::check_is_utf8(options);

@@ -58,7 +58,7 @@ WIDEN_INLINE std::uint64_t eight_digits(std::uint64_t digits) {
 }
 
 /// Offsets in a window have 32 bits, since no record may be larger.
-constexpr std::uint32_t narrow(std::size_t size) {
+constexpr std::uint32_t narrow(std::uint64_t size) {
   WIDEN_ASSERT(size <= UINT32_MAX);
   return static_cast<std::uint32_t>(size);
 }

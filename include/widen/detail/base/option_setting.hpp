@@ -82,8 +82,9 @@ inline Status add_late_value(Options& options, std::string_view place, std::stri
   options.late_values = own;
   std::vector<OuterValue>& values = (*own)[numbers[0]][numbers[1]];
   if (numbers[2] > values.size()) return refusal;
-  values.resize(std::max<std::size_t>(values.size(), numbers[2] + 1));
-  values[numbers[2]] = OuterValue{std::string(place), std::string(value)};
+  const auto position = static_cast<std::size_t>(numbers[2]);
+  values.resize(std::max(values.size(), position + 1));
+  values[position] = OuterValue{std::string(place), std::string(value)};
   return {};
 }
 

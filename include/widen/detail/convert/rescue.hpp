@@ -40,8 +40,8 @@ class RescueWriter {
       sorted_[starts_[misfit.slot + 1]++] = {misfit.run.as_cell(), &misfit, key};
     }
     for (std::size_t row = 0; row + 2 < starts_.size(); ++row) {
-      const auto first = sorted_.begin() + starts_[row];
-      const auto last = sorted_.begin() + starts_[row + 1];
+      const auto first = sorted_.begin() + static_cast<std::ptrdiff_t>(starts_[row]);
+      const auto last = sorted_.begin() + static_cast<std::ptrdiff_t>(starts_[row + 1]);
       const auto by_place = [](const Entry& a, const Entry& b) {
         return std::pair(a.cell.begin, a.misfit) < std::pair(b.cell.begin, b.misfit);
       };

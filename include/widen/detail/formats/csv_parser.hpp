@@ -238,7 +238,7 @@ class CsvParser {
         batch.add(batch.root(), {record_.begin, record_.end, 0, CellKind::object});
         continue;
       }
-      if (is_indexed) uneven_.read_cells(record_, options_.max_columns + 1);
+      if (is_indexed) uneven_.read_cells(record_, static_cast<std::size_t>(options_.max_columns + 1));
       // The scanner has stopped inside such a line, so it can be no filler either: its rest would pass for further
       // lines.
       if (record_.cells.size() > options_.max_columns) return window.at(record_.begin, too_many_fields(options_));

@@ -100,8 +100,8 @@ inline Status check_not_packed(std::string_view head) {
                                                                                  "7zXZ",
                                                                                  "xz"},
                                                                                 {"\xD0\xCF\x11\xE0", ""}}};
-  const auto* const found = std::find_if(signatures.begin(), signatures.end(),
-                                         [head](const auto& known) { return head.starts_with(known.first); });
+  const auto found = std::find_if(signatures.begin(), signatures.end(),
+                                  [head](const auto& known) { return head.starts_with(known.first); });
   const bool is_bzip2 = head.starts_with("BZh") && head.size() >= longest_signature && head.substr(4, 6) == "1AY&SY";
   if (found == signatures.end() && !is_bzip2) return {};
   const std::string compression = is_bzip2 ? "bzip2" : found->second;

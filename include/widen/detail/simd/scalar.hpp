@@ -110,7 +110,7 @@ struct ScalarWords {
 
   static Type number_of(Type digits) { return eight_digits(digits); }
 
-  static Type look_up(const WordTable& table, Type index) { return table[index]; }
+  static Type look_up(const WordTable& table, Type index) { return table[static_cast<std::size_t>(index)]; }
 
   /// The bits of a signed integer as a double, divided by the double `power` or, under ones, multiplied.
   static Type scaled_double(Type integer, Type power, Type multiplies) {

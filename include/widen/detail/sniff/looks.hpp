@@ -51,7 +51,7 @@ inline Look look_of_digits(std::string_view text) {
       has_exponent = has_exponent || lower(c) == 'e';
     } else {
       const auto stands_here = [&](std::string_view mark) { return text.substr(at).starts_with(mark); };
-      const auto* const mark = std::find_if(thousands_marks.begin(), thousands_marks.end(), stands_here);
+      const auto mark = std::find_if(thousands_marks.begin(), thousands_marks.end(), stands_here);
       if (!has_digit || mark == thousands_marks.end()) return Look::word;
       at += mark->size() - 1;
     }
@@ -104,7 +104,7 @@ inline std::vector<Look> looks_of_columns(std::span<const RowTexts> rows, std::s
       if (column < row.size()) ++counts[static_cast<std::size_t>(look_of(row[column]))];
     }
     counts[0] = counts[1] = 0;
-    const auto* const most = std::max_element(counts.begin(), counts.end());
+    const auto most = std::max_element(counts.begin(), counts.end());
     if (10 * *most >= 9 * (counts[2] + counts[3] + counts[4] + counts[5]))
       looks[column] = static_cast<Look>(most - counts.begin());
   }

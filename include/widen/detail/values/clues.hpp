@@ -142,7 +142,7 @@ struct ValueClues {
 /// The bit of a text in a list, or 0.
 template <std::size_t Size>
 std::uint64_t bit_among(const std::array<std::string_view, Size>& list, std::string_view text) {
-  const auto* const found = std::find_if(list.begin(), list.end(), [text](std::string_view entry) {
+  const auto found = std::find_if(list.begin(), list.end(), [text](std::string_view entry) {
     return entry.size() == text.size() && (text.empty() || entry[0] == text[0]) && entry == text;
   });
   return found == list.end() ? 0 : std::uint64_t{1} << static_cast<unsigned>(found - list.begin());
