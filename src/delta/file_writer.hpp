@@ -41,7 +41,7 @@ class DataFileWriter {
 
     Status write(std::string_view bytes) {
       WIDEN_TRY(draft.file.write(bytes));
-      const std::int64_t before = std::exchange(file.size, file.size + std::ssize(bytes));
+      [[maybe_unused]] const std::int64_t before = std::exchange(file.size, file.size + std::ssize(bytes));
 #ifdef __linux__
       // The disk starts early, and so the fsync at the end has little to wait for. That reports any failure.
       if (before >> 21U != file.size >> 21U)

@@ -57,6 +57,15 @@ Status Descriptor::write(std::string_view bytes) const {
   return {};
 }
 
+Status Descriptor::sync() const {
+#ifdef F_FULLFSYNC
+  // On macOS only this empties the drive's own cache. Some file systems refuse it.
+  if (::fcntl(number_, F_FULLFSYNC) == 0) return {};
+  if (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL) return io_error("write it to disk", name_);
+#endif
+  return ::fsync(number_) == 0 ? Status() : io_error("write it to disk", name_);
+}
+
 Result<std::string> read_whole_file(const std::string& path) {
   WIDEN_ASSIGN(const Descriptor file, Descriptor::open(path));
   return file.read_rest();

@@ -47,12 +47,21 @@ class Descriptor {
   /// NFS may report a failed write only here. A file that was synced has reported all, and needs no such call.
   Status close() { return ::close(std::exchange(number_, -1)) == 0 ? Status() : io_error("write it", name_); }
 
-  Status sync() const { return ::fsync(number_) == 0 ? Status() : io_error("write it to disk", name_); }
+  Status sync() const;
 
  private:
   int number_;
   std::string name_;
 };
+
+// macOS has other names than POSIX for the times of a file.
+#ifdef __APPLE__
+inline timespec time_of_content(const struct stat& facts) { return facts.st_mtimespec; }
+inline timespec time_of_status(const struct stat& facts) { return facts.st_ctimespec; }
+#else
+inline timespec time_of_content(const struct stat& facts) { return facts.st_mtim; }
+inline timespec time_of_status(const struct stat& facts) { return facts.st_ctim; }
+#endif
 
 Result<std::string> read_whole_file(const std::string& path);
 

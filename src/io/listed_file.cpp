@@ -14,7 +14,7 @@
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 ListedFile::ListedFile(const std::string& path, const struct stat& facts)
-    : identity_(facts.st_dev, facts.st_ino), size_(facts.st_size), modified_(facts.st_mtim) {
+    : identity_(facts.st_dev, facts.st_ino), size_(facts.st_size), modified_(time_of_content(facts)) {
   // Only a file that was written to lately is likely to grow, and so worth a read.
   if (now_micros() / 1'000'000 - modified_.tv_sec > std::chrono::seconds(std::chrono::hours(1)).count()) return;
   if (const Result<Descriptor> file = Descriptor::open(path, O_RDONLY | O_NONBLOCK)) ending_ = ending_of(*file);
@@ -23,8 +23,9 @@ ListedFile::ListedFile(const std::string& path, const struct stat& facts)
 Status ListedFile::check(const Descriptor& file) const {
   struct stat facts {};
   if (::fstat(file.number(), &facts) != 0) return io_error("read it", "");
+  const timespec now = time_of_content(facts);
   const bool is_untouched =
-      facts.st_size == size_ && facts.st_mtim.tv_sec == modified_.tv_sec && facts.st_mtim.tv_nsec == modified_.tv_nsec;
+      facts.st_size == size_ && now.tv_sec == modified_.tv_sec && now.tv_nsec == modified_.tv_nsec;
   const auto has_more_lines = [&] {
     return std::pair(facts.st_dev, facts.st_ino) == identity_ && facts.st_size > size_ && !ending_.empty() &&
            is_line_end(ending_.back()) && ending_of(file) == ending_;

@@ -20,9 +20,9 @@ bool leads_nowhere(int failure) { return failure == ENOENT || failure == ENOTDIR
 }  // namespace
 
 StoredFile stored_file(std::string path, const struct stat& facts) {
-  return {std::move(path), static_cast<std::uint64_t>(facts.st_size),
-          facts.st_mtim.tv_sec * 1'000'000 + facts.st_mtim.tv_nsec / 1000,
-          std::to_string(facts.st_ctim.tv_sec * 1'000'000 + facts.st_ctim.tv_nsec / 1000)};
+  const auto micros = [](timespec time) { return std::int64_t{time.tv_sec} * 1'000'000 + time.tv_nsec / 1000; };
+  return {std::move(path), static_cast<std::uint64_t>(facts.st_size), micros(time_of_content(facts)),
+          std::to_string(micros(time_of_status(facts)))};
 }
 
 Status read_exactly(const Descriptor& file, const std::string& path, std::uint64_t offset, std::span<char> space) {

@@ -1,10 +1,16 @@
 #include "io/notifications.hpp"
 
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <sys/stat.h>
-#include <sys/vfs.h>
 #include <unistd.h>
+
+// WIDEN_ONLY_POSIX lets the tests run on Linux what other systems get.
+#if defined(__linux__) && !defined(WIDEN_ONLY_POSIX)
+#define WIDEN_HAS_LINUX_EXTRAS
+#include <linux/magic.h>
+#include <sys/inotify.h>
+#include <sys/vfs.h>
+#endif
 
 #include <array>
 #include <cerrno>
@@ -13,11 +19,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <thread>
 
 #include "io/local_storage.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+#ifdef WIDEN_HAS_LINUX_EXTRAS
+
+Notifications::Notifications() : queue_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC), "inotify") {}
 
 bool Notifications::watch(const std::string& folder) {
   const int watch =
@@ -52,18 +63,43 @@ bool Notifications::drain(const std::function<bool(const std::string& path)>& is
   return is_complete;
 }
 
+namespace {
+
+/// Gives none where no lease can tell.
+std::optional<bool> has_a_writer(const Descriptor& file) {
+  // A writer that comes while the lease is held causes a signal, and this one is ignored by default.
+  ::fcntl(file.number(), F_SETSIG, SIGURG);
+  if (::fcntl(file.number(), F_SETLEASE, F_RDLCK) == 0) return false;
+  const bool is_refused = errno == EAGAIN;
+  struct statfs system {};
+  // These file systems refuse whenever their server has granted nothing.
+  const bool is_remote =
+      ::fstatfs(file.number(), &system) == 0 &&
+      (system.f_type == NFS_SUPER_MAGIC || system.f_type == SMB2_SUPER_MAGIC || system.f_type == CIFS_SUPER_MAGIC);
+  return is_refused && !is_remote ? std::optional(true) : std::nullopt;
+}
+
+}  // namespace
+
+#else
+
+Notifications::Notifications() : queue_(-1, "") {}
+bool Notifications::watch(const std::string& /*folder*/) { return false; }
+bool Notifications::drain(const std::function<bool(const std::string& path)>& /*is_wanted*/,
+                          std::set<std::string>& /*paths*/) {
+  return false;
+}
+
+namespace {
+std::optional<bool> has_a_writer(const Descriptor& /*file*/) { return std::nullopt; }
+}  // namespace
+
+#endif
+
 bool is_being_written(const StoredFile& file) {
   const Result<Descriptor> opened = Descriptor::open(file.path, O_RDONLY | O_NONBLOCK);
   if (!opened) return false;
-  // A writer that comes while the lease is held causes a signal, and this one is ignored by default.
-  ::fcntl(opened->number(), F_SETSIG, SIGURG);
-  if (::fcntl(opened->number(), F_SETLEASE, F_RDLCK) == 0) return false;
-  const bool is_refused = errno == EAGAIN;
-  struct statfs system {};
-  const bool is_remote =
-      ::fstatfs(opened->number(), &system) == 0 &&
-      (system.f_type == NFS_SUPER_MAGIC || system.f_type == SMB2_SUPER_MAGIC || system.f_type == CIFS_SUPER_MAGIC);
-  if (is_refused && !is_remote) return true;  // These refuse whenever their server has granted nothing.
+  if (const std::optional<bool> known = has_a_writer(*opened)) return *known;
   using namespace std::chrono_literals;
   const std::chrono::microseconds age(now_micros() - file.modified_micros);
   if (age > -1s && age < 1s) std::this_thread::sleep_for(1s - age);

@@ -1,7 +1,6 @@
-// What Linux tells of local files: which have arrived, and whether one is still being written.
+// What Linux tells of local files: which have arrived, and whether one is still being written. Other systems tell
+// neither, so there a folder is listed each time, and a file must stay as it is for a moment.
 #pragma once
-
-#include <sys/inotify.h>
 
 #include <functional>
 #include <map>
@@ -15,14 +14,16 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class Notifications {
  public:
-  /// Gives false if the system has no room for another watch.
+  Notifications();
+
+  /// Gives false if the system has no watches, or no room for another.
   bool watch(const std::string& folder);
 
   /// Adds the files that have arrived. It gives false if only a listing can tell them all.
   bool drain(const std::function<bool(const std::string& path)>& is_wanted, std::set<std::string>& paths);
 
  private:
-  Descriptor queue_{::inotify_init1(IN_NONBLOCK | IN_CLOEXEC), "inotify"};
+  Descriptor queue_;
   std::map<int, std::string> folders_;
 };
 

@@ -208,7 +208,7 @@ Result<Rows> CopyRun::prepare(Transaction& change, SourceFiles source, WidenBy w
 }
 
 Answer CopyRun::validate(DeltaTable& table, const SourceFiles& source) {
-  constexpr std::uint64_t most_shown = 50;
+  constexpr std::size_t most_shown = 50;
   WIDEN_TRY(table.check_writable());
   Transaction trial(log_of(table));
   WIDEN_TRY(notice_foreign_values(trial));
