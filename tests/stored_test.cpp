@@ -33,21 +33,21 @@ static_assert(count_from_zero(Ingestion::pending, Ingestion::processing, Ingesti
                               Ingestion::skipped_corrupted, Ingestion::skipped_missing, Ingestion::excluded,
                               Ingestion::unfinished, Ingestion::skipped_link, Ingestion::failed));
 
-std::string stored_profile(const std::string& name = "profile-1.bin") {
+std::string stored_bytes(const std::string& name = "profile-1.bin") {
   std::ostringstream bytes;
   bytes << std::ifstream(WIDEN_STORED_FOLDER "/" + name, std::ios::binary).rdbuf();
   return bytes.str();
 }
 
 TEST_CASE("a profile of format 1 opens") {
-  const Profile profile = must(parse_profile(stored_profile()));
+  const Profile profile = must(parse_profile(stored_bytes()));
   CHECK(profile.rows() == 3);
   CHECK(to_ddl(must(infer(profile)).schema) ==
         "a DECIMAL(22,0), b ARRAY<DECIMAL(22,2)>, c STRUCT<d: DATE>, e STRING, f STRING, _corrupt_record STRING");
 }
 
 TEST_CASE("a profile of format 2 opens with its clues") {
-  const Profile profile = must(parse_profile(stored_profile("profile-2.bin")));
+  const Profile profile = must(parse_profile(stored_bytes("profile-2.bin")));
   Strings advice;
   for (const Advice& one : must(advise(profile, Options::sniffing())))
     advice.push_back(to_json(one.choices.at(0)).substr(26));
@@ -57,7 +57,7 @@ TEST_CASE("a profile of format 2 opens with its clues") {
 }
 
 TEST_CASE("a profile of format 3 opens with the years of each order, and its odd values") {
-  const Profile profile = must(parse_profile(stored_profile("profile-3.bin")));
+  const Profile profile = must(parse_profile(stored_bytes("profile-3.bin")));
   Strings advice;
   for (const Advice& one : must(advise(profile, Options::sniffing()))) advice.push_back(one.to_string());
   REQUIRE(advice.size() == 3);
@@ -82,8 +82,15 @@ TEST_CASE("a schema location of format 2 opens with its recipe of format 1") {
                                 {"dateFormat[day]", "d/M/yyyy"}});
 }
 
+TEST_CASE("the state of a feed of format 1 opens with its options, recipe and metadata") {
+  Feed feed = must(Feed::restore(stored_bytes("feed-1.txt")));
+  const Feed::Step step = must(feed.read<Csv>("day;cost;note\n03/04/2026;1.250;7\n"));
+  CHECK(to_json_lines(step.rows) == R"({"day":"2026-04-03","cost":1250.00,"note":7,"rest":null})"
+                                    "\n");
+}
+
 TEST_CASE("a profile that is cut short or from a later release is refused") {
-  std::string bytes = stored_profile();
+  std::string bytes = stored_bytes();
   for (std::size_t size = 0; size < bytes.size(); ++size)
     REQUIRE(class_of(parse_profile(bytes.substr(0, size))) == "INVALID_PROFILE");
   bytes[bytes.find('\n') + 1] = 99;

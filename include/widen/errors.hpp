@@ -92,6 +92,7 @@ inline constexpr const char* invalid_arrow_data = "INVALID_ARROW_DATA";
 inline constexpr const char* invalid_checkpoint = "INVALID_CHECKPOINT";
 inline constexpr const char* invalid_datetime_pattern = "INVALID_DATETIME_PATTERN";
 inline constexpr const char* invalid_encoding = "INVALID_ENCODING";
+inline constexpr const char* invalid_feed_state = "INVALID_FEED_STATE";
 inline constexpr const char* invalid_inline_table = "INVALID_INLINE_TABLE";
 inline constexpr const char* invalid_inline_table_num_columns_mismatch = "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH";
 inline constexpr const char* invalid_option_value = "INVALID_OPTION_VALUE";

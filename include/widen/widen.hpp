@@ -2,6 +2,7 @@
 #pragma once
 
 #include "widen/convert.hpp"
+#include "widen/feed.hpp"
 #include "widen/formats.hpp"
 #include "widen/infer.hpp"
 #include "widen/options.hpp"

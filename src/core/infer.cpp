@@ -1,4 +1,5 @@
-// A part of widen::compiled. Inference, evolution and sniffing.
+// A part of widen::compiled. Inference, evolution, sniffing and feeds.
+#include "widen/detail/feed-inl.hpp"
 #include "widen/detail/infer-inl.hpp"
 #include "widen/detail/rules/schema_step-inl.hpp"
 #include "widen/detail/sniff-inl.hpp"

@@ -27,7 +27,7 @@ std::uint64_t total_size(std::span<const InputFile> files) {
 
 void read_extensions(std::filesystem::path name, InputFile& file) {
   const auto extension = [&] { return fold_case(name.extension().string()); };
-  const auto* const packed = std::find(compression_extensions.begin() + 1, compression_extensions.end(), extension());
+  const auto packed = std::find(compression_extensions.begin() + 1, compression_extensions.end(), extension());
   if (packed != compression_extensions.end()) {
     file.compression = static_cast<Compression>(packed - compression_extensions.begin());
     name = name.stem();
@@ -79,6 +79,16 @@ Result<InputFile> input_of(const std::string& name, const LocalFile& copy) {
   InputFile file;
   file.source = {name, 0, name, {}, stored.size, stored.modified_micros};
   file.copy = copy;
+  read_extensions(base_name(name), file);
+  return file;
+}
+
+InputFile input_in_memory(const std::string& name, std::string_view bytes) {
+  InputFile file;
+  file.source = {name, 0, name, {}, bytes.size()};
+  file.read_at = [bytes](std::span<char> space, std::uint64_t offset) -> Result<std::size_t> {
+    return bytes.copy(space.data(), space.size(), std::min<std::uint64_t>(offset, bytes.size()));
+  };
   read_extensions(base_name(name), file);
   return file;
 }

@@ -19,6 +19,7 @@
 #include "io/option_layers.hpp"
 #include "widen/cells.hpp"
 #include "widen/detail/base/percent.hpp"
+#include "widen/detail/parse/any_parser.hpp"
 #include "widen/source.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -71,11 +72,6 @@ constexpr bool is_read_by_a_library(FileFormat format) {
   return is_among(format, FileFormat::parquet, FileFormat::avro, FileFormat::orc);
 }
 
-/// A format of the user's own counts as the one whose syntax it has.
-constexpr FileFormat format_of(Syntax syntax) {
-  return syntax == Syntax::csv ? FileFormat::csv : syntax == Syntax::json ? FileFormat::json : FileFormat::xml;
-}
-
 struct InputFiles {
   std::vector<InputFile> files;
   FileFormat format = FileFormat::csv;
@@ -117,6 +113,9 @@ InputFile input_of(const StoredFile& stored, const std::shared_ptr<FileSource>& 
 
 /// A file whose name is no path.
 Result<InputFile> input_of(const std::string& name, const LocalFile& copy);
+
+/// The bytes must outlive the reading. It has no local path, so it serves no format that `is_read_by_a_library`.
+InputFile input_in_memory(const std::string& name, std::string_view bytes);
 
 Status check_unchanged(const InputFile& file);
 

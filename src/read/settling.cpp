@@ -82,6 +82,15 @@ void tell_of(const SchemaDecision& decision, const ReadRequest& request, const S
     std::for_each(decision.evolution.changes.begin(), decision.evolution.changes.end(), request.on_change);
 }
 
+Result<Schema> settle_in_memory(Feed& feed, FileSet& set, const FileSurvey& survey) {
+  std::vector<InputFile> by_age;
+  WIDEN_ASSIGN(const BatchEvidence evidence, evidence_of_batch(set, survey, &by_age));
+  WIDEN_ASSIGN(SchemaDecision decision, advance(feed, set.request.options, evidence));
+  tell_of(decision, set.request, nullptr);
+  set.request.options = std::move(decision.options);
+  return std::move(decision.evolution.schema);
+}
+
 }  // namespace
 
 Status take_defaults(ReadRequest& request) {
@@ -97,6 +106,7 @@ Status take_defaults(ReadRequest& request) {
 
 Result<Schema> settle_schema(FileSet& set, const Schema& table, const FileSurvey& survey) {
   ReadRequest& request = set.request;
+  if (request.limits.feed_in_memory != nullptr) return settle_in_memory(*request.limits.feed_in_memory, set, survey);
   WIDEN_ASSIGN(const StepRequest asked, step_request(set, table));
   FeedCommit* const commit = open_commit(request);
   const auto check_declared = [&](const Schema& schema) {

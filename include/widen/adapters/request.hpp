@@ -36,6 +36,8 @@ struct OutputLimits {
   bool keeps_first_types = false;
   bool keeps_texts = false;            ///< It cannot read its texts again once their reading is proved.
   std::shared_ptr<FeedCommit> feed{};  ///< A table that stores a feed's recipe with its rows sets this.
+  /// If set, this has the state that a schema location would have. Opening a reader moves it on.
+  Feed* feed_in_memory = nullptr;
 };
 
 }  // namespace detail

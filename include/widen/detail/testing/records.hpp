@@ -11,7 +11,7 @@
 
 #include "widen/detail/base/option_rules.hpp"
 #include "widen/detail/base/sorting.hpp"
-#include "widen/detail/testing/any_parser.hpp"
+#include "widen/detail/parse/any_parser.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 

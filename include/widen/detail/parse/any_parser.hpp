@@ -1,4 +1,4 @@
-// A format without its type, so that the properties are compiled once for all formats.
+// A format without its type, so that what runs it is compiled once for all formats.
 #pragma once
 
 #include <functional>
@@ -9,11 +9,15 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+/// A format of the user's own counts as the one whose syntax it has.
+constexpr FileFormat format_of(Syntax syntax) {
+  return syntax == Syntax::csv ? FileFormat::csv : syntax == Syntax::json ? FileFormat::json : FileFormat::xml;
+}
+
 struct CallbackSink {
   std::function<Status(const Batch&)> consume;
 };
 
-/// A format without its type, so that the properties are compiled once for all formats.
 using Parser = Status (*)(std::span<const std::string_view> chunks, const Options& options, CallbackSink sink);
 
 template <Format F>
