@@ -2,6 +2,7 @@
 // own arrays.
 #include <chrono>
 
+#include "seeded.hpp"
 #include "support.hpp"
 #include "widen/detail/columns/released.hpp"
 #include "widen/detail/columns/rows.hpp"
@@ -43,6 +44,65 @@ TEST_CASE("a value is read in its own type, or in a wider one") {
   CHECK((value_at<LocalTime>(batch.column("day"), 0) == LocalTime(48h)));
   CHECK((value_at<Instant>(batch.column("at"), 0) == Instant(1500ms)));
   CHECK(value_at<int>(batch.column("id"), 1) == std::nullopt);
+}
+
+TEST_CASE("a rounded read takes every number, and gives the nearest double") {
+  const auto rounded_as = [](const char* type, const std::string& text) {
+    const RecordBatch batch = must(convert<Csv>("v,w\n" + text + ",1\n", must(parse_ddl("v " + std::string(type)))));
+    return must(batch.column("v")).get_rounded(0);
+  };
+  CHECK(must(rounded_as("INT", "-4")) == -4.0);
+  CHECK(must(rounded_as("BIGINT", "9007199254740993")) == 9007199254740992.0);
+  CHECK(must(rounded_as("DECIMAL(12,2)", "-12.75")) == -12.75);
+  CHECK(must(rounded_as("DECIMAL(12,2)", "0")) == 0.0);
+  // Dividing the units by a power of ten would round twice, and give the double below.
+  CHECK(must(rounded_as("DECIMAL(38,20)", "9007199254740993.00000000000000000001")) == 9007199254740994.0);
+  CHECK(must(rounded_as("FLOAT", "0.5")) == 0.5);
+  CHECK(must(rounded_as("DECIMAL(12,2)", "")) == std::nullopt);
+  CHECK(class_of(rounded_as("STRING", "1")) == errors::datatype_mismatch);
+
+  Feed feed;
+  const Feed::Step only_nulls = must(feed.read<Csv>("v,w\n,1\n"));
+  CHECK(must(must(only_nulls.rows.column("v")).get_rounded(0)) == std::nullopt);
+}
+
+TEST_CASE("a visitor gets each value in its own kind") {
+  const auto describe_value = []<class T>(const T& value) -> Result<std::string> {
+    if constexpr (std::is_same_v<T, std::nullopt_t>) return std::string("null");
+    if constexpr (std::is_same_v<T, bool>) return std::string(value ? "yes" : "no");
+    if constexpr (std::is_same_v<T, std::int64_t> || std::is_same_v<T, double>) return std::to_string(value);
+    if constexpr (std::is_same_v<T, Decimal>) return value.to_string();
+    if constexpr (std::is_same_v<T, Date>) return "day " + std::to_string(value.days);
+    if constexpr (std::is_same_v<T, Timestamp>) return std::to_string(value.micros) + (value.is_utc ? "Z" : "");
+    if constexpr (std::is_same_v<T, std::string_view>) return std::string(value);
+    if constexpr (std::is_same_v<T, Binary>) return "bytes " + std::string(value.bytes);
+    if constexpr (std::is_same_v<T, ColumnView>) return must(value.text(0)).value_or("");
+  };
+  const RecordBatch batch = must(convert<Json>(
+      "{}\n"
+      R"({"i":-7,"f":0.5,"n":1.5,"b":false,"d":"1969-12-31","t":"1970-01-01T00:00:01Z","l":"1970-01-01T00:00:02","s":"x","y":"x","a":[1]})",
+      must(parse_ddl("i INT, f FLOAT, n DECIMAL(5,2), b BOOLEAN, d DATE, t TIMESTAMP, l TIMESTAMP_NTZ, s STRING, y "
+                     "BINARY, a ARRAY<INT>"))));
+  Strings seen;
+  for (std::size_t i = 0; i < batch.schema->fields.size(); ++i)
+    seen.push_back(must(must(batch.column(i)).visit(1, describe_value)));
+  CHECK(seen ==
+        Strings{"-7", "0.500000", "1.50", "no", "day -1", "1000000Z", "2000000", "x", "bytes x", "[1]", "null"});
+  CHECK(class_of(must(batch.column(0)).visit(2, [](const auto&) {})) == errors::invalid_array_index);
+}
+
+TEST_CASE("the type of a text is that of a column which has only it") {
+  CHECK(must(type_of("12.75")) == decimal(4, 2));
+  CHECK(must(type_of(" ")) == void_type);
+  CHECK(must(type_of("1,5", options_of({"decimalSeparator=,"}))) == decimal(2, 1));
+  for_each_seed(300, [](RandomData& random) {
+    const std::string text = random.value(0);
+    const Options options = random.one_in(2) ? Options::automatic() : options_of({"headroom=true"});
+    const Schema schema =
+        must(infer(must(profile<Csv>("v,w\n" + quoted_with(text, '"') + ",1\n", options)), options)).schema;
+    CAPTURE(text);
+    CHECK(Type(must(type_of(text, options))) == (trim(text).empty() ? Type() : schema.fields[0].type));
+  });
 }
 
 TEST_CASE("nested values are views too") {

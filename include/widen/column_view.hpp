@@ -19,7 +19,27 @@ struct Decimal {
   int scale = 0;
 
   std::string to_string() const;
+
+  /// Gives the nearest double, which may have lost digits.
+  double to_double() const;
+
   friend bool operator==(const Decimal&, const Decimal&) = default;
+};
+
+/// Holds a DATE for a visitor, as the days since 1970-01-01.
+struct Date {
+  std::int32_t days = 0;
+};
+
+/// Holds a TIMESTAMP or a TIMESTAMP_NTZ for a visitor, as the microseconds since the start of 1970.
+struct Timestamp {
+  std::int64_t micros = 0;
+  bool is_utc = true;  ///< Otherwise it is a local time, of no known zone.
+};
+
+/// Holds a BINARY value for a visitor.
+struct Binary {
+  std::string_view bytes;
 };
 
 class ColumnView;
@@ -28,6 +48,19 @@ namespace detail {
 
 /// The rows as one column of structs.
 inline ColumnView view_of(const Schema* schema, const Array& rows);
+
+template <class T>
+struct AsResult {
+  using Type = Result<T>;
+};
+template <class T>
+struct AsResult<Result<T>> {
+  using Type = Result<T>;
+};
+
+/// This is a Result of what the visitor returns, unless that is a Result already.
+template <class Visitor>
+using Visited = typename AsResult<std::invoke_result_t<Visitor&, bool>>::Type;
 
 /// The widest column that a C++ type can read.
 template <class T>
@@ -72,6 +105,24 @@ class ColumnView {
     return values_->validity[first_ + row] ? std::optional<T>(read<T>(first_ + row)) : std::nullopt;
   }
 
+  /// Gives a number of any type as the nearest double, or none for a null. Unlike `get<double>` it goes on working when
+  /// the column widens to BIGINT or DECIMAL, and so it may round.
+  Result<std::optional<double>> get_rounded(std::size_t row) const;
+
+  /// Calls the visitor with a value, whatever the column's type, and gives what that returns. It gets `std::nullopt`,
+  /// `bool`, `std::int64_t`, `double`, `Decimal`, `Date`, `Timestamp`, `std::string_view` or `Binary`. For an array, a
+  /// map or a struct it gets a ColumnView that has only this row.
+  template <class Visitor>
+  auto visit(std::size_t row, Visitor&& visitor) const -> detail::Visited<Visitor> {
+    WIDEN_TRY(check_row(row));
+    if constexpr (std::is_void_v<std::invoke_result_t<Visitor&, bool>>) {
+      visit_at(first_ + row, visitor);
+      return {};
+    } else {
+      return visit_at(first_ + row, visitor);
+    }
+  }
+
   /// Gives a value of any type as a STRING column would hold it: as JSON, but a scalar without quotes. A null gives
   /// none.
   Result<std::optional<std::string>> text(std::size_t row) const;
@@ -110,6 +161,21 @@ class ColumnView {
       return values_->id == TypeId::float64 ? static_cast<T>(values_->at<double>(at))
                                             : static_cast<T>(values_->units(at));
     }
+  }
+
+  template <class Visitor>
+  std::invoke_result_t<Visitor&, bool> visit_at(std::size_t at, Visitor& visitor) const {
+    const Scalar own = type().scalar;
+    if (!values_->validity[at]) return visitor(std::nullopt);
+    if (own == boolean) return visitor(read<bool>(at));
+    if (detail::is_integer(own)) return visitor(read<std::int64_t>(at));
+    if (detail::is_floating(own)) return visitor(read<double>(at));
+    if (own.id == TypeId::decimal) return visitor(read<Decimal>(at));
+    if (own == date) return visitor(Date{read<std::int32_t>(at)});
+    if (detail::is_temporal(own)) return visitor(Timestamp{read<std::int64_t>(at), own == timestamp});
+    if (own == string) return visitor(read<std::string_view>(at));
+    if (own == binary) return visitor(Binary{read<std::string_view>(at)});
+    return visitor(ColumnView(field_, parts_, *values_, at, 1));
   }
 
   Status check_row(std::size_t row) const;

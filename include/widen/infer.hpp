@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "widen/profile.hpp"
@@ -16,6 +17,10 @@ struct Inference {
 
 /// Gives the first schema for some data, with `schemaHints` laid over it.
 WIDEN_API Result<Inference> infer(const Profile& profile, const Options& options = Options::automatic());
+
+/// Gives the type that a CSV column would get whose only cell is this text, or VOID if that is null or blank. It takes
+/// the spellings in the options, and sniffs none.
+WIDEN_API Result<Scalar> type_of(std::string_view text, const Options& options = Options::automatic());
 
 /// Holds the next schema, and how it differs from the last.
 struct Evolution {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,7 @@
 #include "widen/detail/columns/json_printer.hpp"
 #include "widen/detail/types/fields.hpp"
 #include "widen/detail/types/names.hpp"
+#include "widen/detail/values/floating.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
@@ -21,6 +23,22 @@ WIDEN_API std::string Decimal::to_string() const {
   std::string text;
   detail::append_decimal(text, units, static_cast<std::size_t>(std::max(scale, 0)));
   return units == 0 ? text : text.append(static_cast<std::size_t>(std::max(-scale, 0)), '0');
+}
+
+WIDEN_API double Decimal::to_double() const {
+  // Only a scale that no column has can take a number past the range of a double.
+  const double beyond = (units < 0 ? -1 : 1) * (scale < 0 ? std::numeric_limits<double>::infinity() : 0.0);
+  return detail::rounded<double>(detail::number_of(units, scale, false)).value_or(beyond);
+}
+
+WIDEN_API Result<std::optional<double>> ColumnView::get_rounded(std::size_t row) const {
+  if (!detail::is_exact_number(type().scalar)) {
+    WIDEN_ASSIGN(const bool is_absent, is_null(row));
+    // A column that has had only nulls is STRING until its first number comes.
+    return is_absent && detail::is_undecided(*field_) ? std::optional<double>() : get<double>(row);
+  }
+  WIDEN_ASSIGN(const std::optional<Decimal> exact, get<Decimal>(row));
+  return exact ? std::optional(exact->to_double()) : std::nullopt;
 }
 
 WIDEN_API Result<bool> ColumnView::is_null(std::size_t row) const {
@@ -76,7 +94,11 @@ WIDEN_API Status ColumnView::check_read(std::size_t row, Scalar wanted) const {
   const Scalar own = type().scalar;
   const bool is_held = widens_to(own, wanted) || (wanted.id == TypeId::decimal && detail::is_exact_number(own)) ||
                        (wanted == string && own == binary);
-  return is_held ? check_row(row) : is_not(std::string(detail::type_name(wanted.id).ddl));
+  if (is_held) return check_row(row);
+  Error error = is_not(std::string(detail::type_name(wanted.id).ddl));
+  if (detail::is_floating(wanted) && detail::is_number(own))
+    error.remedy = "Read it in its own type, or with get_rounded, which may lose digits";
+  return error;
 }
 
 WIDEN_API Error ColumnView::is_not(const std::string& wanted) const {

@@ -59,6 +59,19 @@ WIDEN_API Result<Evolution> evolve(const Schema& schema, const Profile& profile,
   return step;
 }
 
+WIDEN_API Result<Scalar> type_of(std::string_view text, const Options& options) {
+  WIDEN_TRY(detail::check_options(options));
+  detail::Classifier classifier(options);
+  WIDEN_TRY(classifier.status());
+  // The classifier may read whole words, past both ends of a text.
+  const std::string margin(detail::padding, '\0');
+  const std::string padded = margin + std::string(text) + margin;
+  const detail::Shape shape = classifier.classify(
+      classifier.token(std::string_view(padded).substr(margin.size(), text.size()), CellKind::text, Syntax::csv));
+  if (shape.kind == detail::Kind::null || shape.kind == detail::Kind::blank) return void_type;
+  return options.infer_column_types ? detail::first_type({shape}, options) : string;
+}
+
 WIDEN_API Result<Inference> infer(const Profile& profile, const Options& options) {
   return detail::infer_with(profile, options, {});
 }
