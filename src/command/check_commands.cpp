@@ -62,6 +62,14 @@ Result<FoundSchema> schema_at(const std::string& place, ReadRequest request) {
   return FoundSchema{found.schema, true};
 }
 
+/// The types that an input needs may be narrower than the table's, which then stay.
+Status print_alterations(const Schema& before, const Schema& incoming, const std::string& table, SqlDialect dialect) {
+  const Schema after = reconcile(before, incoming).schema;
+  WIDEN_ASSIGN(const std::vector<std::string> statements, to_alter_table(before, after, table, dialect));
+  for (const std::string& statement : statements) WIDEN_TRY(print(statement + "\n"));
+  return {};
+}
+
 }  // namespace
 
 Status run_check(const Arguments& arguments, Report& report) {
@@ -91,13 +99,17 @@ Status run_diff(const Arguments& arguments, Report& report) {
   const Result<FoundSchema> after = schema_at(arguments.compared[1], request);
   report.bar.stop();
   WIDEN_TRY(after);
+  const std::optional<SqlDialect> dialect = dialect_named(arguments.to);
   std::uint64_t breaking = 0;
   for (const SchemaDifference& difference :
        compare_schemas(before.schema, after->schema, request.options, after->is_inferred)) {
-    WIDEN_TRY(print(difference.text + (difference.is_compatible ? "\n" : " (breaks)\n")));
+    // Standard output may go to a database, and then has nothing but statements.
+    if (!dialect) WIDEN_TRY(print(difference.text + (difference.is_compatible ? "\n" : " (breaks)\n")));
+    if (dialect && !difference.is_compatible) report.complain(difference.text + " (breaks)");
     breaking += difference.is_compatible ? 0U : 1U;
   }
-  if (breaking == 0) return {};
+  if (breaking == 0)
+    return dialect ? print_alterations(before.schema, after->schema, arguments.table_name, *dialect) : Status();
   return Error{ErrorKind::bad_input, errors::schema_not_compatible,
                "The new schema has " + counted(breaking, "change") + " beyond adding and widening"};
 }

@@ -91,13 +91,20 @@ Status print_schema(const Schema& schema, const Arguments& arguments) {
   return print_json(text);
 }
 
+std::optional<SqlDialect> dialect_named(const std::string& name) {
+  for (const auto& [own, dialect] : {std::pair("postgres", SqlDialect::postgres),
+                                     {"duckdb", SqlDialect::duckdb},
+                                     {"bigquery", SqlDialect::bigquery},
+                                     {"sqlite", SqlDialect::sqlite}}) {
+    if (name == own) return dialect;
+  }
+  return std::nullopt;
+}
+
 Result<std::string> schema_text(const Schema& schema, const Arguments& arguments) {
   const std::string& format = arguments.to;
-  if (format == "postgres" || format == "duckdb" || format == "bigquery") {
-    const SqlDialect dialect = format == "postgres" ? SqlDialect::postgres
-                               : format == "duckdb" ? SqlDialect::duckdb
-                                                    : SqlDialect::bigquery;
-    const Result<std::string> statement = to_create_table(schema, arguments.table_name, dialect);
+  if (const std::optional<SqlDialect> dialect = dialect_named(format)) {
+    const Result<std::string> statement = to_create_table(schema, arguments.table_name, *dialect);
     return statement ? *statement + "\n" : statement;
   }
   if (format == "jsonschema") return with_escapes(to_json_schema(schema), "") + "\n";

@@ -1,12 +1,14 @@
 // What goes to standard output: rows and schemas.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "commands.hpp"
 #include "widen/rows.hpp"
+#include "widen/schema_export.hpp"
 
 namespace widen::tools {
 
@@ -28,6 +30,9 @@ Status check_row_format(const std::string& format);
 
 /// Prints the rows as --to and --limit say.
 Status print_rows(const Rows& all, const Arguments& arguments);
+
+/// Gives none for a value of --to that is no database.
+std::optional<SqlDialect> dialect_named(const std::string& name);
 
 /// Gives the schema as --to and --name say.
 Result<std::string> schema_text(const Schema& schema, const Arguments& arguments);

@@ -150,7 +150,7 @@ Term CheckParser::cast(const Term& value, const Type& to) {
 Term CheckParser::primary() {
   const SqlToken& token = in_.peek();
   if (token.kind == SqlKind::number) return number();
-  if (token.kind == SqlKind::text) return {sql_quoted(token.value, '\''), string, in_.text()};
+  if (token.kind == SqlKind::text) return {quoted_with(token.value, '\''), string, in_.text()};
   if (in_.take("NULL")) return {};
   if (in_.sees_any({"TRUE", "FALSE"})) return {in_.next().value, boolean};
   if (in_.take("CASE")) return choice();
@@ -245,7 +245,7 @@ Term CheckParser::column() {
         sized != field->metadata.end() && has_char(sized->second))
       return refuse("the CHAR column " + cited(field->name));
     term.sql = term.sql.empty() ? sql_name(field->name)
-                                : "struct_extract(" + term.sql + ", " + sql_quoted(field->name, '\'') + ")";
+                                : "struct_extract(" + term.sql + ", " + quoted_with(field->name, '\'') + ")";
     term.type = field->type;
     fields = &field->type.fields;
   }

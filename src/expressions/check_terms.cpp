@@ -121,7 +121,7 @@ std::optional<Term> date_time_term(const std::string& text, Scalar type) {
   Array value(field.type);
   if (!append_constant(text, field, classifier, value)) return std::nullopt;
   const std::string spelled = JsonPrinter(type == date ? date : timestamp_ntz, value).text(0);
-  return Term{(type == date ? "DATE " : "TIMESTAMP ") + sql_quoted(spelled, '\''), type};
+  return Term{(type == date ? "DATE " : "TIMESTAMP ") + quoted_with(spelled, '\''), type};
 }
 
 std::string cast_sql(const Term& term, Scalar to) {

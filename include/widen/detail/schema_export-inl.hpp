@@ -1,11 +1,7 @@
 // The definitions of schema_export.hpp.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <set>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -14,7 +10,7 @@
 #include "widen/detail/base/errors.hpp"
 #include "widen/detail/base/json_text.hpp"
 #include "widen/detail/columns/array.hpp"
-#include "widen/detail/rules/sql_text.hpp"
+#include "widen/detail/rules/table_changes.hpp"
 #include "widen/detail/values/print.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -66,75 +62,6 @@ inline std::string json_schema_of(const Type& type, bool is_nullable) {
   return json_object(members);
 }
 
-/// The escapes of BigQuery and of PostgreSQL keep a control character from acting on a terminal. DuckDB has none.
-inline std::string quoted_in(SqlDialect dialect, const std::string& name) {
-  const bool is_bigquery = dialect == SqlDialect::bigquery;
-  if (!is_bigquery && (dialect == SqlDialect::duckdb || with_escaped_controls(name) == name)) return sql_name(name);
-  std::string out;
-  for (const char c : name) out.append(c == '\\' || (is_bigquery && c == '`') ? 1 : 0, '\\') += c;
-  if (is_bigquery) return "`" + printable(out) + "`";
-  return "U&" + sql_name(with_controls_in_hex(out, "\\00", "", ""));
-}
-
-inline std::string type_in(SqlDialect dialect, const Type& type) {
-  // In the order of TypeId.
-  constexpr std::array<std::array<const char*, 3>, 14> scalars{{{"TEXT", "VARCHAR", "STRING"},
-                                                                {"BOOLEAN", "BOOLEAN", "BOOL"},
-                                                                {"SMALLINT", "TINYINT", "INT64"},
-                                                                {"SMALLINT", "SMALLINT", "INT64"},
-                                                                {"INTEGER", "INTEGER", "INT64"},
-                                                                {"BIGINT", "BIGINT", "INT64"},
-                                                                {"REAL", "FLOAT", "FLOAT64"},
-                                                                {"DOUBLE PRECISION", "DOUBLE", "FLOAT64"},
-                                                                {"NUMERIC", "DECIMAL", "NUMERIC"},
-                                                                {"DATE", "DATE", "DATE"},
-                                                                {"TIMESTAMPTZ", "TIMESTAMPTZ", "TIMESTAMP"},
-                                                                {"TIMESTAMP", "TIMESTAMP", "DATETIME"},
-                                                                {"TEXT", "VARCHAR", "STRING"},
-                                                                {"BYTEA", "BLOB", "BYTES"}}};
-  const bool is_bigquery = dialect == SqlDialect::bigquery;
-  if (!type.is_nested()) {
-    const bool is_big =
-        is_bigquery && type.id() == TypeId::decimal && (type.scalar.scale > 9 || integer_digits(type.scalar) > 29);
-    return (is_big ? "BIGNUMERIC" : scalars[static_cast<std::size_t>(type.id())][static_cast<std::size_t>(dialect)]) +
-           decimal_suffix(type.scalar);
-  }
-  std::vector<std::string> parts;
-  parts.reserve(type.fields.size());
-  for (const Field& field : type.fields)
-    parts.push_back((type.id() == TypeId::structure ? quoted_in(dialect, field.name) + " " : "") +
-                    type_in(dialect, field.type));
-  const bool is_array = type.id() == TypeId::array;
-  if (dialect == SqlDialect::postgres) return is_array && !type.fields[0].type.is_nested() ? parts[0] + "[]" : "JSONB";
-  if (parts.empty() ||
-      (is_bigquery && (type.id() == TypeId::map || (is_array && type.fields[0].type.id() == TypeId::array))))
-    return "JSON";
-  if (is_array && !is_bigquery) return parts[0] + "[]";
-  return std::string(type_name(type.id()).ddl) + (is_bigquery ? "<" : "(") + join_text(parts, ", ") +
-         (is_bigquery ? ">" : ")");
-}
-
-inline Status check_names_for(SqlDialect dialect, const std::vector<Field>& fields) {
-  constexpr std::size_t longest_in_postgres = 63;
-  std::set<std::string_view> taken{"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"};
-  for (const Field& field : fields) {
-    const bool is_postgres = dialect == SqlDialect::postgres;
-    const char* const problem =
-        field.name.empty() || field.name.find('\0') != std::string::npos ? "is empty or has the character NUL"
-        : dialect == SqlDialect::duckdb && with_escaped_controls(field.name, "", "\t\n") != field.name
-            ? "has a control character, for which DuckDB has no escape"
-        : is_postgres && !taken.insert(utf8_prefix(field.name, longest_in_postgres)).second
-            ? "is one of PostgreSQL's own, or equals another in the 63 bytes that it keeps"
-            : nullptr;
-    if (problem != nullptr)
-      return input_error(errors::delta_invalid_characters_in_column_names,
-                         "The name " + cited(field.name) + " " + problem,
-                         "Give the column another, as rename[old]=new does");
-    if (!is_postgres) WIDEN_TRY(check_names_for(dialect, field.type.fields));
-  }
-  return {};
-}
-
 }  // namespace detail
 
 WIDEN_API std::string to_json_schema(const Schema& schema) {
@@ -143,16 +70,35 @@ WIDEN_API std::string to_json_schema(const Schema& schema) {
 }
 
 WIDEN_API Result<std::string> to_create_table(const Schema& schema, const std::string& table, SqlDialect dialect) {
-  if (schema.fields.empty())
-    return detail::input_error(errors::empty_schema, "A table needs a column, and there is none", "");
-  WIDEN_TRY(detail::check_names_for(dialect, schema.fields));
+  WIDEN_TRY(detail::check_columns_for(dialect, schema));
   std::vector<std::string> columns;
   for (const Field& field : schema.fields) {
-    const bool says_not_null = !field.nullable && (dialect != SqlDialect::bigquery || field.type.id() != TypeId::array);
     columns.push_back("  " + detail::quoted_in(dialect, field.name) + " " + detail::type_in(dialect, field.type) +
-                      (says_not_null ? " NOT NULL" : ""));
+                      (detail::says_not_null(dialect, field) ? " NOT NULL" : ""));
   }
   return "CREATE TABLE " + detail::quoted_in(dialect, table) + " (\n" + detail::join_text(columns, ",\n") + "\n);";
+}
+
+WIDEN_API Result<std::vector<std::string>> to_alter_table(const Schema& before, const Schema& after,
+                                                          const std::string& table, SqlDialect dialect) {
+  if (before.fields.empty() && !after.fields.empty()) {
+    WIDEN_ASSIGN(std::string creation, to_create_table(after, table, dialect));
+    return std::vector{std::move(creation)};
+  }
+  WIDEN_TRY(detail::check_names_for(dialect, after.fields));
+  return detail::TableChanges(table, dialect).between(before, after);
+}
+
+WIDEN_API Result<std::string> to_insert(const Schema& schema, const std::string& table, SqlDialect dialect) {
+  WIDEN_TRY(detail::check_columns_for(dialect, schema));
+  std::vector<std::string> names;
+  std::vector<std::string> parameters;
+  for (const Field& field : schema.fields) {
+    names.push_back(detail::quoted_in(dialect, field.name));
+    parameters.push_back(dialect == SqlDialect::postgres ? "$" + std::to_string(names.size()) : "?");
+  }
+  return "INSERT INTO " + detail::quoted_in(dialect, table) + " (" + detail::join_text(names, ", ") + ") VALUES (" +
+         detail::join_text(parameters, ", ") + ");";
 }
 
 }}  // namespace widen

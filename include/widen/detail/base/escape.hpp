@@ -125,6 +125,13 @@ inline std::string with_escaped_controls(std::string_view text, std::string_view
   return with_controls_in_hex(text, std::string(around) + "\\u00", around, kept);
 }
 
+/// Gives the text between two marks, with each mark inside it doubled, as SQL and CSV have it.
+inline std::string quoted_with(std::string_view text, char mark) {
+  std::string out(1, mark);
+  for (const char c : text) out.append(c == mark ? 2 : 1, c);
+  return out + mark;
+}
+
 /// A value as messages show it: in quotes, and cut if long.
 inline std::string cited(std::string_view text) {
   const std::string_view shown = utf8_prefix(text, 60);

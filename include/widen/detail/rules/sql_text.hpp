@@ -6,17 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "widen/detail/base/escape.hpp"
 #include "widen/detail/types/names.hpp"
 #include "widen/types.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-inline std::string sql_quoted(std::string_view text, char mark) {
-  std::string out(1, mark);
-  for (const char c : text) out.append(c == mark ? 2 : 1, c);
-  return out + mark;
-}
-inline std::string sql_name(std::string_view name) { return sql_quoted(name, '"'); }
+inline std::string sql_name(std::string_view name) { return quoted_with(name, '"'); }
 inline std::string sql_input(std::size_t number) { return "widen_input(" + std::to_string(number) + ")"; }
 
 inline std::string sql_function(std::size_t number) { return "widen_function_" + std::to_string(number); }
