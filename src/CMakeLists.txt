@@ -44,9 +44,12 @@ add_library(widen_own INTERFACE)
 target_link_libraries(widen_own INTERFACE widen::compiled widen_flags)
 target_include_directories(widen_own INTERFACE .)
 
+if(WIDEN_BUILD_C_LIBRARY)
+  set_target_properties(widen_c PROPERTIES EXCLUDE_FROM_ALL OFF)
+endif()
+
 if(WIDEN_BUILD_COMMAND)
   find_package(CLI11 REQUIRED)
-  find_package(SQLite3 REQUIRED)
   file(GLOB sources CONFIGURE_DEPENDS command/*.cpp)
   add_executable(widen ${sources} plugins/modules.cpp)
   target_link_libraries(widen PRIVATE widen::loader widen_own widen_light CLI11::CLI11 ${CMAKE_DL_LIBS})

@@ -36,6 +36,9 @@ emulator_packages=(nodejs=24)
 azurite=azurite@3.37.0
 moto_packages=("moto[s3,sns,sqs]==5.2.7" flask flask-cors)
 fake_gcs=github.com/fsouza/fake-gcs-server@v1.56.1
+# The compilers for other systems. Debian's Emscripten has a standard library from before C++20.
+emscripten_packages=(emscripten=4.0.9)
+zig_packages=(ziglang==0.17.1)
 small_debian_packages=(
   g++ cmake ninja-build python3 python3-venv tzdata libsimdjson-dev libxsimd-dev libfast-float-dev libcli11-dev
   libisal-dev libzstd-dev libabsl-dev libsqlite3-dev libarchive-dev

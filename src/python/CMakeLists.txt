@@ -10,7 +10,6 @@ set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 if(TARGET widen::loader)
   target_sources(_core PRIVATE tables.cpp)
   target_link_libraries(_core PRIVATE widen::loader)
-  target_compile_definitions(_core PRIVATE WIDEN_WITH_LOADER)
 endif()
 
 set(programs _core ${widen_modules})

@@ -1,0 +1,31 @@
+# Looks for the three libraries of the core, for the source tree and for an installed widen alike. Where
+# widen_copy_of_NAME names a folder, widen has its own copy there. A project that takes widen in may also bring the targets.
+foreach(widen_part JSON FILES LOADER ARROW CLOUD AVRO ARCHIVE DUCKDB C)
+  list(APPEND widen_switches WIDEN_WITH_${widen_part})
+  if(NOT DEFINED WIDEN_WITH_${widen_part})
+    set(WIDEN_WITH_${widen_part} AUTO CACHE STRING "ON demands the target, OFF leaves it out, and AUTO has it where its libraries are")
+  endif()
+endforeach()
+
+# A misspelled switch would otherwise demand nothing.
+get_cmake_property(widen_given VARIABLES)
+list(FILTER widen_given INCLUDE REGEX "^WIDEN_(WITH_|FETCH_DEPENDENCIES$)")
+foreach(widen_switch ${widen_given})
+  string(TOUPPER "${${widen_switch}}" ${widen_switch})
+  if(NOT widen_switch IN_LIST widen_switches AND NOT widen_switch STREQUAL "WIDEN_FETCH_DEPENDENCIES")
+    list(JOIN widen_switches ", " widen_switches)
+    message(FATAL_ERROR "There is no switch ${widen_switch}. Remove it with cmake -U ${widen_switch}; there are ${widen_switches}.")
+  elseif(NOT ${widen_switch} MATCHES "^(AUTO|ON|OFF|TRUE|FALSE|YES|NO|1|0)$")
+    message(FATAL_ERROR "${widen_switch} cannot be \"${${widen_switch}}\". Give ON, OFF or AUTO.")
+  endif()
+endforeach()
+
+if(NOT widen_copy_of_xsimd AND NOT TARGET xsimd)
+  find_package(xsimd QUIET)
+endif()
+if(NOT widen_copy_of_fast_float AND NOT TARGET FastFloat::fast_float)
+  find_package(FastFloat QUIET)
+endif()
+if(WIDEN_WITH_JSON AND NOT widen_copy_of_simdjson AND NOT TARGET simdjson::simdjson)
+  find_package(simdjson QUIET)
+endif()
