@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "widen/column_view.hpp"
-#include "widen/detail/columns/arrow_abi.hpp"
+#include "widen/detail/columns/arrow_abi.h"
 #include "widen/summary.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {

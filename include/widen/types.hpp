@@ -1,6 +1,8 @@
 // Nested types and schemas: how they are written, read and compared.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -144,6 +146,12 @@ struct Change {
   /// Gives a line such as `id: INT -> BIGINT, "2147483648" at 2.csv:2`.
   std::string to_string() const;
 };
+
+/// Gives the name of the enumerator, such as `widened`.
+constexpr std::string_view to_string(Change::Kind kind) {
+  constexpr std::array<std::string_view, 4> names{"added", "removed", "widened", "replaced"};
+  return names[static_cast<std::size_t>(kind)];
+}
 
 /// Lists what differs in the names and types of two schemas. Names match in any letter case.
 WIDEN_API std::vector<Change> diff(const Schema& before, const Schema& after);

@@ -45,8 +45,7 @@ std::string passed_text_json(const PassedText& passed) {
 }
 
 std::string change_json(const Change& change) {
-  constexpr std::array<const char*, 4> kinds{"added", "removed", "widened", "replaced"};
-  return json_object({{"kind", json_string(kinds[static_cast<std::size_t>(change.kind)])},
+  return json_object({{"kind", json_string(to_string(change.kind))},
                       {"path", json_array(change.path, json_string)},
                       {"from", json_string(to_ddl(change.from))},
                       {"to", json_string(to_ddl(change.to))},

@@ -41,7 +41,7 @@ WIDEN_API void export_array(Array array, ArrowArray& out) {
     entries.children = std::exchange(array.children, {});
     array.children.push_back(std::move(entries));
   }
-  auto* const held = Exported<ArrowArray>::make(array.children.size());
+  auto held = std::make_unique<Exported<ArrowArray>>(array.children.size());
   for (std::size_t i = 0; i < array.children.size(); ++i) export_array(std::move(array.children[i]), held->children[i]);
   const Array& kept = held->array = std::move(array);
   out = {};
@@ -53,9 +53,9 @@ WIDEN_API void export_array(Array array, ArrowArray& out) {
   if (has_offsets(kept.id)) add(kept.offsets.data());
   if (kept.id != TypeId::void_type && !is_nested(kept.id)) {
     const void* const values = kept.id == TypeId::boolean ? kept.truths.data() : kept.values.data();
-    add(values != nullptr ? values : held);  // Some consumers refuse a null buffer even if it is empty.
+    add(values != nullptr ? values : held.get());  // Some consumers refuse a null buffer even if it is empty.
   }
-  held->hand_to(out);
+  Exported<ArrowArray>::hand_over(std::move(held), out);
 }
 
 WIDEN_API Status check_types(const RecordBatch& batch, const Schema& schema) {

@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "widen/detail/base/config.hpp"
-#include "widen/detail/columns/arrow_abi.hpp"
+#include "widen/detail/columns/arrow_abi.h"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { namespace duck {
 

@@ -11,7 +11,7 @@
 
 #include "widen/detail/base/text.hpp"
 #include "widen/detail/columns/array.hpp"
-#include "widen/detail/columns/arrow_abi.hpp"
+#include "widen/detail/columns/arrow_abi.h"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -25,22 +25,23 @@ struct Exported {
   Array array;
   std::array<const void*, 3> buffers{};
 
-  static Exported* make(std::size_t count) {
-    auto* held = new Exported;
-    held->children.resize(count);
-    for (Struct& child : held->children) held->pointers.push_back(&child);
-    return held;
+  explicit Exported(std::size_t count) : children(count) {
+    for (Struct& child : children) pointers.push_back(&child);
+  }
+  Exported(const Exported&) = delete;
+  Exported& operator=(const Exported&) = delete;
+  ~Exported() {
+    for (Struct& child : children) {
+      if (child.release != nullptr) child.release(&child);
+    }
   }
 
-  void hand_to(Struct& out) {
-    out.n_children = static_cast<std::int64_t>(children.size());
-    out.children = pointers.data();
-    out.private_data = this;
+  static void hand_over(std::unique_ptr<Exported> held, Struct& out) {
+    out.n_children = static_cast<std::int64_t>(held->children.size());
+    out.children = held->pointers.data();
+    out.private_data = held.release();
     out.release = [](Struct* self) {
-      const std::unique_ptr<Exported> held(static_cast<Exported*>(self->private_data));
-      for (Struct& child : held->children) {
-        if (child.release != nullptr) child.release(&child);
-      }
+      delete static_cast<Exported*>(self->private_data);
       self->release = nullptr;
     };
   }
@@ -74,7 +75,7 @@ inline std::vector<std::string> c_names(const std::vector<Field>& fields) {
 inline void export_type(const std::string& name, Scalar type, const std::vector<Field>& fields, bool nullable,
                         ArrowSchema& out) {
   const bool is_map = type.id == TypeId::map;
-  auto* const held = Exported<ArrowSchema>::make(is_map ? 1 : fields.size());
+  auto held = std::make_unique<Exported<ArrowSchema>>(is_map ? 1 : fields.size());
   held->format = arrow_format(type);
   held->name = name;
   if (is_map) {
@@ -90,7 +91,7 @@ inline void export_type(const std::string& name, Scalar type, const std::vector<
   out.format = held->format.c_str();
   out.name = held->name.c_str();
   out.flags = nullable ? ARROW_FLAG_NULLABLE : 0;
-  held->hand_to(out);
+  Exported<ArrowSchema>::hand_over(std::move(held), out);
 }
 
 }}}  // namespace widen

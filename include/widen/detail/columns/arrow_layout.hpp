@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "widen/detail/base/option_checks.hpp"
-#include "widen/detail/columns/arrow_abi.hpp"
+#include "widen/detail/columns/arrow_abi.h"
 #include "widen/detail/values/print.hpp"
 #include "widen/types.hpp"
 
