@@ -1,10 +1,11 @@
 find_package(doctest REQUIRED)
 
-set(topics arrow base calendar cast cluster columns csv evolution json kernels lanes loader one_pass options plans properties
-           reconcile rescue retype schema_step sniff_layout sniff_properties sniff_values stored stores threads types values xml)
+set(topics arrow base c calendar cast cluster columns csv evolution feed json judge kernels lanes loader one_pass options plans
+           properties reconcile rescue retype schema_step sniff_layout sniff_properties sniff_values stored stores threads types
+           values xml)
 list(TRANSFORM topics APPEND _test.cpp)
 add_executable(widen_tests main.cpp support.cpp ${topics})
-target_link_libraries(widen_tests PRIVATE widen::loader widen_oracles doctest::doctest)
+target_link_libraries(widen_tests PRIVATE widen::loader widen::c widen_oracles doctest::doctest)
 target_compile_definitions(widen_tests PRIVATE WIDEN_STORED_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 set_target_properties(widen_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -12,11 +13,27 @@ set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(widen_tests PRIVATE -O0)
 add_test(NAME library COMMAND widen_tests)
 
+add_executable(planted_bugs planted/main.cpp)
+target_link_libraries(planted_bugs PRIVATE widen::widen widen_flags)
+add_test(NAME planted_bugs COMMAND planted_bugs)
+
+add_executable(c_without_memory c_without_memory.cpp)
+target_link_libraries(c_without_memory PRIVATE widen::c widen_flags)
+target_compile_features(c_without_memory PRIVATE cxx_std_20)
+# The linker from conda-forge does not follow a library's run path to the libraries that it needs.
+target_link_options(c_without_memory PRIVATE LINKER:--allow-shlib-undefined)
+add_test(NAME c_without_memory COMMAND c_without_memory ${PROJECT_SOURCE_DIR}/docs/examples/day2.csv)
+
 # The manual's examples, compiled and run, are the test that users' programs keep working. One is header-only.
-add_executable(example_drift ${PROJECT_SOURCE_DIR}/docs/examples/drift.cpp)
-target_link_libraries(example_drift PRIVATE widen::compiled widen_flags)
+foreach(example drift feed sqlite)
+  add_executable(example_${example} ${PROJECT_SOURCE_DIR}/docs/examples/${example}.cpp)
+  target_link_libraries(example_${example} PRIVATE widen::compiled widen_flags widen_light)
+endforeach()
+target_link_libraries(example_sqlite PRIVATE ${SQLite3_LIBRARIES})
 add_test(NAME example_drift COMMAND example_drift)
 set_tests_properties(example_drift PROPERTIES PASS_REGULAR_EXPRESSION "INT -> DECIMAL.12,2.*_rescued_data.*on request")
+add_test(NAME example_feed COMMAND example_feed)
+set_tests_properties(example_feed PROPERTIES PASS_REGULAR_EXPRESSION ":1250.50.*:1250.00.*paid: new BOOLEAN.*on request")
 add_executable(example_values ${PROJECT_SOURCE_DIR}/docs/examples/values.cpp)
 target_link_libraries(example_values PRIVATE widen::json widen_flags)
 set_source_files_properties(${PROJECT_SOURCE_DIR}/docs/examples/values.cpp PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=all")

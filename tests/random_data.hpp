@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "oracles/choices.hpp"
+#include "widen/detail/testing/choices.hpp"
 #include "widen/options.hpp"
 
 namespace widen::test {
 
-class RandomData : public oracles::Choices {
+class RandomData : public detail::Choices {
  public:
   explicit RandomData(unsigned seed) : Choices(seed) {
     for (std::size_t& habit : habits_) habit = below(families);

@@ -7,8 +7,6 @@
 namespace widen::oracles {
 namespace {
 
-using Table = std::vector<std::vector<std::string>>;
-
 /// None unless every quote is in its place.
 std::optional<std::string> take_cell(std::string_view& text) {
   std::string cell;

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "oracles/choices.hpp"
+#include "widen/detail/testing/choices.hpp"
 #include "widen/json.hpp"
 #include "widen/testing/harness.hpp"
 
@@ -35,6 +35,9 @@ std::string compare_with_json_dom(std::string_view line);
 
 /// expat, for a document whose rows are `r`.
 std::string compare_with_expat(std::string_view document);
+
+/// Turns the bytes into a valid document. widen's parser must find its true content, however it is cut.
+std::string check_generated(FileFormat format, std::string_view entropy);
 
 /// Reads JSON Lines under the schema `from`, passes those rows through Arrow's C interface, and casts them to `to`.
 /// That must give the rows and the rescued data that the same values give as JSON.

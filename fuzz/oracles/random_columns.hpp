@@ -6,9 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "oracles/choices.hpp"
+#include "widen/detail/testing/choices.hpp"
 
 namespace widen::oracles {
+
+using detail::Choices;
 
 struct Locale {
   std::string point;

@@ -1,9 +1,10 @@
-// The JSON tokenizer, against itself in every way and against simdjson's DOM.
+// The JSON tokenizer, against itself in every way, against simdjson's DOM, and on generated documents.
 #include "oracles/oracles.hpp"
 #include "widen/detail/testing/token_properties.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace widen::oracles;
   const Trial trial = trial_from(as_text(bytes, size));
-  return verdict(check_tokens(parser_of(widen::FileFormat::json), trial) + compare_with_json_dom(trial.data));
+  return verdict(check_tokens(parser_of(widen::FileFormat::json), trial) + compare_with_json_dom(trial.data) +
+                 check_generated(widen::FileFormat::json, as_text(bytes, size)));
 }

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "command_line.hpp"
@@ -37,6 +38,7 @@ class CommandLine {
     add_table_commands();
     add_sql_command();
     add_check_commands();
+    add_generate_command();
     CLI::App* const options = app_.add_subcommand("options", "List the options of -o");
     options->add_flag("--markdown", arguments_.markdown, "As the page of the manual");
     commands_[options] = {"options | less", [](const Arguments& given, Report&) {
@@ -209,7 +211,46 @@ class CommandLine {
         ->required();
     diff->add_option("NEW", arguments_.compared[1], "The same")->required();
     add_reading_flags(diff);
-    add_output(diff);
+    add_format(diff, {"table", "postgres", "duckdb", "bigquery", "sqlite"},
+               "For a database, print its ALTER statements");
+    add_table_name(diff);
+  }
+
+  void add_generate_command() {
+    Generation& asked = arguments_.generation;
+    CLI::App* const generate =
+        app_.add_subcommand("generate", "Write valid documents with their true content, to test a parser with");
+    commands_[generate] = {"generate csv cases --count 1000 --ragged-rows", run_generate};
+    generate->add_option("FORMAT", asked.format)
+        ->required()
+        ->transform(CLI::IsMember({"csv", "json", "jsonl", "xml"}, CLI::ignore_case));
+    generate->add_option("FOLDER", asked.folder, "A new or empty folder")->required();
+    generate->add_option("--count", asked.count, "Default: 100")->check(CLI::Range(1, 10'000'000));
+    generate->add_option("--seed", asked.seed, "Each gives other documents; default: 0")
+        ->check(CLI::NonNegativeNumber.description(""));
+    generate->add_option("--from", asked.entropy_file, "Write only the document of this input of a fuzzer")
+        ->excludes("--count")
+        ->excludes("--seed");
+
+    testing::Rules& rules = asked.rules;
+    generate->add_option("--longest", rules.longest, "Of a text, in bytes; default: 70000")
+        ->check(CLI::Range(1, 1'000'000));
+    generate->add_option("--deepest", rules.deepest, "Of the nesting; default: 100")->check(CLI::Range(1, 1000));
+    generate->add_option("--forbidden", rules.forbidden, "No text has these ASCII characters");
+    generate->add_option("--sep", rules.separator, "Of CSV; default: a comma");
+    for (const auto& [flag, rule, help] :
+         {std::tuple("!--no-unicode", &rules.unicode, "All text is ASCII"),
+          {"--byte-order-mark", &rules.byte_order_mark, "A document may begin with one"},
+          {"!--no-quotes", &rules.quotes, "No CSV cell has or needs them"},
+          {"!--no-crlf", &rules.crlf, "No CSV line ends with CRLF"},
+          {"--lone-cr", &rules.lone_cr, "A CSV line may end with a CR alone"},
+          {"--blank-lines", &rules.blank_lines, "They may stand between the rows of CSV"},
+          {"--ragged-rows", &rules.ragged_rows, "The rows of CSV may differ in width"},
+          {"--control-characters", &rules.control_characters, "A CSV cell may have any, even NUL"},
+          {"--only-records", &rules.only_records, "JSON is an array of objects, and XML has rows"},
+          {"!--no-exact-numbers", &rules.exact_numbers, "Each JSON number is within the range of a double"},
+          {"!--no-mixed-content", &rules.mixed_content, "No XML element has both text and children"}})
+      generate->add_flag(flag, *rule, help);
   }
 
   CLI::App* add(const char* name, const char* description, const Entry& entry) {
@@ -272,8 +313,13 @@ class CommandLine {
   }
 
   void add_schema_output(CLI::App* command) {
-    add_format(command, {"table", "ddl", "spark", "jsonschema", "postgres", "duckdb", "bigquery"}, "Default: table");
-    command->add_option("--name", arguments_.table_name, "Of the table in a CREATE TABLE; default: data");
+    add_format(command, {"table", "ddl", "spark", "jsonschema", "postgres", "duckdb", "bigquery", "sqlite"},
+               "Default: table");
+    add_table_name(command);
+  }
+
+  void add_table_name(CLI::App* command) {
+    command->add_option("--name", arguments_.table_name, "Of the table in a database's statements; default: data");
   }
 
   void add_row_output(CLI::App* command) {

@@ -8,10 +8,20 @@
 #include <vector>
 
 #include "widen/result.hpp"
+#include "widen/testing/content.hpp"
 
 namespace widen::tools {
 
 using namespace detail;
+
+struct Generation {
+  std::string format;
+  std::string folder;
+  std::string entropy_file;
+  std::uint64_t count = 100;
+  std::uint64_t seed = 0;
+  testing::Rules rules;
+};
 
 struct Arguments {
   std::vector<std::string> paths;
@@ -32,6 +42,7 @@ struct Arguments {
   std::string table_name = "data";
   std::string log;
   std::optional<std::string> forgotten;
+  Generation generation;
   std::uint64_t limit = UINT64_MAX;
   unsigned threads = 0;
   bool automatic = false;
@@ -58,5 +69,6 @@ Status run_rewrite(const Arguments& arguments, Report& report);
 Status run_retype(const Arguments& arguments, Report& report);
 Status run_check(const Arguments& arguments, Report& report);
 Status run_diff(const Arguments& arguments, Report& report);
+Status run_generate(const Arguments& arguments, Report& report);
 
 }  // namespace widen::tools

@@ -1,17 +1,15 @@
-// An input for the property harness, and the two ends of a libFuzzer callback.
+// An input for the property harness.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "widen/detail/base/text.hpp"
 #include "widen/options.hpp"
+#include "widen/testing/verdict.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace testing {
 
@@ -43,18 +41,6 @@ inline Trial trial_from(std::string_view bytes, Options defaults = Options::auto
     trial.data.remove_prefix(cut + 1);
   }
   return trial;
-}
-
-/// Ends a libFuzzer callback. A fault becomes a crash, whose input libFuzzer keeps.
-inline int verdict(const std::string& fault) {
-  if (fault.empty()) return 0;
-  std::fprintf(stderr, "A property does not hold: %s\n", fault.c_str());
-  std::abort();
-}
-
-/// Gives the input of a libFuzzer callback as text.
-inline std::string_view as_text(const std::uint8_t* bytes, std::size_t size) {
-  return {reinterpret_cast<const char*>(bytes), size};
 }
 
 }}}  // namespace widen

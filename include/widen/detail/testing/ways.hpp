@@ -12,8 +12,9 @@
 #include <vector>
 
 #include "widen/convert.hpp"
+#include "widen/detail/parse/any_parser.hpp"
 #include "widen/detail/simd/instruction_sets.hpp"
-#include "widen/detail/testing/any_parser.hpp"
+#include "widen/detail/testing/difference.hpp"
 #include "widen/profile.hpp"
 #include "widen/testing/trial.hpp"
 
@@ -61,17 +62,6 @@ inline std::vector<Way> ways_for(const testing::Trial& trial) {
   add(ways.back().options.tuning.kernels, 24 + random() % 400, 1 + random() % 1000);
   ways.back().options.tuning.most_rows = 1 + random() % 8;
   return ways;
-}
-
-/// The first line in which two texts differ, for a message.
-inline std::string first_difference(std::string_view expected, std::string_view actual) {
-  const auto same = std::mismatch(expected.begin(), expected.end(), actual.begin(), actual.end()).first;
-  const auto at = static_cast<std::size_t>(same - expected.begin());
-  const std::size_t start = std::max(expected.substr(0, at).rfind('\n') + 1, at - std::min<std::size_t>(at, 200));
-  const auto line = [start](std::string_view text) {
-    return printable(text.substr(start, std::min<std::size_t>(text.find('\n', start) - start, 400)));
-  };
-  return "\n  expected: " + line(expected) + "\n  actual:   " + line(actual);
 }
 
 template <class S>
