@@ -1,16 +1,15 @@
 // The benchmark's command line. Google Benchmark's own flags, such as --benchmark_filter, work too.
-#include <benchmark/benchmark.h>
-
 #include <CLI/CLI.hpp>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <sstream>
 
 #include "command/heap.hpp"
 #include "datasets.hpp"
-#include "suite.hpp"
-#include "widen/options.hpp"
+#include "io/descriptor.hpp"
+#include "io/input_file.hpp"
+#include "plugins/modules.hpp"
+#include "widen/testing/benchmark.hpp"
 
 namespace widen::bench { namespace {
 
@@ -20,41 +19,78 @@ struct Arguments {
   std::string folder;
   double megabytes = 4;
   double misfits = 0;
-  SuiteSettings settings;
+  testing::StageSettings settings;
 
   std::size_t bytes() const { return static_cast<std::size_t>(megabytes * 1e6); }
 };
 
+void add_subject(Subject subject, const Arguments& arguments) {
+  subject.base.sniffing.apply(Preset::sniff);
+  const FileFormat format = subject.base.options.format.value_or(FileFormat::csv);
+  (format == FileFormat::json  ? register_subject<Json>
+   : format == FileFormat::xml ? register_subject<Xml>
+                               : register_subject<Csv>)(std::move(subject), arguments.settings);
+}
+
 Status add_file(const std::filesystem::path& path, const Arguments& arguments) {
+  InputFile named;
+  read_extensions(path.filename(), named);
   Options options = Options::automatic();
-  const std::string extension = path.extension();
-  options.format = extension == ".xml"                           ? FileFormat::xml
-                   : extension.find("json") != std::string::npos ? FileFormat::json
-                                                                 : FileFormat::csv;
+  options.format = named.format;
   for (const std::string_view option : arguments.options) {
     WIDEN_TRY(set_option(options, option.substr(0, option.find('=')), option.substr(option.find('=') + 1)));
   }
-  const auto read = [path](double /*misfits*/) {
-    std::ostringstream text;
-    text << std::ifstream(path, std::ios::binary).rdbuf();
-    return text.str();
-  };
-  register_stages({path.filename(), options, read}, arguments.settings);
+  WIDEN_ASSIGN(std::string text, read_whole_file(path));
+  Subject subject;
+  subject.name = path.filename();
+  subject.make_text = [text = std::move(text)]() mutable { return std::move(text); };
+  subject.base.options = subject.base.sniffing = options;
+  add_subject(std::move(subject), arguments);
   return {};
+}
+
+Status add_dataset(const Dataset& dataset, const std::string& name, std::size_t bytes, const Arguments& arguments) {
+  Subject subject;
+  subject.name = name;
+  subject.make_text = [&dataset, bytes] { return generate(dataset, bytes); };
+  subject.make_misfits = [&dataset, bytes] { return generate(dataset, bytes, 0.1); };
+  // A few rows do not show every type.
+  if (name == dataset.name) subject.ddl = dataset.ddl;
+  Options options = Options::automatic();
+  options.format = dataset.format;
+  options.row_tag = "row";
+  subject.base.sniffing = options;
+  WIDEN_TRY(apply_recipe(options, dataset.recipe));
+  subject.base.options = options;
+  add_subject(std::move(subject), arguments);
+  return {};
+}
+
+void add_join(bool once) {
+  std::vector<Scalar> types{int8, int32, int64, float32, float64, date, timestamp_ntz, string};
+  for (int digits = 1; digits <= max_decimal_precision; ++digits) types.push_back(decimal(digits, digits / 3));
+  const std::function join_all_pairs = [types] {
+    return timed([&]() -> Result<std::size_t> {
+      bool are_bounds = true;
+      for (const Scalar a : types) {
+        for (const Scalar b : types) are_bounds = widens_to(a, join(a, b).value_or(a)) && are_bounds;
+      }
+      if (!are_bounds) return wrong_result("a join that is no bound", "one that is");
+      return types.size() * types.size() * 2 * sizeof(Scalar);
+    });
+  };
+  add_benchmark("join/types/any", once, [=] { return join_all_pairs; });
 }
 
 Status add_datasets(const Arguments& arguments) {
   for (const Dataset& dataset : datasets()) {
-    Options options = Options::automatic();
-    options.format = dataset.format;
-    options.row_tag = "row";
-    WIDEN_TRY(apply_recipe(options, dataset.recipe));
-    const auto make = [&dataset, bytes = arguments.bytes()](double misfits) {
-      return generate(dataset, bytes, misfits);
-    };
-    register_stages({dataset.name, options, make, dataset.ddl}, arguments.settings);
+    WIDEN_TRY(add_dataset(dataset, dataset.name, arguments.bytes(), arguments));
+    // In a large input the work on each row hides the work that is done once for a file.
+    const std::string name = dataset.name;
+    if (name == "shipments-local.csv" || name == "baskets.jsonl" || name == "vessels.xml")
+      WIDEN_TRY(add_dataset(dataset, "small-" + name, 2000, arguments));
   }
-  register_join(arguments.settings);
+  add_join(arguments.settings.once);
   return {};
 }
 
@@ -82,6 +118,9 @@ int run(int count, char** words) {
   CLI11_PARSE(app, count, words);
 
   if (!arguments.folder.empty()) return write_datasets(arguments) ? 0 : 1;
+#ifdef WIDEN_BENCH_HAS_ARROW
+  arguments.settings.libraries = tools::libraries_in_modules();
+#endif
   Status status = arguments.files.empty() ? add_datasets(arguments) : Status();
   for (const std::string& file : arguments.files) {
     if (status) status = add_file(file, arguments);
@@ -90,11 +129,13 @@ int run(int count, char** words) {
     std::cerr << status.error().to_string() << '\n';
     return 2;
   }
-  return benchmark::RunSpecifiedBenchmarks() != 0 && all_were_right() ? 0 : 1;
+  return benchmark::RunSpecifiedBenchmarks() != 0 && testing::stages_were_right() ? 0 : 1;
 }
 
 }  // namespace
 }  // namespace widen::bench
+
+std::filesystem::path widen::tools::program_file() { return executable_file(); }
 
 int main(int count, char** words) {
   widen::tools::keep_freed_memory();

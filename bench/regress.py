@@ -1,80 +1,54 @@
 #!/usr/bin/env python3
-"""Compares the speed of two git revisions, and exits with 1 if the second is slower in any benchmark.
+"""Compares the speed of two things, and exits with 1 if the new one is slower in any benchmark.
 
-A revision of `.` is the working tree. Arguments after `--` go to widen_bench, such as your own files.
+Each is a git revision of widen, where `.` is the working tree; or any shell command, such as a program of Google
+Benchmark. The old one may also be a file that --save has written. Arguments after `--` go to a revision's widen_bench.
 """
 
 import argparse
 import json
-import re
+import shlex
 import shutil
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-WORK = ROOT / "build-revisions"
-Timer = Callable[[], float]  # Runs a benchmark once, and gives its microseconds.
+import revisions
+from programs import Program
+
+FORMAT_VERSION = 1
 
 
-def output_of(*command: str | Path) -> str:
-    """Standard error is shown only after a failure: Google Benchmark's versions disagree on the spelling of a flag."""
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode != 0:
-        raise SystemExit(f"{command[0]} failed:\n{done.stderr}")
-    return done.stdout
+@dataclass
+class Saved:
+    """It stands in the place of a Program, and gives the same figures each time."""
 
+    results: dict[str, float]
+    not_measured: dict[str, None] = field(default_factory=dict)
 
-def check_out(revision: str) -> tuple[Path, Path]:
-    """Returns the folders of the source and of its build."""
-    if revision == ".":
-        return ROOT, WORK / "working-tree"
-    commit = output_of("git", "-C", ROOT, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}").strip()
-    source = WORK / commit
-    if not source.exists():
-        WORK.mkdir(exist_ok=True)
-        output_of("git", "-C", ROOT, "archive", "--output", f"{source}.tar", commit)
-        shutil.unpack_archive(f"{source}.tar", source)
-        Path(f"{source}.tar").unlink()
-    return source, source / "build"
+    @staticmethod
+    def load(path: Path, unit: str) -> "Saved":
+        try:
+            saved = json.loads(path.read_text())
+            if saved["formatVersion"] != FORMAT_VERSION:
+                raise SystemExit(f"{path} has format {saved['formatVersion']!r}. Open it with a later release.")
+            if saved["unit"] != unit:
+                flag = "with" if unit == "microseconds" else "without"
+                raise SystemExit(f"{path} does not have {unit}. Run {flag} --instructions.")
+            return Saved({name: float(value) for name, value in saved["results"].items()})
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as failure:
+            raise SystemExit(f"{path} is no file that --save has written: {failure}") from None
 
+    def save(self, path: Path, unit: str) -> None:
+        saved = {"formatVersion": FORMAT_VERSION, "unit": unit, "notMeasured": [*self.not_measured]}
+        path.write_text(json.dumps(saved | {"results": self.results}, indent=1) + "\n")
 
-def build(revision: str) -> Path:
-    """Both revisions get the compiler and libraries of the build/ folder."""
-    print(f"building {revision}", file=sys.stderr)
-    cache = dict(re.findall(r"^(\w+):\w+=(.*)$", (ROOT / "build/CMakeCache.txt").read_text(), re.MULTILINE))
-    shared = [
-        f"-DCMAKE_{key}={cache.get(f'CMAKE_{key}', '')}" for key in ("CXX_COMPILER", "PREFIX_PATH", "MAKE_PROGRAM")
-    ]
-    source, folder = check_out(revision)
-    cmake = cache["CMAKE_COMMAND"]
-    output_of(cmake, "-S", source, "-B", folder, "-G", "Ninja", "-DWIDEN_BUILD_TESTS=OFF", *shared)
-    subprocess.run([cmake, "--build", folder, "--target", "widen_bench", "widen"], check=True, stdout=sys.stderr)
-    return folder / "widen_bench"
+    def microseconds(self, only: str | None = None) -> dict[str, float]:
+        return self.results
 
-
-def run(command: list[str], pattern: str, *flags: str) -> dict[str, float]:
-    """Microseconds by benchmark, in the order in which they ran."""
-    report = json.loads(output_of(*command, f"--benchmark_filter={pattern}", "--benchmark_format=json", *flags))
-    return {"/".join(row["name"].split("/")[:3]): row["real_time"] for row in report["benchmarks"]}
-
-
-def count_instructions(command: list[str], pattern: str) -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as folder:
-        counter = ["valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={folder}/count"]
-        counter += ["--toggle-collect=widen_bench_timed", "--dump-after=widen_bench_ended"]
-        names = run(counter + command, pattern, "--once", "--unchecked")
-        dumps = (Path(f"{folder}/count.{number}").read_text() for number in range(1, len(names) + 1))
-        return {
-            name: float(re.findall(r"^totals: (\d+)", dump, re.MULTILINE)[0])
-            for name, dump in zip(names, dumps, strict=True)
-        }
+    def instructions(self) -> dict[str, float]:
+        return self.results
 
 
 @dataclass
@@ -84,7 +58,7 @@ class Comparison:
 
     def changes(self) -> list[float]:
         """In percent, of runs made side by side, which the same noise has hit."""
-        return sorted(100 * (new / old - 1) for old, new in zip(self.old, self.new, strict=True))
+        return sorted(100 * (new - old) / max(old, 1e-9) for old, new in zip(self.old, self.new, strict=True))
 
     def change(self) -> float:
         return statistics.median(self.changes())
@@ -95,83 +69,116 @@ class Comparison:
         return self.change() > threshold and self.changes()[lower_bound] > 0
 
 
-def compare_times(old: Timer, new: Timer, rounds: int, threshold: float) -> Comparison:
-    comparison = Comparison()
-    sides = [(old, comparison.old), (new, comparison.new)]
-    # What looks slower gets four times the rounds before it is believed.
-    while len(comparison.old) < rounds or (len(comparison.old) < 4 * rounds and comparison.change() > threshold / 2):
-        for timer, times in sides:
-            times.append(timer())
-        sides.reverse()
-    return comparison
+def time_in_turns(old: Program | Saved, new: Program, rounds: int, only: str | None = None) -> dict[str, Comparison]:
+    found: dict[str, Comparison] = {}
+    for number in range(rounds):
+        for is_new in (False, True) if number % 2 == 0 else (True, False):
+            for name, value in (new if is_new else old).microseconds(only).items():
+                both = found.setdefault(name, Comparison())
+                (both.new if is_new else both.old).append(value)
+    return found
 
 
-def time_stage(command: list[str], name: str) -> float:
-    # Google Benchmark takes POSIX patterns, which refuse some of Python's escapes. In brackets a sign needs none.
-    pattern = re.sub(r"[^\w/^]", r"[\g<0>]", name)
-    return run(command, f"^{pattern}/", "--unchecked", "--benchmark_min_time=0.01")[name]
+def compare_times(old: Program | Saved, new: Program, rounds: int, threshold: float) -> dict[str, Comparison]:
+    time_in_turns(old, new, 1)  # This fills the caches.
+    found = time_in_turns(old, new, rounds)
+    # What looks slower is timed anew and alone, so that its two runs lie close together, before it is believed.
+    for name, first in found.items():
+        if first.old and first.new and first.change() > threshold / 3:
+            found[name] = time_in_turns(old, new, 4 * rounds, name)[name]
+    return found
 
 
-def time_parquet(bench: Path, file: Path) -> float:
-    start = time.perf_counter()
-    arguments = ["read", *[file] * 10, "--auto", "--quiet", "--threads", "1", "--to", "arrow"]
-    subprocess.run([bench.with_name("widen"), *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
-    return 1e6 * (time.perf_counter() - start)
+def compare_instructions(old: Program | Saved, new: Program) -> dict[str, Comparison]:
+    found = {name: Comparison([count]) for name, count in old.instructions().items()}
+    for name, count in new.instructions().items():
+        found.setdefault(name, Comparison()).new.append(count)
+    return found
 
 
-def parquet_timers(old: Path, new: Path, folder: Path, pattern: str) -> dict[str, tuple[Timer, Timer]]:
-    """Arrow is a module of the command, so Parquet input is timed there. It has the rows of the generated files."""
-    timers: dict[str, tuple[Timer, Timer]] = {}
-    output_of(new, f"--write={folder}", "--mb=8")
-    for name in ("shipments.csv", "sightings.csv", "baskets.jsonl"):
-        if re.search(pattern, f"parquet/{name}/command"):
-            file = (folder / name).with_suffix(".parquet")
-            output_of(new.with_name("widen"), "read", folder / name, "--auto", "--to", "parquet", "--output", file)
-            timers[f"parquet/{name}/command"] = (partial(time_parquet, old, file), partial(time_parquet, new, file))
-    return timers
+def shown(text: str) -> str:
+    return text if text.isprintable() else repr(text)
+
+
+def print_table(found: dict[str, Comparison], unit: str, regressions: list[str]) -> None:
+    width = max(map(len, [unit, *found]))
+    digits = 0 if unit == "instructions" else 3
+    print(f"{unit:{width}}{'old':>16}{'new':>16}{'change':>9}")
+    for name, both in found.items():
+        old, new = (f"{statistics.median(side):.{digits}f}" if side else "-" for side in (both.old, both.new))
+        change = f"{both.change():+8.1f}%" if both.old and both.new else ""
+        print(f"{shown(name):{width}}{old:>16}{new:>16}{change}{'  REGRESSION' if name in regressions else ''}")
+
+
+def parse_arguments(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("revisions", nargs="*", metavar="REVISION", help="the old and the new, unless a flag gives it")
+    old = parser.add_mutually_exclusive_group()
+    old.add_argument("--old-cmd", metavar="COMMAND")
+    old.add_argument("--baseline", type=Path, metavar="FILE", help="take the old figures from this file")
+    parser.add_argument("--new-cmd", metavar="COMMAND")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="write the new figures to this file, as JSON")
+    parser.add_argument("--threshold", type=float, default=10, help="in percent; default: 10")
+    parser.add_argument("--instructions", action="store_true", help="count them with valgrind, instead of timing")
+    parser.add_argument("--filter", default=".", help="a pattern of the benchmarks' names")
+    parser.add_argument("--rounds", type=int, default=21, help="default: 21")
+    args = parser.parse_args(words)
+    args.new = None if args.new_cmd or not args.revisions else args.revisions.pop()
+    args.old = None if args.old_cmd or args.baseline or not args.revisions else args.revisions.pop()
+    args.has_old = bool(args.old or args.old_cmd or args.baseline)
+    if args.revisions or not (args.new or args.new_cmd) or not (args.has_old or args.save):
+        parser.error("give one new thing, and one old thing or --save")
+    if args.rounds < 1:
+        parser.error("--rounds must be 1 or more")
+    if args.save and not args.save.parent.is_dir():
+        parser.error(f"--save needs the folder {args.save.parent}")
+    if args.instructions and not shutil.which("valgrind"):
+        parser.error("--instructions needs valgrind")
+    return args
+
+
+def command_of(revision: str, pattern: str, arguments: list[str]) -> str:
+    """The results are checked once here, and not again in each round."""
+    command = [str(revisions.build(revision)), "--best", "--mb=1", *arguments]
+    revisions.output_of(*command, "--once", f"--benchmark_filter={pattern}")
+    return shlex.join([*command, "--unchecked"])
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("old")
-    parser.add_argument("new")
-    parser.add_argument("--threshold", type=float, default=10, help="in percent; default: 10")
-    parser.add_argument(
-        "--instructions", action="store_true", help="count instructions with valgrind, instead of timing"
-    )
-    parser.add_argument(
-        "--filter",
-        default="^(tokenize|classify|profile|convert|convert_whole|cast|rescue|end_to_end|parquet)/",
-        help="a pattern of names",
-    )
-    parser.add_argument("--rounds", type=int, default=21)
     cut = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
-    args = parser.parse_args(sys.argv[1:cut])
-    if args.instructions and not shutil.which("valgrind"):
-        parser.error("--instructions needs valgrind")
+    args = parse_arguments(sys.argv[1:cut])
+    unit = "instructions" if args.instructions else "microseconds"
 
-    subprocess.run([ROOT / "tools/build", "widen_compiled"], check=True, stdout=sys.stderr)
-    old, new = ([str(build(revision)), "--best", "--mb=1", *sys.argv[cut + 1 :]] for revision in (args.old, args.new))
-    known = run(old, args.filter, "--once")
-    names = [name for name in run(new, args.filter, "--once") if name in known]
-    if args.instructions:
-        before, after = (count_instructions(command, args.filter) for command in (old, new))
-        comparisons = {name: Comparison([before[name]], [after[name]]) for name in before if name in after}
-    else:
-        timers: dict[str, tuple[Timer, Timer]] = {
-            name: (partial(time_stage, old, name), partial(time_stage, new, name)) for name in names
-        }
-        with tempfile.TemporaryDirectory() as folder:
-            timers |= parquet_timers(Path(old[0]), Path(new[0]), Path(folder), args.filter)
-            comparisons = {name: compare_times(*pair, args.rounds, args.threshold) for name, pair in timers.items()}
+    def program(command: str | None, revision: str) -> Program:
+        return Program(command or command_of(revision, args.filter, sys.argv[cut + 1 :]), args.filter)
 
-    print(f"{'instructions' if args.instructions else 'microseconds':48}{'old':>12}{'new':>12}{'change':>9}")
-    regressions = [name for name, found in comparisons.items() if found.is_regression(args.threshold)]
-    for name, found in comparisons.items():
-        medians = f"{statistics.median(found.old):12.0f}{statistics.median(found.new):12.0f}"
-        print(f"{name:48}{medians}{found.change():+8.1f}%{'  REGRESSION' if name in regressions else ''}")
-    print(f"{len(regressions)} of {len(comparisons)} benchmarks are over {args.threshold:g}% slower")
-    return 1 if regressions or not comparisons else 0
+    old: Program | Saved = Saved({})
+    if args.has_old:
+        old = Saved.load(args.baseline, unit) if args.baseline else program(args.old_cmd, args.old)
+    new = program(args.new_cmd, args.new)
+    found = (
+        compare_instructions(old, new) if args.instructions else compare_times(old, new, args.rounds, args.threshold)
+    )
+
+    compared = {name: both for name, both in found.items() if both.old and both.new}
+    regressions = [name for name, both in compared.items() if both.is_regression(args.threshold)]
+    results = {name: round(statistics.median(both.new), 6) for name, both in found.items() if both.new}
+    print_table({name: both for name, both in found.items() if both.new or args.filter == "."}, unit, regressions)
+    gaps = [*(old.not_measured | new.not_measured)]
+    if args.filter != ".":
+        gaps.append(f"benchmarks whose names do not match {args.filter}")
+    if args.has_old and len(compared) < len(found):
+        gaps.append(f"{len(found) - len(compared)} of {len(found)} benchmarks, which only one side has")
+    print(*(f"Not measured: {shown(gap)}\n" for gap in gaps), sep="", end="")
+    if args.save and results:
+        Saved(results, new.not_measured).save(args.save, unit)
+    if not args.has_old:
+        return 0 if results else 1
+    gains = sum(both.change() < -args.threshold for both in compared.values())
+    if args.baseline and gains:
+        print(f"{gains} are faster than the baseline. Renew it with --save, or it will hide their next slowdown.")
+    print(f"{len(regressions)} of {len(compared)} benchmarks are over {args.threshold:g}% slower")
+    return 1 if regressions or not compared else 0
 
 
 if __name__ == "__main__":

@@ -62,10 +62,7 @@ int run(int count, char** words) {
 }  // namespace
 }  // namespace widen::tools
 
-std::filesystem::path widen::tools::program_file() {
-  std::error_code ignored;
-  return std::filesystem::read_symlink("/proc/self/exe", ignored);
-}
+std::filesystem::path widen::tools::program_file() { return executable_file(); }
 
 int main(int count, char** words) {
   widen::tools::keep_freed_memory();

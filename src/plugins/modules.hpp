@@ -19,6 +19,12 @@ extern "C" __attribute__((visibility("default"))) void widen_finish_library(Stat
 /// Each program defines it. The modules lie beside this file, or in ../lib/widen.
 std::filesystem::path program_file();
 
+/// Gives that file for a program that is an executable.
+inline std::filesystem::path executable_file() {
+  std::error_code ignored;
+  return std::filesystem::read_symlink("/proc/self/exe", ignored);
+}
+
 const Libraries& libraries_in_modules();
 
 /// Shuts the modules down, for a program that ends in the usual way. The AWS library must be shut down before the

@@ -27,12 +27,12 @@ DETAILS = [
     "rules",
     "testing",
 ]
-SOURCES = ["core", "io", "read", "expressions", "delta", "loader", "sql", "plugins", "command", "python"]
+SOURCES = ["core", "io", "read", "expressions", "delta", "loader", "sql", "plugins", "c", "command", "python"]
 
 
 def includes_in(folder):
     """Gives the project's own includes of each file, all by their paths below include/ or src/."""
-    paths = (ROOT / folder).rglob("*.[chi]pp")
+    paths = [*(ROOT / folder).rglob("*.[chi]pp"), *(ROOT / folder).rglob("*.h")]
     return {
         path.relative_to(ROOT / folder).as_posix(): re.findall('#include "(.*)"', path.read_text()) for path in paths
     }
@@ -58,7 +58,9 @@ class Layout(CommandTest):
         for path, others in includes.items():
             for other in others:
                 self.assertIn(other, includes, path)
-                self.assertTrue("/adapters/" in path or "/adapters/" not in other, f"{path} includes {other}")
+                # The benchmarks include these stages only in a program that links an adapter.
+                may_need_one = "/adapters/" in path or path.endswith("/file_stages.hpp")
+                self.assertTrue(may_need_one or "/adapters/" not in other, f"{path} includes {other}")
 
     def test_from_a_public_header_the_only_circles_are_of_a_header_and_its_definitions(self):
         includes = includes_in("include")
