@@ -63,6 +63,11 @@ inline std::string round_trip_fault(Parser parser, Parser unpadded,
             : misreading(document.content, flat_records(found), rules);
     if (!fault.empty()) return &way == ways.data() ? fault : fault + "\n  only with " + way.name();
   }
+  // Most reads past the end need an input that is cut short. It may be refused, so only a sanitizer judges here.
+  const std::size_t size = document.text.size();
+  Records ignored;
+  for (const std::size_t cut : {size - 1, static_cast<std::size_t>(stable_hash(document.text) % (size + 1))})
+    static_cast<void>(ways[0].parse(unpadded, utf8_prefix(document.text, cut), ignored.sink()));
   return {};
 }
 
