@@ -5,6 +5,10 @@ include(${CMAKE_CURRENT_LIST_DIR}/targets.cmake)
 widen_headers(widen)
 target_compile_features(widen_widen INTERFACE cxx_std_20)
 target_include_directories(widen_widen INTERFACE ${widen_headers_folder})
+if(NOT widen_parts_of_programs)
+  # Another project's warnings are not about widen's headers.
+  target_include_directories(widen_widen SYSTEM INTERFACE ${widen_headers_folder})
+endif()
 target_include_directories(widen_widen SYSTEM INTERFACE ${widen_copy_of_xsimd} ${widen_copy_of_fast_float})
 if(NOT widen_copy_of_xsimd)
   # Only xsimd's headers: Debian's target also links xtl, which its package does not install.

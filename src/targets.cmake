@@ -30,7 +30,7 @@ function(widen_can_have part needs)
 endfunction()
 
 # Gives widen_NAME its public name. For another project that is an imported target, which the project's own exported
-# targets may link. In widen's own build it is an alias, since the headers of an imported target give no warnings.
+# targets may link. In widen's own build it is an alias, so that the headers' warnings are seen.
 function(widen_publish name)
   if(widen_parts_of_programs)
     add_library(widen::${name} ALIAS widen_${name})
