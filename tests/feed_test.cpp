@@ -44,6 +44,20 @@ TEST_CASE("a feed keeps its preset and the spellings that it was given, unless i
   CHECK(rows_in(must(changed.read<Csv>("day;n\n03/04/2026;2,5\n"))) == R"({"day":"2026-03-04","n":2.5})");
 }
 
+TEST_CASE("a restored feed has every option that was chosen, but for the leave to take a foreign file") {
+  Options options = options_of({"timeZone=+02:00", "comment=#", "schemaHints=zip STRING", "allowForeignFiles=true"});
+  options.extra["own"] = "a = b";
+  Feed feed = must(Feed::restore(must(Feed::restore(Feed(options).state())).state()));
+  CHECK(rows_in(must(feed.read<Csv>("at,zip\n# none\n2026-05-24T10:00:00,8010\n"))) ==
+        R"({"at":"2026-05-24T08:00:00Z","zip":"8010"})");
+  CHECK((feed.options().extra == options.extra && !feed.options().allow_foreign_files));
+
+  const std::string state = Feed(options_of({"encoding[*.csv]=latin1"})).state();
+  CHECK(must(Feed::restore(state)).state() == state);
+  CHECK(must(Feed::restore(state, options_of({"encoding[*]=utf-16"}))).options().file_encodings ==
+        Recipe{{"encoding[*]", "utf-16"}});
+}
+
 TEST_CASE("a column that a feed has given out as text stays text, and one of only nulls takes a type") {
   Feed feed;
   CHECK(rows_in(must(feed.read<Csv>("day,n\n03/04/2026,\n"))) == R"({"day":"03/04/2026"})");

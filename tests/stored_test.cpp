@@ -84,6 +84,7 @@ TEST_CASE("a schema location of format 2 opens with its recipe of format 1") {
 
 TEST_CASE("the state of a feed of format 1 opens with its options, recipe and metadata") {
   Feed feed = must(Feed::restore(stored_bytes("feed-1.txt")));
+  CHECK(feed.options().extra.at("own") == "1");
   const Feed::Step step = must(feed.read<Csv>("day;cost;note\n03/04/2026;1.250;7\n"));
   CHECK(to_json_lines(step.rows) == R"({"day":"2026-04-03","cost":1250.00,"note":7,"rest":null})"
                                     "\n");

@@ -113,7 +113,7 @@ class ColumnView {
   /// `bool`, `std::int64_t`, `double`, `Decimal`, `Date`, `Timestamp`, `std::string_view` or `Binary`. For an array, a
   /// map or a struct it gets a ColumnView that has only this row.
   template <class Visitor>
-  auto visit(std::size_t row, Visitor&& visitor) const -> detail::Visited<Visitor> {
+  detail::Visited<Visitor> visit(std::size_t row, Visitor&& visitor) const {
     WIDEN_TRY(check_row(row));
     if constexpr (std::is_void_v<std::invoke_result_t<Visitor&, bool>>) {
       visit_at(first_ + row, visitor);

@@ -49,8 +49,8 @@ class Feed {
     return read_with(detail::parse_as<F>, bytes, source);
   }
 
-  /// Gives all that `restore` needs as ASCII text: the schema, the recipe, the preset, and those of your options that
-  /// tell how values are spelled or that name widen's own columns. Save it together with the rows of each step.
+  /// Gives all that `restore` needs as ASCII text: the schema, the recipe, and the options but for allowForeignFiles.
+  /// Save it together with the rows of each step.
   std::string state() const;
 
   /// Gives the schema of the rows, in which the rescue column is last. It is empty until an input has had a column.

@@ -42,10 +42,11 @@ WIDEN_API Result<SchemaDecision> advance(Feed& feed, const Options& options, con
   return decision;
 }
 
-/// A preset's own values are left out, so that they do not become choices.
+/// A preset's own values are left out, so that they do not become choices. So is allowForeignFiles, which is given to
+/// get past one input, and must not switch the guard off for good.
 inline Recipe remembered_options(const Options& options) {
-  Recipe settings = settings_in(options, core_options(),
-                                [](const OptionInfo& row) { return row.has(in_recipe) || row.has(shapes_table); });
+  Recipe settings =
+      settings_in(options, core_options(), [](const OptionInfo& row) { return row.name != "allowForeignFiles"; });
   std::erase_if(settings,
                 [&](const Setting& setting) { return !column_of(setting.name) && !is_chosen(options, setting.name); });
   settings.insert(settings.begin(), {"preset", preset_name(options.preset)});
@@ -56,6 +57,7 @@ inline Recipe remembered_options(const Options& options) {
 inline Status recall_options(Options& options, Recipe stored) {
   if (options.preset_of_old_feeds) WIDEN_TRY(set_option(options, stored[0].name, stored[0].value, core_options()));
   std::erase_if(stored, [&](const Setting& setting) {
+    if (setting.name.starts_with("encoding[")) return !options.file_encodings.empty();
     const OptionInfo* const row = find_option(setting.name, core_options());
     return row != nullptr && (row->field.look == nullptr || row->field.look(options).is_chosen);
   });
@@ -71,6 +73,7 @@ WIDEN_API Result<Feed> Feed::restore(std::string_view saved, Options options) {
   Status usable = detail::recall_options(options, std::move(state.options));
   if (Options tried; usable) usable = apply_recipe(tried, state.recipe);
   if (!usable) return detail::damaged_feed("has a wrong option (" + usable.error().message + ")");
+  options.extra.merge(state.extra);
   Feed feed(std::move(options));
   feed.columns_ = std::move(state.schema);
   feed.recipe_ = std::move(state.recipe);
@@ -78,7 +81,7 @@ WIDEN_API Result<Feed> Feed::restore(std::string_view saved, Options options) {
 }
 
 WIDEN_API std::string Feed::state() const {
-  return detail::print_feed({detail::remembered_options(options_), recipe_, columns_});
+  return detail::print_feed({detail::remembered_options(options_), recipe_, columns_, options_.extra});
 }
 
 WIDEN_API Schema Feed::schema() const {

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,6 +22,7 @@ struct SavedFeed {
   Recipe options;  ///< The first of them is the preset.
   Recipe recipe;
   Schema schema;
+  std::map<std::string, std::string> extra;
 };
 
 inline constexpr std::string_view saved_feed_title = "widen feed ";
@@ -42,6 +44,7 @@ inline std::string print_feed(const SavedFeed& feed) {
     text += word + " " + percent_encoded(key, kept) + "=" + percent_encoded(value, kept) + "\n";
   };
   for (const Setting& setting : feed.options) add("option", setting.name, setting.value);
+  for (const auto& [name, value] : feed.extra) add("extra", name, value);
   for (const Setting& setting : feed.recipe) add("recipe", setting.name, setting.value);
   if (!feed.schema.fields.empty()) add("schema", "ddl", to_ddl(feed.schema));
   std::vector<const Field*> fields;
@@ -81,6 +84,8 @@ inline Result<SavedFeed> parse_feed(std::string_view text) {
                   percent_decoded(line.substr(equals + 1))};
     if (word == "option" || word == "recipe") {
       (word == "option" ? feed.options : feed.recipe).push_back(std::move(entry));
+    } else if (word == "extra") {
+      feed.extra[entry.name] = std::move(entry.value);
     } else if (word == "schema" && fields.empty()) {
       Result<Schema> schema = parse_ddl(entry.value);
       if (!schema) return damage();
