@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "io/decoders.hpp"
@@ -31,7 +32,7 @@ class TextDecoder {
   /// Returns the new size of the text.
   std::size_t restore_ascii(std::span<char> text) const;
 
-  std::shared_ptr<void> converter_;
+  std::shared_ptr<std::remove_pointer_t<iconv_t>> converter_;
   std::string encoding_;
   std::uint64_t offset_ = 0;
   /// This is what iconv makes of the bytes of a backslash and a tilde, where the programs that write such files mean

@@ -81,7 +81,7 @@ inline std::string number_meaning(const ExactNumber& number) {
   std::array<char, 40> printed{};
   std::snprintf(printed.data(), printed.size(), "%.*e", static_cast<int>(number.digits.size()) - 1, value);
   if (ExactNumber::read(printed.data()) != number) return number.text();
-  *std::to_chars(printed.begin(), printed.end() - 1, value, std::chars_format::scientific).ptr = '\0';
+  *std::to_chars(printed.data(), &printed.back(), value, std::chars_format::scientific).ptr = '\0';
   return ExactNumber::read(printed.data()).value_or(number).text();
 }
 
