@@ -1,6 +1,6 @@
 // The C interface, through its shared library. tests/vendor/c/ calls it from C itself.
 #include "scratch_folder.hpp"
-#include "support.hpp"
+#include "seeded.hpp"
 #include "widen/widen.h"
 #include "widen/widen.hpp"
 
@@ -50,6 +50,21 @@ TEST_CASE("C and C++ go on with each other's feeds") {
   must(first.read<Csv>("id,price,paid\n2,1.250,true\n"));
   CHECK(widen_feed_state(feed.get()) == first.state());
   CHECK(std::string_view(widen_version()) == library_version);
+}
+
+TEST_CASE("the reader behind C and a Feed give the same rows and states") {
+  for_each_seed(90, [](RandomData& random, FileFormat format) {
+    const std::string name = std::array{"a.csv", "a.json", "a.xml"}[static_cast<std::size_t>(format)];
+    const OwnedFeed in_c = opened_in_c();
+    Feed feed;
+    for (int day = 0; day < 3; ++day) {
+      const std::string text = RandomData(static_cast<unsigned>(random.below(1000))).text(format, 1 + random.below(40));
+      const Result<Feed::Step> step = feed_step(feed, format, text, {name});
+      REQUIRE(read_in_c(in_c, name.c_str(), text) ==
+              (step ? without_nulls(to_json_lines(step->rows)) : class_of(step)));
+      REQUIRE(widen_feed_state(in_c.get()) == feed.state());
+    }
+  });
 }
 
 TEST_CASE("bytes from C read as a file does") {

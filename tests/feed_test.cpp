@@ -12,12 +12,6 @@ Strings changes_in(const Feed::Step& step) {
   return lines;
 }
 
-Result<Feed::Step> read_as(FileFormat format, Feed& feed, std::string_view text) {
-  return format == FileFormat::csv    ? feed.read<Csv>(text)
-         : format == FileFormat::json ? feed.read<Json>(text)
-                                      : feed.read<Xml>(text);
-}
-
 TEST_CASE("a restored feed reads a number as its first day proved") {
   Feed first;
   const Feed::Step day1 = must(first.read<Csv>("id,price\n1,\"1.250,50\"\n", {"1.csv"}));
@@ -99,6 +93,17 @@ TEST_CASE("a state opens as editors save it, and one that is cut short or damage
   CHECK(class_of(Feed::restore("widen feed 2\nend\n")) == errors::unsupported_format_version);
 }
 
+TEST_CASE("a long input whose types move late gives the rows of two passes") {
+  std::string text = "id,n,note\n";
+  for (int row = 0; row < 30'000; ++row)
+    text += std::to_string(row) + ",7,a note that is long enough for many windows\n";
+  text += "x,2.5,end,surplus\n30000,0.125,\n";
+  const Feed::Step step = must(Feed(Options::automatic()).read<Csv>(text, {"a.csv"}));
+  const Schema schema = must(infer(must(profile<Csv>(text)))).schema;
+  const RecordBatch expected = must(convert<Csv>(text, schema, Options::automatic(), {"a.csv"}));
+  CHECK((to_json_lines(step.rows) == to_json_lines(expected) && step.rows.rescued == expected.rescued));
+}
+
 TEST_CASE("the deepest schema is restored") {
   std::string text = "1";
   for (int level = 0; level < 249; ++level) text = "{\"a\":[" + text + "]}";
@@ -117,8 +122,8 @@ TEST_CASE("a feed that is restored before each input goes as one that lives, and
       const std::string text = RandomData(static_cast<unsigned>(random.below(1000))).text(format, 1 + random.below(6));
       const Schema before = living.schema();
       Feed restored = must(Feed::restore(saved));
-      const Result<Feed::Step> expected = read_as(format, living, text);
-      const Result<Feed::Step> actual = read_as(format, restored, text);
+      const Result<Feed::Step> expected = feed_step(living, format, text);
+      const Result<Feed::Step> actual = feed_step(restored, format, text);
       REQUIRE(class_of(actual) == class_of(expected));
       saved = restored.state();
       REQUIRE(saved == living.state());

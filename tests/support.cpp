@@ -37,6 +37,12 @@ Options options_of(const Strings& settings) {
   return options;
 }
 
+Result<Feed::Step> feed_step(Feed& feed, FileFormat format, std::string_view text, const Source& source) {
+  return format == FileFormat::csv    ? feed.read<Csv>(text, source)
+         : format == FileFormat::json ? feed.read<Json>(text, source)
+                                      : feed.read<Xml>(text, source);
+}
+
 unsigned seeds(unsigned usual) {
   const char* const asked = std::getenv("WIDEN_SEEDS");
 #ifdef WIDEN_ASSERTIONS

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "widen/detail/base/text.hpp"
+#include "widen/feed.hpp"
 #include "widen/options.hpp"
 #include "widen/summary.hpp"
 
@@ -51,6 +52,8 @@ inline Outcome xml(const std::string& rows, Strings settings = {}) {
   settings.insert(settings.begin(), "rowTag=r");
   return read(FileFormat::xml, {"<d>" + rows + "</d>"}, settings);
 }
+
+Result<Feed::Step> feed_step(Feed& feed, FileFormat format, std::string_view text, const Source& source = {});
 
 /// CSV files of the one column `v`, each given as its cells with `|` between them.
 Outcome column(const Strings& files, Strings settings = {});

@@ -13,6 +13,7 @@
 #include "widen/detail/base/option_fields.hpp"
 #include "widen/detail/base/option_rules.hpp"
 #include "widen/detail/base/option_setting.hpp"
+#include "widen/detail/convert/whole_input.hpp"
 #include "widen/detail/infer/evolution_modes.hpp"
 #include "widen/detail/rules/saved_feed.hpp"
 #include "widen/detail/rules/schema_step.hpp"
@@ -89,21 +90,15 @@ WIDEN_API Schema Feed::schema() const {
 }
 
 WIDEN_API Result<Feed::Step> Feed::read_with(detail::Parser parser, std::string_view bytes, const Source& source) {
-  const auto run = [&](const Options& options, auto& sink) {
-    const auto consume = [&sink](const Batch& batch) { return sink.consume(batch); };
-    return detail::in_file(source.name, parser({&bytes, 1}, options, {consume}));
+  const auto scan = [&](const Options& options, detail::CallbackSink sink) {
+    return parser({&bytes, 1}, options, std::move(sink));
   };
-  const auto survey = [&](const Options& options, const ProfileScope& scope) -> Result<Profile> {
-    Profiler profiler(options, source, scope);
-    WIDEN_TRY(run(options, profiler));
-    return profiler.take();
-  };
+  detail::WholeInput input(scan, source, {true, bytes.size()});
+  const auto survey = [&](const Options& options, const ProfileScope& scope) { return input.survey(options, scope); };
   Feed next = *this;
   WIDEN_ASSIGN(detail::SchemaDecision decision, detail::advance(next, options_, {{survey}}));
-  decision.options.tuning.clues = detail::Clues::ignored;
-  Converter converter(decision.evolution.schema, decision.options, source);
-  WIDEN_TRY(run(decision.options, converter));
-  Step step{converter.take(), std::move(decision.evolution.changes), std::move(decision.advice),
+  WIDEN_ASSIGN(RecordBatch rows, input.take_rows(decision.evolution.schema, std::move(decision.options)));
+  Step step{std::move(rows), std::move(decision.evolution.changes), std::move(decision.advice),
             std::move(decision.evolution.warnings)};
   *this = std::move(next);
   return step;

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "widen/detail/convert/one_pass.hpp"
+#include "widen/detail/convert/whole_input.hpp"
 #include "widen/detail/testing/pipeline_properties.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -36,11 +36,25 @@ inline std::string describe_together(const std::vector<RecordBatch>& batches) {
   return lines + rest + join_text(summary.notices, "\n");
 }
 
+inline std::string describe_whole(Result<RecordBatch> rows) {
+  if (!rows) return rows.error().to_string();
+  std::vector<RecordBatch> batches;
+  batches.push_back(*std::move(rows));
+  return describe_together(batches);
+}
+
 class OnePassCheck {
  public:
   /// The rows are cut into pieces of about so many bytes.
   OnePassCheck(Parser parser, std::string_view data, Way way, std::size_t piece_bytes)
-      : parser_(parser), data_(data), way_(std::move(way)), piece_bytes_(piece_bytes) {}
+      : parser_(parser),
+        data_(data),
+        way_(std::move(way)),
+        input_(
+            [this](const Options& options, CallbackSink sink) {
+              return Way{options, way_.longest_chunk}.parse(parser_, data_, std::move(sink));
+            },
+            {}, {true, data.size(), piece_bytes}) {}
 
   std::string run(const Schema& known) {
     const Result<Sniffed> found =
@@ -49,56 +63,26 @@ class OnePassCheck {
     if (!fault_.empty()) return fault_;
     // Other checks judge refusals.
     const Result<Evolution> step = found ? evolve(known, found->profile, found->options) : found.error();
-    if (!step || step->schema.fields.empty() || !first_pass_ || !read_rows_alike(first_pass_->options, found->options))
-      return {};
+    if (!step || step->schema.fields.empty()) return {};
     Way second{found->options, way_.longest_chunk};
     second.options.tuning.clues = Clues::ignored;
-    Result<RecordBatch> rows = convert_with(parser_, second, data_, step->schema);
-    const Result<std::vector<RecordBatch>> mended = mend(step->schema, second.options);
-    std::vector<RecordBatch> whole;
-    if (rows) whole.push_back(std::move(*rows));
-    const std::string expected = rows ? describe_together(whole) : rows.error().to_string();
-    const std::string actual = mended ? describe_together(*mended) : mended.error().to_string();
+    const std::string expected = describe_whole(convert_with(parser_, second, data_, step->schema));
+    const std::string actual = describe_whole(input_.take_rows(step->schema, found->options));
     if (actual != expected) return "one pass gives other rows with " + way_.name() + first_difference(expected, actual);
     return known.fields.empty() ? check_markers(*found) : "";
   }
 
  private:
-  /// As a reader does, it keeps the rows of an earlier pass for as long as the cells stay the same.
   Result<Profile> survey(const Options& options, const ProfileScope& scope) {
     const Way way{options, way_.longest_chunk};
     Result<Profile> expected = profile_with(parser_, way, data_, {}, scope);
-    if (!expected || (first_pass_ && read_rows_alike(first_pass_->options, options))) return expected;
-    first_pass_.reset();
-    GuessingConverter converter(options, {}, scope, {true, data_.size(), piece_bytes_});
-    const Status read = way.parse(parser_, data_, {[&](const Batch& batch) { return converter.consume(batch); }});
-    const Profile seen = converter.finish();
-    if (!read || seen != *expected) {
+    if (!expected) return expected;
+    const Result<Profile> seen = input_.survey(options, scope);
+    if (!seen || *seen != *expected) {
       fault_ = "one pass gives another profile with " + way.name() +
-               first_difference(serialize(*expected), read ? serialize(seen) : read.error().to_string());
+               first_difference(serialize(*expected), seen ? serialize(*seen) : seen.error().to_string());
     }
-    pieces_ = converter.take_rows();
-    if (!data_of(seen).layout.has(Sign::unread)) first_pass_ = way;
     return expected;
-  }
-
-  Result<std::vector<RecordBatch>> mend(const Schema& schema, const Options& options) {
-    std::vector<RecordBatch> batches;
-    std::optional<Mending> mending;
-    std::size_t batches_left = 0;
-    const auto consume = [&](const Batch& batch) -> Status {
-      if (batches_left == 0) {
-        batches_left = pieces_.at(batches.size()).batches;
-        mending.emplace(std::move(pieces_[batches.size()]), schema, options, true);
-      }
-      if (mending->needs_batches()) WIDEN_TRY(mending->consume(batch, {}));
-      if (--batches_left != 0) return {};
-      WIDEN_ASSIGN(RecordBatch rows, mending->take());
-      batches.push_back(std::move(rows));
-      return {};
-    };
-    WIDEN_TRY(first_pass_->parse(parser_, data_, {consume}));
-    return batches;
   }
 
   /// Sniffing works out the profile under the null markers that it takes, and makes no pass for them.
@@ -114,9 +98,7 @@ class OnePassCheck {
   Parser parser_;
   std::string_view data_;
   Way way_;
-  std::size_t piece_bytes_;
-  std::optional<Way> first_pass_;
-  std::vector<GuessedRows> pieces_;
+  WholeInput input_;
   std::string fault_;
 };
 
