@@ -85,7 +85,10 @@ std::string check_generated(FileFormat format, std::string_view entropy) {
                                                         : generate_xml(entropy, rules).text;
   // A file of nothing but white space is an empty one, by design.
   if (trim(text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0)).empty()) return {};
-  return judge_own(format, entropy, rules, options) + check_tokens(parser_of(format), {text, options});
+  Trial typed{text};
+  typed.options.row_tag = "row";
+  return judge_own(format, entropy, rules, options) + check_tokens(parser_of(format), {text, options}) +
+         (variant % 8 < 2 ? check_pipeline(parser_of(format), typed) : "");
 }
 
 }  // namespace widen::oracles

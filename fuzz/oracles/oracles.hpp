@@ -37,6 +37,7 @@ std::string compare_with_json_dom(std::string_view line);
 std::string compare_with_expat(std::string_view document);
 
 /// Turns the bytes into a valid document. widen's parser must find its true content, however it is cut.
+/// Every fourth also goes through inference and conversion, which are slower.
 std::string check_generated(FileFormat format, std::string_view entropy);
 
 /// Reads JSON Lines under the schema `from`, passes those rows through Arrow's C interface, and casts them to `to`.
