@@ -69,7 +69,7 @@ Status add_dataset(const Dataset& dataset, const std::string& name, std::size_t 
 void add_join(bool once) {
   std::vector<Scalar> types{int8, int32, int64, float32, float64, date, timestamp_ntz, string};
   for (int digits = 1; digits <= max_decimal_precision; ++digits) types.push_back(decimal(digits, digits / 3));
-  const std::function join_all_pairs = [types] {
+  const auto join_all_pairs = [types] {
     return timed([&]() -> Result<std::size_t> {
       bool are_bounds = true;
       for (const Scalar a : types) {
@@ -79,7 +79,7 @@ void add_join(bool once) {
       return types.size() * types.size() * 2 * sizeof(Scalar);
     });
   };
-  add_benchmark("join/types/any", once, [=] { return join_all_pairs; });
+  add_benchmark("join/types/any", once, [=] { return std::function(join_all_pairs); });
 }
 
 Status add_datasets(const Arguments& arguments) {

@@ -85,8 +85,7 @@ TEST_CASE("the stream of some paths outlives its feed") {
   const ScratchFolder folder;
   folder.write("1.csv", "v\n1\n");
   folder.write("2.csv", "v\n2.5\n");
-  const std::string path = folder.path();
-  const char* const paths = path.c_str();
+  const char* const paths = folder.path().c_str();
   ArrowArrayStream stream;
   REQUIRE(class_of_c(widen_feed_read_paths(opened_in_c().get(), &paths, 1, &stream)) == "no error");
   CHECK(lines_of_stream(stream) == R"({"v":1.00} {"v":2.50})");

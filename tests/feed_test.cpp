@@ -106,7 +106,7 @@ TEST_CASE("a long input whose types move late gives the rows of two passes") {
 
 TEST_CASE("the deepest schema is restored") {
   std::string text = "1";
-  for (int level = 0; level < 249; ++level) text = "{\"a\":[" + text + "]}";
+  for (int level = 0; level < 249; ++level) text.insert(0, "{\"a\":[").append("]}");
   Feed feed;
   must(feed.read<Json>(text));
   CHECK(must(Feed::restore(feed.state())).schema() == feed.schema());

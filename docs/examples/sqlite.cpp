@@ -1,6 +1,6 @@
 // Keeps the SQLite table `data` in step with a drifting feed: sqlite DATABASE < FILE.csv
 #include <sqlite3.h>
-
+#include <cmath>
 #include <iostream>
 
 #include "widen/widen.hpp"
@@ -22,7 +22,7 @@ int bind_value(sqlite3_stmt* statement, int at, const widen::ColumnView& column,
   const auto bind = [&]<class T>(const T& value) {
     if constexpr (std::is_integral_v<T>) return sqlite3_bind_int64(statement, at, value);
     if constexpr (std::is_same_v<T, double>) {
-      if (value == value) return sqlite3_bind_double(statement, at, value);  // SQLite would make a NaN null.
+      if (!std::isnan(value)) return sqlite3_bind_double(statement, at, value);  // SQLite would make a NaN null.
     }
     const auto text = column.text(row).value();  // A decimal keeps every digit as text.
     return text ? sqlite3_bind_text64(statement, at, text->data(), text->size(), SQLITE_TRANSIENT, SQLITE_UTF8) : 0;

@@ -103,8 +103,9 @@ class Xml : Cursor {
     }
     if (sees("<")) {
       std::optional<Element> child = element(depth + 1);
-      if (child) parent.children.push_back(*std::move(child));
-      return child.has_value();
+      if (!child) return false;
+      parent.children.push_back(*std::move(child));
+      return true;
     }
     const std::string raw = with_plain_line_ends(take_until("<"));
     const bool is_lost = (!parent.children.empty() && has("text after a child is lost")) ||
