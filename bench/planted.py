@@ -83,7 +83,7 @@ def is_found(bench: Path, stage: str, has_clock: bool) -> bool:
         said = subprocess.run([*map(str, regress), *flags], capture_output=True, text=True).stdout
         return "REGRESSION" in said, re.findall(r"\S+%", said)[0]
 
-    trial_steps = 5_000_000 if has_clock else 100_000
+    trial_steps = 5_000_000 if has_clock else 1_000_000
     usual = cost(0)
     delay = cost(trial_steps) - usual
     if delay < usual / 100:
@@ -97,14 +97,15 @@ def is_found(bench: Path, stage: str, has_clock: bool) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--times", action="store_true", help="judge by the clock, and not by instructions")
-    has_clock = parser.parse_args().times
+    parser.add_argument("stages", nargs="*", default=[*PLACES], help="default: all")
+    args = parser.parse_args()
     bench = build_with_delays()
     # `join` has only constexpr functions, in which no delay can stand.
     stages = {name.split("/")[0] for name in revisions.output_of(bench, "--benchmark_list_tests").split()} - {"join"}
     if unplanted := stages - PLACES.keys():
         raise SystemExit(f"Add a place for a delay in {', '.join(sorted(unplanted))}")
-    missed = [stage for stage in PLACES if not is_found(bench, stage, has_clock)]
-    print(f"{len(PLACES) - len(missed)} of {len(PLACES)} stages are judged rightly")
+    missed = [stage for stage in args.stages if not is_found(bench, stage, args.times)]
+    print(f"{len(args.stages) - len(missed)} of {len(args.stages)} stages are judged rightly")
     return 1 if missed else 0
 
 

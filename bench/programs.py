@@ -25,7 +25,8 @@ TIMED, START, FINISH = (
 
 
 class Program:
-    def __init__(self, command: str, pattern: str) -> None:
+    def __init__(self, command: str, pattern: str, counts_allocator: bool = True) -> None:
+        self.counts_allocator = counts_allocator
         self.command = command
         self.pattern = pattern
         self.full_names: dict[str, str] = {}
@@ -82,6 +83,9 @@ class Program:
         with tempfile.TemporaryDirectory() as folder:
             counter = ["valgrind", "--quiet", "--tool=callgrind", "--trace-children=yes", "--dump-line=no"]
             counter += [f"--callgrind-out-file={folder}/count.%p", f"--zero-before={TIMED}", f"--dump-after={TIMED}"]
+            if not self.counts_allocator:
+                self.not_measured["the work inside malloc and free"] = None
+                counter += [*(f"--toggle-collect={name}" for name in ("malloc", "free")), "--collect-atstart=yes"]
             runs = self.run(
                 Path(folder), self.pattern, 0, *counter, f"--zero-before={START}", f"--dump-before={FINISH}"
             )

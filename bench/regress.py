@@ -34,8 +34,7 @@ class Saved:
             if saved["formatVersion"] != FORMAT_VERSION:
                 raise SystemExit(f"{path} has format {saved['formatVersion']!r}. Open it with a later release.")
             if saved["unit"] != unit:
-                flag = "with" if unit == "microseconds" else "without"
-                raise SystemExit(f"{path} does not have {unit}. Run {flag} --instructions.")
+                raise SystemExit(f"{path} has {shown(saved['unit'])}. Give the flags that it was saved with.")
             return Saved({name: float(value) for name, value in saved["results"].items()})
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as failure:
             raise SystemExit(f"{path} is no file that --save has written: {failure}") from None
@@ -102,7 +101,7 @@ def shown(text: str) -> str:
 
 def print_table(found: dict[str, Comparison], unit: str, regressions: list[str]) -> None:
     width = max(map(len, [unit, *found]))
-    digits = 0 if unit == "instructions" else 3
+    digits = 3 if unit == "microseconds" else 0
     print(f"{unit:{width}}{'old':>16}{'new':>16}{'change':>9}")
     for name, both in found.items():
         old, new = (f"{statistics.median(side):.{digits}f}" if side else "-" for side in (both.old, both.new))
@@ -120,6 +119,11 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the new figures to this file, as JSON")
     parser.add_argument("--threshold", type=float, default=10, help="in percent; default: 10")
     parser.add_argument("--instructions", action="store_true", help="count them with valgrind, instead of timing")
+    parser.add_argument(
+        "--no-allocator",
+        action="store_true",
+        help="leave malloc and free out of those, since their work depends on all that came before",
+    )
     parser.add_argument("--filter", default=".", help="a pattern of the benchmarks' names")
     parser.add_argument("--rounds", type=int, default=21, help="default: 21")
     args = parser.parse_args(words)
@@ -128,6 +132,8 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     args.has_old = bool(args.old or args.old_cmd or args.baseline)
     if args.revisions or not (args.new or args.new_cmd) or not (args.has_old or args.save):
         parser.error("give one new thing, and one old thing or --save")
+    if args.no_allocator and not args.instructions:
+        parser.error("--no-allocator needs --instructions")
     if args.rounds < 1:
         parser.error("--rounds must be 1 or more")
     if args.save and not args.save.parent.is_dir():
@@ -147,10 +153,12 @@ def command_of(revision: str, pattern: str, arguments: list[str]) -> str:
 def main() -> int:
     cut = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     args = parse_arguments(sys.argv[1:cut])
-    unit = "instructions" if args.instructions else "microseconds"
+    unit = "instructions" + " without allocator" * args.no_allocator if args.instructions else "microseconds"
 
     def program(command: str | None, revision: str) -> Program:
-        return Program(command or command_of(revision, args.filter, sys.argv[cut + 1 :]), args.filter)
+        return Program(
+            command or command_of(revision, args.filter, sys.argv[cut + 1 :]), args.filter, not args.no_allocator
+        )
 
     old: Program | Saved = Saved({})
     if args.has_old:

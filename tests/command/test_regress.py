@@ -70,4 +70,4 @@ class Regress(CommandTest):
         self.assertIn(
             "REGRESSION", self.regress(f"--instructions --new-cmd {counting(26000)} --baseline saved.json", 1)
         )
-        self.assertIn("Run with --instructions", self.regress("--new-cmd true --baseline saved.json", 1))
+        self.assertIn("has instructions. Give the flags", self.regress("--new-cmd true --baseline saved.json", 1))
