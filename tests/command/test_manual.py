@@ -47,7 +47,7 @@ class Manual(CommandTest):
     def test_code_is_cut_from_programs_that_are_run(self):
         programs = [*EXAMPLES.iterdir(), *ROOT.glob("fuzz/example/*"), *ROOT.glob("tests/vendor/*/CMakeLists.txt")]
         sources = [squeezed(path.read_text()) for path in programs if path.is_file()]
-        for block in blocks("(?:cpp|python|cmake)"):
+        for block in blocks("(?:c|cpp|python|cmake)"):
             self.assertTrue(any(squeezed(block) in source for source in sources), block)
 
     def test_a_transcript_shows_what_the_command_says(self):
