@@ -31,11 +31,13 @@ WIDEN_API Result<SchemaDecision> advance(Feed& feed, const Options& options, con
   request.target.keeps_texts = true;
   request.target.keeps_first_types = !needs_profile_pass(options);
 
-  const bool is_new = feed.columns_.fields.empty();
-  WIDEN_ASSIGN(
-      SchemaDecision decision,
-      decide_schema(request, is_new ? std::nullopt : std::optional(FeedState{feed.columns_, feed.recipe_}), evidence));
-  if (is_new) decision.evolution.changes = diff({}, decision.evolution.schema);
+  std::optional<FeedState> stored;
+  if (!feed.columns_.fields.empty()) {
+    stored.emplace().schema = feed.columns_;
+    stored->recipe = feed.recipe_;
+  }
+  WIDEN_ASSIGN(SchemaDecision decision, decide_schema(request, stored, evidence));
+  if (!stored) decision.evolution.changes = diff({}, decision.evolution.schema);
   if (decision.next) {
     feed.columns_ = std::move(decision.next->schema);
     feed.recipe_ = std::move(decision.next->recipe);
