@@ -24,14 +24,6 @@ struct Arguments {
   std::size_t bytes() const { return static_cast<std::size_t>(megabytes * 1e6); }
 };
 
-void add_subject(Subject subject, const Arguments& arguments) {
-  subject.base.sniffing.apply(Preset::sniff);
-  const FileFormat format = subject.base.options.format.value_or(FileFormat::csv);
-  (format == FileFormat::json  ? register_subject<Json>
-   : format == FileFormat::xml ? register_subject<Xml>
-                               : register_subject<Csv>)(std::move(subject), arguments.settings);
-}
-
 Status add_file(const std::filesystem::path& path, const Arguments& arguments) {
   InputFile named;
   read_extensions(path.filename(), named);
@@ -41,11 +33,11 @@ Status add_file(const std::filesystem::path& path, const Arguments& arguments) {
     WIDEN_TRY(set_option(options, option.substr(0, option.find('=')), option.substr(option.find('=') + 1)));
   }
   WIDEN_ASSIGN(std::string text, read_whole_file(path));
-  Subject subject;
-  subject.name = path.filename();
-  subject.make_text = [text = std::move(text)]() mutable { return std::move(text); };
-  subject.base.options = subject.base.sniffing = options;
-  add_subject(std::move(subject), arguments);
+  const FileFormat format = options.format.value_or(FileFormat::csv);
+  (format == FileFormat::json ? testing::register_stages<Json>
+   : format == FileFormat::xml
+       ? testing::register_stages<Xml>
+       : testing::register_stages<Csv>)(path.filename(), std::move(text), options, arguments.settings);
   return {};
 }
 
@@ -62,7 +54,9 @@ Status add_dataset(const Dataset& dataset, const std::string& name, std::size_t 
   subject.base.sniffing = options;
   WIDEN_TRY(apply_recipe(options, dataset.recipe));
   subject.base.options = options;
-  add_subject(std::move(subject), arguments);
+  (dataset.format == FileFormat::json  ? register_subject<Json>
+   : dataset.format == FileFormat::xml ? register_subject<Xml>
+                                       : register_subject<Csv>)(std::move(subject), arguments.settings);
   return {};
 }
 

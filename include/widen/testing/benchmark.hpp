@@ -63,6 +63,7 @@ void register_subject(Subject given, const testing::StageSettings& settings) {
   given.base.parser = parse_as<F>;
   given.base.read_feed = [](Feed& feed, std::string_view text) { return feed.read<F>(text); };
   const auto subject = std::make_shared<Subject>(std::move(given));
+  subject->base.sniffing.apply(Preset::sniff);
   // The temporary file has no name that tells its format.
   subject->base.sniffing.format = format_of(F::syntax);
   std::vector<NamedStage> stages = subject->stages_of_core();
@@ -96,7 +97,6 @@ void register_stages(std::string name, std::string text, Options options = Optio
   subject.name = std::move(name);
   subject.make_text = [text = std::move(text)]() mutable { return std::move(text); };
   subject.base.sniffing = subject.base.options = std::move(options);
-  subject.base.sniffing.apply(Preset::sniff);
   detail::register_subject<F>(std::move(subject), settings);
 }
 
