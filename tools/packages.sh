@@ -5,10 +5,10 @@ arrow_version=23.0.1
 # What the demo's command needs. Google's library is named so that both lists give one build of Arrow.
 small_conda_packages=(
   "gxx_linux-$(uname -m | sed s/x86_//)=14" cmake=4 ninja simdjson=4.6.11 xsimd=14.2.0 fast_float=8.1.0 cli11=2.7.2
-  isa-l=2.32 zlib=1.3 zstd=1.5 libarchive=3 libabseil libsqlite {libarrow,libparquet}=$arrow_version libgoogle-cloud-storage=3.3.0
+  isa-l=2.32 zlib=1.3 zstd=1.5 libarchive=3 libabseil croaring=4 libsqlite {libarrow,libparquet}=$arrow_version libgoogle-cloud-storage=3.3.0
 )
 conda_packages=(
-  "${small_conda_packages[@]}" libduckdb=1.5.1 libgoogle-cloud-storage-devel=3.3.0
+  "${small_conda_packages[@]}" libduckdb=1.5.1 icu openssl xxhash libgoogle-cloud-storage-devel=3.3.0
   python=3.11 ruff=0.16.9 mypy=2.3.0 doctest=2.5.2 benchmark=1.9.5 expat=2.8
   pyarrow=$arrow_version deltalake=1.5.0 polars=1.44.2 python-duckdb=1.5.1 fastavro cramjam zstandard jsonschema
   minio-server postgresql=17 nanobind=2.12.0 scikit-build-core=1.1.1 pip auditwheel=6.6.0 patchelf
@@ -41,9 +41,10 @@ emscripten_packages=(emscripten=4.0.9)
 zig_packages=(ziglang==0.17.1)
 small_debian_packages=(
   g++ cmake ninja-build python3 python3-venv tzdata libsimdjson-dev libxsimd-dev libfast-float-dev libcli11-dev
-  libisal-dev libzstd-dev libabsl-dev libsqlite3-dev libarchive-dev
+  libisal-dev libzstd-dev libabsl-dev libroaring-dev libsqlite3-dev libarchive-dev
 )
-debian_packages=("${small_debian_packages[@]}" doctest-dev libbenchmark-dev libexpat1-dev libavro-dev libsnappy-dev)
+debian_packages=("${small_debian_packages[@]}" doctest-dev libbenchmark-dev libexpat1-dev libavro-dev libsnappy-dev
+  libicu-dev libssl-dev libxxhash-dev)
 
 # Builds in different folders then share what they have compiled.
 export CCACHE_BASEDIR=$PWD
