@@ -22,6 +22,7 @@ constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 constexpr bool is_space(char c) { return is_blank(c) || is_line_end(c); }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 constexpr char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
+constexpr char upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - ('a' - 'A')) : c; }
 
 /// Gives the value of a hexadecimal digit, or -1 for any other character.
 constexpr int hex_value(char c) {
@@ -113,18 +114,24 @@ class UniqueNames {
   TextMap<std::size_t> next_suffix_;
 };
 
-inline std::size_t edit_distance(std::string_view a, std::string_view b) {
+template <class Letters, class Equal>
+std::size_t edit_distance(const Letters& a, const Letters& b, Equal are_equal) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), std::size_t{0});
-  for (const char letter : a) {
+  for (const auto& letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 0; j < b.size(); ++j) {
-      const std::size_t replaced = diagonal + (lower(letter) == lower(b[j]) ? 0 : 1);
+      const std::size_t replaced = diagonal + (are_equal(letter, b[j]) ? 0 : 1);
       diagonal = row[j + 1];
       row[j + 1] = std::min({replaced, row[j] + 1, row[j + 1] + 1});
     }
   }
   return row.back();
+}
+
+/// Counts the edits of single bytes between two names, whose letter case makes no difference.
+inline std::size_t edit_distance(std::string_view a, std::string_view b) {
+  return edit_distance(a, b, [](char x, char y) { return lower(x) == lower(y); });
 }
 
 /// The candidate that `name` is most likely a misspelling of; empty when there are none.

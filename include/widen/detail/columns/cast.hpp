@@ -16,6 +16,7 @@
 #include "widen/detail/columns/json_printer.hpp"
 #include "widen/detail/columns/scalar_store.hpp"
 #include "widen/detail/types/fields.hpp"
+#include "widen/detail/values/spark_text.hpp"
 #include "widen/summary.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -227,7 +228,9 @@ class Caster {
       if (!in.validity[row]) {
         out.append_nulls(1);
       } else if (takes_text) {
-        const std::string text = from == binary ? std::string(in.text(row)) : printer.text(row);
+        const std::string text = from == binary    ? std::string(in.text(row))
+                                 : policy_.assigns ? assigned_text(in, row, printer)
+                                                   : printer.text(row);
         const bool is_text = from != binary || type == binary || valid_utf8_prefix(text) == text.size();
         out.append_text(is_text ? text : "", is_text);
       } else {
@@ -291,6 +294,14 @@ class Caster {
     return (policy_.assigns || value.is_in_range()) &&
            store_date_time(kind == Kind::local_time ? classifier_.placed(value) : value, to, declared, classifier_,
                            slot);
+  }
+
+  /// Other writers of the table spell a number or a time in this way, so a key in a STRING column matches theirs.
+  static std::string assigned_text(const Array& in, std::size_t row, const JsonPrinter& printer) {
+    if (in.id == TypeId::float64) return spark_floating_text(in.at<double>(row));
+    if (in.id == TypeId::float32) return spark_floating_text(in.at<float>(row));
+    const bool is_time = is_among(in.id, TypeId::timestamp, TypeId::timestamp_ntz);
+    return is_time ? spark_time_text(in.at<std::int64_t>(row)) : printer.text(row);
   }
 
   CastPolicy policy_;
