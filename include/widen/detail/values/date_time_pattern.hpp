@@ -20,8 +20,10 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class DateTimePattern {
  public:
-  /// A pattern that `may_be_partial` can lack the year, the month or the day, which are then those of 1970-01-01.
-  static Result<DateTimePattern> compile(std::string_view pattern, bool with_time, bool may_be_partial = false) {
+  /// A pattern that `is_of_sql` can lack the year, the month or the day, which are then those of 1970-01-01. It also
+  /// prints more letters, and reads fractions and zones only in the spelling that its letters name, as Spark's
+  /// functions do.
+  static Result<DateTimePattern> compile(std::string_view pattern, bool with_time, bool is_of_sql = false) {
     const auto refuse = [&](const std::string& problem) {
       return usage_error(errors::invalid_datetime_pattern, "The pattern " + cited(pattern) + " " + problem,
                          with_time
@@ -47,7 +49,10 @@ class DateTimePattern {
         compiled.steps_.push_back({c, 0});
         at += c == '\'' ? 1 : 0;
       } else if (is_letter(c)) {
-        if (std::string_view(with_time ? "yMdEHhamsSXxZz" : "yMdE").find(c) == std::string_view::npos) {
+        if (std::string_view(is_of_sql   ? "yMdEHhamsSXxZzDQkKL"
+                             : with_time ? "yMdEHhamsSXxZz"
+                                         : "yMdE")
+                .find(c) == std::string_view::npos) {
           return refuse(std::string("has the letter ") + c);
         }
         const std::size_t end = std::min(pattern.find_first_not_of(c, at), pattern.size());
@@ -61,8 +66,8 @@ class DateTimePattern {
     }
     const auto has = [&](char letter) { return letters.find(letter) != std::string::npos; };
     if (literal || optional) return refuse("leaves a quote or bracket open");
-    compiled.is_partial_ = may_be_partial;
-    if (may_be_partial) return compiled;
+    compiled.is_of_sql_ = is_of_sql;
+    if (is_of_sql) return compiled;
     if (!has('y') || !has('M') || !has('d')) return refuse("lacks the year (y), month (M) or day (d)");
     if (has('h') != has('a')) return refuse("needs h and a together, or H for 24 hours");
     return compiled;
@@ -82,15 +87,15 @@ class DateTimePattern {
   DateTime read(std::string_view text, YearRange years = {}) const {
     if (is_epoch()) return read_epoch(text);
     Parts parts{text, years};
-    if (is_partial_) parts = {text, years, 1970, 1, 1};
+    if (is_of_sql_) parts = {text, years, 1970, 1, 1};
     for (auto step = steps_.begin(); step != steps_.end(); ++step) {
       if (!step->is('[')) {
-        if (!take(*step, parts)) return {};
+        if (!take_step(*step, parts)) return {};
         continue;
       }
       Parts tried = parts;
       bool taken = true;
-      while (!(++step)->is(']')) taken = taken && take(*step, tried);
+      while (!(++step)->is(']')) taken = taken && take_step(*step, tried);
       if (taken) parts = tried;
     }
     if (!parts.rest.empty() || !is_calendar_day(parts.year, parts.month, parts.day)) return {};
@@ -109,7 +114,7 @@ class DateTimePattern {
     PlainPattern plain{
         .has_half_day = !steps_.empty() && steps_.back().is('a'), .first_year = years.first, .last_year = years.last};
     const std::size_t size = steps_.size() - (plain.has_half_day ? 1 : 0);
-    if ((size % 2 == 0 && !plain.has_half_day) || is_partial_ || years.last > 9999) return {};
+    if ((size % 2 == 0 && !plain.has_half_day) || is_of_sql_ || years.last > 9999) return {};
     for (std::size_t i = 0, seen = 0; i < size; i += 2) {
       const Step step = steps_[i];
       const bool is_last = i + 1 == size;
@@ -191,6 +196,15 @@ class DateTimePattern {
     switch (step.letter) {
       case 'y':
         return digits(step.count == 2 ? year % 100 : year);
+      case 'Q':
+        return digits((month + 2) / 3);
+      case 'D':
+        return digits(static_cast<unsigned>(time.days - days_since_1970(year, 1, 1) + 1));
+      case 'k':
+        return digits((second / 3600 + 23) % 24 + 1);
+      case 'K':
+        return digits(second / 3600 % 12);
+      case 'L':
       case 'M':
         return step.count < 3 ? digits(month) : name(months[month - 1]);
       case 'd':
@@ -299,9 +313,33 @@ class DateTimePattern {
     }
   }
 
+  bool take_step(Step step, Parts& parts) const { return is_of_sql_ ? take_as_java(step, parts) : take(step, parts); }
+
+  WIDEN_NOINLINE static bool take_as_java(Step step, Parts& parts) {
+    std::string_view& text = parts.rest;
+    const std::string_view before = text;
+    if (step.count == 0)
+      return take({text.empty() || lower(text[0]) != lower(step.letter) ? step.letter : text[0], 0}, parts);
+    if (step.letter == 'y' && step.count % 2 == 1) return take_number(text, step.count, 4, parts.year);
+    if (step.letter == 'S') {
+      unsigned fraction = 0;
+      if (!take_number(text, 1, step.count, fraction)) return false;
+      const auto digits = static_cast<std::int64_t>(before.size() - text.size());
+      parts.micros = static_cast<std::int32_t>(fraction * power_of_ten(6) / power_of_ten(digits));
+      return true;
+    }
+    if (!take(step, parts)) return false;
+    if (lower(step.letter) != 'x' && step.letter != 'Z') return true;
+    // A zone is `Z`, `+02`, `+0200` or `+02:00`.
+    const std::size_t size = before.size() - text.size();
+    const bool has_colon = step.count == (step.letter == 'Z' ? 5 : 3);
+    if (size == 1) return step.letter == 'X' || (step.letter == 'Z' && has_colon);
+    return size == 3 ? step.letter != 'Z' && step.count == 1 : has_colon == (size == 6);
+  }
+
   std::vector<Step> steps_;
   bool with_time_ = false;
-  bool is_partial_ = false;
+  bool is_of_sql_ = false;
   int epoch_digits_ = -1;  ///< This is set for a count since 1970: the digits that its unit has in microseconds.
 };
 
