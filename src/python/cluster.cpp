@@ -2,10 +2,8 @@
 #include "widen/adapters/file_stream.hpp"
 
 #include "call.hpp"
+#include "io/libraries.hpp"
 #include "stream.hpp"
-
-#ifdef WIDEN_WITH_LOADER
-#endif
 
 namespace widen::tools {
 namespace {
@@ -100,6 +98,11 @@ SharedRows read_in_executor(Call& call, const TaskTuple& tuple, const Settings& 
   return RepeatableRead::once(columns, Pass::over(std::move(reader)));
 }
 
+void store_file(Call& call, const std::string& path, const std::string& text, const Settings& settings) {
+  const ReadRequest request = stream_request(call, settings);
+  must(must(detail::storage_for(path, request.options, request.libraries))->replace(text, path));
+}
+
 #ifdef WIDEN_WITH_LOADER
 /// Its lock must not wait for the garbage collector.
 struct OpenStream {
@@ -155,6 +158,7 @@ void bind_cluster(nb::module_& module) {
   });
   module.def("survey_task", survey_in_executor, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def("read_task", read_in_executor);
+  module.def("store_file", store_file, Unlocked());
 #ifdef WIDEN_WITH_LOADER
   bind_stream(module);
 #endif

@@ -216,8 +216,8 @@ inline constexpr std::string_view unsupported_options =
     "allowBackslashEscapingAnyCharacter,allowComments,allowNonNumericNumbers,allowNumericLeadingZeros,"
     "allowSingleQuotes,allowUnquotedControlChars,allowUnquotedFieldNames,avroSchema,badRecordsPath,"
     "charToEscapeQuoteEscaping,datetimeRebaseMode,emptyValue,enforceSchema,failOnUnknownFields,failOnWidenedFields,"
-    "ignoredPathSegmentRegex,int96RebaseMode,locale,maxCharsPerColumn,maxFileAge,maxNumLen,nanValue,negativeInf,"
-    "positiveInf,preferDate,recursiveFileLookup,rowValidationXSDPath,samplingRatio,singleVariantColumn,"
-    "unescapedQuoteHandling,useStrictGlobber,validateOptions";
+    "ignoredPathSegmentRegex,int96RebaseMode,locale,maxCharsPerColumn,maxNumLen,nanValue,negativeInf,"
+    "positiveInf,preferDate,rowValidationXSDPath,samplingRatio,singleVariantColumn,"
+    "unescapedQuoteHandling,useStrictGlobber";
 
 }}}  // namespace widen

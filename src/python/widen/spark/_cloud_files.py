@@ -21,6 +21,7 @@ from pyspark.sql.types import StructType
 from .._core import Schema
 from .._results import Error
 from .._tables import require_loader
+from ._bad_records import BadRecords
 from ._data_source import ADDRESS_OPTION, CloudFiles
 from ._driver import Run, Source
 from ._executors import location
@@ -94,18 +95,26 @@ class _Reader(DataStreamReader):  # type: ignore[misc]
         taken = [
             (key, location(value) if _plain_name(key).endswith(("location", "destination")) else value)
             for key, value in self._options
-            if _plain_name(key) != "path"
+            if _plain_name(key) not in ("path", "badrecordspath")
         ]
+        ddl = Schema.from_json(given.json()).to_ddl() if isinstance(given, StructType) else given
+        bad_records = BadRecords.at(location(named["badrecordspath"]), named) if "badrecordspath" in named else None
+        if bad_records and ddl:
+            ddl = bad_records.added_to(ddl)
+        elif bad_records:
+            taken.append(("schemaHints", bad_records.added_to(named.get("schemahints"))))
         source = Source(
             self._spark,
             location(named["path"]),
             [("includeMetadata", "true"), *taken],
-            Schema.from_json(given.json()).to_ddl() if isinstance(given, StructType) else given,
-            auto=named.get("sniff", "").lower() == "true",
+            ddl,
+            named.get("sniff", "").lower() == "true",
+            bad_records,
         )
         _sources[source.address] = source, named
         plain = DataStreamReader(self._spark).option(ADDRESS_OPTION, source.address)
         frame = received(plain.load(format=CloudFiles.name(), schema=sent_type(source.rows)), source.rows)
+        frame = frame.drop(bad_records.column) if bad_records else frame
         return frame if "includemetadata" in named else _hide_metadata(frame)
 
 

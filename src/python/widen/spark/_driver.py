@@ -18,6 +18,7 @@ from pyspark.sql.streaming import StreamingQuery
 from .. import _core
 from .._results import Error, Told, warn
 from .._running import Running
+from ._bad_records import BadRecords
 from ._executors import Executors, Task
 
 # A query that has just ended may still hold its checkpoint when the next one starts.
@@ -35,7 +36,15 @@ def _give_up_checkpoints() -> None:
 
 
 class Source:
-    def __init__(self, spark: SparkSession, path: str, options: _core.Recipe, schema: str | None, auto: bool) -> None:
+    def __init__(
+        self,
+        spark: SparkSession,
+        path: str,
+        options: _core.Recipe,
+        schema: str | None,
+        auto: bool,
+        bad_records: BadRecords | None,
+    ) -> None:
         # Only this user can enter it, which guards the socket.
         self._folder = tempfile.TemporaryDirectory(prefix="widen-")
         self.address = os.path.join(self._folder.name, "planner")
@@ -43,7 +52,7 @@ class Source:
         self.path = path
         # A later schemaLocation wins. Without one, the schema lasts as long as this object.
         own = [] if schema else [("schemaLocation", self._folder.name)]
-        self.executors = Executors(spark, (own + options, schema, auto, 0))
+        self.executors = Executors(spark, (own + options, schema, auto, 0), bad_records)
         running = Running()
         self.rows = running.run(_core.stream_schema, path, self.executors.settings, self.executors.cluster(running))
         warn(running.told.changes, running.told.notes)

@@ -17,6 +17,7 @@ from .. import _core
 from .._arguments import with_recipe
 from .._results import Reader, Told, counts_text, has_losses, warn
 from .._running import Running
+from ._bad_records import BadRecords
 from ._transfer import sent
 
 
@@ -55,11 +56,13 @@ class Task:
     settings: _core.Settings
     settled: _core.Schema
     log: Accumulator[list[str]]
+    bad_records: BadRecords | None
 
     def batches(self) -> Iterator[pyarrow.RecordBatch]:
         call = _core.Call()
         rows = Reader(_core.read_task(call, self.part, self.settings, self.settled), Told(call))
-        yield from map(sent, pyarrow.RecordBatchReader.from_stream(rows))
+        for batch in pyarrow.RecordBatchReader.from_stream(rows):
+            yield sent(self.bad_records.set_aside(batch, self.settings) if self.bad_records else batch)
         _spare_the_next_task()
         if has_losses(rows.summary):
             self.log.add([f"a task had {counts_text(rows.summary)}", *rows.notes, *map(str, rows.misfits)])
@@ -73,8 +76,9 @@ def _survey(how: _core.Settings, known: _core.Schema | None, task: _core.Task) -
 class Executors:
     """The driver's view of them."""
 
-    def __init__(self, spark: SparkSession, how: _core.Settings) -> None:
+    def __init__(self, spark: SparkSession, how: _core.Settings, bad_records: BadRecords | None = None) -> None:
         self.settings = how
+        self._bad_records = bad_records
         self._spark = spark
         self._log: Accumulator[list[str]] = spark.sparkContext.accumulator([], _DriversLog())
 
@@ -97,4 +101,4 @@ class Executors:
     def tasks(self, plan: _core.Plan) -> list[Task]:
         parts, settled, _, recipe = plan
         how = self._for_a_task(recipe)
-        return [Task(part, how, settled, self._log) for part in parts]
+        return [Task(part, how, settled, self._log, self._bad_records) for part in parts]
