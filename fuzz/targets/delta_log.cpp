@@ -3,7 +3,6 @@
 #include "delta/constraints.hpp"
 #include "delta/file_reader.hpp"
 #include "delta/protocol.hpp"
-#include "expressions/rounding_guard.hpp"
 #include "oracles/oracles.hpp"
 #include "widen/detail/columns/rows.hpp"
 #include "widen/testing/trial.hpp"
@@ -40,15 +39,12 @@ std::string check_metadata(const Protocol& protocol, Metadata metadata) {
   const Protocol grown = protocol_for(metadata, protocol);
   if (metadata != mended || protocol_for(metadata, grown) != grown) return "mending a table once is not enough";
   Libraries libraries;
-  std::string query;
-  calls_of(libraries).run_query = [&query](const std::string& sql, const std::vector<QueryInput>&, const char*,
-                                           const std::atomic<bool>*) {
-    query = sql;
+  calls_of(libraries).run_query = [](const Query&, const std::vector<QueryInput>&, const QueryRules&,
+                                     const std::atomic<bool>*) {
     return Rows{{}, source_of({})};
   };
   const Status checked = check_constraints(metadata, source_of({}), libraries);
-  if (checked && find_in_sql(query, ";", 0, false) != query.size()) return "a CHECK leaves its query: " + query;
-  return "";
+  return checked || !checked.error().error_class.empty() ? "" : "a constraint is refused without a class";
 }
 
 std::string check_log(std::string_view lines) {

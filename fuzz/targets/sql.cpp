@@ -1,6 +1,8 @@
-// The SQL parser: what it hands to the engine is one statement, with whole quotes and brackets and no comment.
+// The SQL parser and the translator: what they hand to the engine is one statement, with whole quotes and brackets and
+// no comment. The translator computes what has only constants, so this also runs widen's own functions.
 #include "oracles/oracles.hpp"
 #include "sql/parser.hpp"
+#include "translator/binder.hpp"
 #include "widen/testing/trial.hpp"
 
 namespace {
@@ -25,35 +27,29 @@ bool stays_in_its_place(std::string_view sql) {
   return depth == 0 && valid_utf8_prefix(sql) == sql.size() && sql.find('\0') == std::string_view::npos;
 }
 
-std::vector<std::string> handed_on(const Statement& statement) {
-  if (const auto* const select = std::get_if<SelectStatement>(&statement.body)) return {select->query};
-  if (const auto* const create = std::get_if<CreateStatement>(&statement.body)) return {create->query};
-  if (const auto* const copy = std::get_if<CopyStatement>(&statement.body)) return {copy->select_list};
-  if (const auto* const stream = std::get_if<StreamStatement>(&statement.body)) return {stream->query};
-  std::vector<std::string> texts;
-  if (const auto* const insert = std::get_if<InsertStatement>(&statement.body)) {
-    texts = {insert->query};
-    for (const auto& row : insert->values) texts.insert(texts.end(), row.begin(), row.end());
-  }
-  if (const auto* const merge = std::get_if<MergeStatement>(&statement.body)) {
-    texts = {merge->source_query, merge->condition};
-    for (const MergeClause& clause : merge->clauses) {
-      texts.push_back(clause.condition);
-      texts.insert(texts.end(), clause.values.begin(), clause.values.end());
-    }
-  }
-  return texts;
+/// Every table has the same columns here. The calls that only the engine knows are refused, so none is needed.
+std::string check_query(const Query& query, std::size_t tables) {
+  const widen::Schema columns =
+      widen::parse_ddl(
+          "k INT, s STRING, `a\"$1` DECIMAL(38,2), t TIMESTAMP, l ARRAY<STRUCT<x: DOUBLE>>, m MAP<STRING, DATE>")
+          .value();
+  const spark::EngineProbe no_engine = [](const std::string& /*sql*/) { return widen::Error(); };
+  const widen::Result<spark::Translation> translation =
+      spark::translate(query, std::vector<QueryInput>(tables, {columns, {}}), {}, no_engine);
+  return !translation || stays_in_its_place(translation->table.sql)
+             ? ""
+             : "this could change the query around it: " + translation->table.sql;
 }
 
 std::string check_script(std::string_view script) {
   const widen::Result<std::vector<Statement>> statements = parse_sql(script);
   if (!statements) return statements.error().line == 0 ? "an error has no place" : "";
+  std::string fault;
   for (const Statement& statement : *statements) {
-    for (const std::string& text : handed_on(statement)) {
-      if (!stays_in_its_place(text)) return "this could change the query around it: " + text;
-    }
+    const auto* const select = std::get_if<SelectStatement>(&statement.body);
+    if (select != nullptr && fault.empty()) fault = check_query(select->query, statement.relations.size());
   }
-  return "";
+  return fault;
 }
 
 }  // namespace

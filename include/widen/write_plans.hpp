@@ -40,8 +40,8 @@ struct ColumnMatch {
       columns{};  ///< This names the table's column for each position. If it is empty, all come in order.
 };
 
-/// Plans an INSERT, or refuses it as Delta would. A column that gets no value is null. Under `merge_schema`, surplus
-/// columns of the rows are added by their names.
+/// Plans an INSERT, or refuses it as Delta would. A column that gets no value is null, unless the table fills it. Under
+/// `merge_schema`, surplus columns of the rows are added by their names.
 WIDEN_API Result<WritePlan> plan_insert(const Schema& table, const Schema& rows, const ColumnMatch& match,
                                         WriteRules rules);
 

@@ -45,7 +45,7 @@ struct Metadata {
   friend bool operator==(const Metadata&, const Metadata&) = default;
 };
 
-/// Says which rows of a file are deleted. widen only keeps it with the file.
+/// Says where to find which rows of a file are deleted.
 struct DeletionVector {
   std::string storage_type;
   std::string place;

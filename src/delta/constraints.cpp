@@ -2,63 +2,105 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "delta/protocol.hpp"
 #include "delta/text_lengths.hpp"
-#include "expressions/check_parser.hpp"
+#include "expressions/query_parser.hpp"
 #include "io/libraries.hpp"
+#include "io/recipe_json.hpp"
 #include "widen/detail/columns/json_printer.hpp"
 #include "widen/detail/columns/not_null.hpp"
 #include "widen/detail/columns/rows.hpp"
-#include "widen/detail/rules/sql_text.hpp"
+#include "widen/detail/types/fields.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-Error refusal_of_check(const std::string& name, const std::string& text, const Error& cause) {
-  if (cause.error_class == errors::unresolved_column_with_suggestion)
-    return input_error(cause.error_class, cause.message, cause.remedy);
-  return input_error(errors::delta_unsupported_expression_check_constraint,
-                     "widen cannot judge the constraint " + ddl_name(name) + " (" + text + ") as Spark does: " +
-                         (cause.error_class == errors::unsupported_feature ? "it has " : "") + cause.message,
-                     "Write it with what the manual lists for CHECK. If the table has it already, take it away by "
-                     "ALTER TABLE with DROP CONSTRAINT " +
-                         ddl_name(name));
-}
+struct Constraint {
+  std::string name;
+  std::string condition;
+  bool is_invariant = false;
 
-/// The query for the first row that breaks a CHECK constraint.
-struct CheckQuery {
-  std::string sql;  ///< It is empty if the table has none. Its first column is a position in `described`.
-  std::vector<std::string> described;
+  std::string described() const { return name + " (" + printable(condition) + ")"; }
 };
 
-/// A condition that is null counts as broken, as in Delta.
-Result<CheckQuery> check_query_of(const Metadata& metadata) {
-  std::string cases;
-  std::vector<std::string> described;
-  for (const auto& [key, text] : metadata.properties) {
-    if (!key.starts_with(constraint_prefix)) continue;
-    const std::string name = key.substr(constraint_prefix.size());
-    const Result<std::string> condition = CheckParser::translate(text, metadata.schema);
-    if (!condition) return refusal_of_check(name, text, condition.error());
-    cases += " WHEN (" + *condition + " ) IS NOT TRUE THEN " + std::to_string(described.size());
-    described.push_back(std::string(name).append(" (").append(text).append(")"));
+/// An invariant is the older form of a CHECK. It stands in the metadata of a field, as JSON inside a JSON string.
+void add_invariants(const std::vector<Field>& fields, std::vector<Constraint>& constraints) {
+  for (const Field& field : fields) {
+    add_invariants(field.type.fields, constraints);
+    const auto found = field.metadata.find(invariant_key);
+    if (found == field.metadata.end()) continue;
+    simdjson::dom::parser parser;
+    std::string_view condition;
+    const bool is_read =
+        parser.parse(json_text_value(found->second))["expression"]["expression"].get(condition) == simdjson::SUCCESS;
+    constraints.push_back({"of " + ddl_name(field.name), is_read ? std::string(condition) : found->second, true});
   }
-  if (cases.empty()) return CheckQuery();
-  return CheckQuery{
-      "SELECT CASE" + cases + " END, * FROM " + sql_input(0) + " WHERE CASE" + cases + " END IS NOT NULL LIMIT 1",
-      std::move(described)};
+}
+
+std::vector<Constraint> constraints_of(const Metadata& metadata) {
+  std::vector<Constraint> constraints;
+  for (const auto& [key, text] : metadata.properties) {
+    if (key.starts_with(constraint_prefix))
+      constraints.push_back({ddl_name(key.substr(constraint_prefix.size())), text});
+  }
+  add_invariants(metadata.schema.fields, constraints);
+  return constraints;
+}
+
+/// Its rows are the first that breaks a constraint, behind the position of that constraint. A condition that is null
+/// counts as broken, as in Delta.
+Result<Rows> find_broken_row(const Schema& table, std::span<const Constraint> constraints, const BatchSource& next,
+                             const Libraries& libraries) {
+  Expressions cases;
+  for (const Constraint& constraint : constraints) {
+    WIDEN_ASSIGN(Expression condition, parse_expression(constraint.condition));
+    cases.push_back(call_of("if", {std::move(condition), truth_literal(false), truth_literal(true)}));
+    cases.push_back({Expression::Is::number, std::to_string(cases.size() / 2)});
+  }
+  const Expression broken = call_of("case", std::move(cases));
+  Query query = select_of({broken, star_of()}, input_item(0), call_of("isnotnull", {broken}));
+  query.limit = {Expression::Is::number, "1"};
+  return run_query(libraries, query,
+                   {{table,
+                     [table, next] {
+                       return Rows{table, next};
+                     }}},
+                   {.place = QueryPlace::definition});
+}
+
+/// Finds the constraint that cannot be translated, by trying each without rows. If all can, the failure was a row's.
+Error blamed_on_constraint(const Error& failure, const Schema& table, const std::vector<Constraint>& constraints,
+                           const Libraries& libraries) {
+  for (const Constraint& constraint : constraints) {
+    const Result<Rows> tried = find_broken_row(table, {&constraint, 1}, source_of({}), libraries);
+    if (tried) continue;
+    const Error& cause = tried.error();
+    if (cause.error_class == errors::unresolved_column_with_suggestion ||
+        cause.error_class == errors::missing_feature || cause.kind == ErrorKind::interrupted)
+      return cause;
+    return input_error(
+        errors::delta_unsupported_expression_check_constraint,
+        "widen cannot judge the constraint " + constraint.described() + " as Spark does: " + cause.message,
+        constraint.is_invariant ? copy_remedy(table)
+                                : "Write it with Spark's functions that the manual lists. If the table has it already, "
+                                  "take it away by ALTER TABLE with DROP CONSTRAINT " +
+                                      constraint.name);
+  }
+  return failure;
 }
 
 }  // namespace
 
 Status check_constraints(const Metadata& metadata, const BatchSource& next, const Libraries& libraries,
                          const std::function<Status(RecordBatch&)>& consume) {
-  WIDEN_ASSIGN(const CheckQuery query, check_query_of(metadata));
+  const std::vector<Constraint> constraints = constraints_of(metadata);
   bool has_ended = false;
   const BatchSource checked = [&]() -> Result<std::optional<RecordBatch>> {
     Result<std::optional<RecordBatch>> batch = has_ended ? std::optional<RecordBatch>() : next();
@@ -70,25 +112,24 @@ Status check_constraints(const Metadata& metadata, const BatchSource& next, cons
     if (!consume) return batch;
     RecordBatch for_query;
     for_query.schema = (*batch)->schema;
-    if (!query.sql.empty()) for_query.arrays = rows.copy();
+    if (!constraints.empty()) for_query.arrays = rows.copy();
     WIDEN_TRY(consume(**batch));
     return std::optional(std::move(for_query));
   };
-  if (query.sql.empty()) return drain(checked);
-  WIDEN_ASSIGN(const Rows broken, run_query(libraries, query.sql, {{metadata.schema, [&] {
-                                                                      return Rows{metadata.schema, checked};
-                                                                    }}}));
+  if (constraints.empty()) return drain(checked);
+  const Result<Rows> broken = find_broken_row(metadata.schema, constraints, checked, libraries);
+  if (!broken) return blamed_on_constraint(broken.error(), metadata.schema, constraints, libraries);
   const auto refuse = [&](RecordBatch& batch) -> Status {
     constexpr std::size_t most_shown = 300;
     std::vector<Array>& columns = batch.arrays.children;
-    const std::string& constraint = query.described[static_cast<std::size_t>(columns[0].units(0))];
+    const std::string constraint = constraints[static_cast<std::size_t>(columns[0].units(0))].described();
     columns.erase(columns.begin());
     const std::string row = JsonPrinter(Type::structure(metadata.schema.fields), batch.arrays).json(0);
     return input_error(errors::delta_violate_constraint_with_values,
                        "The constraint " + constraint + " fails for " + std::string(utf8_prefix(row, most_shown)),
                        "Mend the row, or drop the constraint");
   };
-  WIDEN_TRY(for_each_batch(broken.next, refuse));
+  WIDEN_TRY(for_each_batch(broken->next, refuse));
   return drain(checked);  // The engine reads no row for a condition that always holds.
 }
 

@@ -1,4 +1,4 @@
-// Enforces a table's NOT NULL, lengths and CHECK constraints.
+// Enforces a table's NOT NULL, lengths, invariants and CHECK constraints.
 #pragma once
 
 #include <functional>

@@ -6,8 +6,10 @@
 
 #include "delta/feed_commits.hpp"
 
+#include "delta/protocol.hpp"
 #include "io/option_layers.hpp"
 #include "read/read_options.hpp"
+#include "widen/detail/rules/computed_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -20,9 +22,11 @@ void FeedCommits::open(const Transaction& change, const std::string& loader) {
     return app.first != loader && !app.first.starts_with("widen.");
   };
   const auto& apps = change.log.snapshot().apps;
-  commit_.can_retype = !change.metadata.is_on("delta.appendOnly") &&
-                       std::none_of(properties.begin(), properties.end(), is_constraint) &&
-                       std::none_of(apps.begin(), apps.end(), is_another_loader);
+  commit_.can_retype =
+      !change.metadata.is_on("delta.appendOnly") && std::none_of(properties.begin(), properties.end(), is_constraint) &&
+      !any_field(change.metadata.schema.fields,
+                 [](const Field& field) { return is_generated(field) || field.metadata.contains(invariant_key); }) &&
+      std::none_of(apps.begin(), apps.end(), is_another_loader);
 }
 
 Status FeedCommits::take(Transaction& change) {

@@ -2,10 +2,12 @@
 
 #include <utility>
 
+#include "delta/deletion_vectors.hpp"
 #include "delta/protocol.hpp"
 #include "io/locations.hpp"
 #include "io/progress.hpp"
 #include "widen/detail/base/percent.hpp"
+#include "widen/detail/columns/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -39,7 +41,6 @@ Metadata narrowed(Metadata metadata, const Schema& columns) {
 }
 
 Result<Rows> DataFileReader::open(const DeltaLog& log, const Metadata& metadata, std::vector<DataFile> files) {
-  for (const DataFile& file : files) WIDEN_TRY(in_file(log.root, check_no_deleted_rows(file)));
   WIDEN_ASSIGN(Layout layout, Layout::of(metadata));
   const auto reader = std::make_shared<DataFileReader>(log, metadata.schema, std::move(layout), std::move(files));
   return Rows{metadata.schema, [reader] { return reader->next(); }};
@@ -59,7 +60,8 @@ Result<std::optional<RecordBatch>> DataFileReader::next() {
       WIDEN_ASSIGN(Rows rows, open_data_file(log_, file, [this](const std::string& name) {
                      return columns_.contains(fold_case(name));
                    }));
-      current_ = std::move(rows.next);
+      WIDEN_ASSIGN(std::vector<bool> deleted, deleted_rows_of(log_, file));
+      current_ = without_rows(std::move(rows.next), std::move(deleted));
     }
     Result<std::optional<RecordBatch>> batch = current_();
     WIDEN_TRY(in_file(location_of(file, log_.root), !batch   ? batch.error()

@@ -22,7 +22,7 @@ Result<Rows> open_data_file(const DeltaLog& log, const DataFile& file, const Col
 /// The metadata of a table that had only these of its columns.
 Metadata narrowed(Metadata metadata, const Schema& columns);
 
-/// Reads only the columns that the metadata has.
+/// Reads only the columns that the metadata has, and only the rows that no deletion vector names.
 class DataFileReader {
  public:
   /// The log must outlive the rows.

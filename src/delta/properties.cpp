@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <string_view>
 
 #include "delta/protocol.hpp"
@@ -32,6 +33,12 @@ Status set_property(Transaction& change, std::string key, std::optional<std::str
   constexpr std::array<std::string_view, 10> known{
       log_cleanup_key,     widening_key,       column_mapping_key, "delta.appendOnly",       checkpoint_interval_key,
       indexed_columns_key, file_retention_key, log_retention_key,  "delta.minReaderVersion", "delta.minWriterVersion"};
+  // Delta asks for this before a column may have a default, and widen adds the feature with the first one.
+  if (equal_ignoring_case(key, "delta.feature.allowColumnDefaults") && value) {
+    std::set<std::string> features = features_of(change.protocol);
+    if (features.insert("allowColumnDefaults").second) change.protocol = protocol_with(features);
+    return {};
+  }
   const auto found =
       std::find_if(known.begin(), known.end(), [&](std::string_view name) { return equal_ignoring_case(name, key); });
   if (found != known.end()) key = *found;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "widen/detail/base/errors.hpp"
+#include "widen/detail/rules/computed_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -17,8 +18,7 @@ struct Feature {
   std::int64_t since_writer;  ///< The writer version that implies it; 7 means that it must be listed.
 };
 
-/// widen implements these features. Generated, identity and default columns are refused only where a table really has
-/// one, and deletion vectors where a file with one is read.
+/// widen implements these features. It reads deletion vectors, and writes none.
 constexpr std::array<Feature, 19> known_features{{{"appendOnly", false, 2},
                                                   {"invariants", false, 2},
                                                   {"checkConstraints", false, 3},
@@ -43,17 +43,6 @@ const Feature* find_feature(std::string_view name) {
   const auto found = std::find_if(known_features.begin(), known_features.end(),
                                   [&](const Feature& known) { return known.name == name; });
   return found == known_features.end() ? nullptr : found;
-}
-
-/// A statement for each column that has a default.
-std::vector<std::string> dropping_defaults(const Schema& schema, const std::string& table) {
-  std::vector<std::string> statements;
-  for (const Field& column : schema.fields) {
-    if (column.metadata.contains("CURRENT_DEFAULT"))
-      statements.push_back("ALTER TABLE " + table + " ALTER COLUMN " + printable(path_text({column.name})) +
-                           " DROP DEFAULT");
-  }
-  return statements;
 }
 
 Status check_features(const std::set<std::string>& names, bool to_read, const Schema& schema) {
@@ -120,7 +109,9 @@ Protocol protocol_with(const std::set<std::string>& names) {
     protocol.writer = std::max(protocol.writer, feature.since_writer);
     if (feature.binds_readers) protocol.reader_features.insert(name);
   }
-  if (protocol.writer < 7) return {protocol.writer >= 5 ? 2 : 1, protocol.writer};
+  // Version 6 would imply column mapping, which locks some readers out.
+  const bool implies_too_much = protocol.writer == 6 && !names.contains("columnMapping");
+  if (protocol.writer < 7 && !implies_too_much) return {protocol.writer >= 5 ? 2 : 1, protocol.writer};
   return {protocol.reader_features.empty() ? 1 : 3, 7, protocol.reader_features, names};
 }
 
@@ -133,24 +124,17 @@ std::string in_spark(const std::string& statement) {
 }
 
 std::string copy_remedy(const Schema& schema) {
-  std::vector<std::string> statements = dropping_defaults(schema, "delta.`COPY`");
+  const bool has_defaults = std::any_of(schema.fields.begin(), schema.fields.end(), has_default);
   const std::string properties =
-      statements.empty() ? "" : "TBLPROPERTIES ('delta.feature.allowColumnDefaults' = 'supported') ";
-  statements.insert(statements.begin(),
-                    "CREATE TABLE delta.`COPY` USING DELTA " + properties + "AS SELECT * FROM delta.`PATH`");
-  return "Use a plain copy. " + in_spark(join_text(statements, "; "));
+      has_defaults ? "TBLPROPERTIES ('delta.feature.allowColumnDefaults' = 'supported') " : "";
+  return "Use a plain copy. " +
+         in_spark("CREATE TABLE delta.`COPY` USING DELTA " + properties + "AS SELECT * FROM delta.`PATH`");
 }
 
 Error unsupported_feature(const std::string& what, bool to_read, const std::string& remedy) {
   return input_error(
       to_read ? errors::delta_unsupported_features_for_read : errors::delta_unsupported_features_for_write,
       "The table has " + what + ", which widen does not implement", remedy);
-}
-
-Status check_no_deleted_rows(const DataFile& file) {
-  if (!file.deleted) return {};
-  return unsupported_feature("rows that are deleted by the feature deletionVectors", true,
-                             in_spark("REORG TABLE delta.`PATH` APPLY (PURGE)"));
 }
 
 bool maps_columns(const Metadata& metadata) { return mapping_mode(metadata) == "name"; }
@@ -165,10 +149,13 @@ Protocol protocol_for(const Metadata& metadata, const Protocol& protocol) {
   const std::vector<Field>& fields = metadata.schema.fields;
   const auto has_type_changes = [](const Field& field) { return field.metadata.contains(type_changes_key); };
   const auto is_constraint = [](const auto& property) { return property.first.starts_with(constraint_prefix); };
-  const std::array<std::pair<const char*, bool>, 6> uses{
+  const std::array<std::pair<const char*, bool>, 9> uses{
       {{"appendOnly", metadata.is_on("delta.appendOnly")},
        {"invariants", has_not_null(fields)},
        {"checkConstraints", std::any_of(metadata.properties.begin(), metadata.properties.end(), is_constraint)},
+       {"generatedColumns", std::any_of(fields.begin(), fields.end(), is_generated)},
+       {"identityColumns", std::any_of(fields.begin(), fields.end(), is_identity)},
+       {"allowColumnDefaults", std::any_of(fields.begin(), fields.end(), has_default)},
        {"columnMapping", maps_columns(metadata)},
        {"timestampNtz", any_field(fields, [](const Field& field) { return field.type == timestamp_ntz; })},
        // It locks readers out, so neither the setting nor a copied field's metadata adds it alone.
@@ -199,23 +186,10 @@ Status check_readable(const Protocol& protocol, const Metadata& metadata) {
 }
 
 Status check_writable(const Protocol& protocol, const Metadata& metadata) {
-  const auto refuse = [&](const std::string& what) {
-    return unsupported_feature(what, false, copy_remedy(metadata.schema));
-  };
-  if (protocol.writer > 7) return refuse("writer version " + std::to_string(protocol.writer));
-  WIDEN_TRY(check_features(protocol.writer_features, false, metadata.schema));
-  constexpr std::array<std::pair<const char*, const char*>, 3> marks{
-      {{"delta.invariants", "invariants"},
-       {"delta.generationExpression", "generatedColumns"},
-       {"delta.identity.start", "identityColumns"}}};
-  for (const auto& mark : marks) {
-    if (any_field(metadata.schema.fields, [&](const Field& field) { return field.metadata.contains(mark.first); }))
-      return refuse(std::string("a column with the feature ") + mark.second);
-  }
-  const std::vector<std::string> statements = dropping_defaults(metadata.schema, "delta.`PATH`");
-  if (statements.empty() || !protocol.writer_features.contains("allowColumnDefaults")) return {};
-  return unsupported_feature("a column with the feature allowColumnDefaults", false,
-                             in_spark(join_text(statements, "; ")));
+  if (protocol.writer > 7)
+    return unsupported_feature("writer version " + std::to_string(protocol.writer), false,
+                               copy_remedy(metadata.schema));
+  return check_features(protocol.writer_features, false, metadata.schema);
 }
 
 }}}  // namespace widen

@@ -16,6 +16,7 @@ inline constexpr const char* widening_key = "delta.enableTypeWidening";
 inline constexpr const char* column_mapping_key = "delta.columnMapping.mode";
 inline constexpr const char* physical_name_key = "delta.columnMapping.physicalName";
 inline constexpr std::string_view constraint_prefix = "delta.constraints.";
+inline constexpr const char* invariant_key = "delta.invariants";
 
 std::set<std::string> features_of(const Protocol& protocol);
 
@@ -36,8 +37,6 @@ std::string in_spark(const std::string& statement);
 std::string copy_remedy(const Schema& schema = {});
 
 Error unsupported_feature(const std::string& what, bool to_read, const std::string& remedy = copy_remedy());
-
-Status check_no_deleted_rows(const DataFile& file);
 
 bool maps_columns(const Metadata& metadata);
 

@@ -14,7 +14,7 @@
 #include "delta/storable.hpp"
 #include "delta/text_origins.hpp"
 #include "delta/upkeep.hpp"
-#include "expressions/check_parser.hpp"
+#include "expressions/syntax.hpp"
 #include "io/input_file.hpp"
 #include "io/locations.hpp"
 #include "read/column_recipes.hpp"
@@ -43,8 +43,9 @@ Status Retyping::attempt(Transaction& change) {
 
   outcome = {diff(old_.schema, change.metadata.schema)};
   for (const DataFile& file : files) {
-    if (!done_.contains(file.path)) WIDEN_TRY(work_on(change, file));
-    const Done& done = done_.at(file.path);
+    // Another writer may have deleted rows of the file since the last attempt.
+    if (!done_.contains(file.path + file.vector_id())) WIDEN_TRY(work_on(change, file));
+    const Done& done = done_.at(file.path + file.vector_id());
     outcome.counts.merge(done.counts);
     if (!done.is_replaced) continue;
     ++outcome.files;
@@ -208,12 +209,12 @@ Status Retyping::work_on(Transaction& change, const DataFile& file) {
   if (done.is_replaced) {
     done.counts = {};
     WIDEN_ASSIGN(const Rows rows, retyped_rows(change, old_, {file}, change.metadata.schema, done.counts));
-    WIDEN_TRY(change.write(rows));
+    WIDEN_TRY(change.write(rows, RowsAre::updated));
     done.files = change.hand_over();
     const Properties origins = text_origins_after(change, file, done.counts);
     for (DataFile& written : done.files) written.tags.insert(origins.begin(), origins.end());
   }
-  done_.emplace(file.path, std::move(done));
+  done_.emplace(file.path + file.vector_id(), std::move(done));
   return {};
 }
 

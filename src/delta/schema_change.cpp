@@ -87,7 +87,7 @@ Result<std::uint64_t> rewrite_old_files(Transaction& change, bool purges) {
   std::vector<DataFile> old;
   for (DataFile& file : change.old_files()) {
     WIDEN_ASSIGN(const Rows rows, open_data_file(change.log, file));
-    if (!is_current(rows.schema.fields, physical, purges)) old.push_back(std::move(file));
+    if (!is_current(rows.schema.fields, physical, purges) || (purges && file.deleted)) old.push_back(std::move(file));
   }
   WIDEN_TRY(change.rewrite(old));
   return old.size();

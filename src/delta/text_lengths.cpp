@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "delta/protocol.hpp"
-#include "expressions/check_parser.hpp"
+#include "expressions/syntax.hpp"
 #include "io/recipe_json.hpp"
 #include "widen/detail/base/errors.hpp"
 #include "widen/detail/types/fields.hpp"

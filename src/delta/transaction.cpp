@@ -20,24 +20,11 @@ std::vector<DataFile> Transaction::old_files() {
   return files;
 }
 
-Status Transaction::write(const Rows& rows, bool changes_data) {
+Status Transaction::write(const Rows& rows, RowsAre origin) {
   WIDEN_ASSIGN(Layout layout, Layout::of(metadata));
   const std::size_t first = written_.size();
   DataFileWriter writer(log, metadata, std::move(layout), written_);
-  // The plan has judged the columns that the rows declare, and no others.
-  Caster planned({.drops_unknown_fields = true});
-  Caster unplanned(CastPolicy{});
-  const Field row{"", Type::structure(metadata.schema.fields)};
-  const BatchSource in_columns = [&]() -> Result<std::optional<RecordBatch>> {
-    Result<std::optional<RecordBatch>> batch = rows.next();
-    while (batch && *batch && (*batch)->rows() == 0) batch = rows.next();
-    if (!batch || !*batch || are_alike((*batch)->schema->fields, row.type.fields)) return batch;
-    const std::vector<Field>& fields = (*batch)->schema->fields;
-    Caster& caster = are_alike(fields, rows.schema.fields) ? planned : unplanned;
-    WIDEN_ASSIGN(Array columns, caster.cast_or_fail(Type::structure(fields), std::move((*batch)->arrays), row));
-    (*batch)->arrays = std::move(columns);
-    return batch;
-  };
+  WIDEN_ASSIGN(const Rows whole, in_table_columns(metadata, rows, origin, log.libraries));
   const auto write_batch = [&](RecordBatch& batch) -> Status {
     if (written_rows_ == 0) {
       for (const Field& column : metadata.schema.fields) WIDEN_TRY(check_storable(column));
@@ -45,10 +32,10 @@ Status Transaction::write(const Rows& rows, bool changes_data) {
     written_rows_ += batch.rows();
     return writer.write(std::move(batch.arrays));
   };
-  WIDEN_TRY(changes_data ? check_constraints(metadata, in_columns, log.libraries, write_batch)
-                         : for_each_batch(in_columns, write_batch));
+  WIDEN_TRY(origin <= RowsAre::updated ? check_constraints(metadata, whole.next, log.libraries, write_batch)
+                                       : for_each_batch(whole.next, write_batch));
   WIDEN_TRY(writer.finish());
-  for (std::size_t i = first; i < written_.size(); ++i) written_[i].changes_data = changes_data;
+  for (std::size_t i = first; i < written_.size(); ++i) written_[i].changes_data = origin != RowsAre::rearranged;
   return {};
 }
 
@@ -61,7 +48,7 @@ Status Transaction::rewrite(const std::vector<DataFile>& files) {
   for (const auto& [tags, group] : groups) {
     const std::size_t first = written_.size();
     WIDEN_ASSIGN(const Rows rows, read(group));
-    WIDEN_TRY(write(rows, false));
+    WIDEN_TRY(write(rows, RowsAre::rearranged));
     for (std::size_t i = first; i < written_.size(); ++i) written_[i].tags.insert(tags.begin(), tags.end());
   }
   return {};
@@ -108,6 +95,7 @@ void Transaction::restate_statistics(const DataFile& file, std::string stats) {
 Result<bool> Transaction::commit() {
   for (const Field& column : metadata.schema.fields) WIDEN_TRY(check_names(column, log.snapshot().metadata.schema));
   WIDEN_TRY(check_sized_types_stay(log.snapshot().metadata.schema, metadata.schema));
+  WIDEN_TRY(check_definitions(log.snapshot().metadata, metadata, log.libraries));
   WIDEN_TRY(in_file(log.root, check_clustering(log.snapshot(), metadata)));
   const Actions collected = collect();
   if (!collected.protocol && !collected.metadata && apps.empty() && collected.added.empty() &&

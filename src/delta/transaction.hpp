@@ -11,6 +11,7 @@
 
 #include "delta/column_mapping.hpp"
 #include "delta/file_reader.hpp"
+#include "delta/filled_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -43,7 +44,7 @@ class Transaction {
   Result<Rows> read(std::vector<DataFile> files) const { return DataFileReader::open(log, metadata, std::move(files)); }
 
   /// The rows go to the table's columns by name. Their types must be settled already.
-  Status write(const Rows& rows, bool changes_data = true);
+  Status write(const Rows& rows, RowsAre origin = RowsAre::added);
 
   /// Writes the rows of some of the table's files again, as they are and in few files.
   Status rewrite(const std::vector<DataFile>& files);

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "delta/deletion_vectors.hpp"
 #include "delta/feature_duties.hpp"
 #include "delta/file_writer.hpp"
 #include "delta/load_records.hpp"
@@ -23,7 +24,9 @@ namespace {
 void restore_metadata(Transaction& change, const Snapshot& old) {
   // Ids of columns are never given twice.
   const std::string last_id = change.metadata.property(last_column_id_key);
+  const Schema present = change.metadata.schema;
   change.metadata = with_true_mapping(old.metadata);
+  keep_last_identities(present, change.metadata.schema);
   if (maps_columns(old.metadata) && !last_id.empty()) change.metadata.properties[last_column_id_key] = last_id;
   // Every file of a version without the feature has that version's types, so its readers get the table back too.
   if (!has_type_widening(old.protocol)) drop_type_widening(change);
@@ -70,17 +73,12 @@ Result<FileChanges> restore(Transaction& change, std::int64_t version) {
       if (kept->partition_values != file.partition_values) change.restate(std::move(restated));
       continue;
     }
-    // The file of a deletion vector may be gone, and widen cannot tell.
-    if (file.deleted) {
-      return in_file(change.log.root,
-                     Status(unsupported_feature(
-                         "rows that are deleted by the feature deletionVectors in that version", false,
-                         in_spark("RESTORE TABLE delta.`PATH` TO VERSION AS OF " + std::to_string(version)))))
-          .error();
-    }
-    const std::string path = location_of(file, change.log.root);
-    WIDEN_ASSIGN(const std::optional<StoredFile> found, change.log.storage->find(path));
-    if (!found || vacuum.may_delete(file, *found)) {
+    WIDEN_ASSIGN(const std::string of_vector,
+                 file.deleted ? location_of(*file.deleted, change.log.root) : std::string());
+    for (const std::string& path : {location_of(file, change.log.root), of_vector}) {
+      if (path.empty()) continue;
+      WIDEN_ASSIGN(const std::optional<StoredFile> found, change.log.storage->find(path));
+      if (found && (path == of_vector || !vacuum.may_delete(file, *found))) continue;
       return input_error(
           errors::delta_restore_missing_data_files,
           "Version " + std::to_string(version) + " needs this file, which VACUUM may have deleted, or is about to",
@@ -109,12 +107,12 @@ Result<FileChanges> optimize(Transaction& change) {
   std::map<std::pair<PartitionValues, Properties>, std::vector<DataFile>> small;
   for (DataFile& file : change.log.snapshot().live_files()) {
     // Joining would undo the order of a clustered file.
-    if (file.size < DataFileWriter::most_file_bytes / 2 && !file.clustered_by && !file.deleted)
+    if (file.size < DataFileWriter::most_file_bytes / 2 && !file.clustered_by)
       small[{file.partition_values, text_origin_tags(file)}].push_back(std::move(file));
   }
   FileChanges done;
   for (const auto& [partition, files] : small) {
-    if (files.size() < 2) continue;
+    if (files.size() < 2 && !files[0].deleted) continue;
     WIDEN_TRY(change.rewrite(files));
     done.removed += files.size();
   }

@@ -85,9 +85,9 @@ Result<Rows> open_typed_file(const Libraries& libraries, const std::string& path
   return call_library(libraries, Library::arrow, &LibraryCalls::open_columnar, path, format, is_wanted);
 }
 
-Result<Rows> run_query(const Libraries& libraries, const std::string& sql, std::vector<QueryInput> inputs,
-                       const char* unresolved) {
-  return call_library(libraries, Library::duckdb, &LibraryCalls::run_query, sql, std::move(inputs), unresolved,
+Result<Rows> run_query(const Libraries& libraries, const Query& query, std::vector<QueryInput> inputs,
+                       const QueryRules& rules) {
+  return call_library(libraries, Library::duckdb, &LibraryCalls::run_query, query, std::move(inputs), rules,
                       libraries.stop);
 }
 

@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,8 @@
 #include "io/storage.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
+
+struct Query;
 
 enum class Library : std::uint8_t { arrow, avro, duckdb, archive, cloud };
 
@@ -39,7 +42,7 @@ class RowWriter {
 /// This is asked about the name of each top-level column. An empty one takes all.
 using ColumnFilter = std::function<bool(const std::string&)>;
 
-/// Stands for what a query calls `widen_input(N)`.
+/// Stands for a table or for files that a query reads.
 struct QueryInput {
   Schema schema;
   std::function<Result<Rows>()> open;  ///< This is called for each pass over it.
@@ -47,10 +50,24 @@ struct QueryInput {
   /// This stands in the place of `open`, for an input that can leave columns unread: gives these, which are in its own
   /// order.
   std::function<Result<Rows>(const Schema&)> open_columns{};
-  /// This stands in the place of both, for what the query calls as `widen_function_N(x)`. The schema has the type of
-  /// its result.
-  std::function<Result<Array>(const Type&, const Array&)> compute{};
-  std::string hidden_column{};  ///< `*` leaves this column out, where the query has `sql_hidden(N)`.
+  std::string hidden_column{};  ///< A query may name this column, and yet `*` leaves it out.
+};
+
+/// Tells where a query stands, since that limits what it may have.
+enum class QueryPlace : std::uint8_t {
+  statement,
+  stream,      ///< It works row by row, so it has no aggregate, window or subquery.
+  definition,  ///< Other writers of the table compute it too, so it is also not random, and has only Spark's functions.
+  generation,  ///< It must moreover give the same value tomorrow.
+};
+
+struct QueryRules {
+  QueryPlace place = QueryPlace::statement;
+  bool writes = false;  ///< Its rows go to a table, so no value may lose a digit to get the type of those beside it.
+  /// This is the class of the error for a column that the query names and no input has.
+  const char* unresolved = errors::unresolved_column_with_suggestion;
+  std::int64_t now_micros = detail::now_micros();  ///< All the queries of a statement see one `current_timestamp`.
+  std::function<void(const std::string&)> warn{};
 };
 
 Error corrupt_file(const std::string& problem);
@@ -61,14 +78,14 @@ struct LibraryCalls {
   /// Parquet or ORC. A batch may carry a column in another type than the schema's, where a value needs that. The filter
   /// is for Parquet.
   std::function<Result<Rows>(const std::string& path, FileFormat, const ColumnFilter&)> open_columnar;
+  /// Reads a Roaring bitmap in its portable form. It gives no bits for one that is damaged.
+  std::function<Result<std::vector<bool>>(std::string_view bytes)> read_bitmap;
   std::function<Result<Rows>(const std::string& path)> open_avro;
   std::function<Result<std::shared_ptr<Storage>>(const Options&)> open_s3;
   std::function<Result<std::shared_ptr<Storage>>(const std::string& location, const Options&)> open_store;
   /// The one that the options name for a source.
   std::function<Result<std::shared_ptr<MessageQueue>>(const std::string& source, const Options&)> open_queue;
-  /// `unresolved` is the class of the error for a column that the query names and no input has.
-  std::function<Result<Rows>(const std::string& sql, std::vector<QueryInput>, const char* unresolved,
-                             const std::atomic<bool>* stop)>
+  std::function<Result<Rows>(const Query&, std::vector<QueryInput>, const QueryRules&, const std::atomic<bool>* stop)>
       run_query;
   std::function<Result<ByteStream>(ByteStream packed, Compression)> unpack;
   /// The name of the one file in a local zip archive.
@@ -115,8 +132,8 @@ Result<std::shared_ptr<RowWriter>> open_writer(const Libraries& libraries, const
 Result<Rows> open_typed_file(const Libraries& libraries, const std::string& path, FileFormat format,
                              const ColumnFilter& is_wanted = {});
 
-Result<Rows> run_query(const Libraries& libraries, const std::string& sql, std::vector<QueryInput> inputs,
-                       const char* unresolved = errors::unresolved_column_with_suggestion);
+Result<Rows> run_query(const Libraries& libraries, const Query& query, std::vector<QueryInput> inputs,
+                       const QueryRules& rules);
 
 Result<std::shared_ptr<Storage>> storage_for(const std::string& location, const Options& options,
                                              const Libraries& libraries);

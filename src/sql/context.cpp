@@ -1,5 +1,6 @@
 #include "sql/context.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 
@@ -10,6 +11,7 @@
 #include "widen/detail/base/percent.hpp"
 #include "widen/detail/columns/rows.hpp"
 #include "widen/detail/rules/assign.hpp"
+#include "widen/detail/rules/computed_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -39,8 +41,13 @@ Answer text_rows(const std::vector<std::string>& names,
   return std::optional(rows_of(std::move(schema), std::move(columns)));
 }
 
-Rows assigned_rows(Rows rows, std::vector<Assignment> assignments, const Schema& table, std::uint64_t& count,
-                   Options options, const char* overflow) {
+Rows assigned_rows(Rows rows, std::vector<Assignment> assignments, Schema table, std::uint64_t& count, Options options,
+                   const char* overflow) {
+  std::erase_if(table.fields, [&](const Field& column) {
+    return has_default(column) && std::none_of(assignments.begin(), assignments.end(), [&](const Assignment& one) {
+             return fold_case(one.column[0]) == fold_case(column.name);
+           });
+  });
   return {table,
           [next = std::move(rows.next), assignments = std::move(assignments), &count, overflow,
            schema = std::make_shared<const Schema>(table),
@@ -122,6 +129,8 @@ Status SqlContext::change_existing(const TableName& name, const std::string& ope
     return transaction.is_new() ? not_found(transaction.log) : change(transaction);
   });
 }
+
+QueryRules SqlContext::query_rules(bool writes) const { return {.writes = writes, .warn = request.on_warning}; }
 
 WriteRules SqlContext::rules_for(const Metadata& metadata, bool evolves) const {
   return {evolves || merges_schema(options()),

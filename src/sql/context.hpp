@@ -11,6 +11,7 @@
 
 #include "delta/transaction.hpp"
 #include "expressions/sql_cursor.hpp"
+#include "io/libraries.hpp"
 #include "widen/adapters/sql.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -25,8 +26,9 @@ Answer counts(const std::vector<std::pair<const char*, std::uint64_t>>& named);
 Answer text_rows(const std::vector<std::string>& names,
                  const std::vector<std::vector<std::optional<std::string>>>& rows);
 
-/// The rows in the table's columns. `count` grows as they pass, and must outlive them.
-Rows assigned_rows(Rows rows, std::vector<Assignment> assignments, const Schema& table, std::uint64_t& count,
+/// The rows in the table's columns, but for those that get their default. `count` grows as they pass, and must outlive
+/// them.
+Rows assigned_rows(Rows rows, std::vector<Assignment> assignments, Schema table, std::uint64_t& count,
                    Options options = {}, const char* overflow = errors::cast_overflow_in_table_insert);
 
 struct SqlContext {
@@ -61,6 +63,9 @@ struct SqlContext {
                          const std::function<Status(Transaction&)>& change) const;
 
   WriteRules rules_for(const Metadata& metadata, bool evolves) const;
+
+  /// Gives the rules for the queries of a statement that starts now.
+  QueryRules query_rules(bool writes) const;
 };
 
 }}}  // namespace widen

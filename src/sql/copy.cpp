@@ -16,7 +16,8 @@
 #include "widen/detail/columns/rows.hpp"
 #include "widen/detail/columns/summary_rules.hpp"
 #include "widen/detail/infer/field_index.hpp"
-#include "widen/detail/rules/sql_text.hpp"
+
+#include "io/locations.hpp"
 #include "widen/detail/rules/statement_plans.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -56,6 +57,10 @@ Status CopyRun::use_credential() {
   const Settings& settings = copy_.credential_name.empty() ? copy_.credentials : named->second;
   if (!settings.empty()) forget_keys(request_.options);
   for (const auto& [key, value] : settings) WIDEN_TRY(set_option(request_.options, key, value, options_in({"Stores"})));
+  if (copy_.encryption_key.empty()) return {};
+  if (!is_in_store(copy_.source) || cloud_of(copy_.source) != Cloud::s3)
+    return usage_error(errors::copy_into_syntax_error, "ENCRYPTION is for a source in S3", "Leave that clause out");
+  adapter_options(request_.options).store.s3_customer_key = copy_.encryption_key;
   return {};
 }
 
@@ -155,10 +160,10 @@ Result<Rows> CopyRun::read(SourceFiles& source, const Schema& table) {
 
 Result<Rows> CopyRun::select_from(const Rows& rows, bool hides_metadata, Transaction& change) const {
   WIDEN_ASSIGN(std::vector<QueryInput> inputs, open_relations(context_, relations_, &change));
-  const std::string query = "SELECT" + copy_.select_list + " FROM " + sql_input(inputs.size());
+  const Query query = select_of(copy_.select_list, input_item(inputs.size()));
   inputs.push_back({rows.schema, [rows] { return rows; }});
   if (hides_metadata) inputs.back().hidden_column = metadata_column;
-  return run_query(context_.libraries(), query, std::move(inputs));
+  return run_query(context_.libraries(), query, std::move(inputs), context_.query_rules(true));
 }
 
 Result<Rows> CopyRun::prepare(Transaction& change, SourceFiles source, WidenBy way) {
@@ -212,7 +217,8 @@ Answer CopyRun::validate(DeltaTable& table, const SourceFiles& source) {
   WIDEN_TRY(table.check_writable());
   Transaction trial(log_of(table));
   WIDEN_TRY(notice_foreign_values(trial));
-  WIDEN_ASSIGN(const Rows rows, prepare(trial, source, WidenBy::metadata));
+  WIDEN_ASSIGN(const Rows given, prepare(trial, source, WidenBy::metadata));
+  WIDEN_ASSIGN(const Rows rows, in_table_columns(trial.metadata, given, RowsAre::added, context_.libraries()));
   Array preview(TypeId::structure, rows.schema.fields);
   const auto show = [&](RecordBatch& batch) {
     preview.append_rows(batch.arrays, 0, std::min(most_shown - preview.size(), batch.rows()));

@@ -20,10 +20,15 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
+Status add_check(Metadata& metadata, const std::string& name, const std::string& condition) {
+  if (metadata.properties.emplace(std::string(constraint_prefix) + fold_case(name), condition).second) return {};
+  return input_error(errors::delta_constraint_already_exists, "There is a constraint " + cited(name), "Drop it first");
+}
+
 Status define_table(const SqlContext& context, const CreateStatement& create, const std::vector<Relation>& relations,
                     Transaction& change) {
-  WIDEN_ASSIGN(const Rows rows, create.query.empty() ? Rows{create.schema, source_of({})}
-                                                     : run_query(context, create.query, relations, &change));
+  WIDEN_ASSIGN(const Rows rows, create.query ? run_query(context, *create.query, relations, &change)
+                                             : Rows{create.schema, source_of({})});
   WIDEN_TRY(change.remove_all());
   forget_copies(change);
   Metadata& metadata = change.metadata;
@@ -32,9 +37,10 @@ Status define_table(const SqlContext& context, const CreateStatement& create, co
   // Column mapping cannot be turned off, and its ids are never given twice.
   std::erase_if(metadata.properties,
                 [](const auto& entry) { return !entry.first.starts_with("delta.columnMapping."); });
+  for (const auto& [name, condition] : create.checks) WIDEN_TRY(add_check(metadata, name, condition));
   WIDEN_TRY(replace_schema(change, rows.schema, create.partition_columns));
   for (const auto& [key, value] : create.properties) WIDEN_TRY(set_property(change, key, value));
-  return change.write(rows);
+  return create.query ? change.write(rows) : Status();
 }
 
 class Alteration {
@@ -123,11 +129,8 @@ class Alteration {
       return input_error(errors::delta_constraint_does_not_exist, "There is no constraint " + cited(step.path[0]),
                          "SHOW TBLPROPERTIES lists them");
     }
-    if (!metadata_.properties.emplace(key, step.text).second)
-      return input_error(errors::delta_constraint_already_exists, "There is a constraint " + cited(step.path[0]),
-                         "Drop it first");
     is_stricter_ = true;
-    return {};
+    return add_check(metadata_, step.path[0], step.text);
   }
 
   Status change_column(const AlterStep& step) {
@@ -135,7 +138,14 @@ class Alteration {
     WIDEN_TRY(siblings_of(metadata_.schema, path));
     WIDEN_ASSIGN(Field* const column, column_at(metadata_.schema, path));
     if (step.kind == Action::comment) column->metadata["comment"] = json_string(step.text);
-    if (step.kind != Action::comment) column->nullable = step.kind == Action::allow_nulls;
+    if (step.kind == Action::allow_nulls || step.kind == Action::forbid_nulls)
+      column->nullable = step.kind == Action::allow_nulls;
+    if (step.kind == Action::set_default && (path.size() != 1 || is_generated(*column) || is_identity(*column)))
+      return input_error(errors::delta_unsupported_alter_table_change_col_op,
+                         path_text(path) + " cannot have a default",
+                         "Give one only to a column that is not generated, and is no field of a struct");
+    if (step.kind == Action::set_default) column->metadata[default_key] = json_string(step.text);
+    if (step.kind == Action::drop_default) column->metadata.erase(default_key);
     is_stricter_ = is_stricter_ || step.kind == Action::forbid_nulls;
     return {};
   }

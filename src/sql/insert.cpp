@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,18 +19,26 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-/// A batch for each row, in the row's own types: the engine would give a column one type, and round to reach it.
+/// A batch for each row, in the row's own types: one type for each column could round a value that the table's holds.
 class ValueRows {
  public:
-  static Result<Rows> evaluate(const std::vector<std::vector<std::string>>& rows, const std::vector<QueryInput>& inputs,
-                               const Libraries& libraries) {
+  /// `columns` has the table's column for each position, as far as it has one.
+  static Result<Rows> evaluate(const std::vector<Expressions>& rows, const std::vector<const Field*>& columns,
+                               const std::function<Result<Rows>(const Query&)>& run) {
     constexpr std::size_t values_per_query = 1000;
     ValueRows values(rows[0].size());
-    std::vector<std::string> list;
-    for (const std::vector<std::string>& row : rows) {
-      for (const std::string& value : row) list.push_back("(" + value + " ) AS v" + std::to_string(list.size()));
+    Expressions list;
+    for (const Expressions& row : rows) {
+      for (std::size_t i = 0; i < row.size(); ++i) {
+        const bool is_default = row[i].kind == Expression::Is::column_default;
+        WIDEN_ASSIGN(Expression value, !is_default                                   ? row[i]
+                                       : i < columns.size() && columns[i] != nullptr ? default_of(*columns[i])
+                                                                                     : Expression());
+        // No value can name this alias, so none can mean the one before it.
+        list.push_back(aliased(std::move(value), std::string(1, '\0') + std::to_string(list.size())));
+      }
       if (list.size() < values_per_query && &row != &rows.back()) continue;
-      WIDEN_ASSIGN(const Rows one, run_query(libraries, "SELECT " + join_text(std::exchange(list, {}), ", "), inputs));
+      WIDEN_ASSIGN(const Rows one, run(select_of(std::exchange(list, {}), {})));
       WIDEN_TRY(for_each_batch(one.next, [&](RecordBatch& batch) { return values.split(batch); }));
     }
     if (values.batches_.size() != rows.size()) return not_one_value();
@@ -95,9 +104,15 @@ Answer run_insert(const SqlContext& context, const InsertStatement& insert, cons
   const Status done = context.change_existing(insert.table, "WRITE", [&](Transaction& change) -> Status {
     count = 0;
     change.info.parameters["mode"] = insert.overwrites ? "Overwrite" : "Append";
-    WIDEN_ASSIGN(std::vector<QueryInput> inputs, open_relations(context, relations, &change));
-    WIDEN_ASSIGN(Rows rows, insert.values.empty() ? run_query(context.libraries(), insert.query, std::move(inputs))
-                                                  : ValueRows::evaluate(insert.values, inputs, context.libraries()));
+    WIDEN_ASSIGN(const std::vector<QueryInput> inputs, open_relations(context, relations, &change));
+    const QueryRules rules = context.query_rules(true);
+    const auto run = [&](const Query& query) { return run_query(context.libraries(), query, inputs, rules); };
+    const std::vector<Field>& fields = change.metadata.schema.fields;
+    std::vector<const Field*> columns;
+    for (const std::string& name : insert.match.columns.empty() ? names_of(fields) : insert.match.columns)
+      columns.push_back(find_field(fields, name));
+    WIDEN_ASSIGN(Rows rows,
+                 insert.values.empty() ? run(insert.query) : ValueRows::evaluate(insert.values, columns, run));
     if (insert.overwrites) WIDEN_TRY(change.remove_all());
     const bool replaces_schema = insert.overwrites && table_options(context.options()).overwrite_schema;
     if (replaces_schema) {

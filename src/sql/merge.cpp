@@ -12,7 +12,7 @@
 #include "delta/schema_change.hpp"
 #include "sql/relations.hpp"
 #include "widen/detail/columns/rows.hpp"
-#include "widen/detail/rules/sql_text.hpp"
+
 #include "widen/detail/rules/statement_plans.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -28,7 +28,8 @@ class MergeRun {
         change_(change),
         old_(change.metadata),
         files_(change.old_files()),
-        plan_{old_.schema, {}} {}
+        plan_{old_.schema, {}},
+        rules_(context.query_rules(true)) {}
 
   std::uint64_t updated = 0;
   std::uint64_t deleted = 0;
@@ -38,7 +39,8 @@ class MergeRun {
     if (old_.schema.fields.empty()) return without_columns();
     WIDEN_ASSIGN(std::vector<QueryInput> inputs, open_relations(context_, relations, &change_));
     inputs_ = std::move(inputs);
-    if (!merge_.source_query.empty()) WIDEN_TRY(hold_source());
+    if (merge_.source) WIDEN_TRY(hold_source(*merge_.source));
+    rules_.unresolved = errors::delta_merge_unresolved_expression;
     add_target();
     for (const MergeClause& clause : merge_.clauses) WIDEN_TRY(plan_clause(clause));
     return change_schema(change_, plan_, table_options(context_.options()).widen_by, [this] { return write(); });
@@ -56,8 +58,8 @@ class MergeRun {
   static constexpr unsigned row_bits = 40;
 
   /// Reads the source into memory, so that every clause sees the same rows.
-  Status hold_source() {
-    WIDEN_ASSIGN(const Rows rows, run_query(context_.libraries(), merge_.source_query, inputs_));
+  Status hold_source(const FromItem& source) {
+    WIDEN_ASSIGN(const Rows rows, run_query(context_.libraries(), select_of({star_of()}, source), inputs_, rules_));
     source_ = rows.schema;
     std::uint64_t bytes = 0;
     WIDEN_TRY(for_each_batch(rows.next, [&](RecordBatch& batch) {
@@ -74,7 +76,7 @@ class MergeRun {
                     return copy;
                   }};
     };
-    source_sql_ = sql_input(inputs_.size()) + " AS " + sql_name(merge_.source_alias);
+    source_item_ = {.input = inputs_.size(), .alias = source.alias};
     inputs_.push_back({source_, open, bytes});
     return {};
   }
@@ -109,47 +111,68 @@ class MergeRun {
                     return std::optional<RecordBatch>();
                   }};
     };
-    place_sql_ = sql_name(schema.fields.back().name);
-    target_sql_ = sql_input(inputs_.size()) + " AS " + sql_name(merge_.alias);
+    place_ = name_of({schema.fields.back().name});
+    target_item_ = input_item(inputs_.size(), merge_.alias);
+    if (merge_.alias == merge_.table.alias() && !merge_.table.parts.empty()) target_item_.alias = merge_.table.parts;
     inputs_.push_back({schema, {}, size_of(files_), open_columns});
   }
 
   /// The query of a clause. Its columns are the new values, then the old row if that is updated, and last the old row's
   /// place in the table if it is updated or deleted.
-  std::string query_of(const MergeClause& clause) const {
-    std::vector<std::string> list;
-    list.reserve(clause.values.size() + 2);
-    for (const std::string& value : clause.values) list.push_back("(" + value + " )");
-    if (clause.is_star) list.push_back(sql_name(merge_.source_alias) + ".*");
-    if (clause.when != When::only_in_source)
-      list.push_back(clause.deletes ? place_sql_ : sql_name(merge_.alias) + ".*");
-    const std::string on = " ON (" + merge_.condition + " )";
-    std::string query = "SELECT " + join_text(list, ", ") + " FROM " +
-                        (source_sql_.empty()                   ? target_sql_
-                         : clause.when == When::matched        ? target_sql_ + " JOIN " + source_sql_ + on
-                         : clause.when == When::only_in_source ? source_sql_ + " ANTI JOIN " + target_sql_ + on
-                                                               : target_sql_ + " ANTI JOIN " + source_sql_ + on) +
-                        " WHERE (" + clause.condition + " )";
-    for (const MergeClause* earlier = merge_.clauses.data(); earlier != &clause; ++earlier) {
-      if (earlier->when == clause.when) query += " AND (" + earlier->condition + " ) IS NOT TRUE";
+  Result<Query> query_of(const MergeClause& clause) const {
+    Expressions list;
+    for (const Expression& value : clause.values) {
+      Path path = list.size() < clause.columns.size() ? clause.columns[list.size()] : Path();
+      const Field* const column = path.empty() ? nullptr : find_path(old_.schema.fields, path);
+      WIDEN_ASSIGN(list.emplace_back(), value.kind != Expression::Is::column_default ? value
+                                        : column != nullptr                          ? default_of(*column)
+                                                                                     : Expression());
     }
-    return query;
+    if (clause.is_star) list.push_back(star_of(source_item_.alias));
+    if (clause.when != When::only_in_source) list.push_back(clause.deletes ? place_ : star_of(target_item_.alias));
+    FromItem join{.kind = FromItem::Is::join,
+                  .name = clause.when == When::matched ? "INNER" : "ANTI",
+                  .sides = {target_item_, source_item_},
+                  .expressions = {merge_.condition}};
+    if (clause.when == When::only_in_source) std::swap(join.sides[0], join.sides[1]);
+    // The first clause whose condition holds acts, and the conditions of the later ones are then not computed.
+    Expressions cases;
+    for (const MergeClause* other = merge_.clauses.data(); other <= &clause; ++other) {
+      if (other->when == clause.when)
+        cases.insert(cases.end(), {other->condition.value_or(truth_literal(true)), truth_literal(other == &clause)});
+    }
+    return select_of(std::move(list), merge_.source ? std::move(join) : target_item_,
+                     cases.size() == 2 ? cases[0] : call_of("case", cases));
+  }
+
+  /// An updated row keeps its identity. Its generated columns start as nulls, and so are computed anew.
+  Status keep_old_values(Step& step, std::size_t first_old_value, const WritePlan& plan) const {
+    for (const Assignment& assignment : plan.assignments) {
+      const Field* const column = find_field(old_.schema.fields, assignment.column[0]);
+      if (column != nullptr && is_identity(*column))
+        return input_error(errors::delta_identity_columns_update_not_supported,
+                           "The identity " + ddl_name(column->name) + " cannot be updated",
+                           "List the other columns behind SET");
+    }
+    for (std::size_t i = 0; i < old_.schema.fields.size(); ++i) {
+      if (!is_generated(old_.schema.fields[i]))
+        step.assignments.push_back({{old_.schema.fields[i].name}, first_old_value + i, {}, {}});
+    }
+    return {};
   }
 
   Status plan_clause(const MergeClause& clause) {
-    WIDEN_ASSIGN(Rows rows,
-                 run_query(context_.libraries(), query_of(clause), inputs_, errors::delta_merge_unresolved_expression));
+    WIDEN_ASSIGN(const Query query, query_of(clause));
+    WIDEN_ASSIGN(Rows rows, run_query(context_.libraries(), query, inputs_, rules_));
     Step& step = steps_.emplace_back(Step{&clause, std::move(rows)});
     if (clause.deletes) return {};
     Schema values = step.rows.schema;
-    if (clause.when != When::only_in_source) {
-      values.fields.resize(values.fields.size() - old_.schema.fields.size() - 1);
-      for (const Field& column : old_.schema.fields)
-        step.assignments.push_back({{column.name}, values.fields.size() + step.assignments.size(), {}, {}});
-    }
+    const bool updates = clause.when != When::only_in_source;
+    if (updates) values.fields.resize(values.fields.size() - old_.schema.fields.size() - 1);
     const WriteRules rules = context_.rules_for(old_, merge_.evolves);
     WIDEN_ASSIGN(WritePlan plan, clause.is_star ? plan_merge_star(plan_.schema, source_, rules)
                                                 : plan_merge(plan_.schema, source_, clause.columns, values, rules));
+    if (updates) WIDEN_TRY(keep_old_values(step, values.fields.size(), plan));
     plan_.schema = std::move(plan.schema);
     plan_.changes.insert(plan_.changes.end(), plan.changes.begin(), plan.changes.end());
     step.assignments.insert(step.assignments.end(), plan.assignments.begin(), plan.assignments.end());
@@ -158,7 +181,7 @@ class MergeRun {
 
   Status mark_replaced(const RecordBatch& batch, const MergeClause& clause) {
     const auto is_matched = [](const MergeClause& other) { return other.when == When::matched; };
-    const bool only_deletes = clause.deletes && clause.condition == "true" &&
+    const bool only_deletes = clause.deletes && !clause.condition &&
                               std::count_if(merge_.clauses.begin(), merge_.clauses.end(), is_matched) == 1;
     for (std::size_t i = 0; i < batch.rows(); ++i) {
       const auto place = batch.arrays.children.back().at<std::uint64_t>(i);
@@ -186,9 +209,10 @@ class MergeRun {
                 }};
       WIDEN_TRY(step.clause->deletes
                     ? drain(rows.next)
-                    : change_.write(assigned_rows(std::move(rows), step.assignments, change_.metadata.schema,
-                                                  inserts ? inserted : updated, {},
-                                                  errors::delta_cast_overflow_in_table_write)));
+                    : change_.write(
+                          assigned_rows(std::move(rows), step.assignments, change_.metadata.schema,
+                                        inserts ? inserted : updated, {}, errors::delta_cast_overflow_in_table_write),
+                          inserts ? RowsAre::added : RowsAre::updated));
     }
     if (!replaced_.empty() && old_.is_on("delta.enableChangeDataFeed"))
       return unsupported_feature(
@@ -202,20 +226,7 @@ class MergeRun {
   Status rewrite_without(const DataFile& file, const std::vector<bool>& is_replaced) {
     WIDEN_TRY(change_.remove(file));
     WIDEN_ASSIGN(const Rows old, change_.read({file}));
-    std::size_t place = 0;
-    return change_.write({old.schema, [&]() -> Result<std::optional<RecordBatch>> {
-                            Result<std::optional<RecordBatch>> batch = old.next();
-                            if (!batch || !*batch) return batch;
-                            const Array all = std::exchange((*batch)->arrays, {TypeId::structure, old.schema.fields});
-                            for (std::size_t begin = 0, end = 0; begin < all.size(); begin = ++end) {
-                              while (end < all.size() &&
-                                     (place + end >= is_replaced.size() || !is_replaced[place + end]))
-                                ++end;
-                              (*batch)->arrays.append_rows(all, begin, end - begin);
-                            }
-                            place += all.size();
-                            return batch;
-                          }});
+    return change_.write({old.schema, without_rows(old.next, is_replaced)}, RowsAre::copied);
   }
 
   const SqlContext& context_;
@@ -224,12 +235,13 @@ class MergeRun {
   Metadata old_;
   std::vector<DataFile> files_;
   WritePlan plan_;
+  QueryRules rules_;
   Schema source_;
   std::vector<RecordBatch> source_batches_;
   std::vector<QueryInput> inputs_;
-  std::string source_sql_;
-  std::string target_sql_;
-  std::string place_sql_;
+  FromItem source_item_;
+  FromItem target_item_;
+  Expression place_;
   std::vector<Step> steps_;
   std::map<std::size_t, std::vector<bool>> replaced_;  ///< They are kept by file.
 };
@@ -238,7 +250,7 @@ class MergeRun {
 
 Answer run_merge(const SqlContext& context, const MergeStatement& statement, const std::vector<Relation>& relations) {
   Answer answer = std::optional<Rows>();
-  const bool has_source = !statement.source_query.empty();
+  const bool has_source = statement.source.has_value();
   const bool deletes = statement.clauses[0].deletes;
   const char* const operation = has_source ? "MERGE" : deletes ? "DELETE" : "UPDATE";
   const Status done = context.change_existing(statement.table, operation, [&](Transaction& change) {

@@ -1,12 +1,10 @@
 #include "sql/parse_definitions.hpp"
+#include "widen/detail/rules/computed_columns.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cstddef>
 #include <utility>
-
-#include "expressions/check_parser.hpp"
-#include "sql/hidden_column.hpp"
-#include "widen/detail/rules/sql_text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -19,20 +17,11 @@ CreateStatement DefinitionParser::create() {
   in_.expect("TABLE");
   out.may_exist = !out.replaces && in_.take("IF NOT EXISTS");
   out.table = in_.table();
-  if (in_.sees("(")) {
-    UniqueNames names;
-    out.schema.fields = in_.in_parentheses([&] {
-      in_.refuse_clauses({"CONSTRAINT", "PRIMARY KEY", "FOREIGN KEY"});
-      if (!names.reserve(in_.peek().value))
-        in_.stop(errors::delta_duplicate_columns_found, "The column " + cited(in_.peek().value) + " is there twice",
-                 "");
-      return column(in_.name());
-    });
-  }
+  if (in_.sees("(")) columns_and_checks(out);
   while (table_clause(out)) continue;
   if (!out.schema.fields.empty() && in_.sees("AS"))
     in_.refuse("a list of columns beside a query", "Name and cast the columns in the query");
-  if (in_.take("AS")) out.query = dialect_.read();
+  if (in_.take("AS")) out.query = queries_.query();
   return out;
 }
 
@@ -43,29 +32,18 @@ StreamStatement DefinitionParser::stream() {
         what + " in a streaming table",
         "Write AS SELECT ... FROM STREAM read_files(...) WHERE ..., one row at a time, and do the rest on the table");
   };
-  for (const SqlToken& token : in_.rest().subspan(std::min<std::size_t>(2, in_.rest().size()))) {
-    if (SqlCursor::is(token, ";")) break;
-    if (SqlCursor::is(token, "SELECT")) refuse("a subquery");
-    if (SqlCursor::is(token, "OVER") && !SqlCursor::is(*(&token - 1), "AS")) refuse("a window");
-  }
   if (!in_.take("AS SELECT")) refuse("this clause");
   if (in_.sees("DISTINCT")) refuse("DISTINCT");
   const bool selects_all = in_.sees("* FROM");
-  std::vector<std::string> items = in_.separated([&] {
-    out.has_star = out.has_star || in_.sees("*");
-    if (in_.sees_name() && in_.sees_any({",", "FROM"}, 1)) out.plain_columns.push_back(in_.peek().value);
-    return dialect_.select_list({",", "FROM"});
-  });
+  Query query;
+  query.items = in_.separated([this] { return queries_.select_item(); });
   if (!in_.take("FROM STREAM") || !in_.sees("read_files")) refuse("this source");
-  out.files = dialect_.own_function();
-  const std::string condition = in_.take("WHERE") ? dialect_.read({"GROUP", "ORDER", "LIMIT", "HAVING", "QUALIFY",
-                                                                   "UNION", "WINDOW", "OFFSET", "USING", "TABLESAMPLE"})
-                                                  : "";
+  out.files = queries_.own_function();
+  query.from = queries_.lateral_views(input_item(0, in_.take("AS") || queries_.sees_alias() ? in_.name() : ""));
+  if (in_.take("WHERE")) query.where = queries_.expression();
   if (!in_.at_end() && !in_.sees(";")) refuse("this clause");
-  if (selects_all && condition.empty()) return out;
-  const std::size_t input = dialect_.relations.size();
-  out.query = "SELECT" + with_hidden_column(join_text(items, ","), input) + " FROM " + sql_input(input) +
-              (condition.empty() ? "" : " WHERE" + condition);
+  if (!queries_.relations.empty()) refuse("a subquery");
+  if (!selects_all || query.where || query.from->kind != FromItem::Is::input) out.query = std::move(query);
   return out;
 }
 
@@ -103,6 +81,24 @@ std::vector<AlterStep> DefinitionParser::alter() {
   return in_.separated([this] { return changed_column(); });
 }
 
+void DefinitionParser::columns_and_checks(CreateStatement& out) {
+  UniqueNames names;
+  in_.expect("(");
+  do {
+    in_.refuse_clauses({"PRIMARY KEY", "FOREIGN KEY"});
+    if (in_.sees("CONSTRAINT") && in_.sees("CHECK", 2) && in_.take("CONSTRAINT")) {
+      AlterStep step = check();
+      out.checks.emplace_back(std::move(step.path[0]), std::move(step.text));
+      continue;
+    }
+    in_.refuse_clauses({"CONSTRAINT"});
+    if (!names.reserve(in_.peek().value))
+      in_.stop(errors::delta_duplicate_columns_found, "The column " + cited(in_.peek().value) + " is there twice", "");
+    out.schema.fields.push_back(column(in_.name()));
+  } while (in_.take(","));
+  in_.expect(")");
+}
+
 Field DefinitionParser::column(std::string name) {
   Field field{std::move(name), string};
   if (in_.take("VARCHAR (")) {
@@ -111,11 +107,63 @@ Field DefinitionParser::column(std::string name) {
   } else {
     field.type = in_.type();
   }
-  field.nullable = !in_.take("NOT NULL");
-  if (in_.take("COMMENT")) field.metadata["comment"] = json_string(in_.text());
-  if (field.nullable) field.nullable = !in_.take("NOT NULL");
-  in_.refuse_clauses({"GENERATED", "DEFAULT", "PRIMARY KEY", "CONSTRAINT", "MASK"});
-  return field;
+  while (true) {
+    if (in_.take("NOT NULL")) {
+      field.nullable = false;
+    } else if (in_.take("COMMENT")) {
+      field.metadata["comment"] = json_string(in_.text());
+    } else if (!is_filled_by_table(field) && in_.take("DEFAULT")) {
+      field.metadata[default_key] = json_string(expression_text());
+    } else if (!is_filled_by_table(field) && in_.take("GENERATED")) {
+      generation(field);
+    } else {
+      in_.refuse_clauses({"PRIMARY KEY", "CONSTRAINT", "MASK"});
+      return field;
+    }
+  }
+}
+
+void DefinitionParser::generation(Field& column) {
+  if (in_.take("ALWAYS AS (")) {
+    column.metadata[generation_key] = json_string(expression_text());
+    return in_.expect(")");
+  }
+  const bool takes_values = in_.take("BY DEFAULT");
+  if (!takes_values) in_.expect("ALWAYS");
+  in_.expect("AS IDENTITY");
+  std::int64_t start = 1;
+  std::int64_t step = 1;
+  if (in_.take("(")) {
+    if (in_.take("START WITH")) start = signed_number();
+    if (in_.take("INCREMENT BY")) step = signed_number();
+    if (in_.take("START WITH")) start = signed_number();
+    in_.expect(")");
+  }
+  column.metadata.insert({{identity_start_key, std::to_string(start)},
+                          {identity_step_key, std::to_string(step)},
+                          {identity_takes_values_key, takes_values ? "true" : "false"}});
+}
+
+std::int64_t DefinitionParser::signed_number() {
+  const std::string text = in_.value();
+  std::int64_t number = 0;
+  const std::from_chars_result read = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (read.ec != std::errc() || read.ptr != text.data() + text.size()) in_.fail("a BIGINT before this");
+  return number;
+}
+
+std::string DefinitionParser::expression_text() {
+  const std::size_t begin = in_.peek().begin;
+  QueryParser(in_).expression();
+  return in_.text_since(begin);
+}
+
+AlterStep DefinitionParser::new_column() {
+  AlterStep step{AlterStep::Action::add, in_.path(), column(""), position()};
+  if (is_filled_by_table(step.column))
+    in_.refuse("a new column with DEFAULT or GENERATED, since the old rows would lack its value",
+               "Add it plainly, and then ALTER COLUMN with SET DEFAULT. A generated one needs CREATE OR REPLACE TABLE");
+  return step;
 }
 
 bool DefinitionParser::table_clause(CreateStatement& out) {
@@ -156,8 +204,15 @@ AlterStep DefinitionParser::changed_column() {
     step.kind = Action::forbid_nulls;
   } else if (in_.take("DROP NOT NULL")) {
     step.kind = Action::allow_nulls;
+  } else if (in_.take("SET DEFAULT")) {
+    step.kind = Action::set_default;
+    step.text = expression_text();
+  } else if (in_.take("DROP DEFAULT")) {
+    step.kind = Action::drop_default;
   } else {
-    if (!in_.sees_any({"FIRST", "AFTER"})) in_.fail("TYPE, COMMENT, FIRST, AFTER, SET NOT NULL or DROP NOT NULL");
+    in_.refuse_any({"SYNC IDENTITY"}, "Run it in Spark or Databricks");
+    if (!in_.sees_any({"FIRST", "AFTER"}))
+      in_.fail("TYPE, COMMENT, FIRST, AFTER, or SET or DROP with NOT NULL or DEFAULT");
     step.position = position();
   }
   return step;
@@ -166,10 +221,7 @@ AlterStep DefinitionParser::changed_column() {
 AlterStep DefinitionParser::check() {
   AlterStep step{AlterStep::Action::add_check, {in_.name()}};
   in_.expect("CHECK (");
-  const std::size_t begin = in_.peek().begin;
-  // A CHECK has Spark's meaning, so it is only read to its end here.
-  DialectReader(in_).read();
-  step.text = in_.text_since(begin);
+  step.text = expression_text();
   in_.expect(")");
   return step;
 }

@@ -1,16 +1,17 @@
 // Parses CREATE TABLE and ALTER TABLE.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "sql/dialect.hpp"
+#include "sql/statement.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class DefinitionParser {
  public:
-  DefinitionParser(SqlCursor& cursor, DialectReader& dialect) : in_(cursor), dialect_(dialect) {}
+  DefinitionParser(SqlCursor& cursor, QueryParser& queries) : in_(cursor), queries_(queries) {}
 
   /// Starts behind CREATE.
   CreateStatement create();
@@ -22,7 +23,17 @@ class DefinitionParser {
   std::vector<AlterStep> alter();
 
  private:
+  void columns_and_checks(CreateStatement& out);
+
   Field column(std::string name);
+
+  /// Starts behind GENERATED.
+  void generation(Field& column);
+
+  std::int64_t signed_number();
+
+  /// An expression in a table's definition is kept as it was written, since other writers read it too.
+  std::string expression_text();
 
   bool table_clause(CreateStatement& out);
 
@@ -33,15 +44,14 @@ class DefinitionParser {
 
   ColumnPosition position();
 
-  AlterStep new_column() { return {AlterStep::Action::add, in_.path(), column(""), position()}; }
+  AlterStep new_column();
 
   AlterStep changed_column();
 
-  /// The condition is kept as it was written, since other writers read it too.
   AlterStep check();
 
   SqlCursor& in_;
-  DialectReader& dialect_;
+  QueryParser& queries_;
 };
 
 }}}  // namespace widen

@@ -3,9 +3,7 @@
 #include <cstddef>
 
 #include "io/store_options.hpp"
-#include "sql/hidden_column.hpp"
 #include "widen/detail/base/option_rules.hpp"
-#include "widen/detail/rules/sql_text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -18,14 +16,13 @@ InsertStatement WriteParser::insert() {
   out.table = in_.table();
   in_.refuse_any({"PARTITION", "REPLACE"}, "DELETE the rows that are to go, and INSERT with all columns");
   out.match.by_name = in_.take("BY NAME");
-  if (!out.match.by_name && in_.sees("(") && !in_.sees_any({"SELECT", "WITH", "VALUES", "("}, 1))
-    out.match.columns = in_.names();
+  if (!out.match.by_name && in_.sees("(") && !queries_.sees_query()) out.match.columns = in_.names();
   if (!in_.take("VALUES")) {
-    out.query = in_.take("TABLE") ? whole_of(std::string()) : dialect_.read();
+    out.query = queries_.query();
     return out;
   }
-  out.values = in_.separated([this] { return in_.sees("(") ? values() : std::vector{value({","})}; });
-  for (const std::vector<std::string>& row : out.values) {
+  out.values = in_.separated([this] { return in_.sees("(") ? values() : Expressions{value()}; });
+  for (const Expressions& row : out.values) {
     if (row.size() != out.values[0].size())
       in_.stop(errors::invalid_inline_table_num_columns_mismatch, "The rows of VALUES differ in length", "Mend them");
   }
@@ -38,14 +35,10 @@ MergeStatement WriteParser::merge() {
   MergeStatement out = target();
   out.evolves = evolves;
   in_.expect("USING");
-  out.source_alias = "source";
-  const std::string source = dialect_.from_item(out.source_alias);
-  if (in_.take("AS") || dialect_.sees_alias()) out.source_alias = in_.name();
-  std::vector<std::string> names = in_.sees("(") ? in_.names() : std::vector<std::string>();
-  for (std::string& name : names) name = sql_name(name);
-  out.source_query = "SELECT * FROM " + source + (names.empty() ? "" : " AS s(" + join_text(names, ", ") + ")");
+  out.source = queries_.from_item();
+  if (out.source->alias.empty()) out.source->alias = {"source"};
   in_.expect("ON");
-  out.condition = dialect_.read({"WHEN"});
+  out.condition = queries_.expression();
   do {
     out.clauses.push_back(clause(out.alias));
   } while (in_.sees("WHEN"));
@@ -58,7 +51,7 @@ MergeStatement WriteParser::update_or_delete(bool deletes) {
   MergeClause& only = out.clauses.emplace_back(MergeClause{MergeClause::When::only_in_target});
   only.deletes = deletes;
   if (!deletes) assignments(only, out.alias);
-  if (in_.take("WHERE")) only.condition = dialect_.read();
+  if (in_.take("WHERE")) only.condition = queries_.expression();
   return out;
 }
 
@@ -73,12 +66,18 @@ CopyStatement WriteParser::copy() {
   }
   in_.expect("FROM");
   const bool selects = in_.take("( SELECT");
-  if (selects) out.select_list = dialect_.select_list({"FROM"});
-  out.offers_metadata = selects && dialect_.names(metadata_column);
-  if (out.offers_metadata) out.select_list = with_hidden_column(out.select_list, dialect_.relations.size());
+  if (selects) out.select_list = in_.separated([this] { return queries_.select_item(); });
+  out.offers_metadata = selects && queries_.names(metadata_column);
+
   if (selects) in_.expect("FROM");
   out.source = in_.text();
-  if (in_.take("WITH (")) credential(out);
+  if (in_.take("WITH (")) {
+    in_.hides_tokens = true;
+    if (!in_.sees("ENCRYPTION")) credential(out);
+    if (in_.take("ENCRYPTION")) encryption(out);
+    in_.expect(")");
+    in_.hides_tokens = false;
+  }
   if (selects) in_.expect(")");
   in_.expect("FILEFORMAT =");
   out.format = in_.value();
@@ -88,14 +87,20 @@ CopyStatement WriteParser::copy() {
   return out;
 }
 
-std::vector<std::string> WriteParser::values() {
-  return in_.in_parentheses([this] { return value({","}); });
+Expression WriteParser::value() {
+  const bool is_default =
+      in_.sees("DEFAULT") && (in_.sees_any({",", ")", ";", "WHEN", "WHERE"}, 1) || in_.peek(1).kind == SqlKind::end);
+  return is_default && in_.take("DEFAULT") ? Expression{Expression::Is::column_default} : queries_.expression();
+}
+
+Expressions WriteParser::values() {
+  return in_.in_parentheses([this] { return value(); });
 }
 
 MergeStatement WriteParser::target() {
   MergeStatement out;
   out.table = in_.table();
-  out.alias = in_.take("AS") || dialect_.sees_alias() ? in_.name() : out.table.alias();
+  out.alias = in_.take("AS") || queries_.sees_alias() ? in_.name() : out.table.alias();
   return out;
 }
 
@@ -112,7 +117,7 @@ void WriteParser::assignments(MergeClause& out, const std::string& alias) {
   out.values = in_.separated([&] {
     out.columns.push_back(target_column(alias));
     in_.expect("=");
-    return value({",", "WHEN", "WHERE"});
+    return value();
   });
 }
 
@@ -125,7 +130,7 @@ MergeClause WriteParser::clause(const std::string& alias) {
   } else {
     in_.expect("WHEN MATCHED");
   }
-  if (in_.take("AND")) out.condition = dialect_.read({"THEN"});
+  if (in_.take("AND")) out.condition = queries_.expression();
   if (out.when != MergeClause::When::only_in_source) {
     out.deletes = in_.take("THEN DELETE");
     if (!out.deletes) in_.expect("THEN UPDATE");
@@ -142,9 +147,7 @@ MergeClause WriteParser::clause(const std::string& alias) {
 }
 
 void WriteParser::credential(CopyStatement& out) {
-  in_.refuse_clauses({"ENCRYPTION"});
   in_.expect("CREDENTIAL");
-  in_.hides_tokens = true;
   if (in_.sees_name()) {
     out.credential_name = in_.name();
   } else {
@@ -157,9 +160,22 @@ void WriteParser::credential(CopyStatement& out) {
           "AWS_ACCESS_KEY, AWS_SECRET_KEY, AWS_SESSION_TOKEN, AZURE_SAS_TOKEN, AZURE_ACCOUNT_KEY or "
           "GCS_ACCESS_TOKEN");
   }
-  in_.refuse_clauses({"ENCRYPTION"});
-  in_.expect(")");
-  in_.hides_tokens = false;
+}
+
+void WriteParser::encryption(CopyStatement& out) {
+  bool is_by_customer_key = false;
+  for (const auto& [key, value] : in_.settings()) {
+    if (equal_ignoring_case(key, "MASTER_KEY")) {
+      out.encryption_key = value;
+    } else if (equal_ignoring_case(key, "TYPE") && equal_ignoring_case(value, "AWS_SSE_C")) {
+      is_by_customer_key = true;
+    } else {
+      in_.refuse(
+          "this ENCRYPTION",
+          "Write TYPE = 'AWS_SSE_C' and a MASTER_KEY. S3 undoes its other kinds by itself, so they need no clause");
+    }
+  }
+  if (!is_by_customer_key || out.encryption_key.empty()) in_.fail("TYPE = 'AWS_SSE_C' and a MASTER_KEY before this");
 }
 
 bool WriteParser::copy_clause(CopyStatement& out) {

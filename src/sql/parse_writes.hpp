@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "sql/dialect.hpp"
+#include "sql/statement.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class WriteParser {
  public:
-  WriteParser(SqlCursor& cursor, DialectReader& dialect) : in_(cursor), dialect_(dialect) {}
+  WriteParser(SqlCursor& cursor, QueryParser& queries) : in_(cursor), queries_(queries) {}
 
   InsertStatement insert();
 
@@ -22,12 +22,9 @@ class WriteParser {
   CopyStatement copy();
 
  private:
-  std::string whole_of(std::string alias) { return "SELECT * FROM " + dialect_.from_item(alias); }
+  Expression value();
 
-  /// No column has a default but null.
-  std::string value(DialectReader::Stops stops) { return in_.take("DEFAULT") ? " NULL" : dialect_.read(stops); }
-
-  std::vector<std::string> values();
+  Expressions values();
 
   MergeStatement target();
 
@@ -39,12 +36,14 @@ class WriteParser {
 
   void credential(CopyStatement& out);
 
+  void encryption(CopyStatement& out);
+
   bool copy_clause(CopyStatement& out);
 
   std::uint64_t validated_rows();
 
   SqlCursor& in_;
-  DialectReader& dialect_;
+  QueryParser& queries_;
 };
 
 }}}  // namespace widen

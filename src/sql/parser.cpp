@@ -13,12 +13,12 @@ namespace {
 
 class StatementParser {
  public:
-  explicit StatementParser(SqlCursor& cursor) : in_(cursor), dialect_(cursor) {}
+  explicit StatementParser(SqlCursor& cursor) : in_(cursor), queries_(cursor) {}
 
   Statement parse() {
     Body read = body();
     if (!in_.at_end() && !in_.sees(";")) in_.fail("the end of the statement");
-    return {std::move(read), std::move(dialect_.relations), std::move(dialect_.warnings)};
+    return {std::move(read), std::move(queries_.relations)};
   }
 
  private:
@@ -26,9 +26,9 @@ class StatementParser {
   using Action = TableStatement::Action;
 
   Body body() {
-    WriteParser writes(in_, dialect_);
-    DefinitionParser definitions(in_, dialect_);
-    if (in_.sees_any({"SELECT", "WITH", "VALUES", "("})) return SelectStatement{dialect_.read()};
+    WriteParser writes(in_, queries_);
+    DefinitionParser definitions(in_, queries_);
+    if (queries_.sees_query()) return SelectStatement{queries_.query()};
     if (in_.take("SET")) return set();
     if (in_.take("INSERT")) return writes.insert();
     if (in_.take("MERGE")) return writes.merge();
@@ -80,7 +80,7 @@ class StatementParser {
       in_.take("TABLE");
       TableStatement out{Action::restore, in_.table()};
       in_.take("TO");
-      const std::optional<std::int64_t> version = dialect_.version();
+      const std::optional<std::int64_t> version = queries_.version();
       if (!version) in_.fail("TO VERSION AS OF");
       out.number = static_cast<std::uint64_t>(version.value_or(0));
       return out;
@@ -115,7 +115,7 @@ class StatementParser {
   }
 
   SqlCursor& in_;
-  DialectReader dialect_;
+  QueryParser queries_;
 };
 
 }  // namespace

@@ -44,7 +44,6 @@ Result<QueryInput> open_files(const SqlContext& context, const Relation& relatio
                     },
                     bytes,
                     {},
-                    {},
                     hides ? metadata_column : ""};
 }
 
@@ -55,17 +54,6 @@ Result<QueryInput> open_state(const SqlContext& context, const Relation& relatio
   WIDEN_ASSIGN(const std::shared_ptr<FileState> state, inspect_checkpoint(*location, context.request.read));
   const auto rows = [kept = state, has_reasons = relation.offers_reason] { return state_rows_of(kept, has_reasons); };
   return QueryInput{rows().schema, rows};
-}
-
-QueryInput open_function(const SqlContext& context, const SqlFunction& function) {
-  QueryInput input{{{{"result", function.result}}}, {}};
-  input.compute = [&context, function, was_told = std::make_shared<bool>(false)](const Type& type,
-                                                                                 const Array& values) -> Result<Array> {
-    WIDEN_ASSIGN(FunctionValues result, compute(function, type, values));
-    if (!result.warning.empty() && !std::exchange(*was_told, true)) context.warn(result.warning);
-    return std::move(result.values);
-  };
-  return input;
 }
 
 }  // namespace
@@ -120,19 +108,19 @@ Result<std::vector<QueryInput>> open_relations(const SqlContext& context, const 
                                                Transaction* change) {
   std::vector<QueryInput> inputs;
   for (const Relation& relation : relations) {
-    WIDEN_ASSIGN(QueryInput input, relation.kind == Relation::Of::table      ? open_table(context, relation, change)
-                                   : relation.kind == Relation::Of::function ? open_function(context, relation.function)
-                                   : relation.kind == Relation::Of::files    ? open_files(context, relation)
-                                                                             : open_state(context, relation));
+    WIDEN_ASSIGN(QueryInput input, relation.kind == Relation::Of::table ? open_table(context, relation, change)
+
+                                   : relation.kind == Relation::Of::files ? open_files(context, relation)
+                                                                          : open_state(context, relation));
     inputs.push_back(std::move(input));
   }
   return inputs;
 }
 
-Result<Rows> run_query(const SqlContext& context, const std::string& query, const std::vector<Relation>& relations,
+Result<Rows> run_query(const SqlContext& context, const Query& query, const std::vector<Relation>& relations,
                        Transaction* change) {
   WIDEN_ASSIGN(std::vector<QueryInput> inputs, open_relations(context, relations, change));
-  return run_query(context.libraries(), query, std::move(inputs));
+  return run_query(context.libraries(), query, std::move(inputs), context.query_rules(change != nullptr));
 }
 
 }}}  // namespace widen

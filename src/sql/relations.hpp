@@ -1,4 +1,4 @@
-// Opens what a query reads: tables, read_files and cloud_files_state; and the functions that it calls.
+// Opens what a query reads: tables, read_files and cloud_files_state.
 #pragma once
 
 #include <string>
@@ -16,7 +16,7 @@ Result<QueryInput> open_table(const SqlContext& context, const Relation& relatio
 Result<std::vector<QueryInput>> open_relations(const SqlContext& context, const std::vector<Relation>& relations,
                                                Transaction* change = nullptr);
 
-Result<Rows> run_query(const SqlContext& context, const std::string& query, const std::vector<Relation>& relations,
+Result<Rows> run_query(const SqlContext& context, const Query& query, const std::vector<Relation>& relations,
                        Transaction* change = nullptr);
 
 }}}  // namespace widen

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
-#include <set>
+
 #include <string>
 #include <string_view>
 #include <utility>
@@ -39,9 +39,6 @@ struct SqlSession::State {
   Status run(std::string_view script, const RowHandler& on_rows) {
     WIDEN_ASSIGN(const std::vector<detail::Statement> statements, detail::parse_sql(script));
     for (const detail::Statement& statement : statements) {
-      for (const std::string& warning : statement.warnings) {
-        if (told_.insert(warning).second) context_.warn(warning);
-      }
       const detail::Answer answer =
           std::visit([&](const auto& body) { return execute(body, statement.relations); }, statement.body);
       WIDEN_TRY(answer);
@@ -79,8 +76,8 @@ struct SqlSession::State {
   Answer execute(const detail::CreateStatement& create, const Relations& relations) const {
     return detail::answer_of(run_create(context_, create, relations));
   }
-  Answer execute(const detail::StreamStatement& stream, const Relations& relations) const {
-    return detail::answer_of(refresh_stream(context_, stream, relations));
+  Answer execute(const detail::StreamStatement& stream, const Relations& /*none*/) const {
+    return detail::answer_of(refresh_stream(context_, stream));
   }
   Answer execute(const detail::AlterStatement& alter, const Relations& /*none*/) const {
     return detail::answer_of(run_alter(context_, alter));
@@ -90,7 +87,6 @@ struct SqlSession::State {
   }
 
   detail::SqlContext context_;
-  std::set<std::string> told_;
 };
 
 SqlSession::SqlSession(SqlRequest request) : state_(std::make_unique<State>(std::move(request))) {}

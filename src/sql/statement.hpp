@@ -1,4 +1,4 @@
-// The outline of each statement. Queries and expressions are text in the engine's dialect.
+// The outline of each statement.
 #pragma once
 
 #include <cstdint>
@@ -7,28 +7,13 @@
 #include <variant>
 #include <vector>
 
-#include "expressions/sql_cursor.hpp"
-#include "expressions/sql_functions.hpp"
+#include "expressions/query_parser.hpp"
 #include "widen/detail/rules/alter.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Describes what a query reads. It calls the one at position N of its statement `widen_input(N)`, or
-/// `widen_function_N`.
-struct Relation {
-  enum class Of : std::uint8_t { table, files, table_state, checkpoint_state, function };
-
-  Of kind = Of::table;
-  TableName name;
-  Settings options{};
-  std::optional<std::int64_t> version{};  ///< A table may have this.
-  bool offers_metadata = false;           ///< This is set for files if the statement names `_metadata`.
-  bool offers_reason = false;             ///< This is set for a file state if the statement names `reason`.
-  SqlFunction function{};
-};
-
 struct SelectStatement {
-  std::string query;
+  Query query;
 };
 
 struct SetStatement {
@@ -41,19 +26,19 @@ struct InsertStatement {
   bool overwrites = false;
   bool evolves = false;
   ColumnMatch match;
-  std::string query;  ///< If there are no values.
-  std::vector<std::vector<std::string>> values;
+  Query query;  ///< If there are no values.
+  std::vector<Expressions> values;
 };
 
 struct MergeClause {
   enum class When : std::uint8_t { matched, only_in_source, only_in_target };
 
   When when = When::matched;
-  std::string condition = "true";
+  std::optional<Expression> condition{};
   bool deletes = false;
   bool is_star = false;
   std::vector<Path> columns{};
-  std::vector<std::string> values{};
+  Expressions values{};
 };
 
 /// UPDATE and DELETE are a MERGE without a source.
@@ -61,9 +46,8 @@ struct MergeStatement {
   TableName table;
   std::string alias;
   bool evolves = false;
-  std::string source_query;
-  std::string source_alias;
-  std::string condition;
+  std::optional<FromItem> source;
+  Expression condition;
   std::vector<MergeClause> clauses;
 };
 
@@ -72,8 +56,9 @@ struct CopyStatement {
   ColumnMatch match{true};
   std::string source;
   Settings credentials;  ///< They are kept as options of a store.
+  std::string encryption_key;
   std::string credential_name;
-  std::string select_list;
+  Expressions select_list;
   std::string format;
   std::optional<std::uint64_t> validated_rows;
   std::vector<std::string> files;
@@ -91,16 +76,14 @@ struct CreateStatement {
   std::vector<std::string> partition_columns;
   std::optional<std::string> comment;
   Settings properties;
-  std::string query;
+  Settings checks;  ///< Each has the name of a constraint, and its condition as it was written.
+  std::optional<Query> query;
 };
 
 struct StreamStatement {
   TableName table;
   Relation files;
-  /// The query reads the input after the statement's relations. It is empty if the rows stay as they are.
-  std::string query{};
-  bool has_star = false;
-  std::vector<std::string> plain_columns{};  ///< The query selects these by their bare names.
+  std::optional<Query> query{};  ///< It reads the files as its first input. There is none if the rows stay as they are.
 };
 
 struct AlterStep {
@@ -113,6 +96,8 @@ struct AlterStep {
     comment,
     forbid_nulls,
     allow_nulls,
+    set_default,
+    drop_default,
     set_property,
     unset_property,
     add_check,
@@ -160,7 +145,6 @@ struct Statement {
                StreamStatement, AlterStatement, TableStatement>
       body;
   std::vector<Relation> relations;
-  std::vector<std::string> warnings{};
 };
 
 }}}  // namespace widen

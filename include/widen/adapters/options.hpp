@@ -79,6 +79,8 @@ struct AdapterOptions {
     detail::Option<std::string> s3_secret_key;
     detail::Option<std::string> s3_session_token;
     detail::Option<bool> s3_single_writer;
+    std::string
+        s3_customer_key;  ///< It is in base64. Only the ENCRYPTION of COPY INTO sets it, and only for the source.
     detail::Option<std::string> azure_account;
     detail::Option<std::string> azure_account_key;
     detail::Option<std::string> azure_sas_token;

@@ -15,6 +15,8 @@ WIDEN_API Result<WritePlan> plan_insert(const Schema& table, const Schema& rows,
   std::vector<std::string> names = match.by_name ? detail::names_of(rows.fields) : match.columns;
   if (names.empty()) {
     names = detail::names_of(table.fields);
+    while (names.size() > rows.fields.size() && detail::is_filled_by_table(table.fields[names.size() - 1]))
+      names.pop_back();
     while (rules.merge_schema && names.size() < rows.fields.size()) names.push_back(rows.fields[names.size()].name);
   }
   if (names.size() != rows.fields.size()) {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "plugins/arrow/bitmaps.hpp"
 #include "plugins/arrow/reader.hpp"
 #include "plugins/arrow/s3.hpp"
 #include "plugins/arrow/writer.hpp"
@@ -17,6 +18,7 @@ void add_arrow(Libraries& libraries) {
         std::make_shared<detail::ArrowWriter>(schema, format, std::move(sink), bounds));
   };
   calls.open_columnar = detail::open_columnar;
+  calls.read_bitmap = detail::read_roaring_bitmap;
   calls.open_s3 = [](const Options& options) {
     return detail::storage_over(detail::AnyS3Client::connect<detail::ArrowS3Client>(options));
   };

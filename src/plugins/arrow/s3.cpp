@@ -1,5 +1,7 @@
 #include "plugins/arrow/s3.hpp"
 
+#include <arrow/util/base64.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
@@ -40,7 +42,7 @@ std::string proxy_for(const std::string& endpoint) {
 StoreWording s3_wording(const Options& options) {
   return {"s3",
           {store_options(options).s3_access_key, store_options(options).s3_secret_key,
-           store_options(options).s3_session_token}};
+           store_options(options).s3_session_token, store_options(options).s3_customer_key}};
 }
 
 Result<arrow::fs::S3Options> s3_settings(const Options& options) {
@@ -58,6 +60,17 @@ Result<arrow::fs::S3Options> s3_settings(const Options& options) {
   settings.region = or_variable(store_options(options).s3_region, {"AWS_REGION", "AWS_DEFAULT_REGION"});
   if (settings.region.empty()) settings.region = "us-east-1";
   settings.endpoint_override = endpoint;
+  if (const std::string& key = store_options(options).s3_customer_key; !key.empty()) {
+    constexpr std::size_t key_bytes = 32;
+    settings.sse_customer_key = arrow::util::base64_decode(key);
+    if (settings.sse_customer_key.size() != key_bytes)
+      return usage_error(errors::invalid_option_value, "MASTER_KEY is no key of 256 bits in base64",
+                         "Give the key that the files were stored with");
+    if (endpoint.starts_with("http://"))
+      return usage_error(errors::invalid_option_value,
+                         "MASTER_KEY goes with each request, and the endpoint would take it unencrypted",
+                         "Give an endpoint with https://");
+  }
   // A small file then takes one request, and every failure is the status of the call that caused it.
   settings.allow_delayed_open = true;
   settings.background_writes = false;

@@ -37,7 +37,7 @@ arrow::Result<std::vector<StoredFile>> S3Client::list(const StoreUrl& folder) {
 }
 
 arrow::Result<StoredFile> S3Client::describe(const StoreUrl& object) {
-  const auto answer = s3_.HeadObject(request_for<Aws::S3::Model::HeadObjectRequest>(object));
+  const auto answer = s3_.HeadObject(request_to_read<Aws::S3::Model::HeadObjectRequest>(object));
   ARROW_RETURN_NOT_OK(aws_status(answer));
   const Aws::S3::Model::HeadObjectResult& facts = answer.GetResult();
   // Hadoop marks a folder so.
@@ -48,7 +48,7 @@ arrow::Result<StoredFile> S3Client::describe(const StoreUrl& object) {
 }
 
 arrow::Result<std::int64_t> S3Client::read(const StoredFile& object, std::int64_t offset, std::span<char> space) {
-  const auto answer = s3_.GetObject(request_for<Aws::S3::Model::GetObjectRequest>(StoreUrl(object.path))
+  const auto answer = s3_.GetObject(request_to_read<Aws::S3::Model::GetObjectRequest>(StoreUrl(object.path))
                                         .WithRange(range_of(offset, std::ssize(space))));
   ARROW_RETURN_NOT_OK(aws_status(answer));
   const Aws::S3::Model::GetObjectResult& reply = answer.GetResult();

@@ -6,6 +6,7 @@
 #include <arrow/io/file.h>
 #include <arrow/result.h>
 #include <arrow/status.h>
+#include <arrow/util/base64.h>
 #include <arrow/util/io_util.h>
 #include <arrow/util/key_value_metadata.h>
 #include <aws/core/utils/HashingUtils.h>
@@ -38,7 +39,8 @@ class S3Client final : public AnyS3Client {
   static arrow::Result<std::shared_ptr<S3Client>> make(const arrow::fs::S3Options& settings);
 
   explicit S3Client(const arrow::fs::S3Options& settings)
-      : s3_(settings.credentials_provider, nullptr, configuration_of(settings)) {}
+      : s3_(settings.credentials_provider, nullptr, configuration_of(settings)),
+        customer_key_(settings.sse_customer_key) {}
 
   arrow::Result<std::vector<StoredFile>> list(const StoreUrl& folder) override;
 
@@ -59,6 +61,18 @@ class S3Client final : public AnyS3Client {
   static Request request_for(const StoreUrl& object) {
     Request request;
     request.WithBucket(object.bucket).WithKey(object.key);
+    return request;
+  }
+
+  /// S3 keeps no customer's key, so each request to read such an object brings it.
+  template <class Request>
+  Request request_to_read(const StoreUrl& object) const {
+    using Aws::Utils::HashingUtils;
+    auto request = request_for<Request>(object);
+    if (customer_key_.empty()) return request;
+    request.SetSSECustomerAlgorithm("AES256");
+    request.SetSSECustomerKey(arrow::util::base64_encode(customer_key_));
+    request.SetSSECustomerKeyMD5(HashingUtils::Base64Encode(HashingUtils::CalculateMD5(customer_key_)));
     return request;
   }
 
@@ -83,6 +97,7 @@ class S3Client final : public AnyS3Client {
   std::string region_of(const std::string& bucket) override;
 
   Aws::S3::S3Client s3_;
+  std::string customer_key_;
 };
 
 }}}  // namespace widen

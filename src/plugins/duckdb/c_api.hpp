@@ -73,6 +73,7 @@ State query(Connection* connection, const char* sql, QueryResult* result) asm("d
 State prepare(Connection* connection, const char* sql, Statement** statement) asm("duckdb_prepare");
 const char* prepare_error(Statement* statement) asm("duckdb_prepare_error");
 unsigned prepared_statement_type(Statement* statement) asm("duckdb_prepared_statement_type");
+State execute_prepared(Statement* statement, QueryResult* result) asm("duckdb_execute_prepared");
 State execute_prepared_streaming(Statement* statement, QueryResult* result) asm("duckdb_execute_prepared_streaming");
 void destroy_prepare(Statement** statement) asm("duckdb_destroy_prepare");
 const char* result_error(QueryResult* result) asm("duckdb_result_error");
@@ -92,6 +93,7 @@ std::int64_t get_int64(Value* value) asm("duckdb_get_int64");
 void destroy_value(Value** value) asm("duckdb_destroy_value");
 Count vector_size() asm("duckdb_vector_size");
 Vector* data_chunk_get_vector(Chunk* chunk, Count column) asm("duckdb_data_chunk_get_vector");
+Count data_chunk_get_column_count(Chunk* chunk) asm("duckdb_data_chunk_get_column_count");
 void data_chunk_set_size(Chunk* chunk, Count rows) asm("duckdb_data_chunk_set_size");
 void destroy_data_chunk(Chunk** chunk) asm("duckdb_destroy_data_chunk");
 Type* vector_get_column_type(Vector* vector) asm("duckdb_vector_get_column_type");
@@ -133,9 +135,10 @@ void function_set_error(FunctionCall* call, const char* message) asm("duckdb_fun
 
 ScalarFunction* create_scalar_function() asm("duckdb_create_scalar_function");
 void scalar_function_set_name(ScalarFunction* function, const char* name) asm("duckdb_scalar_function_set_name");
-void scalar_function_add_parameter(ScalarFunction* function, Type* type) asm("duckdb_scalar_function_add_parameter");
+void scalar_function_set_varargs(ScalarFunction* function, Type* type) asm("duckdb_scalar_function_set_varargs");
 void scalar_function_set_return_type(ScalarFunction* function, Type* type) asm("duckdb_scalar_function_set_return_type");
 void scalar_function_set_special_handling(ScalarFunction* function) asm("duckdb_scalar_function_set_special_handling");
+void scalar_function_set_volatile(ScalarFunction* function) asm("duckdb_scalar_function_set_volatile");
 void scalar_function_set_extra_info(ScalarFunction* function, void* info, void (*destroy)(void*)) asm("duckdb_scalar_function_set_extra_info");
 void scalar_function_set_function(ScalarFunction* function, void (*run)(FunctionCall*, Chunk*, Vector*)) asm("duckdb_scalar_function_set_function");
 State register_scalar_function(Connection* connection, ScalarFunction* function) asm("duckdb_register_scalar_function");

@@ -89,24 +89,26 @@ Result<std::vector<duck::Owner<duck::Type>>> DuckInput::types_of(const Schema& s
 
 Result<Schema> DuckOutput::open(duck::QueryResult& result) {
   std::vector<duck::Owner<duck::Type>> types;
-  std::vector<const char*> names;
+  std::vector<std::string> names;
   for (duck::Count i = 0; i < duck::column_count(&result); ++i) {
     types.emplace_back(duck::column_logical_type(&result, i));
-    names.push_back(duck::column_name(&result, i));
+    names.emplace_back(duck::column_name(&result, i));
   }
   return open(duck::result_get_arrow_options(&result), types, names);
 }
 
 Result<Schema> DuckOutput::open(duck::ArrowOptions* options, const std::vector<duck::Owner<duck::Type>>& owners,
-                                std::vector<const char*> names) {
+                                const std::vector<std::string>& names) {
   options_.reset(options);
   std::vector<duck::Type*> types;
+  std::vector<const char*> texts;
   for (const duck::Owner<duck::Type>& type : owners) {
+    texts.push_back(names[types.size()].c_str());
     if (!is_type_of_spark(types.emplace_back(type.get())))
       return unsupported_result("a type that a table cannot have, such as INTERVAL, TIME, UUID or an unsigned integer");
   }
   WIDEN_TRY(
-      outcome_of(duck::to_arrow_schema(options_.get(), types.data(), names.data(), types.size(), &exported_.value)));
+      outcome_of(duck::to_arrow_schema(options_.get(), types.data(), texts.data(), types.size(), &exported_.value)));
   WIDEN_TRY(schema_ = import_schema(&exported_.value));
   if (std::any_of(schema_->fields.begin(), schema_->fields.end(), has_nameless_field))
     return unsupported_result("a struct without names; named_struct gives them");

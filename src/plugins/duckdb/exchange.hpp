@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "plugins/duckdb/c_api.hpp"
@@ -39,7 +40,7 @@ class DuckOutput {
 
   /// It takes the options over.
   Result<Schema> open(duck::ArrowOptions* options, const std::vector<duck::Owner<duck::Type>>& owners,
-                      std::vector<const char*> names);
+                      const std::vector<std::string>& names);
 
   Result<Array> convert(duck::Chunk* chunk) const;
 

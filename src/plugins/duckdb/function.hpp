@@ -1,19 +1,23 @@
-// Lets a query call one of widen's functions of a column.
+// Lets a query call one of widen's own functions.
 #pragma once
 
 #include <optional>
 #include <string>
+#include <utility>
 
-#include "io/libraries.hpp"
 #include "plugins/duckdb/exchange.hpp"
+#include "translator/translator.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class DuckFunction {
  public:
+  /// The engine's message has this where a function has failed.
+  static constexpr const char* failure_mark = "A function of widen failed";
+
   /// `failure` gets the error of a call.
-  DuckFunction(duck::Connection* connection, const QueryInput& input, std::optional<Error>& failure)
-      : connection_(connection), input_(input), failure_(failure) {}
+  DuckFunction(duck::Connection* connection, spark::OwnFunction function, std::optional<Error>& failure)
+      : connection_(connection), function_(std::move(function)), failure_(failure) {}
 
   Status register_as(const std::string& name);
 
@@ -23,7 +27,7 @@ class DuckFunction {
   Status run(duck::Chunk* arguments, duck::Vector* out);
 
   duck::Connection* connection_;
-  const QueryInput& input_;
+  spark::OwnFunction function_;
   std::optional<Error>& failure_;
   DuckInput results_;
 };

@@ -5,8 +5,6 @@
 #include <set>
 #include <string_view>
 
-#include "expressions/rounding_guard.hpp"
-#include "expressions/sql_tokens.hpp"
 #include "io/progress.hpp"
 #include "widen/detail/base/errors.hpp"
 #include "widen/detail/rules/sql_text.hpp"
@@ -14,37 +12,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-namespace {
-
-/// DuckDB calls a column `CAST(t.a AS INT)` where Spark calls it `a`.
-std::string spark_name(const std::string& name) {
-  const Result<std::vector<SqlToken>> tokens = name.starts_with("CAST(") ? SqlLexer(name).tokens() : Error();
-  for (std::size_t at = 2; tokens && at + 1 < tokens->size(); at += 2) {
-    const SqlToken& part = (*tokens)[at];
-    if (part.kind != SqlKind::word && name[part.begin] != '"') break;
-    if ((*tokens)[at + 1].value == "AS") return part.value;
-    if ((*tokens)[at + 1].value != ".") break;
-  }
-  return name;
-}
-
-/// Spark's forms of these functions. Those that DuckDB has itself keep their meaning.
-constexpr std::array<std::pair<std::string_view, const char*>, 6> spark_macros{
-    {{"to_date", "(x) AS x::TIMESTAMP::DATE"},
-     {"to_timestamp", "(x DOUBLE) AS system.main.to_timestamp(x), (x) AS x::TIMESTAMPTZ"},
-     {"date_add", "(x, n INTERVAL) AS x + n, (x, n) AS x::DATE + n::INT"},
-     {"date_sub", "(x, n) AS x::DATE - n::INT, (part, x, y) AS system.main.date_sub(part, x, y)"},
-     {"datediff", "(x, y) AS (x::DATE - y::DATE)::INT, (part, x, y) AS system.main.datediff(part, x, y)"},
-     {"date_diff", "(x, y) AS (x::DATE - y::DATE)::INT, (part, x, y) AS system.main.date_diff(part, x, y)"}}};
-
-void replace_in_sql(std::string& sql, const std::string& old, const std::string& text) {
-  for (std::size_t at = 0; (at = find_in_sql(sql, old, at, false)) != sql.size(); at += text.size())
-    sql.replace(at, old.size(), text);
-}
-
-}  // namespace
-
-Result<Rows> DuckQuery::run(const std::string& sql, std::vector<QueryInput> inputs, const char* unresolved,
+Result<Rows> DuckQuery::run(const Query& tree, std::vector<QueryInput> inputs, const QueryRules& rules,
                             const std::atomic<bool>* stop) {
   for (const QueryInput& input : inputs) {
     const auto& columns = input.schema.fields;
@@ -53,10 +21,12 @@ Result<Rows> DuckQuery::run(const std::string& sql, std::vector<QueryInput> inpu
       return input_error(errors::query_failed, "The column " + cited(cut->name) + " has a name with the character NUL",
                          "Mend the name, or use `widen read` or `widen cat`");
   }
-  const auto query = std::make_shared<DuckQuery>(std::move(inputs), unresolved);
+  const auto query = std::make_shared<DuckQuery>(std::move(inputs));
   WIDEN_TRY(query->connect());
   if (stop != nullptr) query->interrupter_.emplace(query->connection_.get(), query->stop_ = stop);
-  WIDEN_TRY(query->start(sql));
+  const spark::EngineProbe probe = [&](const std::string& sql) { return query->probe(sql); };
+  WIDEN_ASSIGN(spark::Translation translation, spark::translate(tree, query->inputs_, rules, probe));
+  WIDEN_TRY(query->start(std::move(translation)));
   return Rows{*query->schema_, [query] { return query->next(); }};
 }
 
@@ -78,9 +48,9 @@ Status DuckQuery::connect() {
              duck::connect(database, &connection) == duck::State::success;
   database_.reset(database);
   connection_.reset(connection);
-  // DuckDB would take its zone and its calendar from the machine, and make a division by zero infinite, not null.
+  // DuckDB would take its zone and its calendar from the machine.
   constexpr const char* session = R"(
-      SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET ieee_floating_point_ops = false;
+      SET TimeZone = 'UTC'; SET Calendar = 'gregorian'; SET max_expression_depth = 2000;
       SET lock_configuration = true;
       CREATE MACRO widen_input(n) AS TABLE SELECT * EXCLUDE ("widen: no column") FROM widen_scan(n))";
   is_ready = is_ready && register_inputs() && duck::query(connection, session, nullptr) == duck::State::success;
@@ -105,7 +75,7 @@ void DuckQuery::bind(duck::BindCall* call) {
   std::vector<QueryInput>& inputs = query.inputs_;
   const duck::Owner<duck::Value> parameter(duck::bind_get_parameter(call, 0));
   const auto number = static_cast<std::size_t>(duck::get_int64(parameter.get()));
-  if (number >= inputs.size() || inputs[number].schema.fields.empty() || inputs[number].compute)
+  if (number >= inputs.size() || inputs[number].schema.fields.empty())
     return duck::bind_set_error(call, "There is no such input, or it has no columns");
   const Schema& schema = inputs[number].schema;
   DuckInput converter;
@@ -178,59 +148,57 @@ Status DuckQuery::fill(InputPass& pass, duck::Chunk* out) const {
 }
 
 Error DuckQuery::failure(const char* message) const {
-  if (input_error_) return *input_error_;
+  // The engine tries a function on constants as it plans, and passes over a failure there. So one counts only if it is
+  // cited.
+  const bool is_of_function =
+      message != nullptr && std::string_view(message).find(DuckFunction::failure_mark) != std::string_view::npos;
+  if (input_error_ || (is_of_function && function_error_)) return input_error_ ? *input_error_ : *function_error_;
   if (const Status going = check_stop(stop_); !going) return going.error();
   std::string text = message == nullptr ? "The query failed" : message;
   // The rest cites the query as it was handed on, which its author would not recognise.
   text.resize(std::min(text.size(), text.find("\nLINE ")));
   std::replace(text.begin(), text.end(), '\n', ' ');
-  if (text.starts_with("Parser Error")) return usage_error(errors::parse_syntax_error, text, "");
-  const bool is_unresolved =
-      text.starts_with("Binder Error") && text.find(" column") != std::string::npos &&
-      (text.find("not found") != std::string::npos || text.find("not have") != std::string::npos);
-  return input_error(is_unresolved                          ? unresolved_
+  const bool overflows = text.starts_with("Out of Range Error: Overflow") ||
+                         text.find("is out of range for the destination") != std::string::npos;
+  return input_error(overflows                              ? errors::arithmetic_overflow
                      : text.starts_with("Conversion Error") ? errors::cast_invalid_input
                                                             : errors::query_failed,
-                     text, "");
+                     text, overflows ? "Cast the operands to a wider type" : "");
 }
 
-Status DuckQuery::define_functions(const std::string& sql) {
-  const std::string folded = fold_case(sql);
-  for (const auto& [name, forms] : spark_macros) {
-    if (folded.find(name) == std::string::npos) continue;
-    const std::string definition = "CREATE MACRO " + std::string(name) + forms;
-    if (duck::query(connection_.get(), definition.c_str(), nullptr) != duck::State::success)
-      return failure("DuckDB does not start");
-  }
-  for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    if (inputs_[i].compute)
-      WIDEN_TRY(functions_.emplace_back(connection_.get(), inputs_[i], input_error_).register_as(sql_function(i)));
-  }
-  return {};
-}
-
-Status DuckQuery::start(std::string sql) {
-  for (std::size_t i = 0; i < inputs_.size() && sql.find("widen_hidden") != std::string::npos; ++i) {
-    const std::string& hidden = inputs_[i].hidden_column;
-    if (hidden.empty()) replace_in_sql(sql, " EXCLUDE ( " + sql_hidden(i) + " )", "");
-    replace_in_sql(sql, sql_hidden(i) + ",", hidden.empty() ? "" : sql_name(hidden) + ",");
-    replace_in_sql(sql, sql_hidden(i), sql_name(hidden));
-  }
-  WIDEN_TRY(define_functions(sql));
+Status DuckQuery::execute(const std::string& sql, Execution way, duck::QueryResult& result) const {
   if (sql.find('\0') != std::string::npos) return failure("A name has the character NUL");
-  if (has_guard(sql) && duck::query(connection_.get(), guard_macros, nullptr) != duck::State::success)
-    return failure("DuckDB does not start");
   duck::Statement* statement = nullptr;
   const duck::State prepared = duck::prepare(connection_.get(), sql.c_str(), &statement);
   const duck::Owner<duck::Statement> owner(statement);
   if (prepared != duck::State::success) return failure(duck::prepare_error(statement));
   if (duck::prepared_statement_type(statement) != duck::select_statement) return failure("It is no query");
-  if (duck::execute_prepared_streaming(statement, &result_) != duck::State::success)
-    return failure(duck::result_error(&result_));
+  return way(statement, &result) == duck::State::success ? Status() : failure(duck::result_error(&result));
+}
+
+Result<RecordBatch> DuckQuery::probe(const std::string& sql) const {
+  duck::QueryResult result{};
+  const std::unique_ptr<duck::QueryResult, void (*)(duck::QueryResult*)> owner(&result, duck::destroy_result);
+  // A result that streams would keep its transaction open, and undo what is registered after it.
+  WIDEN_TRY(execute(sql, duck::execute_prepared, result));
+  DuckOutput output;
+  WIDEN_ASSIGN(const Schema schema, output.open(result));
+  const duck::Owner<duck::Chunk> chunk(duck::fetch_chunk(result));
+  if (duck::result_error(&result) != nullptr) return failure(duck::result_error(&result));
+  WIDEN_ASSIGN(Array rows, chunk ? output.convert(chunk.get()) : Array(TypeId::structure, schema.fields));
+  return RecordBatch{std::make_shared<const Schema>(schema), {}, {}, std::move(rows)};
+}
+
+Status DuckQuery::start(spark::Translation translation) {
+  for (spark::OwnFunction& function : translation.functions) {
+    const std::string name = sql_function(functions_.size());
+    WIDEN_TRY(functions_.emplace_back(connection_.get(), std::move(function), function_error_).register_as(name));
+  }
+  WIDEN_TRY(execute(translation.table.sql, duck::execute_prepared_streaming, result_));
   WIDEN_ASSIGN(Schema schema, output_.open(result_));
   UniqueNames names;
-  for (Field& field : schema.fields)
-    field.name = names.take(spark_name(has_guard(sql) ? without_guards(field.name) : field.name));
+  for (std::size_t i = 0; i < schema.fields.size(); ++i)
+    schema.fields[i].name = names.take(translation.table.columns[i].name);
   schema_ = std::make_shared<const Schema>(std::move(schema));
   return {};
 }

@@ -13,16 +13,16 @@
 
 #include "plugins/duckdb/function.hpp"
 #include "plugins/duckdb/interrupter.hpp"
+#include "translator/binder.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class DuckQuery {
  public:
-  static Result<Rows> run(const std::string& sql, std::vector<QueryInput> inputs, const char* unresolved,
+  static Result<Rows> run(const Query& tree, std::vector<QueryInput> inputs, const QueryRules& rules,
                           const std::atomic<bool>* stop);
 
-  DuckQuery(std::vector<QueryInput> inputs, const char* unresolved)
-      : inputs_(std::move(inputs)), unresolved_(unresolved) {}
+  explicit DuckQuery(std::vector<QueryInput> inputs) : inputs_(std::move(inputs)) {}
   DuckQuery(const DuckQuery&) = delete;
   DuckQuery& operator=(const DuckQuery&) = delete;
   ~DuckQuery() { duck::destroy_result(&result_); }
@@ -57,16 +57,20 @@ class DuckQuery {
 
   Error failure(const char* message) const;
 
-  /// Defines what the query calls, and no more, since each definition takes time.
-  Status define_functions(const std::string& sql);
+  using Execution = duck::State (*)(duck::Statement*, duck::QueryResult*);
 
-  Status start(std::string sql);
+  Status execute(const std::string& sql, Execution way, duck::QueryResult& result) const;
+
+  /// Gives the first rows of a query by which the translator asks for a type.
+  Result<RecordBatch> probe(const std::string& sql) const;
+
+  Status start(spark::Translation translation);
 
   Result<std::optional<RecordBatch>> next();
 
   std::vector<QueryInput> inputs_;
-  const char* unresolved_;
   std::optional<Error> input_error_;
+  std::optional<Error> function_error_;
   duck::Owner<duck::Database> database_;
   duck::Owner<duck::Connection> connection_;
   const std::atomic<bool>* stop_ = nullptr;

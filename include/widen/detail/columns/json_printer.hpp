@@ -28,13 +28,6 @@ class JsonPrinter {
 
   JsonPrinter(const Type& type, const Array& array) : JsonPrinter(type.scalar, type.fields, array) {}
 
-  /// Prints as Spark's `to_json` does: it leaves out null fields, and gives a time its milliseconds, or more if it has
-  /// more.
-  void print_as_spark() {
-    is_like_spark_ = true;
-    for (JsonPrinter& part : parts_) part.print_as_spark();
-  }
-
   std::string json(std::size_t row) const {
     std::string out;
     append(out, row);
@@ -135,8 +128,6 @@ class JsonPrinter {
 
   char* write_time(char* to, std::int64_t micros) const {
     to = write_timestamp(to, micros);
-    const std::int64_t fraction = is_like_spark_ ? micros % micros_per_second : 1;
-    if (fraction % 1000 == 0) to = fraction == 0 ? std::copy_n(".000", 4, to) : to - 3;
     *to = 'Z';
     return to + (type_ == timestamp ? 1 : 0);
   }
@@ -144,7 +135,6 @@ class JsonPrinter {
   WIDEN_NOINLINE char* write_object(Buffer<char>& out, char* to, std::size_t row) const {
     char opening = '{';
     for (const JsonPrinter& part : parts_) {
-      if (is_like_spark_ && !part.array_->validity[row]) continue;
       to = with_room(out, to, part.key_.size());
       *to++ = std::exchange(opening, ',');
       std::memcpy(to, part.key_.data(), short_key);
@@ -174,7 +164,7 @@ class JsonPrinter {
 
   Scalar type_;
   std::size_t width_ = value_width(type_.id);
-  bool is_like_spark_ = false;
+
   const Array* array_;
   /// The key has its colon, and is filled up to `short_key`, so that most take one copy of a fixed size.
   std::string key_;

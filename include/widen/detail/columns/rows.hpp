@@ -25,6 +25,21 @@ inline Rows first_rows(Rows rows, std::uint64_t count) {
   return rows;
 }
 
+/// Leaves out the rows whose positions are marked. Those behind the last mark all stay.
+inline BatchSource without_rows(BatchSource next, std::vector<bool> is_left_out) {
+  return [next = std::move(next), marks = std::move(is_left_out), first = std::size_t{0}]() mutable {
+    Result<std::optional<RecordBatch>> batch = next();
+    if (!batch || !*batch || first >= marks.size()) return batch;
+    const Array all = std::exchange((*batch)->arrays, (*batch)->arrays.without_rows());
+    for (std::size_t begin = 0, end = 0; begin < all.size(); begin = ++end) {
+      while (end < all.size() && (first + end >= marks.size() || !marks[first + end])) ++end;
+      (*batch)->arrays.append_rows(all, begin, end - begin);
+    }
+    first += all.size();
+    return batch;
+  };
+}
+
 /// Takes all the batches now. Each call of the result gives copies of them, without their lists of rescued values.
 inline Result<std::function<BatchSource()>> keep_in_memory(const BatchSource& next) {
   const auto kept = std::make_shared<std::vector<RecordBatch>>();

@@ -55,6 +55,16 @@ class SchemaSearch {
                                                        : followed(std::move(stored), table);
     awaiting_.reopen(stored);
     WIDEN_ASSIGN(Evolution next, evolve_over(stored, evidence_.whole));
+    // A column with a default joins the schema only once a file has it, and is then read in the table's type.
+    const std::size_t known = stored.fields.size();
+    for (const Field& column : table.fields) {
+      if (has_default(column) && find_field(next.schema.fields, column.name) != nullptr &&
+          find_field(stored.fields, column.name) == nullptr)
+        stored.fields.push_back(adopted(column));
+    }
+    if (stored.fields.size() != known) {
+      WIDEN_ASSIGN(next, evolve_over(stored, evidence_.whole));
+    }
     awaiting_.close(next.schema);
     return next;
   }
@@ -79,6 +89,8 @@ class SchemaSearch {
     options_ = std::move(found.options);
     if (found.profile.malformed() != 0) malformed_ = account_of_malformed(data_of(found.profile));
     for (Advice& one : found.advice) {
+      const Field* const gap = one.is_about_a_gap ? find_field(request_.target.columns, one.path[0]) : nullptr;
+      if (gap != nullptr && (is_generated(*gap) || is_identity(*gap))) continue;
       const bool is_wanted = request_.wants_advice || one.is_warning();
       if (is_wanted && std::find(advice_.begin(), advice_.end(), one) == advice_.end())
         advice_.push_back(std::move(one));

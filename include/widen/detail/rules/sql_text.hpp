@@ -17,9 +17,6 @@ inline std::string sql_input(std::size_t number) { return "widen_input(" + std::
 
 inline std::string sql_function(std::size_t number) { return "widen_function_" + std::to_string(number); }
 
-/// This name stands in an EXCLUDE for the column that an input hides, if it has one.
-inline std::string sql_hidden(std::size_t number) { return "widen_hidden(" + std::to_string(number) + ")"; }
-
 inline std::string engine_type(const Type& type) {
   std::vector<std::string> parts;
   parts.reserve(type.fields.size());

@@ -56,7 +56,7 @@ inline Result<WritePlan> plan_append(const Schema& table, const Schema& rows, Wr
 inline Result<WritePlan> plan_merge_star(const Schema& table, const Schema& source, WriteRules rules) {
   if (table.fields.empty()) return without_columns();
   for (const Field& column : table.fields) {
-    if (rules.merge_schema || find_field(source.fields, column.name) != nullptr) continue;
+    if (rules.merge_schema || is_filled_by_table(column) || find_field(source.fields, column.name) != nullptr) continue;
     return input_error(errors::delta_merge_unresolved_expression,
                        "The source has no column " + ddl_name(column.name) + ", which * needs",
                        "List the columns, or write MERGE WITH SCHEMA EVOLUTION");
@@ -95,9 +95,7 @@ inline Result<WritePlan> plan_copy(const Schema& table, const Schema& rows, cons
   }
   std::vector<std::string> names = match.columns;
   for (const Field& column : table.fields) {
-    const bool is_computed =
-        column.metadata.contains("delta.generationExpression") || column.metadata.contains("delta.identity.start");
-    if (match.columns.empty() && !is_computed) names.push_back(column.name);
+    if (match.columns.empty() && !is_generated(column) && !is_identity(column)) names.push_back(column.name);
   }
   if (names.size() != rows.fields.size())
     return wrong_arity(errors::copy_into_column_arity_mismatch, names.size(), rows.fields.size());

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "widen/detail/base/errors.hpp"
+#include "widen/detail/rules/computed_columns.hpp"
 #include "widen/detail/types/ddl_names.hpp"
 #include "widen/detail/types/fields.hpp"
 #include "widen/reconcile.hpp"
@@ -82,7 +83,11 @@ enum class Alignment : std::uint8_t {
 };
 
 /// Makes a reader's schema agree with a table's: it gets all its columns, and no type that the table could never take.
-inline Schema aligned(Schema own, const Schema& table, Alignment alignment) {
+/// It does not get a column with a default, whose rows would then have nulls in the default's place.
+inline Schema aligned(Schema own, Schema table, Alignment alignment) {
+  std::erase_if(table.fields, [&](const Field& column) {
+    return has_default(column) && find_field(own.fields, column.name) == nullptr;
+  });
   const Schema columns{adopted(Field{"", Type::structure(table.fields)}).type.fields};
   Reconciled both = reconcile(std::move(own), columns);
   for (Change& left : diff(both.schema, columns)) {
