@@ -27,7 +27,20 @@ DETAILS = [
     "rules",
     "testing",
 ]
-SOURCES = ["core", "io", "read", "expressions", "delta", "loader", "sql", "plugins", "c", "command", "python"]
+SOURCES = [
+    "core",
+    "io",
+    "read",
+    "expressions",
+    "translator",
+    "delta",
+    "loader",
+    "sql",
+    "plugins",
+    "c",
+    "command",
+    "python",
+]
 
 
 def includes_in(folder):

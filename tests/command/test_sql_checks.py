@@ -26,29 +26,29 @@ class Checks(SqlTest):
             ("trim(s) != ''", "s", "'\u00a0'", "' '"),
             (r"s LIKE 'a\_%'", "s", "'a_b'", "'abb'"),
             ("n / 2 > 1", "n", 3, 2),
+            ("s RLIKE '^[0-9]+$' AND s > 5", "s", "'10'", "'x'"),
             ("dayofweek(o.day) = 1", "o", "named_struct('day', '2026-01-04')", "named_struct('day', '2026-01-05')"),
         ):
             self.sql(f"TRUNCATE TABLE t; {self.constrain(condition)}; INSERT INTO t ({column}) VALUES ({good})")
             self.fails(f"INSERT INTO t ({column}) VALUES ({bad})", "DELTA_VIOLATE_CONSTRAINT_WITH_VALUES")
 
-    def test_what_the_engines_might_judge_differently_is_refused_by_name(self):
+    def test_what_another_writer_could_not_judge_is_refused_by_name(self):
         for condition, cause in {
-            "regexp_matches(s, 'a')": 'the function "regexp_matches"',
-            "s GLOB 'a*'": '"GLOB"',
-            "n ^ 2 > 0": '"^"',
+            "regexp_matches(s, 'a')": '"regexp_matches"',
             "n // 2 > 0": '"//"',
-            "CAST(d AS INT) > 0": "a cast to INT on DECIMAL(9,2)",
-            "d / 3 > 0": "/ on DECIMAL(9,2), INT",
-            "s > 5": "> on STRING, INT",
-            "o.day > '2026/01/04'": "> on DATE, STRING",
-            "substring(s, 0, 2) = 'a'": 'the function "substring"',
-            "n": "no BOOLEAN",
-            "(" * 150 + "true" + ")" * 150: "too much nesting",
+            "soundex(s) = 'a'": '"soundex"',
+            "n > rand()": "a random value",
+            "n > max(n)": "an aggregate",
+            "n IN (SELECT 1)": "a subquery",
+            "n": "condition of (INT)",
         }.items():
             self.fails(self.constrain(condition), cause)
+        self.fails(self.constrain("(" * 150 + "true" + ")" * 150), "less nesting", 2)
 
     def test_another_writers_constraint_blocks_writes_until_it_is_dropped(self):
-        self.edit_metadata(lambda metadata: metadata["configuration"].update({"delta.constraints.c": "s RLIKE 'a'"}))
+        self.edit_metadata(
+            lambda metadata: metadata["configuration"].update({"delta.constraints.c": "soundex(s) = 'A000'"})
+        )
         self.fails("INSERT INTO t (s) VALUES ('a')", "DROP CONSTRAINT c")
         self.sql("ALTER TABLE t DROP CONSTRAINT c; INSERT INTO t (s) VALUES ('a')")
 

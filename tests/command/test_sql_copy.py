@@ -130,7 +130,7 @@ class Copy(SqlTest):
         self.sql(f"COPY INTO t BY POSITION {FROM} {options}")
         self.land("b.csv", "7\n")
         self.sql(f"COPY INTO t (w) {FROM}")
-        self.assertEqual(self.table(), [(1, 2.5), (None, 7)])
+        self.assertEqual(self.table(), [(None, 7), (1, 2.5)])
 
     def test_validate_previews_and_writes_nothing(self):
         self.land("a.csv", "v,x\n" + "".join(f"{v},a\n" for v in range(60)))

@@ -101,7 +101,7 @@ class Define(SqlTest):
         self.sql(
             "ALTER TABLE c DROP CONSTRAINT small; ALTER TABLE c ALTER v DROP NOT NULL; INSERT INTO c VALUES (NULL, 10)"
         )
-        self.assertEqual(self.table("c"), [(1, 1), (None, 10)])
+        self.assertEqual(self.table("c"), [(None, 10), (1, 1)])
 
     def test_a_new_constraint_is_held_against_the_rows(self):
         self.fails("ALTER TABLE t ADD CONSTRAINT c CHECK (o.a > 2)", "DELTA_VIOLATE_CONSTRAINT_WITH_VALUES")

@@ -1,4 +1,4 @@
-"""The functions that widen adds to SQL, the warnings of those that differ from Spark's, and streams that select."""
+"""Functions on files and tables, those that only the engine has, and streams that select."""
 
 from statements import SqlTest
 
@@ -15,29 +15,20 @@ class Functions(SqlTest):
         )
         self.assertEqual(row, {"V": "ask", "n": 1.5, "m": "2"})
 
-    def test_json(self):
-        self.assertEqual(self.value("""get_json_object('{"a":[{"b":1.50},{"b":"x"}]}', '$.a[*].b')"""), '[1.50,"x"]')
-        self.assertIsNone(self.value("get_json_object('no json', '$.a')"))
+    def test_a_path_keeps_the_digits_of_a_number(self):
+        self.assertEqual(self.value("""'{"a":[{"b":1.50},{"b":"x"}]}':a[*].b"""), '[1.50,"x"]')
+
+    def test_from_json_tells_of_what_it_makes_null(self):
         self.assertEqual(self.value("""from_json('{"a":1,"c":2}', 'a INT, b DATE')"""), {"a": 1, "b": None})
         self.assertEqual(self.said, "")
         self.assertEqual(self.value("""from_json('{"a":1.5}', 'a INT')"""), {"a": None})
         self.assertIn("from_json gives null", self.said)
-        self.assertEqual(
-            self.value("to_json(named_struct('a', array(1), 'b', NULL, 'c', '\"'))"), '{"a":[1],"c":"\\""}'
-        )
 
-    def test_explode(self):
-        self.sql("CREATE TABLE t AS SELECT * FROM VALUES (1, array('a', 'b')), (2, NULL) AS s(k, tags)")
-        self.assertEqual(self.sql("SELECT explode(tags) FROM t"), [{"col": "a"}, {"col": "b"}])
-        self.assertEqual(
-            self.select("SELECT k, tag FROM t LATERAL VIEW explode(tags) x AS tag ORDER BY tag"), [(1, "a"), (1, "b")]
-        )
-
-    def test_patterns_of_dates(self):
-        self.assertEqual(self.value("to_date('24.05.2026', 'dd.MM.yyyy')"), "2026-05-24")
-        self.assertEqual(self.value("to_timestamp('5/24/26 1:05 PM', 'M/d/yy h:mm a')"), "2026-05-24T13:05:00Z")
-        self.assertEqual(self.value("date_format(DATE '2026-05-24', 'EEE, d MMM yyyy')"), "Sun, 24 May 2026")
-        self.fails("SELECT to_date('31.02.2026', 'dd.MM.yyyy')", "CANNOT_PARSE_TIMESTAMP")
+    def test_functions_run_on_many_rows_of_a_table(self):
+        self.sql("CREATE TABLE t AS SELECT id, nullif('k' || id % 1000 || ',x', 'k7,x') AS s FROM range(10000)")
+        query = "SELECT count(part), sum(CAST(regexp_replace(part, '\\\\D', '') AS INT) / 8.0) FROM t "
+        query += "LATERAL VIEW explode(split(s, ',')) AS part WHERE part != 'x'"
+        self.assertEqual(self.select(query), [(9990, 10 * (sum(range(1000)) - 7) / 8)])
 
     def test_date_functions_take_a_timestamp(self):
         self.feed("at\n2026-05-24T23:30:00-02:00\n")
@@ -64,14 +55,35 @@ class Functions(SqlTest):
         self.sql("CREATE TABLE t (v VARCHAR(2)); INSERT INTO t VALUES ('äö')")
         self.fails("INSERT INTO t VALUES ('abc')", "DELTA_EXCEED_CHAR_VARCHAR_LIMIT")
 
-    def test_what_differs_from_spark_keeps_its_meaning_and_warns_once(self):
-        self.assertEqual(
-            self.select("SELECT concat('a', NULL), concat('b', NULL), 2 ^ 3, CAST(1.9 AS INT)"), [("a", "b", 8, 2)]
-        )
-        self.assertEqual(self.said.count("unlike Spark's"), 3)
-        self.assertIn("For Spark's answer write x || y", self.said)
-        self.sql("SELECT 'concat(a)' AS log, split('a,b', ','), log(2, 8), CAST('1' AS INT), trim(' a ')")
-        self.assertEqual(self.said, "")
+    def test_what_only_the_engine_has_keeps_its_meaning(self):
+        for expression, expected in {
+            "strftime(DATE '2026-01-02', '%d') + 1": 3,
+            "list_extract([1, 2], 1) / 2": 0.5,
+            "list_transform([1, 2], (x, i) -> x / i)": [1, 1],
+            "list_reduce([1, 2], (a, b) -> a + b)": 3,
+            "7 // 2 + 2 ** 3": 11,
+            "struct_pack(a := 1).a + {b: 2}.b": 3,
+            "'ab' GLOB 'a*' AND 'ab' NOT SIMILAR TO 'a'": True,
+            "length(gen_random_uuid()::STRING)": 36,
+            "1::TEXT || 2::UBIGINT": "12",
+            "epoch(INTERVAL 1 DAY)": 86400,
+            "product(v) FILTER (WHERE v > 1) FROM generate_series(1, 4) AS t(v)": 24,
+            "list(v ORDER BY v DESC) FROM unnest([1, 2]) AS t(v)": [2, 1],
+        }.items():
+            self.assertEqual(self.value(expression), expected, expression)
+
+    def test_what_widen_lacks_is_refused_by_name(self):
+        for expression, cause in {
+            "soundex('a')": 'no function "soundex"',
+            "version()": 'no function "version"',
+            "rand() BETWEEN 0 AND 1": "a random value",
+            "'a' RLIKE '(?x)a'": "a flag",
+            "repeat('a', 2000000000)": "256 MiB",
+            "try_cast(x'FF' AS STRING)": "no UTF-8",
+            "nullif(" * 30 + "1" + ", 2)" * 30: "this large",
+            "1" + " + 1" * 1000: "less nesting",
+        }.items():
+            self.fails(f"SELECT {expression}", cause, 2)
 
 
 class Streams(SqlTest):
@@ -86,11 +98,39 @@ class Streams(SqlTest):
         self.assertEqual(self.table(), [(4, "a.csv", None), (6000000000, "c.csv", None)])
         self.assertEqual(self.batches(), [0, 1, 2])
 
-    def test_a_list_without_the_rescue_column_warns_when_it_matters(self):
-        for text, warns in ("v\n1\n", False), ("v\nx\n", True):
-            self.land(f"{warns}.csv", text)
-            self.sql(self.refresh("SELECT v {}"))
-            self.assertEqual("SELECT list lacks _rescued_data" in self.said, warns)
+    def test_a_null_is_never_committed_for_a_rescued_value_that_the_list_leaves_out(self):
+        for header in "v", "V ":
+            self.sql("DROP TABLE IF EXISTS t")
+            refresh = "CREATE OR REFRESH STREAMING TABLE t AS SELECT v{} "
+            refresh += f"FROM STREAM read_files('{header}', sniff => true) {{}}"
+            for number, row in enumerate(("1,2", "2,x", ",3")):
+                self.write(f"{header}/{number}.csv", f"{header},w\n{row}\n")
+                self.sql(refresh.format("", ""))
+            self.write(f"{header}/bad.csv", f"{header},w\nx,4\n")
+            for condition in "", "WHERE v > 0":
+                self.refuses(self.line(refresh.format("", condition)), 1, "Add _rescued_data to its SELECT list")
+            self.sql(refresh.format(", _rescued_data", ""))
+            self.assertEqual(self.select("SELECT v FROM t"), [(1,), (2,), (None,), (None,)])
+            self.assertEqual(self.select("SELECT count(*) FROM t WHERE _rescued_data LIKE '%:\"x\"%'"), [(1,)])
+
+    def test_a_query_may_deal_with_the_rescued_value_itself(self):
+        self.land("a.csv", "v\n1\n")
+        self.land("b.csv", "v\nx\n")
+        source = "FROM STREAM read_files('in', schemaHints => 'v INT')"
+        self.sql(f"CREATE STREAMING TABLE t AS SELECT coalesce(string(v), _rescued_data:v) AS v {source}")
+        self.sql(f"CREATE STREAMING TABLE u AS SELECT v {source} WHERE _rescued_data IS NULL")
+        self.assertEqual((self.table(), self.table("u")), ([("1",), ("x",)], [(1,)]))
+
+    def test_a_malformed_record_does_not_become_a_row_of_nulls(self):
+        self.land("a.json", '{"v":1}\n{"v":\n{"v":2}\n{"v":3}\n')
+        self.refuses(self.line(self.refresh("SELECT v {}")), 1, "would get a null")
+
+    def test_explode_is_row_by_row(self):
+        self.land("a.json", '{"k":1,"tags":["a","b"]}\n{"k":2,"tags":[]}\n')
+        self.sql(self.refresh("SELECT k, explode(tags) AS tag {}"))
+        self.land("b.json", '{"k":3,"tags":["c","d"]}\n')
+        self.sql(self.refresh("SELECT f.k, tag {} f LATERAL VIEW explode(tags) AS tag WHERE tag < 'd'"))
+        self.assertEqual(self.table(), [(1, "a"), (1, "b"), (3, "c")])
 
     def test_what_is_not_row_by_row_is_refused(self):
         self.land("a.csv", "v\n1\n")

@@ -40,6 +40,8 @@ class Insert(SqlTest):
                 ("FLOAT", "0.1e0", 0.1),
                 ("FLOAT", "16777216", 16777216),
                 ("STRING", "1.50", "1.50"),
+                ("STRING", "12500000e0", "1.25E7"),
+                ("STRING", "TIMESTAMP '2025-03-09 10:00:00.5'", "2025-03-09 10:00:00.5"),
                 ("STRING", "DATE '2025-03-09'", "2025-03-09"),
                 ("BOOLEAN", "'true'", True),
                 ("BINARY", "'hi'", "aGk="),
@@ -90,7 +92,7 @@ class Insert(SqlTest):
         self.sql("INSERT OVERWRITE t (k) VALUES " + ", ".join(f"({k})" for k in range(2500)))
         self.assertEqual([row["k"] for row in self.cat()], list(range(2500)))
 
-    def test_nothing_is_rounded_to_the_type_of_its_neighbours(self):
+    def test_no_write_rounds_to_the_type_of_its_neighbours(self):
         self.sql("CREATE TABLE g (k INT, x BIGINT, l ARRAY<BIGINT>); INSERT INTO g (k, x) VALUES (1, 9007199254740993)")
         rows = "VALUES (2, 9007199254740993), (3, 1e0)"
         for statement in (
@@ -100,53 +102,38 @@ class Insert(SqlTest):
             f"CREATE TABLE h AS {rows}",
             "INSERT INTO g (l) VALUES (array(9007199254740993, 1e0))",
             "UPDATE g SET l = array(1e0, NULL, x)",
-            "SELECT [x, 1e0] FROM g",
+            "UPDATE g SET x = coalesce(x, 1e0)",
+            "UPDATE g SET x = CASE WHEN k = 1 THEN x ELSE 1e0 END",
+            "INSERT INTO g (x) SELECT x FROM g UNION ALL SELECT 1e0",
+        ):
+            self.fails(statement, "would become")
+        for query in (
             "SELECT map('a', x, 'b', 1e0) FROM g",
             "SELECT map(x, 1, 1e0, 2) FROM g",
             "SELECT array(array(1e0), array(x, 1)) FROM g",
             "SELECT array(named_struct('a', x), named_struct('a', 1e0)) FROM g",
-            "SELECT array(16777217, 1F)",
             "SELECT array(0.12345678901234567891, 1e0)",
-            "VALUES (1), ('2.5')",
-            "VALUES (-9007199254740993), (NULL), (-1e0)",
+            "SELECT array('0.12345678901234567891', 1.5)",
             "SELECT array(DATE '2025-03-09', '2025-03-09 10:00:00')",
+            "VALUES (-9007199254740993), (NULL), (-1e0)",
             "VALUES (0.12345678901234567890123456789), (12345678901234567890.5)",
-            "SELECT array(0.12345678901234567890123456789, 12345678901234567890.5)",
-            "INSERT INTO g (x) SELECT x FROM g UNION ALL SELECT 1e0",
             "WITH a (v) AS (SELECT 1e0), b AS (SELECT 2) SELECT v FROM a UNION SELECT x FROM g ORDER BY 1",
-            "SELECT * FROM ((SELECT x FROM g LIMIT 1) UNION SELECT 2 UNION ALL SELECT 1e0)",
+            "SELECT x FROM g EXCEPT SELECT 1e0",
             "SELECT array(x) FROM g UNION DISTINCT SELECT array(1e0)",
-            "SELECT 0.12345678901234567890123456789 UNION ALL SELECT 12345678901234567890.5",
         ):
-            self.fails(statement, "would become")
+            self.fails(f"CREATE TABLE h AS {query}", "would become")
+        self.sql("CREATE TABLE h AS SELECT array(0.1, 1e0, 16777217, '007') AS l")
+        self.assertEqual(self.table("h"), [([0.1, 1, 16777217, 7],)])
         self.sql("UPDATE g SET l = array(x, CAST(1e0 AS BIGINT))")
         self.assertEqual(self.select("SELECT l FROM g"), [([9007199254740993, 1],)])
 
-    def test_neighbours_of_other_types_that_lose_nothing_are_gathered_as_ever(self):
-        for query, expected in {
-            "VALUES (1, 'a'), (2.5e0, NULL), (-3000000000.25, 'b') ORDER BY 1 LIMIT 1": {
-                "col0": -3e9 - 0.25,
-                "col1": "b",
-            },
-            "SELECT array(k, 1e3, '007') FROM VALUES (1) AS t(k)": {"list_value(k, 1000.0, '007')": [1, 1000, 7]},
-            "SELECT array(0.1F, 1e0) AS a": {"a": [0.10000000149011612, 1]},
-            "SELECT map('a', array(1, 2e0), 'b', array((SELECT 0.5))) AS m": {"m": {"a": [1, 2], "b": [0.5]}},
-            "SELECT array(sum(k), 1e0) AS a, array() AS b FROM VALUES (1), (2) AS t(k)": {"a": [3, 1], "b": []},
-            "SELECT [x + 1 FOR x IN ARRAY[1, 2e0,]] AS a": {"a": [2, 3]},
-            "SELECT array(DATE '2025-03-09', TIMESTAMP_NTZ '2025-03-09 10:00:00') AS a": {
-                "a": ["2025-03-09T00:00:00", "2025-03-09T10:00:00"]
-            },
-        }.items():
-            self.assertEqual(self.sql(query), [expected], query)
-
-    def test_a_union_that_loses_nothing_gives_its_rows_as_ever(self):
+    def test_the_forms_of_a_union(self):
         pair = "VALUES (1, 'a'), (2, 'b') AS t(k, `union`)"
         for query, expected in {
             "SELECT 1 AS a UNION SELECT 1e0 UNION SELECT 2.5 ORDER BY a DESC": [2.5, 1],
             "SELECT 1 UNION SELECT 1 UNION ALL SELECT 1 UNION ALL SELECT 2e0 ORDER BY 1 LIMIT 2": [1, 1],
             "SELECT 1 UNION ALL SELECT 1 UNION SELECT 1e0": [1],
-            "SELECT NULL UNION ALL SELECT DATE '2025-03-09' ORDER BY 1": ["2025-03-09", None],
-            f"SELECT max(t.k) FROM {pair} UNION ALL SELECT 0.5 ORDER BY max(t.k)": [0.5, 2],
+            "SELECT NULL UNION ALL SELECT DATE '2025-03-09' ORDER BY 1": [None, "2025-03-09"],
             f"SELECT t.union FROM {pair} UNION ALL VALUES ('c') ORDER BY 1 OFFSET 1": ["b", "c"],
             f"(SELECT k FROM {pair} ORDER BY k DESC LIMIT 1) UNION ALL (SELECT 1e0) ORDER BY k": [1, 2],
             f"SELECT (SELECT sum(v) FROM (SELECT k AS v UNION ALL SELECT 1e0)) FROM {pair} ORDER BY k": [2, 3],
@@ -160,8 +147,8 @@ class Insert(SqlTest):
         self.assertEqual(self.sql("SELECT 1 AS a, 2 AS a UNION SELECT 1, 2"), self.sql("SELECT 1 AS a, 2 AS a"))
 
     def test_a_late_error_leaves_nothing(self):
-        self.fails("INSERT INTO t (k) SELECT range * 1000 FROM range(3000000)", "CAST_OVERFLOW_IN_TABLE_INSERT")
-        late = "CASE WHEN range < 900000 THEN '1' ELSE 'x' END::INT"
+        self.fails("INSERT INTO t (k) SELECT id * 1000 FROM range(3000000)", "CAST_OVERFLOW_IN_TABLE_INSERT")
+        late = "CASE WHEN id < 900000 THEN '1' ELSE 'x' END::INT"
         self.fails(f"INSERT INTO t (k) SELECT {late} FROM range(1000000)", "CAST_INVALID_INPUT")
 
     def test_schema_evolution_adds_columns(self):

@@ -75,10 +75,8 @@ class Merge(SqlTest):
         self.assertEqual(self.table("n"), [(1, "y", {"a": 1, "b": 7}), (2, "y", {"a": None, "b": 7}), (3, "x", None)])
 
     def test_rows_far_into_a_large_file(self):
-        self.sql("INSERT OVERWRITE t SELECT range, 0 FROM range(200000); DELETE FROM t WHERE k % 70000 = 69999")
-        self.sql(
-            "MERGE INTO t USING (SELECT range * 3 AS k FROM range(100000)) s ON t.k = s.k WHEN MATCHED THEN DELETE"
-        )
+        self.sql("INSERT OVERWRITE t SELECT id, 0 FROM range(200000); DELETE FROM t WHERE k % 70000 = 69999")
+        self.sql("MERGE INTO t USING (SELECT id * 3 AS k FROM range(100000)) s ON t.k = s.k WHEN MATCHED THEN DELETE")
         kept = [k for k in range(200000) if k % 3 and k % 70000 != 69999]
         self.assertEqual(self.arrow("cat t")["k"].to_pylist(), kept)
 

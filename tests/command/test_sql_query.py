@@ -33,10 +33,10 @@ class Query(SqlTest):
     def test_tables_are_found_wherever_a_query_names_them(self):
         self.sql("CREATE TABLE a.t AS SELECT 1 AS k, DATE '2025-03-09' AS d; CREATE TABLE u AS VALUES (1), (2)")
         for query, expected in (
-            ("SELECT t.k FROM a.t JOIN u x ON k = x.col0, u WHERE u.col0 = 2", 1),
-            ("SELECT count(*) FROM (a.t RIGHT JOIN delta.`u` u ON k = col0)", 2),
+            ("SELECT t.k FROM a.t JOIN u x ON k = x.col1, u WHERE u.col1 = 2", 1),
+            ("SELECT count(*) FROM (a.t RIGHT JOIN delta.`u` u ON k = col1)", 2),
             ("SELECT extract(year FROM d) FROM a.t WHERE k IS DISTINCT FROM 2", 2025),
-            ("SELECT (SELECT max(col0) FROM u), 1 FROM VALUES (1), (2) LIMIT 1", 2),
+            ("SELECT (SELECT max(col1) FROM u), 1 FROM VALUES (1), (2) LIMIT 1", 2),
             ("WITH u AS (SELECT 7), w(n) AS (SELECT * FROM u) SELECT n FROM w", 7),
             ("SELECT * EXCEPT (k) FROM a.t -- d is left", "2025-03-09"),
             ("SELECT k::INT < 5 AND k <=> 1 FROM a.t", True),
@@ -46,10 +46,6 @@ class Query(SqlTest):
             ("SELECT current_timestamp() > TIMESTAMP '2025-03-09 10:00:00'", True),
         ):
             self.assertEqual(self.select(query)[0][0], expected, query)
-
-    def test_a_division_by_zero_is_null(self):
-        query = "SELECT 1 / z, 1.5 / z, 0e0 / z, 5 % z, 1e0 % z, 'NaN'::DOUBLE / 2 FROM VALUES (0) v(z)"
-        self.assertEqual(self.select(query), [(None, None, None, None, None, "NaN")])
 
     def test_a_query_reads_only_the_columns_that_it_uses(self):
         self.unreadable.add("t")
@@ -114,27 +110,28 @@ class Query(SqlTest):
     def test_the_engine_reaches_no_file(self):
         self.land("a.csv", "v\n1\n")
         self.fails("SELECT * FROM read_csv('in/a.csv')", "disabled")
-        self.fails("WITH a AS (SELECT 1) DELETE FROM a", "QUERY_FAILED")
+        self.fails("WITH a AS (SELECT 1) DELETE FROM a", "PARSE_SYNTAX_ERROR", 2)
 
     def test_what_is_not_supported_is_named(self):
         copy = "COPY INTO t FROM 's3://b/p' WITH ({}) FILEFORMAT = CSV"
         for script, cause in (
             ("MSCK REPAIR TABLE t", "SYNC METADATA"),
             (copy.format("CREDENTIAL some_name"), "There is no credential"),
-            (copy.format("ENCRYPTION (TYPE = 'AWS_SSE_C')"), "ENCRYPTION"),
+            (copy.format("ENCRYPTION (TYPE = 'AWS_SSE_C')"), "MASTER_KEY"),
+            (copy.format("ENCRYPTION (TYPE = 'hush', MASTER_KEY = 'hush')"), "AWS_SSE_C"),
+            (copy.format("ENCRYPTION (TYPE = 'AWS_SSE_C', MASTER_KEY = hush/hush)"), "PARSE_SYNTAX_ERROR"),
             (copy.format("CREDENTIAL (AZURE_TOKEN = 'hush')"), "AZURE_SAS_TOKEN"),
             (copy.format("CREDENTIAL (AWS_SECRET_KEY = hush/hush hush)"), "PARSE_SYNTAX_ERROR"),
             ("SET s3.secretKey = hush+hush", "PARSE_SYNTAX_ERROR"),
             ("SELECT * FROM read_files('hdfs://c/p')", "hdfs://"),
-            ("CREATE TABLE t (k BIGINT GENERATED ALWAYS AS IDENTITY)", "GENERATED"),
-            ("SELECT array(1)[0]", "list_extract"),
+            ("SELECT * FROM range(9) TABLESAMPLE (1 ROWS)", "TABLESAMPLE"),
             (f"SELECT 0.{'1' * 40}", "38 digits"),
             ("CREATE TABLE t (k INT);\n  SELEC 1", "line 2:3"),
         ):
             self.fails(script, cause, 2)
             self.assertNotIn("hush", self.said)
         self.fails("SELECT INTERVAL 1 DAY", "UNSUPPORTED_DATA_TYPE")
-        self.fails("SELECT 'infinity'::DATE", "infinite")
+        self.fails("SELECT try_strptime('infinity', '%Y')", "infinite")
         self.refuses("sql 'SELECT * FROM t'", 2, "--warehouse")
 
     def test_a_script_as_people_save_it(self):

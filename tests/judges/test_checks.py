@@ -18,7 +18,8 @@ CELLS = {
     "o STRUCT<a: ARRAY<INT>, m: MAP<INT, INT>>": ["NULL", "struct(array(1, 2), map(1, 1))", "struct(NULL, map())"],
 }
 EXPRESSIONS = r"""
-    n + 1; y + 1; n * 2 - y; - n; n % 2; l % n; n / 2; l / n; f / 3; f * f; f + 1; x - d; x % 3; d + 1; d * n
+    n + 1; y + 1; n * 2 - y; - n; n % 2; try_mod(l, n); n / 2; try_divide(l, n); f / 3; f * f; f + 1
+    x - d; x % 3; d + 1; d * n
     d - 0.005; f <= 0.1; f = 16777217; f = x; f > 1e9; x > 1e308; x = l; x = d; x = 0.1; d = 0.1; d > l
     l = 9007199254740992; l > 9007199254740992.5; n <> 3; n == 3L; n <=> NULL; x >= 4d; d < 1.5BD; n IN (3, NULL)
     n NOT IN (0, 1.5); f IN (0.1, 2.5); n BETWEEN -7 AND 0 AND b; n NOT BETWEEN 1 AND 2.5; b OR n > 0 AND NOT y < 0
@@ -31,7 +32,7 @@ EXPRESSIONS = r"""
     CASE WHEN b THEN day WHEN n > 0 THEN at END; CAST(n AS BIGINT); n::STRING; CAST(d AS DOUBLE); CAST(at AS DATE)
     day > '2026-01-04'; day = at; day - 3; at >= '2026-01-04'; at < '2026-01-04T01:00:00+02:00'
     day <= DATE '2024-02-29'; at > TIMESTAMP '2026-01-03 23:30:00'; year(day); month(at); day(day); dayofweek(day)
-    datediff(day, at); day < current_date; at < current_timestamp()
+    datediff(day, at); day < current_date; at < current_timestamp(); d / 3; s RLIKE '^.?a'; CAST(d AS BIGINT); f::STRING
 """
 
 
@@ -48,9 +49,7 @@ class Checks(SparkTest):
             for row in rows
         )
         expressions = [text.strip() for line in EXPRESSIONS.strip().splitlines() for text in line.split(";")]
-        # In ANSI mode Spark fails a division by zero, which widen takes for null.
-        for_spark = [text.replace("/ n", "/ nullif(n, 0)").replace("% n", "% nullif(n, 0)") for text in expressions]
-        results = ", ".join(f"({text}) AS r{number}" for number, text in enumerate(for_spark))
+        results = ", ".join(f"({text}) AS r{number}" for number, text in enumerate(expressions))
         names = ", ".join(name for name, _ in kinds)
         self.spark_sql(f"CREATE TABLE {{t}} USING DELTA AS SELECT *, {results} FROM VALUES {values} AS v({names})")
         for number, text in enumerate(expressions):
@@ -58,20 +57,6 @@ class Checks(SparkTest):
                 self.sql(
                     f"ALTER TABLE t ADD CONSTRAINT c CHECK (({text}) <=> r{number}); ALTER TABLE t DROP CONSTRAINT c"
                 )
-
-    def test_upper_and_lower_agree_on_every_letter_that_is_not_refused(self):
-        self.spark_sql(
-            "CREATE TABLE {t} USING DELTA AS SELECT id, s, upper(s) AS u, lower(s) AS l FROM (SELECT id, "
-            "decode(unhex(lpad(hex(id), 8, '0')), 'UTF-32') AS s FROM range(1, 131072) WHERE id DIV 2048 != 27)"
-        )
-        differing = {point for (point,) in self.select("SELECT id FROM t WHERE upper(s) != u OR lower(s) != l")}
-        self.assertIn(ord("ß"), differing)
-        self.sql("CREATE TABLE c (s STRING); ALTER TABLE c ADD CONSTRAINT c CHECK (upper(s) != '')")
-        self.sql("INSERT INTO c VALUES ('Čapek, Ωμέγα, Жук, 東京, 😀')")
-        # The first of each run of code points stands for the run.
-        for point in sorted(point for point in differing if point - 1 not in differing):
-            with self.subTest(hex(point)):
-                self.refuses(self.line(f"INSERT INTO c VALUES ('{chr(point)}')"), 1, "cannot judge as Spark does")
 
     def test_spark_writes_under_widens_constraint(self):
         self.sql("CREATE TABLE t (v INT); ALTER TABLE t ADD CONSTRAINT c CHECK (log(v) < 2 /* e² */ AND v != 5)")

@@ -3,8 +3,9 @@
 import json
 import re
 
-from delta.tables import DeltaTable
+from delta.tables import DeltaTable, IdentityGenerator
 from judge import SparkTest
+from pyspark.sql.types import LongType
 
 USUAL = {
     "enableDeletionVectors": "true",
@@ -61,10 +62,7 @@ class Features(SparkTest):
         del before[2]
         self.assertEqual(self.row_ids(), before | {6: (5, 4), 7: (6, 4), 8: (7, 6), 9: (8, 7)})
         self.assertEqual(self.spark_sql("DESCRIBE DETAIL {t}").first().clusteringColumns, ["k"])
-        self.refuses("cat t", 1, "deletionVectors")
-        self.follow_remedy()
         self.spark_agrees()
-        self.fails("RESTORE t TO VERSION AS OF 7", "RESTORE TABLE")
         self.fails("CREATE OR REPLACE TABLE t (v INT)", "by which it is clustered")
         self.follow_remedy()
         self.sql("UPDATE t SET w = 'c' WHERE v = 9; CREATE OR REPLACE TABLE t AS SELECT v FROM t")
@@ -104,22 +102,61 @@ class Features(SparkTest):
         self.refuses("load in t --auto", 1, "columnMapping")
         self.follow_remedy()
         self.widen("load in copy --auto")
-        self.assertEqual(self.cat("copy"), [{"v": 1, "d": 7}, {"v": 2}])
+        self.assertEqual(self.cat("copy"), [{"v": 1, "d": 7}, {"v": 2, "d": 7}])
 
-    def test_the_remedy_for_a_generated_column(self):
-        table = DeltaTable.create(self.spark).location(f"{self.folder}/t").addColumn("v", "INT")
-        table.addColumn("g", "INT", generatedAlwaysAs="v + 1").execute()
-        self.fails("INSERT INTO t VALUES (1, 2)", "generatedColumns")
-        self.follow_remedy()
-        self.sql("INSERT INTO copy VALUES (1, 2)")
-        self.assertEqual(self.table("copy"), [(1, 2)])
-
-    def test_the_remedies_for_a_default_and_a_change_feed(self):
-        self.create("v INT DEFAULT 7", enableChangeDataFeed="true", **{"feature.allowColumnDefaults": "supported"})
-        self.fails("INSERT INTO t VALUES (1)", "allowColumnDefaults")
-        self.follow_remedy()
+    def test_the_remedy_for_a_change_feed(self):
+        self.create(enableChangeDataFeed="true")
         self.sql("INSERT INTO t VALUES (1)")
         self.fails("UPDATE t SET v = 2", "changeDataFeed")
         self.follow_remedy()
         self.sql("UPDATE t SET v = 2")
         self.assertEqual(self.spark_values(), [2])
+
+    def test_rows_that_spark_has_deleted_stay_deleted(self):
+        self.create("v BIGINT, p INT", "PARTITIONED BY (p)", enableDeletionVectors="true", randomizeFilePrefixes="true")
+        self.spark_sql(
+            "INSERT INTO {t} SELECT /*+ COALESCE(1) */ id, id % 2 FROM range(300000); "
+            "DELETE FROM {t} WHERE v % 7 = 3 OR v BETWEEN 1000 AND 160000; UPDATE {t} SET v = -v WHERE v = 5"
+        )
+        self.assertIn("deletionVector", self.actions("add")[-1] | self.actions("add")[-2])
+        total = "SELECT count(*), sum(v), sum(v * p) FROM "
+        for statement in "SELECT 1", "DELETE FROM t WHERE v = 299998", "OPTIMIZE t", "RESTORE t VERSION AS OF 2":
+            before = self.select(total + "t")[0]
+            self.sql(statement)
+            after = self.select(total + "t")[0]
+            self.assertEqual(after, tuple(self.spark_sql(total + "{t}").first()))
+            self.assertEqual(after[0] - before[0], {"D": -1, "R": 1}.get(statement[0], 0))
+        self.sql("REORG TABLE t APPLY (PURGE)")
+        self.assertEqual(self.select(total + "t"), [after])
+        self.assertNotIn("deletionVector", self.actions("add")[-1])
+        self.spark_agrees()
+
+    def take_turns_to_fill(self):
+        for v in range(1, 7, 3):
+            self.spark_sql(f"INSERT INTO {{t}} (v) VALUES ({v})")
+            self.sql(f"INSERT INTO t (v) VALUES ({v + 1})")
+            self.feed(f"v\n{v + 2}\n", flags="")
+        self.sql("UPDATE t SET v = 20 WHERE v = 1")
+        self.spark_sql("UPDATE {t} SET v = 30 WHERE v = 2")
+        rows = self.select("SELECT id, v, half, state FROM t ORDER BY id DESC")
+        self.assertEqual([row[1:] for row in rows], [(v, v / 2, "new") for v in (20, 30, 3, 4, 5, 6)])
+        self.assertEqual({row[0] % 10 for row in rows}, {5})
+        self.assertEqual(len({row[0] for row in rows}), 6)
+        with self.assertRaisesRegex(Exception, "DELTA_VIOLATE_CONSTRAINT_WITH_VALUES"):
+            self.spark_sql("INSERT INTO {t} (v, half) VALUES (1, 1)")
+        self.spark_agrees()
+
+    def test_both_fill_the_columns_that_widen_defines(self):
+        self.sql(
+            "CREATE TABLE t (id BIGINT GENERATED ALWAYS AS IDENTITY (START WITH 5 INCREMENT BY -10), v INT, "
+            "half DOUBLE GENERATED ALWAYS AS (v / 2), state STRING DEFAULT 'new')"
+        )
+        self.take_turns_to_fill()
+
+    def test_both_fill_the_columns_that_spark_defines(self):
+        table = DeltaTable.create(self.spark).location(f"{self.folder}/t")
+        table.addColumn("id", LongType(), generatedAlwaysAs=IdentityGenerator(5, -10)).addColumn("v", "INT")
+        table.addColumn("half", "DOUBLE", generatedAlwaysAs="v / 2").addColumn("state", "STRING")
+        table.property("delta.feature.allowColumnDefaults", "supported").execute()
+        self.spark_sql("ALTER TABLE {t} ALTER COLUMN state SET DEFAULT 'new'")
+        self.take_turns_to_fill()

@@ -148,7 +148,7 @@ class Interrupts(TablesTest):
         self.assertEqual(self.values(), [1])
 
     def test_a_query_without_end(self):
-        self.interrupted(widen.sql, "SELECT max(hash(range)) > 0 FROM range(1000000000000000)")
+        self.interrupted(widen.sql, "SELECT max(hash(id)) > 0 FROM range(1000000000000000)")
 
     def test_an_append_without_end(self):
         batch = pyarrow.record_batch({"v": [1]})
