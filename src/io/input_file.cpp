@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "io/local_storage.hpp"
+#include "io/option_layers.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -64,7 +65,8 @@ InputFile input_of(const StoredFile& stored, const std::shared_ptr<FileSource>& 
   read_extensions(base_name(path), file);
   take_version(file, stored);
   // Only the folders below the root can be partitions that nobody named.
-  if (options.partition_columns || path.find('=') != std::string::npos) {
+  if (options.partition_columns ||
+      (!file_options(options).recursive_file_lookup && path.find('=') != std::string::npos)) {
     const std::string root = origin->root();
     file.source.partitions = partitions_of(
         folder_of(options.partition_columns || !is_below(path, root) ? path : path.substr(root.size())), options);

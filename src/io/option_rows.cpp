@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <vector>
 
 #include "io/compression.hpp"
 #include "io/durations.hpp"
@@ -66,29 +65,6 @@ constexpr OptionField in_layer(unsigned traits = 0) {
           [](const Options& options) { return state_of(member_of_layer(adapter_options(options), Member)); }, traits};
 }
 
-/// This is for an option of Auto Loader that cannot change what widen loads. Its value is checked, and not kept.
-template <class T>
-constexpr OptionField without_effect() {
-  return {[](Options& /*options*/, std::string_view text, Origin /*origin*/) {
-            T value{};
-            return equal_ignoring_case(text, "auto") ? Expectation() : OptionText<T>::read(text, value);
-          },
-          [](const Options& /*options*/) { return OptionState(); }, not_in_digest};
-}
-
-/// Folders are searched to any depth anyway, so all that is left of this option is that their names give no columns.
-constexpr OptionField recursive_lookup() {
-  OptionField field = without_effect<bool>();
-  field.set = [](Options& options, std::string_view text, Origin origin) {
-    bool is_on = false;
-    Expectation expected = read_value(text, is_on);
-    if (is_on && !options.partition_columns.is_chosen())
-      options.partition_columns.set(std::vector<std::string>(), origin);
-    return expected;
-  };
-  return field;
-}
-
 // clang-format off
 constexpr OptionInfo adapter_rows[] = {
     {"Input", "compression", "", "by extension",
@@ -120,7 +96,7 @@ constexpr OptionInfo adapter_rows[] = {
      in_layer<&FileOptions::modified_before>()},
     {"Files", "recursiveFileLookup", "", "false",
      "With true, key=value folders give no columns. Folders are searched to any depth either way.",
-     recursive_lookup()},
+     in_layer<&FileOptions::recursive_file_lookup>()},
     {"Loader", "ignoreCorruptFiles", "", "false",
      "Skips and reports a file that cannot be read. None of its rows is loaded.",
      in_layer<&FileOptions::ignore_corrupt_files>()},
@@ -162,13 +138,13 @@ constexpr OptionInfo adapter_rows[] = {
      in_layer<&LoaderOptions::backfill_interval>()},
     {"Loader", "maxFileAge", "", "",
      "Has no effect: a file is remembered for good, and loaded however old it is.",
-     without_effect<Duration>()},
+     in_layer<&LoaderOptions::max_file_age>(not_in_digest)},
     {"Loader", "useIncrementalListing", "", "",
      "Has no effect: each listing is whole.",
-     without_effect<bool>()},
+     in_layer<&LoaderOptions::use_incremental_listing>(not_in_digest)},
     {"Loader", "validateOptions", "", "",
      "Has no effect: an unknown option is always an error.",
-     without_effect<bool>()},
+     in_layer<&LoaderOptions::validate_options>(not_in_digest)},
     {"Loader", "cleanSource", "", "OFF",
      "MOVE or DELETE takes loaded files out of the source.",
      in_layer<&LoaderOptions::clean_source>()},

@@ -36,6 +36,7 @@ struct AdapterOptions {
     detail::Option<std::string> path_glob_filter;
     detail::Option<std::string> modified_after;
     detail::Option<std::string> modified_before;
+    detail::Option<bool> recursive_file_lookup;
     detail::Option<bool> ignore_corrupt_files;
     detail::Option<bool> ignore_missing_files;
     detail::Option<std::uint64_t> max_buffered_bytes{std::uint64_t{64} << 20U};
@@ -57,6 +58,10 @@ struct AdapterOptions {
     detail::Option<CleanSource> clean_source{CleanSource::off};
     detail::Option<std::chrono::milliseconds> clean_source_retention{std::chrono::days(30)};
     detail::Option<std::string> move_destination;
+    // Programs for Auto Loader give these three, and none can change what is loaded.
+    detail::Option<std::optional<std::chrono::milliseconds>> max_file_age;
+    detail::Option<std::string> use_incremental_listing;
+    detail::Option<std::optional<bool>> validate_options;
   } loader;
 
   /// These tell what a write may do to a Delta table.
