@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "delta/layout.hpp"
+#include "delta/protocol.hpp"
 #include "delta/upkeep.hpp"
 #include "expressions/query_parser.hpp"
 #include "io/libraries.hpp"
@@ -197,13 +199,20 @@ Status check_definitions(const Metadata& before, const Metadata& after, const Li
   return {};
 }
 
-void keep_last_identities(const Schema& present, Schema& restored) {
-  for (Field& column : restored.fields) {
-    const Field* const now = is_identity(column) ? find_field(present.fields, column.name) : nullptr;
-    const std::optional<std::int64_t> last = now == nullptr ? std::nullopt : number_in(*now, identity_last_key);
-    const std::optional<std::int64_t> then = number_in(column, identity_last_key);
-    if (last && (!then || (*last > *then) == (number_in(column, identity_step_key) > 0)))
-      column.metadata[identity_last_key] = std::to_string(*last);
+void keep_last_identities(const Metadata& present, Metadata& restored) {
+  // A column that has been renamed since is known by its name in the files.
+  const std::vector<Field> physical = physical_fields(present.schema.fields, maps_columns(present));
+  const std::vector<Field> restored_physical = physical_fields(restored.schema.fields, maps_columns(restored));
+  for (std::size_t i = 0; i < restored_physical.size(); ++i) {
+    Field& column = restored.schema.fields[i];
+    const Field* const now = is_identity(column) ? find_field(physical, restored_physical[i].name) : nullptr;
+    if (now == nullptr) continue;
+    const Field& latest = present.schema.fields[static_cast<std::size_t>(now - physical.data())];
+    const bool ascends = number_in(column, identity_step_key) > 0;
+    const std::int64_t none = ascends ? INT64_MIN : INT64_MAX;
+    const std::int64_t last = number_in(latest, identity_last_key).value_or(none);
+    const std::int64_t then = number_in(column, identity_last_key).value_or(none);
+    if (ascends ? last > then : last < then) column.metadata[identity_last_key] = std::to_string(last);
   }
 }
 

@@ -30,6 +30,6 @@ Result<Expression> default_of(const Field& column);
 Status check_definitions(const Metadata& before, const Metadata& after, const Libraries& libraries);
 
 /// An identity is never given twice, so a restored schema keeps the last ones of the present.
-void keep_last_identities(const Schema& present, Schema& restored);
+void keep_last_identities(const Metadata& present, Metadata& restored);
 
 }}}  // namespace widen

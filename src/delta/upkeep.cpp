@@ -24,9 +24,8 @@ namespace {
 void restore_metadata(Transaction& change, const Snapshot& old) {
   // Ids of columns are never given twice.
   const std::string last_id = change.metadata.property(last_column_id_key);
-  const Schema present = change.metadata.schema;
-  change.metadata = with_true_mapping(old.metadata);
-  keep_last_identities(present, change.metadata.schema);
+  const Metadata present = std::exchange(change.metadata, with_true_mapping(old.metadata));
+  keep_last_identities(present, change.metadata);
   if (maps_columns(old.metadata) && !last_id.empty()) change.metadata.properties[last_column_id_key] = last_id;
   // Every file of a version without the feature has that version's types, so its readers get the table back too.
   if (!has_type_widening(old.protocol)) drop_type_widening(change);

@@ -60,6 +60,9 @@ class Columns(SqlTest):
         runs = [self.start(self.line("INSERT INTO t (v) VALUES (1), (2);" * 3)) for _ in range(3)]
         self.assertEqual([run.wait() for run in runs], [0] * 3)
         self.assertEqual(self.select("SELECT id FROM t ORDER BY id"), [(10 + 5 * n,) for n in range(18)])
+        self.sql(
+            "ALTER TABLE t SET TBLPROPERTIES (delta.columnMapping.mode = 'name'); ALTER TABLE t RENAME COLUMN id TO k"
+        )
         self.sql("RESTORE t TO VERSION AS OF 1; INSERT OVERWRITE t (v) VALUES (1)")
         self.assertEqual(self.select("SELECT id FROM t"), [(100,)])
 
