@@ -37,12 +37,6 @@ Expression QueryParser::operation(std::string name, Expression first, std::optio
   return node(Expression::Is::call, std::move(name), std::move(operands));
 }
 
-Expression QueryParser::copy_of(const Expression& subject) {
-  for_each_part(subject, [this](const Expression& /*part*/) { ++copied_parts_; });
-  if (copied_parts_ > 4 * in_.script_size()) in_.fail("less nesting");
-  return in_.error ? Expression() : subject;
-}
-
 Expression QueryParser::expression() {
   return nested([this] { return chain("or", &QueryParser::conjunction); });
 }
@@ -72,7 +66,7 @@ Expression QueryParser::predicate() {
   in_.take("NOT");
   if (is_test && (in_.take("NULL") || in_.take("UNKNOWN")))
     return operation(is_negated ? "isnotnull" : "isnull", std::move(value));
-  if (!is_test && !in_.sees_any({"BETWEEN", "IN"})) return likeness_of(value, is_negated);
+  if (!is_test && !in_.sees_any({"BETWEEN", "IN"})) return likeness_of(std::move(value), is_negated);
   Expression result = is_test ? test_of(std::move(value)) : membership_of(std::move(value));
   return is_negated ? operation("not", std::move(result)) : std::move(result);
 }
@@ -98,19 +92,21 @@ Expression QueryParser::membership_of(Expression value) {
   return node(Expression::Is::call, "in", std::move(operands));
 }
 
-Expression QueryParser::likeness_of(const Expression& value, bool is_negated) {
+Expression QueryParser::likeness_of(Expression value, bool is_negated) {
+  if (in_.sees_any({"LIKE", "ILIKE"}) && in_.sees_any({"ANY (", "SOME (", "ALL ("}, 1)) {
+    std::string function = (is_negated ? "not_" : "") + fold_case(in_.next().value);
+    function += SqlCursor::is(in_.next(), "ALL") ? "_all" : "_any";
+    Expressions operands = in_.in_parentheses([this] { return expression(); });
+    operands.insert(operands.begin(), std::move(value));
+    return node(Expression::Is::call, std::move(function), std::move(operands));
+  }
   // GLOB and SIMILAR TO are DuckDB's, and stand for functions of its own.
   const std::string function = in_.take("GLOB")         ? "~~~"
                                : in_.take("SIMILAR TO") ? "regexp_full_match"
                                                         : fold_case(in_.next().value);
-  const auto with_pattern = [&] {
-    Expression likeness = operation(function, copy_of(value), nested([this] { return operations(); }));
-    if (in_.take("ESCAPE")) likeness.parts.push_back(text_literal(in_.text()));
-    return is_negated ? operation("not", std::move(likeness)) : std::move(likeness);
-  };
-  if (!in_.sees_any({"ANY (", "SOME (", "ALL ("})) return with_pattern();
-  const char* const word = SqlCursor::is(in_.next(), "ALL") ? "and" : "or";
-  return node(Expression::Is::call, word, in_.in_parentheses(with_pattern));
+  Expression likeness = operation(function, std::move(value), operations());
+  if (in_.take("ESCAPE")) likeness.parts.push_back(text_literal(in_.text()));
+  return is_negated ? operation("not", std::move(likeness)) : std::move(likeness);
 }
 
 Expression QueryParser::operations(std::size_t level) {
@@ -306,17 +302,18 @@ Expression QueryParser::interval() {
 }
 
 Expression QueryParser::choice() {
-  const std::optional<Expression> subject = in_.sees("WHEN") ? std::nullopt : std::optional(expression());
   Expressions parts;
+  const bool has_subject = !in_.sees("WHEN");
+  if (has_subject) parts.push_back(expression());
   do {
     in_.expect("WHEN");
-    parts.push_back(subject ? operation("=", copy_of(*subject), expression()) : expression());
+    parts.push_back(expression());
     in_.expect("THEN");
     parts.push_back(expression());
   } while (in_.sees("WHEN"));
   if (in_.take("ELSE")) parts.push_back(expression());
   in_.expect("END");
-  return node(Expression::Is::call, "case", std::move(parts));
+  return node(Expression::Is::call, has_subject ? "case_of" : "case", std::move(parts));
 }
 
 Expression QueryParser::name_or_star() {

@@ -78,16 +78,13 @@ class QueryParser {
   Expression node(Expression::Is kind, std::string text, Expressions parts);
   Expression operation(std::string name, Expression first, std::optional<Expression> second = {});
 
-  /// Each branch of a CASE gets a copy of its subject, so one CASE in the subject of another could outgrow any memory.
-  Expression copy_of(const Expression& subject);
-
   Expression chain(const char* word, Expression (QueryParser::*read)());
   Expression conjunction();
   Expression negation();
   Expression predicate();
   Expression test_of(Expression value);
   Expression membership_of(Expression value);
-  Expression likeness_of(const Expression& value, bool is_negated);
+  Expression likeness_of(Expression value, bool is_negated);
   Expression operations(std::size_t level = 0);
   Expression signed_value();
   Expression with_suffixes(Expression value);
@@ -126,7 +123,6 @@ class QueryParser {
   std::span<const SqlToken> statement_;   ///< It reaches from the statement's first token to the end of the script.
   std::vector<std::string> local_names_;  ///< These are the names that WITH has given here, in lower case.
   std::size_t depth_ = 0;
-  std::size_t copied_parts_ = 0;
 };
 
 }}}  // namespace widen

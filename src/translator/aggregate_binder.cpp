@@ -91,7 +91,8 @@ std::optional<Term> Binder::bind_aggregate(const Expression& expression, const S
     call.order = raw("");
   }
   context_.is_in_aggregate = was_in_aggregate;
-  if (error || !fit_to(aggregate->signature, call)) return call.mismatch();
+  if (error || (name == "count" && expression.parts.empty()) || !fit_to(aggregate->signature, call))
+    return call.mismatch();
   return error ? Term() : aggregate->rule(call);
 }
 

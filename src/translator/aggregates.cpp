@@ -148,6 +148,15 @@ Term skewness(AggregateCall& call) {
       "(CASE WHEN $3 = 0 THEN NULL WHEN $2 = 2 THEN 0e0 ELSE $1 * ($2 - 2) / sqrt($2 * ($2 - 1)) END)", parts, float64);
 }
 
+/// The engine passes over a NaN or an infinity that is the only value.
+Term of_population(AggregateCall& call) {
+  const Term value = call.name == "skewness"
+                         ? skewness(call)
+                         : call.of(call.name == "kurtosis" ? "kurtosis_pop" : call.name, call.arguments, float64);
+  return call.translator.spelled("(CASE WHEN isfinite($1) THEN $2 ELSE $1 - $1 END)",
+                                 {call.of("sum", call.arguments, float64), value}, float64);
+}
+
 Term correlation(AggregateCall& call) {
   const Terms& both = call.arguments;
   const Term spread = call.translator.spelled(
@@ -177,7 +186,7 @@ Term renamed(AggregateCall& call) {
 constexpr std::string_view every = "bool_and";
 constexpr std::string_view some = "bool_or";
 constexpr std::string_view deviation = "stddev_samp";
-constexpr std::string_view kurtosis = "kurtosis_pop";
+
 constexpr std::string_view grouping = "grouping";
 
 }  // namespace
@@ -217,12 +226,11 @@ const Aggregate* find_aggregate(const std::string& name) {
       {"percentile percentile_cont percentile_disc", "number, any", percentile},
       {"percentile_approx approx_percentile", "number, any, bigint?", percentile},
       {"std stddev stddev_samp", "double -> double", renamed<deviation>},
-      {"stddev_pop variance var_samp var_pop", "double -> double", alike},
-      {"skewness", "double", skewness},
-      {"kurtosis", "double -> double", renamed<kurtosis>},
+      {"variance var_samp", "double -> double", alike},
+      {"stddev_pop var_pop skewness kurtosis", "double -> double", of_population},
       {"corr", "double, double", correlation},
-      {"covar_pop covar_samp regr_avgx regr_avgy regr_sxx regr_sxy regr_syy", "double, double -> double", alike},
-      {"regr_count", "double, double -> bigint", alike},
+      {"covar_pop covar_samp", "double, double -> double", alike},
+
       {"grouping", "any -> tinyint", alike},
       {"grouping_id", "any, any... -> bigint", renamed<grouping>},
       {"row_number rank dense_rank", "-> int", alike, true},

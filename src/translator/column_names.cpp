@@ -38,11 +38,17 @@ std::string call_shown(const Expression& call) {
   if (name == "and" || name == "or") return "(" + all_shown(parts, word()) + ")";
   if (name == "like") return all_shown(parts, word());
   if (name == "in" && !parts.empty()) return "(" + shown(parts[0]) + " IN (" + all_shown(parts, ", ", 1) + "))";
-  if (name != "case")
+  const std::size_t first = name == "case_of" && !parts.empty() ? 1 : 0;
+  if (name != "case" && first == 0)
     return name + (call.clauses && call.clauses->is_distinct ? "(DISTINCT " : "(") + all_shown(parts, ", ") + ")";
+  // The subject stands in each condition, so a long one is cut.
+  const std::string subject = first == 0 ? "" : std::string(utf8_prefix(shown(parts[0]), 200));
   std::string text = "CASE";
-  for (std::size_t i = 0; i < parts.size(); ++i)
-    text += (i % 2 == 1 ? " THEN " : i + 1 == parts.size() ? " ELSE " : " WHEN ") + shown(parts[i]);
+  for (std::size_t i = first; i < parts.size(); ++i) {
+    const bool is_condition = (i - first) % 2 == 0 && i + 1 < parts.size();
+    text += is_condition ? " WHEN " : (i - first) % 2 == 1 ? " THEN " : " ELSE ";
+    text += is_condition && first != 0 ? "(" + subject + " = " + shown(parts[i]) + ")" : shown(parts[i]);
+  }
   return text + " END";
 }
 

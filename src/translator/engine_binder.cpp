@@ -15,11 +15,12 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { namespac
 
 namespace {
 
-/// Spark has these too, with a meaning that widen does not compute. A test on Spark keeps this list whole.
+/// Spark has these too, and those that start with `regr_`, with a meaning that widen does not compute. A test on Spark
+/// keeps this list whole.
 constexpr std::string_view shared_names =
     " approx_count_distinct approx_top_k collations current_catalog current_database current_schema current_user "
     "make_time "
-    "range regr_intercept regr_r2 regr_slope session_user st_asbinary st_geomfromwkb time_bucket user version ";
+    "range session_user st_asbinary st_geomfromwkb time_bucket user version ";
 
 Error unknown_function(const std::string& name) {
   return usage_error(
@@ -81,7 +82,8 @@ Term Binder::cast_of_engine(const Term& value, const std::string& verb, const Ty
 
 Term Binder::call_of_engine(const Expression& expression, const Scope& scope) {
   const std::string& name = expression.text;
-  if (shared_names.find(" " + name + " ") != std::string_view::npos || name.starts_with("widen_"))
+  if (shared_names.find(" " + name + " ") != std::string_view::npos || name.starts_with("regr_") ||
+      name.starts_with("widen_"))
     return fail(unknown_function(name));
   const AggregateCall clauses = with_clauses(expression, scope);
   if (clauses.is_over_window && !check_row_by_row("a window")) return {};

@@ -48,15 +48,19 @@ Type named_type(std::string_view word) { return word == "seconds" ? decimal(16, 
 /// Gives the type to which an argument is cast by itself, or nothing if it does not fit.
 std::optional<Type> type_for(const std::string& word, const Type& given, bool may_cast) {
   if (word == "any" || is_shared(word)) return given;
-  if (word == "array" || word == "map")
-    return given.id() == (word == "map" ? TypeId::map : TypeId::array) ? std::optional(given) : std::nullopt;
+  if (word == "array" || word == "map") {
+    const Type of_nulls = word == "map" ? Type::map({}, {}) : Type::array({});
+    return given == void_type ? of_nulls : given.id() == of_nulls.id() ? std::optional(given) : std::nullopt;
+  }
   if (word == "number")
     return is_number(given.scalar)                 ? given
            : given == string || given == void_type ? std::optional<Type>(float64)
                                                    : std::nullopt;
   const bool is_exact = word.ends_with('!');
   const Type wanted = named_type(std::string_view(word).substr(0, word.size() - (is_exact ? 1 : 0)));
-  const bool is_narrower = given == void_type || (is_integer(wanted.scalar) && widens_to(given.scalar, wanted.scalar));
+  // Where a function takes both, a bare NULL is a STRING and no BINARY.
+  const bool is_narrower =
+      (given == void_type && wanted != binary) || (is_integer(wanted.scalar) && widens_to(given.scalar, wanted.scalar));
   const bool is_taken =
       are_alike(given, wanted) || is_narrower || (may_cast && !is_exact && casts_implicitly(given, wanted));
   return is_taken ? std::optional(wanted) : std::nullopt;

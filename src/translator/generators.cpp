@@ -35,8 +35,8 @@ bool Binder::is_generator(const Expression& expression) {
   std::string_view name = expression.text;
   if (name.ends_with("_outer")) name.remove_suffix(6);
   // `unnest` is the engine's name for `explode`.
-  return expression.kind == Expression::Is::call &&
-         (name == "explode" || name == "posexplode" || name == "inline" || name == "unnest" || name == "stack");
+  return expression.kind == Expression::Is::call && (name == "explode" || name == "posexplode" || name == "inline" ||
+                                                     name == "unnest" || name == "stack" || name == "json_tuple");
 }
 
 /// The terms stand in a select list, where the engine takes all the calls of `unnest` row by row together.
@@ -58,6 +58,14 @@ Names Binder::generated(const Expression& expression, bool is_outer, const Scope
     }
     arguments = {call("array", std::move(rows))};
     name = "inline";
+  }
+  if (name == "json_tuple" && arguments.size() > 1) {
+    Names columns;
+    for (std::size_t i = 1; i < arguments.size(); ++i) {
+      const Term path = call("concat", {constant_term("$['", string), arguments[i], constant_term("']", string)});
+      columns.push_back({{}, "c" + std::to_string(i - 1), call("get_json_object", {repeated(arguments[0]), path})});
+    }
+    return columns;
   }
   const Type type = arguments.size() == 1 ? arguments[0].type : Type();
   const bool is_inline = name.starts_with("inline");

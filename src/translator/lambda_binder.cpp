@@ -85,8 +85,11 @@ Term Binder::reduced(const Expression& expression, const Scope& scope) {
   if (!are_alike(body.type, start.type))
     return mismatch(expression.text + " whose start and lambda differ,", {start, body});
   const Term items = each_item(array, item, both(constant_term({}, start.type), item));
-  const Term last = spelled("list_reduce($1, lambda $2: $3, $4)",
-                            {items, spelled("$*", pair, {}), both(body, no_item), first}, first.type);
+  // The start is the first item. Given as an argument of its own, it makes DuckDB take the lambda's columns from other
+  // rows.
+  const Term all = call("concat", {call("array", {first}), items});
+  const Term last =
+      spelled("list_reduce($1, lambda $2: $3)", {all, spelled("$*", pair, {}), both(body, no_item)}, first.type);
   if (expression.parts.size() == 3) return field_of(last, "running");
   const Term finished = lambda_body(expression.parts[3], {field_of(last, "running")}, scope);
   return call("case", {call("isnotnull", {repeated(array)}), finished});

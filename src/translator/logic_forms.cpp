@@ -107,12 +107,15 @@ Term null_if_equal(Call& call) {
       "case", {translator.call("=", {value, other}), constant_term({}, value.type), translator.repeated(value)});
 }
 
-/// This is `decode(value, match, result, ..., otherwise)`.
+/// The arguments are a subject, then a match and a result in turn. Only `decode` lets a null match a null.
 Term choose_by_match(Call& call) {
   Terms parts(call.arguments.begin() + 1, call.arguments.end());
 
   for (std::size_t i = 0; i + 1 < parts.size(); i += 2)
-    parts[i] = call.translator.call("<=>", {call.translator.repeated(call.arguments[0]), parts[i]});
+    parts[i] = call.translator.call(call.name == "decode" ? "<=>" : "=",
+                                    {call.translator.repeated(call.arguments[0]), parts[i]});
+  // Where `decode` has no last result, Spark takes a null of the type STRING, which counts for the common type.
+  if (call.name == "decode" && parts.size() % 2 == 0) parts.push_back(constant_term({}, string));
   return call.translator.call("case", std::move(parts));
 }
 
@@ -148,7 +151,7 @@ Forms logic_forms() {
       {"isnotnull", "any -> boolean", "($1 IS NOT NULL)"},
       {"case", "any, any, any...", choose},
       {"if iff", "any, any, any", choose},
-      {"decode", "any, any, any, any...", choose_by_match},
+      {"case_of decode", "any, any, any, any...", choose_by_match},
       {"coalesce", "same, same... -> first", "coalesce($*)"},
       {"nvl ifnull", "same, same -> first", "coalesce($*)"},
       {"nvl2", "any, same, same",

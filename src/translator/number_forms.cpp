@@ -76,6 +76,20 @@ Outcome factorial(const Row& row) {
   return product;
 }
 
+/// The bucket before the first is 0, and that behind the last is one more than their count.
+Outcome bucket_of(const Row& row) {
+  const double value = row.real(0);
+  const double from = row.real(1);
+  const double to = row.real(2);
+  const std::int64_t count = row.integer(3);
+  if (count <= 0 || count == INT64_MAX || std::isnan(value) || from == to || !std::isfinite(from) || !std::isfinite(to))
+    return std::nullopt;
+  if (from < to ? value < from : value > from) return 0;
+  if (from < to ? value >= to : value <= to) return count + 1;
+  return cast_value(std::floor(static_cast<double>(count) * (value - from) / (to - from)) + 1, float64, int64,
+                    CastMode::failing);
+}
+
 Term random_term(Call& call) {
   Term term = typed({call.name == "uuid" ? "uuid()" : "random()", call.result});
   term.traits.is_random = true;
@@ -124,6 +138,7 @@ Forms number_forms() {
       {"radians", real, [](const Row& row) { return row.real(0) * (std::numbers::pi / 180); }},
       {"pi", "-> double", [](const Row& /*none*/) { return std::numbers::pi; }},
       {"e", "-> double", [](const Row& /*none*/) { return std::numbers::e; }},
+      {"width_bucket", "double, double, double, bigint -> bigint", bucket_of},
       {"factorial", "int -> bigint", factorial},
       {"bit_count", "bigint! -> int",
        [](const Row& row) { return std::popcount(static_cast<std::uint64_t>(row.integer(0))); }},

@@ -136,7 +136,7 @@ std::optional<std::size_t> Binder::position_of(const Expression& key, std::size_
 Term Binder::group_by(const Query& query, const Names& items, const Scope& scope, Names& plain_keys) {
   Terms groups;
   for (const Named& item : query.grouping == "ALL" ? items : Names()) {
-    if (!item.term.traits.aggregates && item.term.traits.reads_columns) groups.push_back(item.term);
+    if (!item.term.traits.aggregates) groups.push_back(item.term);
   }
   for (const Expressions& group : query.groups) {
     Terms keys;

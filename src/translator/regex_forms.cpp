@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <iterator>
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -134,6 +135,30 @@ Outcome map_of_text(const Row& row) {
   return checked_map(std::move(entries));
 }
 
+/// Java refuses some addresses, and gives others no host. So only those of the usual form are taken.
+Outcome part_of_url(const Row& row) {
+  static const std::string plain = R"([\w.~!$&'()*+,;=:-]|%\p{XDigit}{2})";
+  static const std::string label = R"((?:\p{Alnum}(?:[\p{Alnum}-]*\p{Alnum})?))";
+  static const std::string pattern =
+      R"(\A(\p{Alpha}[\p{Alnum}+.-]*)://((?:((?:)" + plain + ")*)@)?((?:" + label + R"(\.)*(?=\p{Alpha}))" + label +
+      R"(|(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.?\b){4})(?::\d{1,5})?)(((?:/(?:)" + plain + R"(|[/@])*)?)(?:\?((?:)" +
+      plain + R"(|[/@?\[\]])*))?)(?:#((?:)" + plain + R"(|[/@?])*))?\z)";
+  constexpr std::array<std::string_view, 8> groups{"PROTOCOL", "AUTHORITY", "USERINFO", "HOST",
+                                                   "FILE",     "PATH",      "QUERY",    "REF"};
+  WIDEN_ASSIGN(JavaRegex* const regex, row.remembered(pattern, JavaRegex::compile));
+  regex->reset(row.text(0));
+  WIDEN_ASSIGN(const bool is_usual, regex->find());
+  if (!is_usual) return lacking("parse_url of " + cited(row.text(0)), "Take the part with regexp_extract");
+  const auto group =
+      static_cast<std::int32_t>(std::find(groups.begin(), groups.end(), row.text(1)) - groups.begin()) + 1;
+  if (regex->begin(group) < 0 || (row.size() == 3 && row.text(1) != "QUERY")) return std::nullopt;
+  if (row.size() == 2) return regex->group(group);
+  for (const std::string& parameter : split_text(regex->group(group), '&')) {
+    if (parameter.starts_with(std::string(row.text(2)) + "=")) return parameter.substr(row.text(2).size() + 1);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Forms regex_forms() {
@@ -146,7 +171,8 @@ Forms regex_forms() {
       {"regexp_count", "string, string -> int", extracted},
       {"regexp_replace", "string, string, string, int? -> string", replaced_matches},
       {"split", "string, string, int? -> array<string>", split_text_by_regex},
-      {"str_to_map", "string, string?, string? -> map<string, string>", map_of_text},
+      {"parse_url", "string!, string!, string!? -> string", part_of_url},
+      {"str_to_map", "string!, string!?, string!? -> map<string, string>", map_of_text},
   };
 }
 

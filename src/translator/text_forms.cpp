@@ -282,6 +282,17 @@ Term like(Call& call) {
                             boolean);
 }
 
+Term like_several(Call& call) {
+  Translator& translator = call.translator;
+  Terms tests;
+  for (std::size_t i = 1; i < call.arguments.size(); ++i) {
+    const Term test = translator.call(call.name.find("ilike") == std::string::npos ? "like" : "ilike",
+                                      {translator.repeated(call.arguments[0]), call.arguments[i]});
+    tests.push_back(call.name.starts_with("not") ? translator.call("not", {test}) : test);
+  }
+  return translator.call(call.name.ends_with("all") ? "and" : "or", std::move(tests));
+}
+
 }  // namespace
 
 Forms text_forms() {
@@ -297,15 +308,14 @@ Forms text_forms() {
       {"concat", "any...", concat},
       {"concat_ws", "string, any...", concat_with_separator},
       {"elt", "int, string, string... -> string", chosen_text, Nulls::are_passed},
-      {"substring substr", "string!, int, int? -> string", substring},
       {"substring substr", "binary!, int, int? -> binary", substring},
       {"substring substr", "string, int, int? -> string", substring},
       {"left", "string, int -> string", [](const Row& row) { return part_of(row, 1, row.integer(1)); }},
       {"right", "string, int -> string",
        [](const Row& row) { return part_of(row, -row.integer(1), row.integer(1) > 0 ? INT32_MAX : 0); }},
       {"overlay", "string, string, int, int? -> string", overlaid},
+      {"lpad rpad", "binary!, int, binary!? -> binary", padded},
       {"lpad rpad", "string, int, string? -> string", padded},
-      {"lpad rpad", "binary!, int!, binary!? -> binary", padded},
       {"repeat", "string, int -> string", repeated_text},
       {"space", "int -> string", repeated_text},
       {"trim ltrim rtrim btrim", "string, string? -> string", trimmed},
@@ -324,6 +334,8 @@ Forms text_forms() {
       {"startswith", "string, string -> boolean", "starts_with($1, $2)"},
       {"endswith", "string, string -> boolean", "suffix($1, $2)"},
       {"like ilike", "string, string, string?", like},
+      {"like_any like_all ilike_any ilike_all not_like_any not_like_all not_ilike_any not_ilike_all",
+       "string, string, string...", like_several},
       {"levenshtein", "string, string, int? -> int", levenshtein},
       {"ascii", "string -> int",
        [](const Row& row) { return row.text(0).empty() ? 0 : first_code_point(row.text(0)).value; }},

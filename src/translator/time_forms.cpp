@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "expressions/syntax.hpp"
 #include "translator/decimals.hpp"
 #include "translator/forms.hpp"
 #include "translator/times.hpp"
@@ -187,6 +188,21 @@ Outcome time_of_count(const Row& row) {
                           "Round them to six decimals");
 }
 
+/// Years and days have no limit, and each other field is what is left of the one before it.
+Term field_of_interval(Call& call, std::string_view name) {
+  const auto position = std::find(interval_units.begin(), interval_units.begin() + 6, name) - interval_units.begin();
+  if (position == 6 || counts_months(call.type(1).scalar) != (position < 2)) return call.mismatch();
+  constexpr Kernel kernel = [](const Row& row) -> Outcome {
+    const auto unit = static_cast<Unit>(row.integer(0));
+    const std::int64_t rest = unit == Unit::year || unit == Unit::day
+                                  ? row.integer(1)
+                                  : row.integer(1) % size_of(static_cast<Unit>(row.integer(0) - 1));
+    return unit == Unit::second ? rest : rest / size_of(unit);
+  };
+  const Scalar type = name == "second" ? decimal(8, 6) : name == "year" || name == "day" ? int32 : int8;
+  return call.translator.computed("extract", kernel, {constant_term(position, int32), call.arguments[1]}, type);
+}
+
 /// Each field of `extract` is a function of its own, but for three.
 Term extract_field(Call& call) {
   constexpr std::array<Named, 12> fields{{{"year y years yr yrs", "year"},
@@ -208,8 +224,7 @@ Term extract_field(Call& call) {
     return translator.fail(lacking("the field " + cited(name) + " in " + call.name,
                                    "Give one such as YEAR or DOW. unix_seconds gives the epoch"));
   const Term& time = call.arguments[1];
-  if (is_interval(time.type.scalar))
-    return translator.fail(lacking(call.name + " from an interval", "Write datediff or timestampdiff"));
+  if (is_interval(time.type.scalar)) return field_of_interval(call, field->meaning);
   if (field->meaning == "weekday")
     return translator.call("+", {translator.call("weekday", {time}), constant_term(1, int32)});
   if (field->meaning != "second" && field->meaning != "yearofweek")

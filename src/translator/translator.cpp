@@ -127,6 +127,9 @@ Term Translator::spelled(std::string_view pattern, const Terms& operands, const 
   Term term{"", type};
   std::vector<bool> is_used(operands.size());
   const auto append = [&](std::size_t at) {
+    constexpr std::size_t longest_sql = std::size_t{64} << 20U;
+    if (term.sql.size() + operands[at].sql.size() > longest_sql)
+      fail(lacking("a query this large", "Split it into several"));
     if (is_used[at]) repeated(operands[at]);
     is_used[at] = true;
     if (!error) term.sql += operands[at].sql;

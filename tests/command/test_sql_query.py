@@ -131,7 +131,7 @@ class Query(SqlTest):
             self.fails(script, cause, 2)
             self.assertNotIn("hush", self.said)
         self.fails("SELECT INTERVAL 1 DAY", "UNSUPPORTED_DATA_TYPE")
-        self.fails("SELECT try_strptime('infinity', '%Y')", "infinite")
+        self.fails("SELECT 'infinity'::TIMESTAMPTZ", "infinite")
         self.refuses("sql 'SELECT * FROM t'", 2, "--warehouse")
 
     def test_a_script_as_people_save_it(self):

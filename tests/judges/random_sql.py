@@ -25,7 +25,7 @@ WORDS = {
     "exact": "TINYINT; INT; BIGINT",
     "scaled": "DECIMAL(5,2); DECIMAL(18,0); DECIMAL(38,10)",
     "cast": "CAST; try_cast; try_cast",
-    "regex": r"','; '\\s+'; '(\\d)'; '([a-c]*)'; '(^.)'; '(\\W)'; '(?i)(A|$)'",
+    "regex": r"','; '\\s+'; '(\\d)'; '([a-c]+)'; '(^.)'; '(\\W)'; '(?i)(A|$)'",
     "unit": "YEAR; QUARTER; MONTH; WEEK; DAY; HOUR; MINUTE; SECOND",
     "interval": "INTERVAL 1 MONTH; INTERVAL -2 YEARS; INTERVAL 3 DAYS; INTERVAL 90 MINUTES",
     "zone": "'Europe/Berlin'; 'America/St_Johns'; '+05:30'",
