@@ -115,9 +115,9 @@ void QueryParser::clauses_behind_call(CallClauses& clauses) {
   if (in_.take("OVER")) clauses.window = window();
 }
 
-Window QueryParser::window() {
+WindowClause QueryParser::window() {
   if (!in_.take("(")) return {in_.name()};
-  Window out;
+  WindowClause out;
   if (in_.sees_name() && in_.sees(")", 1)) out.name = in_.name();
   if (in_.take("PARTITION BY") || in_.take("DISTRIBUTE BY"))
     out.partition = in_.separated([this] { return expression(); });

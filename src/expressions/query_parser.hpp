@@ -102,7 +102,7 @@ class QueryParser {
   Expression argument();
   bool keyword_arguments(std::string& function, Expressions& arguments);
   void clauses_behind_call(CallClauses& clauses);
-  Window window();
+  WindowClause window();
   FrameBound frame_bound();
   std::vector<Ordering> orderings();
 

@@ -73,7 +73,7 @@ struct FrameBound {
   std::optional<Expression> distance{};
 };
 
-struct Window {
+struct WindowClause {
   std::string name{};  ///< If it is not empty, the query's WINDOW clause has the rest.
   Expressions partition{};
   std::vector<Ordering> order{};
@@ -87,7 +87,7 @@ struct CallClauses {
   bool ignores_nulls = false;
   std::vector<Ordering> order{};
   std::optional<Expression> filter{};
-  std::optional<Window> window{};
+  std::optional<WindowClause> window{};
 };
 
 /// Stands for an item of a FROM clause.
@@ -130,7 +130,7 @@ struct Query {
   std::string grouping{};  ///< It is `ALL`, `ROLLUP`, `CUBE`, `GROUPING SETS` or empty.
   std::vector<Expressions> groups{};
   std::optional<Expression> having{};
-  std::vector<std::pair<std::string, Window>> windows{};
+  std::vector<std::pair<std::string, WindowClause>> windows{};
   std::optional<Expression> qualify{};
   std::vector<Ordering> order{};  ///< ORDER BY ALL has a star.
   std::optional<Expression> limit{};

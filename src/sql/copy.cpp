@@ -8,6 +8,7 @@
 #include "delta/schema_change.hpp"
 #include "delta/table.hpp"
 #include "io/links.hpp"
+#include "io/locations.hpp"
 #include "io/option_groups.hpp"
 #include "io/store_options.hpp"
 #include "read/read_options.hpp"
@@ -16,8 +17,6 @@
 #include "widen/detail/columns/rows.hpp"
 #include "widen/detail/columns/summary_rules.hpp"
 #include "widen/detail/infer/field_index.hpp"
-
-#include "io/locations.hpp"
 #include "widen/detail/rules/statement_plans.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {

@@ -12,7 +12,6 @@
 #include "delta/schema_change.hpp"
 #include "sql/relations.hpp"
 #include "widen/detail/columns/rows.hpp"
-
 #include "widen/detail/rules/statement_plans.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -141,7 +140,7 @@ class MergeRun {
       if (other->when == clause.when)
         cases.insert(cases.end(), {other->condition.value_or(truth_literal(true)), truth_literal(other == &clause)});
     }
-    return select_of(std::move(list), merge_.source ? std::move(join) : target_item_,
+    return select_of(std::move(list), merge_.source ? join : target_item_,
                      cases.size() == 2 ? cases[0] : call_of("case", cases));
   }
 

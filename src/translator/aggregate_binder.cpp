@@ -25,14 +25,14 @@ Term Binder::order_of(const std::vector<Ordering>& order, const Scope& scope) {
   return keys.empty() ? raw("") : spelled(" ORDER BY $*", keys, {});
 }
 
-Term Binder::window_of(const Window& given, const Scope& scope) {
+Term Binder::window_of(const WindowClause& given, const Scope& scope) {
   const auto& known = context_.query->windows;
   const auto named =
       std::find_if(known.begin(), known.end(), [&](const auto& entry) { return entry.first == fold_case(given.name); });
   if (!given.name.empty() && (named == known.end() || !named->second.name.empty()))
     return fail(input_error(errors::query_failed, "There is no window " + cited(given.name),
                             "Define it in the query's WINDOW clause"));
-  const Window& window = given.name.empty() ? given : named->second;
+  const WindowClause& window = given.name.empty() ? given : named->second;
   const Terms keys = bind_all(window.partition, scope);
   Terms bounds;
   for (const FrameBound& bound : window.bounds) {

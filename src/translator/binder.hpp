@@ -118,7 +118,7 @@ class Binder : public Translator {
   // aggregate_binder.cpp
   std::optional<Term> bind_aggregate(const Expression& expression, const Scope& scope);
   AggregateCall with_clauses(const Expression& expression, const Scope& scope);
-  Term window_of(const Window& given, const Scope& scope);
+  Term window_of(const WindowClause& given, const Scope& scope);
   Term order_of(const std::vector<Ordering>& order, const Scope& scope);
   static std::string direction_of(const Ordering& ordering);
 
