@@ -154,7 +154,7 @@ endif()
 
 if(WIDEN_WITH_DUCKDB AND TARGET widen::files)
   find_package(ICU QUIET COMPONENTS uc i18n)
-  find_package(OpenSSL QUIET COMPONENTS Crypto)
+  find_package(OpenSSL 3 QUIET COMPONENTS Crypto)
   # xxHash comes without a package file for CMake.
   find_library(WIDEN_XXHASH xxhash)
   find_path(WIDEN_XXHASH_HEADERS xxhash.h)
@@ -172,7 +172,7 @@ if(WIDEN_WITH_DUCKDB AND TARGET widen::files)
     check_library_exists(${WIDEN_DUCKDB} duckdb_data_chunk_from_arrow "" WIDEN_DUCKDB_TAKES_ARROW)
   endif()
 endif()
-widen_can_have(duckdb "libduckdb 1.5, ICU, OpenSSL and xxHash"
+widen_can_have(duckdb "libduckdb 1.5, ICU, OpenSSL 3 and xxHash"
                widen::files WIDEN_DUCKDB WIDEN_DUCKDB_TAKES_ARROW widen::translator)
 if(widen_has)
   widen_library(duckdb FOLDERS plugins/duckdb LINKS widen::translator ${WIDEN_DUCKDB})

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -17,19 +18,34 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { namespac
 
 namespace {
 
+/// Holds an algorithm and room for its state. OpenSSL takes longer to find them than to hash a short text.
+struct Digester {
+  std::shared_ptr<EVP_MD> algorithm;
+  std::shared_ptr<EVP_MD_CTX> state;
+};
+
+Result<Digester> digester_for(std::string_view name) {
+  return Digester{{EVP_MD_fetch(nullptr, std::string(name).c_str(), nullptr), EVP_MD_free},
+                  {EVP_MD_CTX_new(), EVP_MD_CTX_free}};
+}
+
 Outcome digest_of(const Row& row) {
   const std::int64_t bits = row.integer(1);
-  const EVP_MD* const kind = row.name == "md5"          ? EVP_md5()
-                             : row.name != "sha2"       ? EVP_sha1()
-                             : bits == 224              ? EVP_sha224()
-                             : bits == 256 || bits == 0 ? EVP_sha256()
-                             : bits == 384              ? EVP_sha384()
-                             : bits == 512              ? EVP_sha512()
-                                                        : nullptr;
-  if (kind == nullptr) return std::nullopt;
+  const std::string_view name = row.name == "md5"          ? "MD5"
+                                : row.name != "sha2"       ? "SHA1"
+                                : bits == 224              ? "SHA224"
+                                : bits == 256 || bits == 0 ? "SHA256"
+                                : bits == 384              ? "SHA384"
+                                : bits == 512              ? "SHA512"
+                                                           : "";
+  if (name.empty()) return std::nullopt;
+  WIDEN_ASSIGN(const Digester* const digester, row.remembered(name, digester_for));
+  EVP_MD_CTX* const state = digester->state.get();
   std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
   unsigned size = 0;
-  if (EVP_Digest(row.text(0).data(), row.text(0).size(), digest.data(), &size, kind, nullptr) != 1)
+  if (!digester->algorithm || state == nullptr || EVP_DigestInit_ex2(state, digester->algorithm.get(), nullptr) != 1 ||
+      EVP_DigestUpdate(state, row.text(0).data(), row.text(0).size()) != 1 ||
+      EVP_DigestFinal_ex(state, digest.data(), &size) != 1)
     return lacking(std::string(row.name) + " with this system's OpenSSL",
                    "Use sha2, or allow the algorithm in OpenSSL's configuration");
   return absl::BytesToHexString(std::string(digest.begin(), digest.begin() + size));
