@@ -34,7 +34,7 @@ class BadRecords:
         own = "`" + self.column.replace("`", "``") + "` STRING"
         return columns if columns and self.column in columns else ", ".join(filter(None, [columns, own]))
 
-    def set_aside(self, batch: pyarrow.RecordBatch, settings: _core.Settings) -> pyarrow.RecordBatch:
+    def set_aside(self, batch: pyarrow.RecordBatch, position: int, settings: _core.Settings) -> pyarrow.RecordBatch:
         """The file is stored before Spark gets the other rows. A task that runs again gives it the same name."""
         is_bad = batch[self.column].is_valid()
         rows = batch.filter(is_bad).to_pylist()
@@ -46,6 +46,6 @@ class BadRecords:
             for path, row in zip(paths, rows, strict=True)
         ]
         text = "".join(json.dumps(record) + "\n" for record in records)
-        name = f"part-{hashlib.sha256(batch.serialize()).hexdigest()[:32]}.json"
+        name = f"part-{hashlib.sha256(batch.serialize()).hexdigest()[:32]}-{position}.json"
         _core.store_file(_core.Call(), f"{self.folder}/{name}", text, settings)
         return batch.filter(pyarrow.compute.invert(is_bad))

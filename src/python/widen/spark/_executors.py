@@ -61,8 +61,8 @@ class Task:
     def batches(self) -> Iterator[pyarrow.RecordBatch]:
         call = _core.Call()
         rows = Reader(_core.read_task(call, self.part, self.settings, self.settled), Told(call))
-        for batch in pyarrow.RecordBatchReader.from_stream(rows):
-            yield sent(self.bad_records.set_aside(batch, self.settings) if self.bad_records else batch)
+        for position, batch in enumerate(pyarrow.RecordBatchReader.from_stream(rows)):
+            yield sent(self.bad_records.set_aside(batch, position, self.settings) if self.bad_records else batch)
         _spare_the_next_task()
         if has_losses(rows.summary):
             self.log.add([f"a task had {counts_text(rows.summary)}", *rows.notes, *map(str, rows.misfits)])
