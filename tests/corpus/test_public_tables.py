@@ -132,11 +132,12 @@ class PublicTables(tables.TableTest):
         self.assertEqual(old, {"struct": {"a": 1}, "map": {"2": 3}, "array": [4, 5]})
         self.assertEqual(new["array"], [2**63 - 1, -(2**63)])
 
-    def test_deleted_rows_are_refused_by_name_and_stay_deleted_under_an_append(self):
+    def test_deleted_rows_are_left_out_and_stay_deleted_under_an_append(self):
         self.unreadable.add(self.golden("log-replay-dv-key-cases"))
-        self.refuses("cat log-replay-dv-key-cases", 1, "deletionVectors")
+        kept = sorted(set(range(50)) - {0, 7, 14})
+        self.assertEqual(sorted(row["id"] for row in self.cat("log-replay-dv-key-cases")), kept)
         self.land("a.csv", "id\n77\n")
         self.widen("load in log-replay-dv-key-cases --auto")
         table = tables.deltalake.DeltaTable(self.folder / "log-replay-dv-key-cases")
         rows = tables.deltalake.QueryBuilder().register("t", table).execute("select id from t").read_all()
-        self.assertEqual(sorted(rows["id"].to_pylist()), [*sorted(set(range(50)) - {0, 7, 14}), 77])
+        self.assertEqual(sorted(rows["id"].to_pylist()), [*kept, 77])

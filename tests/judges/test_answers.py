@@ -10,19 +10,23 @@ import unittest
 
 import duckdb
 from judge import SparkTest, session
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
+from pyspark.logger import PySparkLogger
 from random_sql import RandomQuery
 
 # This is found by the path that `judge` adds.
 from answers import ARROW, FAILS, FOLDER, REFUSED, answer_of, in_full, recorded, widens_answers  # isort: skip
 
 QUERIES = int(os.environ.get("WIDEN_QUERIES", "0"))
+# Many of the queries are meant to fail, and PySpark would log each with its stack.
+PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
 
 
 def sparks_answer(case):
     try:
         return answer_of(session().sql(in_full(case)).collect())
-    except PySparkException:
+    except (PySparkException, Py4JJavaError):
         return FAILS
 
 

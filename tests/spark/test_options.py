@@ -24,7 +24,7 @@ class Options(StreamTest):
         self.load(options)
         path = self.arrive("b.json", '{"v":2}\n{"v":\n')
         self.load(options)
-        self.assertEqual(self.lines("cat t"), [{"v": "1"}, {"v": "2"}])
+        self.assertEqual(self.lines("cat t"), [{"v": v, "_rescued_data": None} for v in "12"])
         self.assertEqual(self.frame(options).columns, ["v", "_rescued_data"])
         self.assertEqual([(bad["path"], bad["record"]) for bad in self.bad_records()], [(str(path), '{"v":')])
 
