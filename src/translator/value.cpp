@@ -102,7 +102,7 @@ bool fits(const Value& value, Scalar type) {
   if (units == nullptr || type == boolean) return true;
   if (type.id == TypeId::decimal) {
     const auto limit = static_cast<Int128>(power_of_ten(type.precision));
-    return *units<limit&& * units> - limit;
+    return -limit < *units && *units < limit;
   }
   const bool has_32_bits = type == date || (is_interval(type) && counts_months(type));
   const Int128 limit = Int128{1} << static_cast<unsigned>((has_32_bits ? 32 : integer_bits(type)) - 1);
