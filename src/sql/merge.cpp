@@ -61,20 +61,13 @@ class MergeRun {
     WIDEN_ASSIGN(const Rows rows, run_query(context_.libraries(), select_of({star_of()}, source), inputs_, rules_));
     source_ = rows.schema;
     std::uint64_t bytes = 0;
-    WIDEN_TRY(for_each_batch(rows.next, [&](RecordBatch& batch) {
-      bytes += source_batches_.emplace_back(std::move(batch)).arrays.bytes();
-      return Status();
-    }));
-    const auto open = [this] {
-      return Rows{source_, [this, at = std::size_t{0}]() mutable -> Result<std::optional<RecordBatch>> {
-                    if (at == source_batches_.size()) return std::optional<RecordBatch>();
-                    const RecordBatch& held = source_batches_[at++];
-                    std::optional<RecordBatch> copy(std::in_place);
-                    copy->schema = held.schema;
-                    copy->arrays = held.arrays.copy();
-                    return copy;
-                  }};
+    const auto weighed = [&] {
+      Result<std::optional<RecordBatch>> batch = rows.next();
+      if (batch && *batch) bytes += (*batch)->arrays.bytes();
+      return batch;
     };
+    WIDEN_ASSIGN(const auto copies, keep_in_memory(weighed));
+    const auto open = [this, copies] { return Rows{source_, copies()}; };
     source_item_ = {.input = inputs_.size(), .alias = source.alias};
     inputs_.push_back({source_, open, bytes});
     return {};
@@ -236,7 +229,6 @@ class MergeRun {
   WritePlan plan_;
   QueryRules rules_;
   Schema source_;
-  std::vector<RecordBatch> source_batches_;
   std::vector<QueryInput> inputs_;
   FromItem source_item_;
   FromItem target_item_;
