@@ -191,15 +191,20 @@ constexpr std::string_view grouping = "grouping";
 
 }  // namespace
 
-Term AggregateCall::of(const std::string& function, const Terms& operands, const Type& type, const Term& only) const {
+Term AggregateCall::sql_of(const std::string& function, const Terms& operands, const Type& type,
+                           const Term& only) const {
   Terms conditions;
   for (const Term* condition : {&filter, &only}) {
     if (!condition->sql.empty()) conditions.push_back(*condition);
   }
   const Term where = conditions.empty() ? raw("") : translator.spelled(" FILTER (WHERE $*)", conditions, {}, " AND ");
-  Term term = translator.spelled(
-      function + (is_distinct ? "(DISTINCT " : "(") + (ignores_nulls ? "$1$2 IGNORE NULLS)$3$4" : "$1$2)$3$4"),
-      {translator.spelled("$*", operands, {}), order, where, window}, type);
+  return translator.spelled(
+      std::string(is_distinct ? "$1(DISTINCT " : "$1(") + (ignores_nulls ? "$2$3 IGNORE NULLS)$4$5" : "$2$3)$4$5"),
+      {raw(function), translator.spelled("$*", operands, {}), order, where, window}, type);
+}
+
+Term AggregateCall::of(const std::string& function, const Terms& operands, const Type& type, const Term& only) const {
+  Term term = sql_of(function, operands, type, only);
   // The engine computes it before the expression around it, so no CASE there can keep it from failing.
   term.traits = {.reads_columns = true, .aggregates = !is_over_window || term.traits.aggregates};
   return typed(std::move(term));

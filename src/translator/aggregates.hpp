@@ -17,8 +17,10 @@ struct AggregateCall : Call {
   Term filter{""};  ///< It is a condition, or empty.
   Term window{""};
 
-  /// Calls one of the engine's aggregates with these clauses, and casts its result. `only` is a further condition on
-  /// the rows.
+  /// Calls one of the engine's functions with these clauses. `only` is a further condition on the rows.
+  Term sql_of(const std::string& function, const Terms& operands, const Type& type, const Term& only = {""}) const;
+
+  /// Does the same for an aggregate, and casts its result.
   Term of(const std::string& function, const Terms& operands, const Type& type, const Term& only = {""}) const;
 };
 

@@ -117,8 +117,7 @@ Outcome shifted_time(const Row& row) {
   const std::int64_t per_day = row.result == date ? 1 : micros_per_day;
   if (!is_interval(step)) return row[0].units() + count;
   if (!counts_months(step)) return row[0].units() + count / (micros_per_day / per_day);
-  return Int128{months_later(floor_divided(row.integer(0), per_day), static_cast<std::int64_t>(count))} * per_day +
-         floor_remainder(row.integer(0), per_day);
+  return months_later(row.integer(0), per_day, static_cast<std::int64_t>(count));
 }
 
 Outcome scaled_interval(const Row& row) {

@@ -36,6 +36,8 @@ struct Translation {
 Result<Translation> translate(const Query& query, const std::vector<QueryInput>& inputs, const QueryRules& rules,
                               const EngineProbe& engine);
 
+Path folded_path(Path path);
+
 /// Tells whether a function is a cast by the name of a type, as `int(x)` is.
 bool is_cast_function(const std::string& name);
 

@@ -11,17 +11,14 @@
 
 #include "translator/decimals.hpp"
 #include "translator/forms.hpp"
+#include "widen/detail/base/percent.hpp"
 #include "widen/detail/values/print.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { namespace spark {
 
 namespace {
 
-std::string hex_of(std::string_view bytes) {
-  std::string digits = absl::BytesToHexString({bytes.data(), bytes.size()});
-  std::transform(digits.begin(), digits.end(), digits.begin(), upper);
-  return digits;
-}
+std::string hex_of(std::string_view bytes) { return in_capitals(absl::BytesToHexString({bytes.data(), bytes.size()})); }
 
 /// An odd count of digits has a zero in front.
 std::optional<std::string> bytes_of_hex(std::string_view text) {
@@ -80,26 +77,18 @@ Outcome in_charset(const Row& row) {
 
 /// This is the encoding of HTML forms, in which a plus is a space.
 Outcome url_encoded(const Row& row) {
-  std::string out;
-  for (const char c : row.text(0)) {
-    const bool stays = is_letter(c) || is_digit(c) || std::string_view(".-*_").find(c) != std::string_view::npos;
-    out += stays ? std::string(1, c) : c == ' ' ? "+" : "%" + hex_of({&c, 1});
-  }
+  std::string out = percent_encoded(row.text(0), ".-*_ ");
+  std::replace(out.begin(), out.end(), ' ', '+');
   return out;
 }
 
 Outcome url_decoded(const Row& row) {
   const std::string_view text = row.text(0);
-  std::string out;
-  for (std::size_t at = 0; at < text.size(); at += text[at] == '%' ? 3U : 1U) {
-    const std::optional<std::string> byte = text[at] != '%'        ? std::string(1, text[at] == '+' ? ' ' : text[at])
-                                                   : at + 2 < text.size() ? bytes_of_hex(text.substr(at + 1, 2))
-                                                                   : std::nullopt;
-    if (!byte)
+  for (std::size_t at = text.find('%'); at != std::string_view::npos; at = text.find('%', at + 1)) {
+    if (at + 2 >= text.size() || hex_value(text[at + 1]) < 0 || hex_value(text[at + 2]) < 0)
       return invalid_argument(cited(text) + " has a % without two digits", "Write try_url_decode to get a null");
-    out += *byte;
   }
-  return checked_text(std::move(out));
+  return checked_text(form_decoded(std::string(text)));
 }
 
 /// The number has 64 bits and no sign, unless the second base is negative. It ends at the first wrong digit.

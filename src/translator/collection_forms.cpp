@@ -226,11 +226,7 @@ Outcome sequence_of(const Row& row) {
                                      : span < 0 ? next >= row[1].units()
                                                 : next <= row[1].units();) {
     items.emplace_back(next);
-    next = !has_months
-               ? next + step
-               : Int128{months_later(floor_divided(row.integer(0), per_day), row.integer(2) * std::ssize(items))} *
-                         per_day +
-                     floor_remainder(row.integer(0), per_day);
+    next = has_months ? months_later(row.integer(0), per_day, row.integer(2) * std::ssize(items)) : next + step;
   }
   return items;
 }

@@ -22,11 +22,7 @@ std::string all_shown(const Expressions& parts, std::string_view between, std::s
 std::string call_shown(const Expression& call) {
   const std::string& name = call.text;
   const Expressions& parts = call.parts;
-  const auto word = [&name] {
-    std::string capitals = name;
-    std::transform(capitals.begin(), capitals.end(), capitals.begin(), upper);
-    return " " + capitals + " ";
-  };
+  const std::string word = " " + in_capitals(name) + " ";
   if (name == "count" && parts.size() == 1 && parts[0].kind == Expression::Is::star) return "count(1)";
   if (parts.size() == 1 && (name == "not" || name == "negative" || name == "positive"))
     return (name == "not" ? "(NOT " : name == "negative" ? "(- " : "(+ ") + shown(parts[0]) + ")";
@@ -35,8 +31,8 @@ std::string call_shown(const Expression& call) {
   if (parts.size() == 2 && name == "[]") return shown(parts[0]) + "[" + shown(parts[1]) + "]";
   if (parts.size() == 2 && (name == "div" || !is_letter(name[0])))
     return "(" + all_shown(parts, " " + name + " ") + ")";
-  if (name == "and" || name == "or") return "(" + all_shown(parts, word()) + ")";
-  if (name == "like") return all_shown(parts, word());
+  if (name == "and" || name == "or") return "(" + all_shown(parts, word) + ")";
+  if (name == "like") return all_shown(parts, word);
   if (name == "in" && !parts.empty()) return "(" + shown(parts[0]) + " IN (" + all_shown(parts, ", ", 1) + "))";
   const std::size_t first = name == "case_of" && !parts.empty() ? 1 : 0;
   if (name != "case" && first == 0)

@@ -169,9 +169,7 @@ std::optional<Int128> calculate(Scaled a, char sign, Scaled b, int scale, Roundi
 
 std::string digits_in_base(std::uint64_t number, int base) {
   std::array<char, 64> room{};
-  std::string digits(room.data(), std::to_chars(room.data(), room.data() + room.size(), number, base).ptr);
-  std::transform(digits.begin(), digits.end(), digits.begin(), upper);
-  return digits;
+  return in_capitals({room.data(), std::to_chars(room.data(), room.data() + room.size(), number, base).ptr});
 }
 
 double rounded_real(double real, Scalar type, std::int64_t scale, Rounding rounding) {

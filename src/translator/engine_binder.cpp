@@ -110,13 +110,7 @@ Term Binder::call_of_engine(const Expression& expression, const Scope& scope) {
     arguments.push_back(spelled("$1$2", {head, operands.back()}, {}));
     stand_ins.push_back(head.sql + stand_in_for(operands.back(), operands.size() - 1));
   }
-  const Term term =
-      spelled(std::string(clauses.is_distinct ? "$1(DISTINCT " : "$1(") +
-                  (clauses.ignores_nulls ? "$2$3 IGNORE NULLS)$4$5" : "$2$3)$4$5"),
-              {raw(sql_name(name)), spelled("$*", arguments, {}), clauses.order,
-               clauses.filter.sql.empty() ? clauses.filter : spelled(" FILTER (WHERE $1)", {clauses.filter}, {}),
-               clauses.window},
-              {});
+  const Term term = clauses.sql_of(sql_name(name), arguments, {});
   return probed(name, term,
                 sql_name(name) + "(" + join_text(stand_ins, ", ") + (clauses.is_over_window ? ") OVER ()" : ")"),
                 operands);

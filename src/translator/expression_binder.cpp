@@ -21,17 +21,17 @@ bool is_in_table(const Named& column, std::span<const std::string> table) {
   return table.size() <= column.table.size() && std::equal(table.rbegin(), table.rend(), column.table.rbegin());
 }
 
-Path folded_path(Path path) {
-  std::transform(path.begin(), path.end(), path.begin(), fold_case);
-  return path;
-}
-
 void gather_conjuncts(const Expression& expression, std::vector<const Expression*>& conjuncts) {
   if (!expression.is_call_of("and") || expression.parts.empty()) return conjuncts.push_back(&expression);
   for (const Expression& part : expression.parts) gather_conjuncts(part, conjuncts);
 }
 
 }  // namespace
+
+Path folded_path(Path path) {
+  std::transform(path.begin(), path.end(), path.begin(), fold_case);
+  return path;
+}
 
 bool is_cast_function(const std::string& name) {
   const std::optional<TypeId> id = type_named(name);

@@ -59,8 +59,7 @@ Source Binder::aliased_source(const Table& table, const Path& alias, const std::
                      counted(names.size(), "name") + " cannot stand for " + counted(table.columns.size(), "column"),
                      "Give one for each"));
   const std::string own_alias = sql_name("#" + std::to_string(++aliases_) + ".");
-  Path folded;
-  std::transform(alias.begin(), alias.end(), std::back_inserter(folded), fold_case);
+  const Path folded = folded_path(alias);
   Source source;
   UniqueNames unique;
   std::vector<std::string> own_names;

@@ -93,7 +93,7 @@ Outcome time_plus_periods(const Row& row) {
   if (period->months == 0) return row[2].units() + row[1].units() * period->micros;
   const auto months =
       static_cast<std::int64_t>(std::clamp<Int128>(row[1].units() * period->months, INT32_MIN, INT32_MAX));
-  return Int128{months_later(days_in(row.integer(2)), months)} * micros_per_day + micros_of_day(row.integer(2));
+  return months_later(row.integer(2), micros_per_day, months);
 }
 
 /// Only whole periods count.

@@ -102,6 +102,10 @@ std::int64_t months_later(std::int64_t days, std::int64_t months) {
                   days_of({civil.year, civil.month + months + 1, 0}));
 }
 
+Int128 months_later(std::int64_t count, std::int64_t per_day, std::int64_t months) {
+  return Int128{months_later(floor_divided(count, per_day), months)} * per_day + floor_remainder(count, per_day);
+}
+
 std::optional<Zone> Zone::named(std::string_view name) {
   Zone zone;
   if (name == "Z" || name == "UT" || name == "UTC" || name == "GMT") return zone;

@@ -13,9 +13,6 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail { namespace spark {
 
-constexpr std::int64_t floor_divided(std::int64_t number, std::int64_t by) {
-  return number / by - (number % by < 0 ? 1 : 0);
-}
 constexpr std::int64_t floor_remainder(std::int64_t number, std::int64_t by) { return (number % by + by) % by; }
 
 struct Civil {
@@ -34,6 +31,9 @@ std::optional<std::int64_t> days_if_valid(Civil civil);
 
 /// The day of the month stays, unless the new month is too short for it.
 std::int64_t months_later(std::int64_t days, std::int64_t months);
+
+/// Does the same for a count of which a day has `per_day`. The time of day stays.
+Int128 months_later(std::int64_t count, std::int64_t per_day, std::int64_t months);
 
 /// Monday is 0.
 constexpr std::int64_t weekday_of(std::int64_t days) { return floor_remainder(days + 3, 7); }

@@ -137,9 +137,7 @@ std::string interval_text(std::int64_t count, Scalar type) {
   }
   if (rest != 0) append_digits(text += '.', rest, 6);
   if (rest != 0) text.resize(text.find_last_not_of('0') + 1);
-  std::string units = spark_type_name(type).substr(std::string_view("interval ").size());
-  std::transform(units.begin(), units.end(), units.begin(), upper);
-  return text + "' " + units;
+  return text + "' " + in_capitals(spark_type_name(type).substr(std::string_view("interval ").size()));
 }
 
 Outcome cast_parts(const Values& parts, const Type& from, const Type& to, CastMode mode) {

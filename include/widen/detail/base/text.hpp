@@ -24,6 +24,12 @@ constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 constexpr char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
 constexpr char upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - ('a' - 'A')) : c; }
 
+/// Changes only the letters of ASCII.
+inline std::string in_capitals(std::string text) {
+  std::transform(text.begin(), text.end(), text.begin(), upper);
+  return text;
+}
+
 /// Gives the value of a hexadecimal digit, or -1 for any other character.
 constexpr int hex_value(char c) {
   if (is_digit(c)) return c - '0';

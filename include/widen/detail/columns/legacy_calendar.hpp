@@ -11,14 +11,13 @@
 
 #include "widen/detail/base/errors.hpp"
 #include "widen/detail/columns/json_printer.hpp"
+#include "widen/detail/values/date_time.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 inline constexpr const char* spark_version_key = "org.apache.spark.version";
 /// From this version on, Spark counts all days as widen does. It asks which calendar is meant if a file names none.
 inline constexpr const char* gregorian_spark_version = "3.1.0";
-
-constexpr std::int64_t floor_divided(std::int64_t a, std::int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
 
 /// The Gregorian day with the same year, month and day. It gives none for a 29 February that only the Julian calendar
 /// has.

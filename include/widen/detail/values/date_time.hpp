@@ -17,6 +17,8 @@ inline constexpr std::int64_t micros_per_second = 1'000'000;
 inline constexpr std::int64_t seconds_per_day = 86'400;
 inline constexpr std::int64_t micros_per_day = seconds_per_day * micros_per_second;
 
+constexpr std::int64_t floor_divided(std::int64_t a, std::int64_t b) { return a / b - (a % b < 0 ? 1 : 0); }
+
 struct DateTime {
   Kind kind = Kind::text;  ///< `text` if it is no date or time.
   std::int32_t days = 0;
