@@ -11,5 +11,6 @@
 #include "widen/rows.hpp"
 #include "widen/schema_export.hpp"
 #include "widen/sniff.hpp"
+#include "widen/statistics.hpp"
 #include "widen/types.hpp"
 #include "widen/write_plans.hpp"

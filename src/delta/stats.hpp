@@ -1,18 +1,16 @@
 // The statistics of a data file, by which readers skip it. A bound is never wrong.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include "widen/detail/base/json_text.hpp"
 #include "widen/detail/columns/array.hpp"
+#include "widen/detail/columns/bounds.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -30,36 +28,6 @@ class ColumnStats {
 
  private:
   static constexpr std::size_t longest_text = 32;
-
-  template <class T>
-  void widen_bounds(T least, T most) {
-    if (const auto* const known = std::get_if<std::pair<T, T>>(&bounds_)) {
-      least = std::min(least, known->first);
-      most = std::max(most, known->second);
-    }
-    bounds_ = std::pair(std::move(least), std::move(most));
-  }
-
-  template <class Stored, class Kept>
-  void add_numbers(const Array& column, bool has_nulls) {
-    std::size_t row = 0;
-    while (!column.validity[row]) ++row;
-    auto least = column.at<Stored>(row);
-    Stored most = least;
-    bool has_nan = false;
-    for (; row < column.size(); ++row) {
-      const Stored value = !has_nulls || column.validity[row] ? column.at<Stored>(row) : least;
-      least = std::min(least, value);
-      most = std::max(most, value);
-      if constexpr (std::is_floating_point_v<Stored>) has_nan |= std::isnan(value);
-    }
-    has_nan_ = has_nan_ || has_nan;
-    widen_bounds<Kept>(least, most);
-  }
-
-  void add_truths(const Array& column);
-
-  void add_texts(const Array& column);
 
   template <class Print>
   std::string json_of(Print print) const {
@@ -83,12 +51,7 @@ class ColumnStats {
   std::string name_;
   Scalar type_;
   std::vector<ColumnStats> parts_;
-  std::uint64_t rows_ = 0;
-  std::uint64_t nulls_ = 0;
-  bool has_nan_ = false;
-  std::variant<std::monostate, std::pair<Int128, Int128>, std::pair<double, double>,
-               std::pair<std::string, std::string>>
-      bounds_;
+  Bounds bounds_{longest_text + 8};  ///< It has some bytes more than are ever shown, so that a cut is still seen.
 };
 
 }}}  // namespace widen

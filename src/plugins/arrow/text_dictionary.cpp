@@ -4,7 +4,7 @@
 #include <arrow/type.h>
 #include <utility>
 
-#include "io/text_head.hpp"
+#include "widen/detail/columns/text_head.hpp"
 #include "widen/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
