@@ -8,6 +8,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace errors {
 
 inline constexpr const char* ambiguous_reference = "AMBIGUOUS_REFERENCE";
 inline constexpr const char* ambiguous_separator = "AMBIGUOUS_SEPARATOR";
+inline constexpr const char* ambiguous_sheet = "AMBIGUOUS_SHEET";
 inline constexpr const char* ambiguous_table = "AMBIGUOUS_TABLE";
 inline constexpr const char* ambiguous_text = "AMBIGUOUS_TEXT";
 inline constexpr const char* arithmetic_overflow = "ARITHMETIC_OVERFLOW";
@@ -91,6 +92,7 @@ inline constexpr const char* file_contradicts_feed = "FILE_CONTRADICTS_FEED";
 inline constexpr const char* file_may_be_loaded = "FILE_MAY_BE_LOADED";
 inline constexpr const char* files_held = "FILES_HELD";
 inline constexpr const char* foreign_file = "FOREIGN_FILE";
+inline constexpr const char* formula_in_output = "FORMULA_IN_OUTPUT";
 inline constexpr const char* incompatible_data_for_table_cannot_safely_cast =
     "INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST";
 inline constexpr const char* read_ancient_datetime = "INCONSISTENT_BEHAVIOR_CROSS_VERSION.READ_ANCIENT_DATETIME";
@@ -129,6 +131,7 @@ inline constexpr const char* remainder_by_zero = "REMAINDER_BY_ZERO";
 inline constexpr const char* row_path_not_found = "ROW_PATH_NOT_FOUND";
 inline constexpr const char* schema_not_compatible = "SCHEMA_NOT_COMPATIBLE";
 inline constexpr const char* schema_not_met = "SCHEMA_NOT_MET";
+inline constexpr const char* sheet_not_found = "SHEET_NOT_FOUND";
 inline constexpr const char* table_or_view_already_exists = "TABLE_OR_VIEW_ALREADY_EXISTS";
 inline constexpr const char* table_or_view_not_found = "TABLE_OR_VIEW_NOT_FOUND";
 inline constexpr const char* too_many_fields = "TOO_MANY_FIELDS";
@@ -137,6 +140,7 @@ inline constexpr const char* new_fields_and_widened_types_in_file =
     "UNKNOWN_FIELD_EXCEPTION.NEW_FIELDS_AND_WIDENED_TYPES_IN_FILE";
 inline constexpr const char* new_fields_in_file = "UNKNOWN_FIELD_EXCEPTION.NEW_FIELDS_IN_FILE";
 inline constexpr const char* new_type_for_fields_in_file = "UNKNOWN_FIELD_EXCEPTION.NEW_TYPE_FOR_FIELDS_IN_FILE";
+inline constexpr const char* unpacks_too_large = "UNPACKS_TOO_LARGE";
 inline constexpr const char* unresolved_column_with_suggestion = "UNRESOLVED_COLUMN.WITH_SUGGESTION";
 inline constexpr const char* unresolved_routine = "UNRESOLVED_ROUTINE";
 inline constexpr const char* unsupported_codec = "UNSUPPORTED_CODEC";

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -97,6 +98,17 @@ WIDEN_API std::string to_json_lines(const RecordBatch& batch);
 
 /// Takes the next bytes of an output.
 using ByteSink = std::function<Status(std::string_view)>;
+
+/// Tells what `write_csv` does at a text that a spreadsheet would run, such as `=SUM(A1:A9)`.
+enum class Formulas : std::uint8_t {
+  stop,
+  guard,  ///< It puts an apostrophe before the text.
+  keep,
+};
+
+/// Writes a header and all the rows as RFC 4180. A null is an empty cell, the empty text has quotes, a nested value is
+/// JSON, and BINARY is `\x` with hexadecimal digits. After an error, the rows before it have been written.
+WIDEN_API Status write_csv(const Rows& rows, const ByteSink& sink, Formulas formulas = Formulas::stop);
 
 namespace detail {
 

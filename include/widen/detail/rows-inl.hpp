@@ -13,6 +13,7 @@
 
 #include "widen/detail/columns/arrow_export.hpp"
 #include "widen/detail/columns/arrow_import.hpp"
+#include "widen/detail/columns/csv_printer.hpp"
 #include "widen/detail/columns/json_printer.hpp"
 #include "widen/detail/columns/released.hpp"
 
@@ -70,22 +71,40 @@ WIDEN_API Result<Schema> import_schema(const ArrowSchema* schema) {
   return Schema{std::move(layout.type.fields)};
 }
 
-WIDEN_API Status write_json_lines(const Rows& rows, const ByteSink& sink) {
+/// Has `append(batch, after_line)` add lines to the text, and hands that on in chunks.
+template <class Append>
+Status write_lines(const Rows& rows, Buffer<char>& text, const ByteSink& sink, Append append) {
   constexpr std::size_t chunk = std::size_t{64} << 10U;
-  Buffer<char> text;
   const auto flush = [&] {
     Status written = sink({text.data(), text.size()});
     text.clear();
     return written;
   };
   const Status status = for_each_batch(rows.next, [&](const RecordBatch& batch) {
-    return append_json_lines(batch, text, [&] { return text.size() < chunk ? Status() : flush(); });
+    return append(batch, [&] { return text.size() < chunk ? Status() : flush(); });
   });
   const Status rest = text.empty() ? Status() : flush();
   return status ? rest : status;
 }
 
+WIDEN_API Status write_json_lines(const Rows& rows, const ByteSink& sink) {
+  Buffer<char> text;
+  return write_lines(rows, text, sink, [&](const RecordBatch& batch, auto after_line) {
+    return append_json_lines(batch, text, after_line);
+  });
+}
+
 }  // namespace detail
+
+WIDEN_API Status write_csv(const Rows& rows, const ByteSink& sink, Formulas formulas) {
+  detail::Buffer<char> text;
+  detail::CsvPrinter printer(rows.schema, formulas, text);
+  WIDEN_TRY(printer.append_header());
+  return detail::write_lines(rows, text, sink, [&](const RecordBatch& batch, auto after_line) -> Status {
+    WIDEN_TRY(detail::check_types(batch, rows.schema));
+    return printer.append_rows(batch, after_line);
+  });
+}
 
 WIDEN_API Rows rows_of(RecordBatch batch) {
   Schema schema = batch.schema ? *batch.schema : Schema();

@@ -125,11 +125,20 @@ inline std::string with_escaped_controls(std::string_view text, std::string_view
   return with_controls_in_hex(text, std::string(around) + "\\u00", around, kept);
 }
 
-/// Gives the text between two marks, with each mark inside it doubled, as SQL and CSV have it.
+/// Appends the text between two marks, with each mark inside it doubled, as SQL and CSV have it.
+inline void append_quoted(std::string& out, std::string_view text, char mark) {
+  out += mark;
+  for (std::size_t at = text.find(mark); at != std::string_view::npos; at = text.find(mark)) {
+    out.append(text.substr(0, at + 1)).push_back(mark);
+    text.remove_prefix(at + 1);
+  }
+  out.append(text).push_back(mark);
+}
+
 inline std::string quoted_with(std::string_view text, char mark) {
-  std::string out(1, mark);
-  for (const char c : text) out.append(c == mark ? 2 : 1, c);
-  return out + mark;
+  std::string out;
+  append_quoted(out, text, mark);
+  return out;
 }
 
 /// A value as messages show it: in quotes, and cut if long.

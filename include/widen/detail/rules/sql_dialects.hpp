@@ -61,7 +61,8 @@ inline std::string type_in(SqlDialect dialect, const Type& type) {
     parts.push_back((type.id() == TypeId::structure ? quoted_in(dialect, field.name) + " " : "") +
                     type_in(dialect, field.type));
   const bool is_array = type.id() == TypeId::array;
-  if (dialect == SqlDialect::postgres) return is_array && !type.fields[0].type.is_nested() ? parts[0] + "[]" : "JSONB";
+  // A nested value is JSON in every output of widen, which an array of PostgreSQL would not take.
+  if (dialect == SqlDialect::postgres) return "JSONB";
   if (parts.empty() ||
       (is_bigquery && (type.id() == TypeId::map || (is_array && type.fields[0].type.id() == TypeId::array))))
     return "JSON";
