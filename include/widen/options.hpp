@@ -233,6 +233,8 @@ struct Options {
   detail::Option<bool> separator_tells_point{true};
   detail::Option<bool> accounting_numbers;
   detail::Option<std::string> currency_symbol;
+  detail::Option<bool> percentages;
+  detail::Option<bool> cut_nanoseconds;
   detail::Option<std::string> true_value;
   detail::Option<std::string> false_value;
 
@@ -262,6 +264,7 @@ struct Options {
   bool rescues_by_default = true;       ///< Without this there is a rescue column only if it is named.
   bool rounds_to_declared_type = true;  ///< Without this a declared FLOAT or DOUBLE takes only a number that it holds.
   std::vector<std::string> column_names;  ///< A file without a header has these, or else _c0, _c1 and so on.
+  std::vector<std::string> only_columns;  ///< If it names any, the other columns are profiled, and converted to nulls.
   std::any adapters;                      ///< The core only carries this. `adapter_options` gives the options in it.
   detail::Tuning tuning;
 

@@ -92,7 +92,7 @@ class ColumnBuilder {
       const std::uint64_t markers_before = values_.null_markers;
       if (part.is_filled_elsewhere) {
         for (const Supply& supply : own) rescue_strays(target, supply, RescueReason::duplicate, part.folder_value);
-      } else if (own.empty() && !has_texts) {
+      } else if (part.is_unwanted || (own.empty() && !has_texts)) {
         out.children[field].append_nulls(selection.size);
       } else if (own.size() == 1 && !has_texts && lines_up(own[0], selection.size)) {
         if (part.field->type.is_nested()) {

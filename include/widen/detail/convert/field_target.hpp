@@ -59,6 +59,7 @@ struct FieldTarget {
   std::vector<std::optional<LastColumn>> last_columns;
   ScalarLanes lanes;
   bool is_left_out = false;                   ///< Nobody needs its values, since they are converted already.
+  bool is_unwanted = false;                   ///< It gets nulls, and its cells are not looked at.
   std::uint64_t null_markers = 0;             ///< A top-level field counts its own in the batch at hand.
   bool is_filled_elsewhere = false;           ///< Its values are not the input's cells.
   const std::string* folder_value = nullptr;  ///< It is set if a key=value folder fills it.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -50,8 +51,11 @@ class RowBuilder {
         columns_(TypeId::structure, schema_->fields),
         rescues_(!rescue_column(options).empty()) {
     target_.prepare(data_, nullptr, options_);
+    std::set<std::string> wanted;
+    for (const std::string& name : options.only_columns) wanted.insert(fold_case(name));
     for (std::size_t i = 0; i < target_.parts.size(); ++i) {
       const Field& field = data_.type.fields[i];
+      target_.parts[i].is_unwanted = !options.only_columns.empty() && !wanted.contains(fold_case(field.name));
       if (!is_corrupt_record_column(field, options) || field.type != string) continue;
       target_.parts[i].is_filled_elsewhere = true;
       corrupt_field_ = i;

@@ -9,12 +9,19 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+/// Gives the fractions whose spelling is a custom. That of a number of JSON or of a workbook is none.
+inline Shapes spelled_fractions(const Node& column) {
+  Shapes fractions = shapes_of(column.facts, bits_of(Kind::fraction));
+  std::erase_if(fractions, [](const Shape& shape) { return shape.syntax == Syntax::json; });
+  return fractions;
+}
+
 /// Tells whether the column has fractions, and each could also be a whole number such as 1.250.
 inline bool has_only_groups(const Node& column) {
-  const Shapes fractions = shapes_of(column.facts, bits_of(Kind::fraction));
+  const Shapes fractions = spelled_fractions(column);
   // Of a short fraction the digits and the scale are facts of their own.
   const auto is_group = [](const Shape& shape) {
-    return shape.syntax != Syntax::json && shape.is_short_fraction() &&
+    return shape.is_short_fraction() &&
            (shape.scale == 3 || (shape.scale == 0 && shape.digits >= 1 && shape.digits <= 3));
   };
   return !fractions.empty() && std::all_of(fractions.begin(), fractions.end(), is_group);
@@ -22,8 +29,9 @@ inline bool has_only_groups(const Node& column) {
 
 /// A whole number such as 1500 shows that its column does not group thousands.
 inline bool has_ungrouped_thousands(const Node& column) {
-  return std::any_of(column.facts.begin(), column.facts.end(),
-                     [](const Fact& fact) { return fact.shape.kind == Kind::integer && fact.shape.digits > 3; });
+  return std::any_of(column.facts.begin(), column.facts.end(), [](const Fact& fact) {
+    return fact.shape.kind == Kind::integer && fact.shape.digits > 3 && fact.shape.syntax != Syntax::json;
+  });
 }
 
 /// Tells whether the files look like those of a place where a point groups thousands.

@@ -55,6 +55,9 @@ inline bool is_from(const Node& node, Syntax syntax) {
                      [&](const Fact& fact) { return fact.shape.syntax == syntax; });
 }
 
+/// The cells of a workbook count as JSON, and may share a column with those of CSV.
+inline bool is_only_from_json(const Node& node) { return is_from(node, Syntax::json) && !is_from(node, Syntax::csv); }
+
 /// The plain text that an XML element has in some rows, as the evidence of its `valueTag`.
 inline std::shared_ptr<Node> text_as_member(const Node& node) {
   auto text = std::make_shared<Node>();

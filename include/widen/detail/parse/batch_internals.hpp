@@ -53,6 +53,12 @@ class BatchInternals {
   WIDEN_INLINE static bool ends_with_child_of(Column& column, std::uint32_t parent) {
     return !column.cells_.empty() && column.cells_.back().parent == parent;
   }
+  /// Gives a column other cells, and hands its own back.
+  static void swap_cells(Column& column, Buffer<Cell>& cells) {
+    std::swap(column.cells_, cells);
+    column.grid_size_ = 0;
+  }
+
   static void drop_last_cell(Column& column) { column.cells_.truncate(column.cells_.size() - 1); }
 
   /// The columns that are part of the batch, at all levels.
@@ -106,11 +112,12 @@ inline Status check_not_packed(std::string_view head) {
   if (found == signatures.end() && !is_bzip2) return {};
   const std::string compression = is_bzip2 ? "bzip2" : found->second;
   if (compression.empty())
-    return input_error(errors::not_text, "The input is a spreadsheet or another document", "Export it as text");
-  return input_error(
-      errors::not_text,
-      "The input is compressed" + std::string(compression == "zip" ? ", an archive or a spreadsheet" : ""),
-      "Set compression=" + compression + (compression == "zip" ? " for an archive; export a spreadsheet as text" : ""));
+    return input_error(errors::not_text,
+                       "The input is an encrypted workbook, or an Office document of the old kind such as .xls",
+                       "Save it as .xlsx without a password, or as CSV");
+  return input_error(errors::not_text,
+                     compression == "zip" ? "The input is an archive or a workbook" : "The input is compressed",
+                     "Set compression=" + compression);
 }
 
 inline Error not_utf8(std::string_view found, bool at_start) {

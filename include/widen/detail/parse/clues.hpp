@@ -60,6 +60,7 @@ enum class Sign : std::uint8_t {
   lacks_row_tag,    ///< A document has values, and no element that `rowTag` names.
   known_column,     ///< The file has a column of the known schema.
   odd_quotes,       ///< A quote is never closed, or text follows one that closes.
+  workbook,         ///< A file is a workbook, whose numbers have no spelling.
 };
 
 /// Profiles merge these in any order.

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "widen/detail/infer/grouped_numbers.hpp"
 #include "widen/detail/sniff/seen_columns.hpp"
 #include "widen/sniff.hpp"
 
@@ -19,7 +20,7 @@ inline bool is_awaited_text(const Setting& setting) { return plain_option(settin
 
 /// Tells whether the setting only keeps evidence for later files, and is no reading.
 inline bool is_memory(const Setting& setting) {
-  return is_awaited_text(setting) || plain_option(setting.name) == "hadMinus";
+  return is_awaited_text(setting) || is_among(plain_option(setting.name), "hadMinus", "fromWorkbook");
 }
 
 /// Takes settings away from the options that name a column.
@@ -88,9 +89,12 @@ class Awaiting {
       if (!texts.empty()) texts_[key] = std::move(texts);
       if (has_waited && !waits) settled_.push_back(column.path);
       if (column.evidence->clues.has(NumberClue::hyphen) && column.family() == Family::number &&
-          !is_from(*column.evidence, Syntax::json) &&
-          values_of(options_of_column(found.options, column.name), "hadMinus").empty())
-        with_minus_[key] = column.setting("hadMinus", "true");
+          !is_only_from_json(*column.evidence))
+        remember(column, "hadMinus", found.options);
+      const bool had_fractions = column.type && (column.type->scale != 0 || is_floating(*column.type));
+      if (data_of(found.profile).layout.has(Sign::workbook) && !had_fractions &&
+          (column.evidence->kinds() & bits_of(Kind::fraction)) != 0 && spelled_fractions(*column.evidence).empty())
+        remember(column, "fromWorkbook", found.options);
     }
     return {};
   }
@@ -99,7 +103,7 @@ class Awaiting {
   void store_in(Recipe& recipe) const {
     std::erase_if(recipe, is_awaited_text);
     for (const auto& entry : texts_) recipe.insert(recipe.end(), entry.second.begin(), entry.second.end());
-    for (const auto& entry : with_minus_) recipe.push_back(entry.second);
+    for (const auto& entry : memories_) recipe.push_back(entry.second);
   }
 
   /// Gives the columns that have got their proof, with their types, as DDL for `retype`.
@@ -113,6 +117,11 @@ class Awaiting {
   }
 
  private:
+  void remember(const SeenColumn& column, const char* fact, const Options& options) {
+    if (values_of(options_of_column(options, column.name), fact).empty())
+      memories_[column_key(column.name) + fact] = column.setting(fact, "true");
+  }
+
   /// Tells whether a column without a type has texts, and some option could give all its values one type.
   static bool lacks_only_proof(const Node& node) {
     const bool has_only_markers = node.kinds() == bits_of(Kind::text) && node.odd.places.empty() &&
@@ -143,10 +152,11 @@ class Awaiting {
     const Node& node = *column.evidence;
     std::vector<std::string> texts = values_of(&earlier, "awaitsProof");
     texts.insert(texts.end(), node.witnesses.texts.begin(), node.witnesses.texts.end());
+    const Syntax syntax = is_only_from_json(node) ? Syntax::json : Syntax::csv;
     for (const Fact& fact : node.facts) {
-      if (!column.type) texts.push_back(fact.first.value);
+      if (!column.type && (syntax == Syntax::json || fact.shape.syntax != Syntax::json))
+        texts.push_back(fact.first.value);
     }
-    const Syntax syntax = is_from(node, Syntax::json) ? Syntax::json : Syntax::csv;
     texts = telling_texts(texts, syntax, options);
     // Of years that grow day by day, only the first and the last are needed.
     if (texts.size() > usual) texts = telling_texts({texts.rbegin(), texts.rend()}, syntax, options);
@@ -156,7 +166,7 @@ class Awaiting {
   }
 
   std::map<std::string, Recipe> texts_;  ///< They are kept by the key of their column.
-  std::map<std::string, Setting> with_minus_;
+  std::map<std::string, Setting> memories_;
   std::set<std::string> reopened_;
   std::vector<Path> settled_;
 };

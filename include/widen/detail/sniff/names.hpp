@@ -97,7 +97,7 @@ inline void advise_missing_columns(const Node& root, const Schema& known, const 
 inline void advise_unused_options(const SeenColumns& columns, const Options& options, std::vector<Advice>& out) {
   for (const auto& [key, settings] : options.column_options) {
     const auto is_for_values = [](const Setting& setting) {
-      return !is_among(plain_option(setting.name), "rename", "awaitsProof", "hadMinus");
+      return !is_among(plain_option(setting.name), "rename", "awaitsProof", "hadMinus", "fromWorkbook");
     };
     const auto unused = std::find_if(settings.begin(), settings.end(), is_for_values);
     if (unused != settings.end() && !columns.keys.contains(key))

@@ -61,7 +61,7 @@ class NumberAdvisor {
       return settled == no_point || has_lists || has_only_strays(column) ? Advice() : contradiction(column, settled);
     }
     const unsigned point = point_of(column, settled, proved);
-    const bool has_fractions = (node.kinds() & bits_of(Kind::fraction)) != 0;
+    const bool has_fractions = !spelled_fractions(node).empty();
     const std::string example =
         column.example(has_fractions && settled == no_point ? bits_of(Kind::fraction) : bits_of(Kind::text));
     if (settled == no_point && options_.sniff && !is_json(column) && may_be_codes(column))
@@ -97,7 +97,7 @@ class NumberAdvisor {
   }
 
  private:
-  static bool is_json(const SeenColumn& column) { return is_from(*column.evidence, Syntax::json); }
+  static bool is_json(const SeenColumn& column) { return is_only_from_json(*column.evidence); }
 
   bool is_kept_as_text(const SeenColumn& column) const {
     return values_of(options_of_column(options_, column.name), "decimalSeparator") == std::vector<std::string>{""};
@@ -130,7 +130,7 @@ class NumberAdvisor {
   /// Until the question is settled, no text of the column is a fraction.
   Advice left_open(const SeenColumn& column, std::string message, std::vector<Recipe> choices) const {
     Advice open{column.path, std::move(message), std::move(choices)};
-    const bool is_read_already = (column.evidence->kinds() & bits_of(Kind::fraction)) != 0;
+    const bool is_read_already = !spelled_fractions(*column.evidence).empty();
     open.may_be_misread = is_read_already && !avoids_misreadings(options_);
     if (is_read_already) open.meanwhile = {column.setting("decimalSeparator", "")};
     return open;
@@ -139,14 +139,13 @@ class NumberAdvisor {
   /// A few texts with the other sign are only misfits, in one file whose other fractions prove the column's.
   static bool has_only_strays(const SeenColumn& column) {
     const Node& node = *column.evidence;
-    return node.first.order == node.last_order && (node.kinds() & bits_of(Kind::fraction)) != 0 &&
-           !has_only_groups(node) && 2 * node.texts < node.cells - node.nulls;
+    return node.first.order == node.last_order && !spelled_fractions(node).empty() && !has_only_groups(node) &&
+           2 * node.texts < node.cells - node.nulls;
   }
 
   unsigned proved_by(const SeenColumn& column) const {
     const ValueClues& clues = column.evidence->clues;
-    const bool has_fractions =
-        (column.evidence->kinds() & bits_of(Kind::fraction)) != 0 && !has_only_groups(*column.evidence);
+    const bool has_fractions = !spelled_fractions(*column.evidence).empty() && !has_only_groups(*column.evidence);
     const unsigned in_force = Spellings(options_, options_of_column(options_, column.name)).point == ',' ? comma : dot;
     unsigned points = (has_fractions ? in_force : 0) | (clues.has(NumberClue::point) ? dot : no_point) |
                       (clues.has(NumberClue::comma) ? comma : no_point);
@@ -171,7 +170,8 @@ class NumberAdvisor {
     if (const unsigned own = settled_by(options_of_column(options_, column.name)); own != no_point) return own;
     if (options_.decimal_separator == ',') return comma;
     const bool had_fractions = column.type && !column.is_declared &&
-                               (column.type->scale != 0 || is_floating(*column.type)) && !is_json(column);
+                               (column.type->scale != 0 || is_floating(*column.type)) && !is_json(column) &&
+                               values_of(options_of_column(options_, column.name), "fromWorkbook").empty();
     return had_fractions || options_.decimal_separator.is_chosen() || options_.thousands_separator == "," ? dot
                                                                                                           : no_point;
   }

@@ -4,11 +4,15 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "widen/detail/infer/grouped_numbers.hpp"
 #include "widen/detail/sniff/seen_columns.hpp"
+#include "widen/detail/values/spellings.hpp"
+#include "widen/detail/values/text_study.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -62,6 +66,32 @@ inline const Place* first_of_another_family(const Node& column) {
   return places.size() > 1 && *places[1] < column.odd.first ? places[1] : nullptr;
 }
 
+/// Names the option that would read the column's first odd text. Sniffing never takes these, since each changes digits.
+inline std::optional<Advice> advise_changing_option(const SeenColumn& column, const Options& options) {
+  const Node& node = *column.evidence;
+  if (node.odd.places.empty() || (node.kinds() & nested_kinds) != 0 || column.type == string) return std::nullopt;
+  const std::string_view text = trim(node.odd.first.value);
+  const Spellings in_force(options, options_of_column(options, column.name));
+  if (std::string cut;
+      !in_force.cuts_nanoseconds && cut_to_microseconds(text, cut) != text && read_iso(cut).kind != Kind::text) {
+    return Advice{column.path,
+                  cited(text) + " is a time with more digits than microseconds hold",
+                  {{column.setting("cutNanoseconds", "true")}}};
+  }
+  const std::optional<std::string_view> number = before_percent_sign(text);
+  if (!number || is_from(node, Syntax::json)) return std::nullopt;
+  ValueClues clues;
+  TextStudy().add({*number}, clues);
+  if (clues.numbers == 0 || clues.currencies != 0) return std::nullopt;
+  Recipe recipe;
+  if (!in_force.has_percentages) recipe.push_back(column.setting("percentages", "true"));
+  if (clues.has(NumberClue::comma) && in_force.point != ',') recipe.push_back(column.setting("decimalSeparator", ","));
+  if (clues.has(NumberClue::accounting) && !in_force.is_accounting)
+    recipe.push_back(column.setting("accountingNumbers", "true"));
+  if (recipe.empty()) return std::nullopt;
+  return Advice{column.path, cited(text) + " is a percentage, and would be read as its hundredth", {std::move(recipe)}};
+}
+
 /// `column` has no type, and no option would give it one. The result is empty for a column of plain text.
 inline std::string why_it_stays_text(const SeenColumn& column, const ProfileData& data) {
   constexpr const char* remedy = "; with a type in schemaHints, such values are rescued";
@@ -83,7 +113,7 @@ inline std::string why_it_stays_text(const SeenColumn& column, const ProfileData
     return "it stays text, since it has amounts in " +
            join_text(entries_of(currency_symbols, clues.currencies), " and ");
   if (clues.has(NumberClue::comma) && clues.dates.empty() && column.family() == Family::number &&
-      (clues.has(NumberClue::point) || (node.kinds() & bits_of(Kind::fraction)) != 0))
+      (clues.has(NumberClue::point) || !spelled_fractions(node).empty()))
     return "it stays text, since its fractions have both points and commas, as " + column.example() + " shows" + remedy;
   unsigned orders = any_order;
   for (const auto& entry : clues.dates) orders &= entry.second.all;

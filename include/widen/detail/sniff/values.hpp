@@ -112,11 +112,13 @@ inline void advise_values(const std::vector<SeenColumn>& columns, const Options&
                                    : family == Family::date_time ? DateAdvisor(column, options).advise()
                                    : family == Family::boolean   ? advise_booleans(column, options)
                                                                  : std::nullopt;
+    std::optional<Advice> changing = advise_changing_option(column, options);
     if (advice) {
       add_with_markers(column, *std::move(advice), out);
-    } else if (std::string reason = column.type ? "" : why_it_stays_text(column, data); !reason.empty()) {
+    } else if (std::string reason = column.type || changing ? "" : why_it_stays_text(column, data); !reason.empty()) {
       out.push_back({column.path, std::move(reason)});
     }
+    if (changing) out.push_back(*std::move(changing));
     std::optional<Advice> custom = family == Family::number ? advise_separator(column, options, data) : std::nullopt;
     if (custom && std::find(out.begin(), out.end(), *custom) == out.end()) out.push_back(*std::move(custom));
   }

@@ -61,7 +61,8 @@ inline bool promises_plain_values(const Options& options) {
   return !rescue_column(options).empty() && options.schema_hints.empty() && options.date_format.empty() &&
          options.timestamp_format.empty() && options.time_zone.empty() && options.decimal_separator == '.' &&
          options.thousands_separator.empty() && options.column_options.empty() && options.true_value.empty() &&
-         options.false_value.empty() && options.currency_symbol.empty() && !options.accounting_numbers;
+         options.false_value.empty() && options.currency_symbol.empty() && !options.accounting_numbers &&
+         !options.percentages && !options.cut_nanoseconds;
 }
 
 inline std::string find_lost_value(const Records& input, std::string_view json_lines, const Options& options) {

@@ -56,8 +56,8 @@ class Classifier {
                                  [](const DateTimePattern& pattern) { return pattern.is_epoch(); });
     add_pattern(options.date_format, false);
     add_pattern(options.timestamp_format, true);
-    is_decorated_ = spellings_.is_accounting || !spellings_.currencies.empty() || spellings_.thousands.size() > 1 ||
-                    spellings_.point == '\0';
+    is_decorated_ = spellings_.is_accounting || spellings_.has_percentages || !spellings_.currencies.empty() ||
+                    spellings_.thousands.size() > 1 || spellings_.point == '\0';
     has_plain_words_ =
         patterns_.empty() && spellings_.currencies.empty() && spellings_.trues.empty() && spellings_.falses.empty();
     note_null_starts();
@@ -155,6 +155,7 @@ class Classifier {
 
   /// `epochSeconds` for all columns would make every integer a time, so it holds only where the type asks for one.
   DateTime read_date_time(std::string_view text, bool is_asked_for = true) const {
+    if (spellings_.cuts_nanoseconds) text = cut_to_microseconds(text, cut_time_);
     DateTime date_time;
     for (std::size_t i = 0; i < patterns_.size() && date_time.kind == Kind::text; ++i) {
       if (is_asked_for || i < own_patterns_ || !patterns_[i].is_epoch())
@@ -243,6 +244,9 @@ class Classifier {
   }
 
   WIDEN_NOINLINE bool read_decorated(std::string_view text, NumberForm form, Number& out) {
+    const std::optional<std::string_view> percent =
+        spellings_.has_percentages ? before_percent_sign(text) : std::nullopt;
+    text = percent.value_or(text);
     if (const std::optional<BareNumber> bare = undecorated(text, spellings_.currencies)) {
       if (bare->is_accounting && !spellings_.is_accounting) return false;
       text = signed_digits_.assign(bare->is_negative ? "-" : "").append(bare->digits);
@@ -252,7 +256,11 @@ class Classifier {
     for (const std::string& mark : spellings_.thousands) {
       if (text.find(mark) != std::string_view::npos) form.thousands = mark;
     }
-    return detail::read_number(text, form, out, scratch_);
+    if (!detail::read_number(text, form, out, scratch_)) return false;
+    if (!percent) return true;
+    if (std::any_of(text.begin(), text.end(), is_letter)) return false;
+    hundredth_ = hundredth_of(text, form.point);
+    return detail::read_number(hundredth_, {'.'}, out, scratch_);
   }
 
   void add_pattern(const std::string& text, bool with_time) {
@@ -287,6 +295,8 @@ class Classifier {
   Status status_;
   std::string scratch_;
   std::string signed_digits_;
+  std::string hundredth_;
+  mutable std::string cut_time_;
 };
 
 /// Finds what is wrong with the patterns and the zone, for all columns and for each.

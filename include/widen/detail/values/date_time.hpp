@@ -1,11 +1,13 @@
 // Dates and timestamps in ISO 8601.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "widen/detail/base/text.hpp"
@@ -100,6 +102,16 @@ inline std::optional<std::int32_t> take_micros(std::string_view& text) {
   }
   text.remove_prefix(count);
   return count == 0 ? std::nullopt : std::optional(micros);
+}
+
+/// Gives the text without the digits of a time that microseconds cannot hold. The result may lie in `out`.
+inline std::string_view cut_to_microseconds(std::string_view text, std::string& out) {
+  constexpr std::size_t kept = 7;
+  const std::size_t point = text.find_first_of(".,", text.find(':'));
+  if (point == std::string_view::npos) return text;
+  const std::size_t end = std::min(text.find_first_not_of("0123456789", point + 1), text.size());
+  if (end - point <= kept) return text;
+  return out.assign(text).replace(point + kept, end - point - kept, end - point - kept, '0');
 }
 
 /// Adds what may follow the minutes or seconds.

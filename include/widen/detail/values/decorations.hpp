@@ -1,7 +1,10 @@
 // What may stand around the digits of a number: a currency, and the ways of accountants to write a minus.
 #pragma once
 
+#include <algorithm>
+#include <iterator>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "widen/detail/base/text.hpp"
@@ -82,6 +85,26 @@ class Undecorator {
 template <class Currencies>
 std::optional<BareNumber> undecorated(std::string_view text, const Currencies& currencies) {
   return Undecorator(text).run(currencies);
+}
+
+/// Gives what stands before the `%` of a text, and none if it does not end in one.
+inline std::optional<std::string_view> before_percent_sign(std::string_view text) {
+  if (!text.ends_with('%')) return std::nullopt;
+  text.remove_suffix(1);
+  for (const std::string_view space : {" ", "\xC2\xA0", "\xE2\x80\xAF"}) {
+    if (text.ends_with(space)) text.remove_suffix(space.size());
+  }
+  return text;
+}
+
+/// Moves the point of a number two places to the left, and so changes no digit. The result has `.` as its point.
+inline std::string hundredth_of(std::string_view number, char point) {
+  const std::size_t end = std::min(number.find(point), number.size());
+  std::string whole = "000";
+  std::copy_if(number.begin(), number.begin() + end, std::back_inserter(whole), is_digit);
+  whole.insert(whole.size() - 2, ".");
+  whole.erase(0, std::min(whole.find_first_not_of('0'), whole.size() - 4));
+  return (number.starts_with('-') ? "-" : "") + whole.append(number.substr(std::min(end + 1, number.size())));
 }
 
 }}}  // namespace widen

@@ -20,11 +20,15 @@ struct Spellings {
         falses(own_or(own, "falseValue", options.false_value)),
         point(options.decimal_separator),
         is_accounting(options.accounting_numbers),
+        has_percentages(options.percentages),
+        cuts_nanoseconds(options.cut_nanoseconds),
         years(options.two_digit_years),
         has_own_truths(!values_of(own, "trueValue").empty() || !values_of(own, "falseValue").empty()) {
     if (thousands.size() == 1 && thousands[0][0] == point) point = point == '.' ? ',' : '.';
     read_own(own, "decimalSeparator", point);
     read_own(own, "accountingNumbers", is_accounting);
+    read_own(own, "percentages", has_percentages);
+    read_own(own, "cutNanoseconds", cuts_nanoseconds);
     read_own(own, "twoDigitYears", years);
     std::erase_if(thousands, [this](const std::string& mark) { return mark.find(point) != std::string::npos; });
   }
@@ -36,6 +40,8 @@ struct Spellings {
   std::vector<std::string> falses;
   char point;  ///< NUL: no text is a fraction.
   bool is_accounting;
+  bool has_percentages;
+  bool cuts_nanoseconds;
   YearRange years;
   bool has_own_truths;
 

@@ -44,7 +44,7 @@ inline bool allows_text_lane(const Options& options, const Classifier& classifie
   const Spellings& spellings = classifier.spellings();
   const bool has_usual_quote = options.quote == '"' || options.quote == '\'' || options.quote == '\0';
   return classifier.has_plain_words() && spellings.nulls.empty() && spellings.thousands.empty() &&
-         !spellings.is_accounting && has_usual_quote &&
+         !spellings.is_accounting && !spellings.has_percentages && !spellings.cuts_nanoseconds && has_usual_quote &&
          (options.escape == options.quote || options.escape == '"' || options.escape == '\\' || options.escape == '\0');
 }
 
