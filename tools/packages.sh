@@ -25,7 +25,7 @@ peer_wheels=(pyarrow==27.0.0 duckdb==2.0.1 polars{,-runtime-32}==2.2.0 chdb==4.6
 delta_version=4.4.1
 judge_packages=(
   pyspark==4.2.0 "delta-spark==$delta_version" deltalake==1.6.6 polars==2.1.0 pyarrow==26.0.1 duckdb==1.5.5
-  duckdb-extension-delta==1.5.5 pandas
+  duckdb-extension-delta==1.5.5 pandas openpyxl python-calamine fastavro
 )
 judge_jars=(
   "io.delta:"{delta-spark_4.2_2.13,delta-storage,delta-kernel-{api,defaults,unitycatalog}}":$delta_version"
@@ -106,7 +106,7 @@ use_conda_tools() {
 # install_wheel ROOT PYTHON: gives that Python the wheel that tools/wheel has left for it, if that is new.
 install_wheel() {
   local wheel mark=$(dirname "$2")/.widen-wheel
-  for wheel in "$1"/build-python/widen-*-cp"$("$2" -c 'import sys; print("%d%d" % sys.version_info[:2])')"-*.whl; do
+  for wheel in "$1"/build-python/widen-*-"$("$2" -c 'import sys; print("abi3" if sys.version_info >= (3, 12) else "cp311")')"-*.whl; do
     [ -f "$wheel" ] && [ "$wheel" -nt "$mark" ] || continue
     "$2" -m pip install -q --no-index --force-reinstall --root-user-action=ignore --disable-pip-version-check "$wheel" >&2
     touch "$mark"

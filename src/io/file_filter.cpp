@@ -1,5 +1,6 @@
 #include "io/file_filter.hpp"
 
+#include "io/input_file.hpp"
 #include "io/locations.hpp"
 #include "io/option_layers.hpp"
 #include "widen/detail/columns/scalar_store.hpp"
@@ -16,7 +17,12 @@ Result<FileFilter> FileFilter::make(const Options& options) {
 }
 
 bool FileFilter::takes(const StoredFile& file) const {
-  return file.modified_micros > after_ && file.modified_micros < before_ && names_->takes(base_name(file.path));
+  if (file.modified_micros <= after_ || file.modified_micros >= before_) return false;
+  if (names_->takes(base_name(file.path))) return true;
+  // An archive is a folder, so the filter is for its members.
+  InputFile other;
+  read_extensions(base_name(file.path), other);
+  return other.is_archive();
 }
 
 Status FileFilter::read_time(const std::string& name, const std::string& text, const Options& options,

@@ -14,11 +14,12 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 namespace {
 
-/// Hidden names, and those that programs give a file until it is complete.
+/// Hidden names, those that programs give a file until it is complete, and those of the files by which Excel locks one.
 bool is_passed_over(std::string_view name) {
   constexpr std::array<std::string_view, 7> endings{".tmp",        ".part",      ".partial", ".filepart",
                                                     ".crdownload", "._COPYING_", "~"};
-  return name.starts_with('.') || (name.starts_with('_') && name.find('=') == std::string_view::npos) ||
+  return name.starts_with('.') || name.starts_with("~$") ||
+         (name.starts_with('_') && name.find('=') == std::string_view::npos) ||
          std::any_of(endings.begin(), endings.end(), [&](std::string_view end) { return name.ends_with(end); });
 }
 

@@ -33,6 +33,13 @@ void read_extensions(std::filesystem::path name, InputFile& file) {
     file.compression = static_cast<Compression>(packed - compression_extensions.begin());
     name = name.stem();
   }
+  if (file.compression == Compression::none) {
+    file.is_workbook = extension() == ".xlsx" || extension() == ".xlsm";
+    if (file.is_workbook) file.format = FileFormat::csv;
+    if (file.is_workbook || extension() == ".7z") file.compression = Compression::zip;
+    if (extension() == ".tgz") file.compression = Compression::gzip;
+  }
+  file.is_tar = extension() == ".tgz" || (extension() == ".tar" && file.compression != Compression::zip);
   constexpr std::array<std::pair<std::string_view, FileFormat>, 11> known{{{".geojson", FileFormat::json},
                                                                            {".csv", FileFormat::csv},
                                                                            {".tsv", FileFormat::csv},

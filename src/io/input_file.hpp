@@ -17,6 +17,7 @@
 #include "io/content_hash.hpp"
 #include "io/listed_file.hpp"
 #include "io/option_layers.hpp"
+#include "widen/adapters/libraries.hpp"
 #include "widen/cells.hpp"
 #include "widen/detail/base/percent.hpp"
 #include "widen/detail/parse/any_parser.hpp"
@@ -40,7 +41,8 @@ struct InputFile {
   std::optional<FileFormat> format;            ///< Its extension tells this.
   bool is_named = true;                        ///< See FileSource::is_named.
   bool is_stream = false;                      ///< It can be read only once, and its size is unknown.
-  std::shared_ptr<const Descriptor> opened{};  ///< This is set for standard input, and for a stream's copy.
+  std::shared_ptr<const Descriptor> opened{};  ///< This is set for standard input, and for a temporary copy.
+  std::uint64_t start = 0;                     ///< Its bytes begin here in that copy.
   LocalFile copy{};                            ///< This is set where its name is not a local path.
   // Either of these tells whether the file has changed: the first with each read, and the second after the last.
   std::optional<ListedFile> listed{};
@@ -48,8 +50,10 @@ struct InputFile {
   /// Its rows, if it was opened for its schema and is kept open.
   mutable std::optional<Rows> unread{};
 
-  /// This is set for a compression that needs libarchive.
-  std::function<Result<ByteStream>(ByteStream)> unpack{};
+  Libraries libraries{};  ///< These are set for a file that needs libarchive.
+  bool is_tar = false;
+  bool is_workbook = false;  ///< Its compression is zip.
+  bool is_member = false;    ///< It was taken out of an archive.
   /// This stands in the place of a local path, for a large file in an object store.
   std::function<Result<std::size_t>(std::span<char> space, std::uint64_t offset)> read_at{};
   ByteRange range{};  ///< This is set where other machines read the rest.
@@ -58,6 +62,8 @@ struct InputFile {
   bool is_gzip_encoded = false;
   /// If it is set, it is given the bytes as they are read, so that they need not be read again for it.
   std::shared_ptr<ContentHash> content{};
+
+  bool is_archive() const { return is_tar || (compression == Compression::zip && !is_workbook); }
 
   StoredFile stored() const { return {source.name, source.size, source.modified_micros, tag, is_gzip_encoded}; }
 

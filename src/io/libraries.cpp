@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "io/dry_storage.hpp"
 #include "io/local_storage.hpp"
 #include "widen/detail/base/errors.hpp"
 
@@ -19,7 +20,7 @@ Error missing_library(Library library, const std::string& why) {
         "Build with Debian's libavro-dev and libsnappy-dev installed; a program calls widen::add_avro"},
        {"Queries, expressions and CHECK constraints need DuckDB",
         "Build with libduckdb 1.5, as tools/build does from conda-forge; a program calls widen::add_duckdb"},
-       {"bzip2, xz and zip need libarchive",
+       {"Workbooks, archives, bzip2 and xz need libarchive",
         "Unpack the file, or build with libarchive; a program calls widen::add_archive"},
        {"Azure, GCS and queues need the clouds' own libraries",
         "Build with them, as tools/build does from conda-forge; a program calls widen::add_cloud"}}};
@@ -69,6 +70,10 @@ Result<const LibraryCalls*> calls_for(const Libraries& libraries, Library librar
   return missing_library(library, later->status ? "" : " (" + later->status.error().message + ")");
 }
 
+void start_dry_run(Libraries& libraries) { to_add_to(libraries).dry_writes = std::make_shared<DryWrites>(); }
+
+bool is_dry_run(const Libraries& libraries) { return libraries.added && libraries.added->dry_writes; }
+
 Status require(const Libraries& libraries, Library library) {
   WIDEN_TRY(calls_for(libraries, library));
   return {};
@@ -94,10 +99,12 @@ Result<Rows> run_query(const Libraries& libraries, const Query& query, std::vect
 Result<std::shared_ptr<Storage>> storage_for(const std::string& location, const Options& options,
                                              const Libraries& libraries) {
   WIDEN_TRY(check_location(location));
-  if (!is_in_store(location)) return std::shared_ptr<Storage>(std::make_shared<LocalStorage>());
-  if (cloud_of(location) == Cloud::s3 && !require(libraries, Library::cloud))
-    return call_library(libraries, Library::arrow, &LibraryCalls::open_s3, options);
-  return call_library(libraries, Library::cloud, &LibraryCalls::open_store, location, options);
+  Result<std::shared_ptr<Storage>> storage =
+      !is_in_store(location) ? std::shared_ptr<Storage>(std::make_shared<LocalStorage>())
+      : cloud_of(location) == Cloud::s3 && !require(libraries, Library::cloud)
+          ? call_library(libraries, Library::arrow, &LibraryCalls::open_s3, options)
+          : call_library(libraries, Library::cloud, &LibraryCalls::open_store, location, options);
+  return storage && is_dry_run(libraries) ? dry_storage(*storage, libraries.added->dry_writes) : storage;
 }
 
 }  // namespace detail

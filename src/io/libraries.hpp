@@ -20,6 +20,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+struct DryWrites;
 struct Query;
 
 enum class Library : std::uint8_t { arrow, avro, duckdb, archive, cloud };
@@ -72,6 +73,24 @@ struct QueryRules {
 
 Error corrupt_file(const std::string& problem);
 
+struct ArchiveMember {
+  std::string name;        ///< It is whatever the archive says, and so never goes into a path on a disk.
+  std::uint64_t size = 0;  ///< The archive claims this size, which may be untrue.
+};
+
+/// Gives the regular files of a zip, 7z or tar archive, one after the other.
+class Archive {
+ public:
+  virtual ~Archive() = default;
+  /// Gives none at the end.
+  virtual Result<std::optional<ArchiveMember>> next() = 0;
+  /// Reads on in the member that `next` has given, as a ByteStream does.
+  virtual Result<std::size_t> read(std::span<char> space) = 0;
+};
+
+/// Gives the bytes of a file from an offset on.
+using BytesFrom = std::function<Result<ByteStream>(std::uint64_t offset)>;
+
 /// A function that is not set stands for a library that was not added.
 struct LibraryCalls {
   std::function<Result<std::shared_ptr<RowWriter>>(const Schema&, ArrowFormat, ByteSink, SlowBounds)> open_writer;
@@ -88,8 +107,8 @@ struct LibraryCalls {
   std::function<Result<Rows>(const Query&, std::vector<QueryInput>, const QueryRules&, const std::atomic<bool>* stop)>
       run_query;
   std::function<Result<ByteStream>(ByteStream packed, Compression)> unpack;
-  /// The name of the one file in a local zip archive.
-  std::function<Result<std::string>(const std::string& path)> zipped_name;
+  /// Without a size it is a tar archive, which is read from its start to its end.
+  std::function<Result<std::shared_ptr<Archive>>(BytesFrom, std::optional<std::uint64_t> size)> open_archive;
 };
 
 /// A library that is added at its first use, and only once for all copies of the Libraries.
@@ -105,6 +124,7 @@ struct LateLibrary {
 struct AddedLibraries {
   LibraryCalls calls;
   std::array<std::shared_ptr<LateLibrary>, 5> late;  ///< Each Library has its place here.
+  std::shared_ptr<DryWrites> dry_writes;             ///< This is set in a dry run.
 };
 
 LibraryCalls& calls_of(Libraries& libraries);
@@ -114,6 +134,11 @@ LibraryCalls& calls_of(Libraries& libraries);
 void add_on_demand(Libraries& libraries, Library library, std::function<Status(Libraries&)> add);
 
 Result<const LibraryCalls*> calls_for(const Libraries& libraries, Library library);
+
+/// Whatever is written through a storage of these libraries from now on goes to temporary files instead. A loader then
+/// also works on a copy of its checkpoint, and leaves its source and its queue alone.
+void start_dry_run(Libraries& libraries);
+bool is_dry_run(const Libraries& libraries);
 
 /// Fails with MISSING_FEATURE, as the first call that needs the library would.
 Status require(const Libraries& libraries, Library library);

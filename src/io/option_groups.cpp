@@ -38,7 +38,7 @@ std::vector<OptionInfo> options_in(std::initializer_list<std::string_view> names
   std::vector<OptionInfo> rows = all_options();
   for (OptionInfo& row : rows) {
     const bool is_of_store = has({"S3", "Azure", "GCS"}, row.group);
-    const bool is_of_reading = !is_of_store && !has({"Files", "Loader", "Table", "Retype", "SQL"}, row.group);
+    const bool is_of_reading = !is_of_store && !has({"Files", "Loader", "Table", "Retype", "SQL", "Output"}, row.group);
     const bool is_named = has(names, row.name) || has(names, row.group) || (is_of_reading && has(names, "Reading")) ||
                           (is_of_store && has(names, "Stores"));
     if (!is_named || has(except, row.name)) row.field.traits |= not_taken;

@@ -17,6 +17,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 using Duration = std::chrono::milliseconds;
 
 inline constexpr std::array<std::string_view, 3> clean_source_names{"OFF", "MOVE", "DELETE"};
+inline constexpr std::array<std::string_view, 3> formula_names{"stop", "guard", "keep"};
 inline constexpr std::array<std::string_view, 2> on_bad_file_names{"fail", "hold"};
 inline constexpr std::array<std::string_view, 2> widen_by_names{"metadata", "rewrite"};
 inline constexpr std::array<std::string_view, 2> text_origin_names{"printed", "input"};
@@ -31,6 +32,8 @@ template <>
 struct OptionText<Compression> : ChoiceText<Compression, compression_names> {};
 template <>
 struct OptionText<CleanSource> : ChoiceText<CleanSource, clean_source_names> {};
+template <>
+struct OptionText<Formulas> : ChoiceText<Formulas, formula_names> {};
 template <>
 struct OptionText<OnBadFile> : ChoiceText<OnBadFile, on_bad_file_names> {};
 template <>
@@ -68,8 +71,14 @@ constexpr OptionField in_layer(unsigned traits = 0) {
 // clang-format off
 constexpr OptionInfo adapter_rows[] = {
     {"Input", "compression", "", "by extension",
-     "none, gzip, zstd, bzip2, xz or zip, for files whose names do not tell it.",
+     "none, gzip, zstd, bzip2, xz or zip, for files whose names do not tell it. A workbook is a zip.",
      in_layer<&FileOptions::compression>()},
+    {"Input", "sheet", "", "the only one with cells",
+     "The sheet of a workbook, by its name or by its number from 1.",
+     in_layer<&FileOptions::sheet>(shapes_table)},
+    {"Limits", "maxUnpackRatio", "", "200",
+     "A workbook, or an archive of several files, may unpack to this many times its size, and always to 64 MiB.",
+     in_layer<&FileOptions::max_unpack_ratio>()},
     {"Schema", "schemaLocation", "", "",
      "The folder in which the schema is kept and evolves from call to call.",
      in_layer<&FileOptions::schema_location>(not_in_digest)},
@@ -166,6 +175,16 @@ constexpr OptionInfo adapter_rows[] = {
     {"Table", "partitionBy", "", "",
      "The columns that a new table is partitioned by, separated by commas.",
      in_layer<&TableOptions::partition_by>()},
+    {"Table", "key", "", "as the table has it",
+     "The columns, separated by commas, for whose values a load keeps one row. The table remembers them, and the "
+     "empty text ends that.",
+     in_layer<&TableOptions::key>()},
+    {"Table", "orderBy", "", "the order of files and rows",
+     "The column whose greatest value marks the row to keep for a key. It is remembered with the key.",
+     in_layer<&TableOptions::order_by>()},
+    {"Output", "formulas", "", "stop",
+     "What --to csv does at a text that a spreadsheet would run: stop, guard it with an apostrophe, or keep it.",
+     in_layer<&FileOptions::formulas>(not_in_digest)},
     {"Retype", "allowMostRescued", "", "false",
      "Goes on although most of a column's values would be rescued.",
      in_layer<&TableOptions::allow_most_rescued>()},

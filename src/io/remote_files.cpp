@@ -108,4 +108,19 @@ Status fetch_inputs(InputFiles& inputs, unsigned threads, const std::atomic<bool
   });
 }
 
+Result<InputFile> readable_in_place(InputFile file, const Libraries& libraries) {
+  file.libraries = libraries;
+  if (!file.origin) return file;
+  if (const RangeReader reader = file.origin->ranges(file.stored())) {
+    file.read_at = [cache = std::make_shared<BlockCache>(2), source = file.source, reader](std::span<char> space,
+                                                                                           std::uint64_t offset) {
+      return cache->read(source, reader, offset, space);
+    };
+    return file;
+  }
+  WIDEN_ASSIGN(LocalFile copy, file.origin->fetch(file.source.name));
+  file.copy = std::move(copy);
+  return file;
+}
+
 }}}  // namespace widen

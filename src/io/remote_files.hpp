@@ -37,4 +37,7 @@ Status for_each_request(std::size_t count, Work work, std::size_t most_at_once =
 /// Each range is checked as it is read, so the files need no look at their source afterwards.
 Status fetch_inputs(InputFiles& inputs, unsigned threads, const std::atomic<bool>* stop);
 
+/// Gives a copy of the file from which a few parts can be read, without fetching all of it.
+Result<InputFile> readable_in_place(InputFile file, const Libraries& libraries);
+
 }}}  // namespace widen

@@ -10,6 +10,8 @@
 #include <set>
 #include <utility>
 
+#include "io/archive_members.hpp"
+#include "io/data_looks.hpp"
 #include "io/folder_source.hpp"
 #include "io/libraries.hpp"
 #include "io/links.hpp"
@@ -21,28 +23,23 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-namespace {
-
-bool is_archive(const InputFile& file) {
-  const std::string extension = fold_case(std::filesystem::path(file.source.name).extension().string());
-  return !file.format && (file.compression != Compression::none || extension == ".tar" || extension == ".tgz" ||
-                          extension == ".7z" || extension == ".rar");
+Result<bool> holds_data(InputFile& file, const Options& options, const Libraries& libraries) {
+  const bool is_unpacked = file.is_archive() && options.format != FileFormat::binary_file &&
+                           file_options(options).compression.value_or(file.compression) == file.compression;
+  const bool is_filtered = !file_options(options).path_glob_filter.empty();
+  if (!is_unpacked)
+    return !file.is_archive() ||
+           Glob::parse(file_options(options).path_glob_filter)->takes(base_name(file.source.name));
+  if ((file.format && !is_filtered) || (!file.is_named && !require(libraries, Library::archive))) return true;
+  const Result<bool> has_data = look_into_archive(file, options, libraries);
+  // With a format the read meets the fault again, and does about it what the options say.
+  if (!has_data && (options.format || file.format)) return true;
+  WIDEN_TRY(in_file(file.source.name, has_data));
+  return has_data;
 }
 
-}  // namespace
-
-Status look_into_archive(InputFile& file, const Options& options, const Libraries& libraries) {
-  if (file.compression != Compression::zip || file.format || options.format || !file.is_named ||
-      is_in_store(file.source.name))
-    return {};
-  const Result<std::string> name =
-      call_library(libraries, Library::archive, &LibraryCalls::zipped_name, file.local_path());
-  WIDEN_TRY(in_file(file.source.name, name));
-  InputFile inner;
-  read_extensions(base_name(*name), inner);
-  file.format = inner.format;
-  file.source.has_a_record_per_line = inner.source.has_a_record_per_line;
-  return {};
+std::string has_no_data(const std::string& path) {
+  return notice_about(path, "passed over, since it holds no file to read");
 }
 
 Status settle_format(InputFiles& found, const Options& options, bool takes_any_name) {
@@ -50,6 +47,7 @@ Status settle_format(InputFiles& found, const Options& options, bool takes_any_n
   const auto telling =
       std::find_if(files.begin(), files.end(), [](const InputFile& file) { return file.format.has_value(); });
   if (!options.format && telling == files.end() && !files.empty()) {
+    if (has_ending_of_data(files[0].source.name)) return unread_data(files[0], FileFormat::csv);
     return usage_error(errors::cf_file_format_required,
                        "The name " + cited(files[0].source.name) + " does not tell the format",
                        "Give format=csv, or json, xml, parquet, avro, orc, text or binaryFile");
@@ -66,15 +64,11 @@ Status settle_format(InputFiles& found, const Options& options, bool takes_any_n
   std::erase_if(files, [&](const InputFile& file) {
     const bool is_other = !file.is_named && (file.format ? *file.format != format : !options.format);
     if (!is_other) return false;
-    const std::string name = std::string(format_names[static_cast<std::size_t>(format)]);
-    if (is_archive(file)) {
-      found.warnings.push_back(notice_about(
-          file.source.name, "passed over, since its name does not tell what the archive holds. If that is " + name +
-                                ", unpack it" +
-                                (file.compression == Compression::none ? "" : " or set format=" + name)));
+    if (!file.format &&
+        (file.compression != Compression::none || file.is_tar || has_ending_of_data(file.source.name))) {
+      found.warnings.push_back("passed over " + unread_data(file, format).to_string());
     } else {
-      found.notices.push_back(
-          notice_about(file.source.name, "passed over, since its name is not that of a " + name + " file"));
+      found.notices.push_back(is_of_another_format(file.source.name, format));
     }
     return true;
   });
@@ -124,7 +118,8 @@ FileSelection::FileSelection(const FileQuery& query, const Options& options, con
 Status FileSelection::add(const std::string& location) {
   if (const auto copy = query_.copies.find(location); copy != query_.copies.end()) {
     WIDEN_ASSIGN(InputFile file, input_of(location, copy->second));
-    return look_into_archive(found_.files.emplace_back(std::move(file)), options_, libraries_);
+    found_.files.push_back(std::move(file));
+    return look_into_archives(found_.files.size() - 1);
   }
   if (!query_.is_for_table && add_if_stream(location)) return {};
   WIDEN_ASSIGN(const auto opened, open_folder(location, options_, libraries_, query_.left_out, query_.is_for_table));
@@ -147,7 +142,17 @@ Status FileSelection::add(const std::string& location) {
   constexpr std::size_t worth_a_thread = 256;
   WIDEN_TRY(
       for_each_request(files.size(), describe, std::min<std::size_t>(query_.threads, files.size() / worth_a_thread)));
-  for (InputFile& file : added) WIDEN_TRY(look_into_archive(file, options_, libraries_));
+  return look_into_archives(found_.files.size() - added.size());
+}
+
+Status FileSelection::look_into_archives(std::size_t first) {
+  std::size_t kept = first;
+  for (std::size_t i = first; i < found_.files.size(); ++i) {
+    WIDEN_ASSIGN(const bool has_data, holds_data(found_.files[i], options_, libraries_));
+    if (!has_data) found_.notices.push_back(has_no_data(found_.files[i].source.name));
+    if (has_data && kept++ != i) found_.files[kept - 1] = std::move(found_.files[i]);
+  }
+  found_.files.resize(kept);
   return {};
 }
 

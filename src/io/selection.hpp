@@ -14,8 +14,11 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// A local zip archive that was asked for by name has the format of the file in it.
-Status look_into_archive(InputFile& file, const Options& options, const Libraries& libraries);
+/// Gives false for an archive in which no file is to be read. Any other archive gets the format of its files.
+Result<bool> holds_data(InputFile& file, const Options& options, const Libraries& libraries);
+
+/// Gives the notice for such an archive.
+std::string has_no_data(const std::string& path);
 
 /// Finds the one format of the files, and passes over those that were only found, and whose names tell of another.
 Status settle_format(InputFiles& found, const Options& options, bool takes_any_name);
@@ -51,6 +54,9 @@ class FileSelection {
   FileSelection(const FileQuery& query, const Options& options, const Libraries& libraries);
 
   Status add(const std::string& location);
+
+  /// Passes over the archives without data, among the files from this one on.
+  Status look_into_archives(std::size_t first);
 
   /// Standard input, or a pipe by its name.
   bool add_if_stream(const std::string& location);

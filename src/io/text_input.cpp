@@ -11,8 +11,11 @@
 #include <utility>
 #include <vector>
 
+#include "io/archives.hpp"
 #include "io/file_encoding.hpp"
+#include "io/libraries.hpp"
 #include "io/read_ahead.hpp"
+#include "io/sheet_lines.hpp"
 #include "io/text_decoder.hpp"
 #include "widen/detail/base/option_checks.hpp"
 #include "widen/detail/parse/xml_prolog.hpp"
@@ -105,8 +108,9 @@ Result<ByteStream> file_bytes(const InputFile& file, std::uint64_t offset, std::
     if (!file.is_stream) space = space.first(std::min<std::uint64_t>(space.size(), file.source.size - offset));
     if (space.empty()) return 0;
     WIDEN_ASSIGN(const std::size_t size,
-                 !descriptor ? file.read_at(space, offset)
-                             : descriptor->read(space, file.is_stream ? std::nullopt : std::optional(offset)));
+                 !descriptor
+                     ? file.read_at(space, offset)
+                     : descriptor->read(space, file.is_stream ? std::nullopt : std::optional(file.start + offset)));
     if (file.listed) WIDEN_TRY(file.listed->check(*descriptor));
     if (size == 0 && !file.is_stream)
       return input_error(errors::file_changed, "The file shrank while it was read", "Read it when it is complete");
@@ -117,16 +121,34 @@ Result<ByteStream> file_bytes(const InputFile& file, std::uint64_t offset, std::
   });
 }
 
+Result<ByteStream> unpacked_bytes(const InputFile& file, std::atomic<std::uint64_t>* counter) {
+  WIDEN_ASSIGN(ByteStream bytes, file_bytes(file, 0, counter));
+  if (file.compression == Compression::none) return bytes;
+  if (!is_among(file.compression, Compression::gzip, Compression::zstd))
+    return call_library(file.libraries, Library::archive, &LibraryCalls::unpack, std::move(bytes), file.compression);
+  return ByteStream(
+      DecodedStream(std::move(bytes), file.compression == Compression::gzip ? gzip_decoder() : zstd_decoder()));
+}
+
+Result<std::string> first_bytes(ByteStream& stream, std::size_t most) {
+  std::string bytes(most, '\0');
+  std::size_t filled = 0;
+  for (Result<std::size_t> got = 1; *got != 0 && filled < most; filled += *got)
+    WIDEN_TRY(got = stream(std::span(bytes).subspan(filled)));
+  bytes.resize(filled);
+  return bytes;
+}
+
 Result<TextInput> open_text(const InputFile& file, FileFormat format, const Options& options,
                             std::atomic<std::uint64_t>* counter, bool has_spare_thread) {
-  Result<ByteStream> stream = file_bytes(file, 0, counter);
-  WIDEN_TRY(stream);
-  if (file.unpack) {
-    WIDEN_TRY(stream = file.unpack(*std::move(stream)));
-  } else if (file.compression != Compression::none) {
-    *stream =
-        DecodedStream(std::move(*stream), file.compression == Compression::gzip ? gzip_decoder() : zstd_decoder());
+  // A read of a pipe may never end.
+  const bool reads_ahead = has_spare_thread && !file.is_stream && file.likely_text_size() > std::uint64_t{1} << 20U;
+  if (file.is_workbook) {
+    WIDEN_ASSIGN(ByteStream lines, open_sheet(file, options, counter, reads_ahead));
+    return TextInput{reads_ahead ? read_ahead(std::move(lines)) : std::move(lines)};
   }
+  Result<ByteStream> stream = file.is_archive() ? open_only_member(file, counter) : unpacked_bytes(file, counter);
+  WIDEN_TRY(stream);
   WIDEN_ASSIGN(const std::string head, peek(*stream));
   WIDEN_ASSIGN(std::string encoding, given_encoding(file.source.name, options));
   if (const std::string_view marked = encoding_by_mark(head); !marked.empty()) encoding = marked;
@@ -138,8 +160,6 @@ Result<TextInput> open_text(const InputFile& file, FileFormat format, const Opti
     WIDEN_ASSIGN(Decoder decoder, TextDecoder::open(encoding));
     *stream = DecodedStream(std::move(*stream), std::move(decoder));
   }
-  // A read of a pipe may never end.
-  const bool reads_ahead = has_spare_thread && !file.is_stream && file.likely_text_size() > std::uint64_t{1} << 20U;
   return TextInput{reads_ahead ? read_ahead(*std::move(stream)) : *std::move(stream)};
 }
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
+#include <string>
 
 #include "io/input_file.hpp"
 
@@ -10,6 +12,12 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 /// Gives the bytes that the file had when it was listed, or fails. So two passes see the same, and no value is cut.
 Result<ByteStream> file_bytes(const InputFile& file, std::uint64_t offset, std::atomic<std::uint64_t>* counter);
+
+/// Gives the bytes without the compression of a stream, such as gzip.
+Result<ByteStream> unpacked_bytes(const InputFile& file, std::atomic<std::uint64_t>* counter);
+
+/// Takes so many bytes from the stream, or all that it has.
+Result<std::string> first_bytes(ByteStream& stream, std::size_t most);
 
 struct TextInput {
   ByteStream read;

@@ -187,7 +187,7 @@ Status BatchFiles::hold_bad_file(Error error) {
   const bool holds = holds_bad_files(load_.options()) && !(error.may_pass && std::exchange(has_met_outage_, true));
   if (is_about_rows(error) && error.file.empty() && records.size() == 1) error.file = records[0].file.path;
   const auto named = std::find_if(records.begin(), records.end(),
-                                  [&](const FileRecord& record) { return record.file.path == error.file; });
+                                  [&](const FileRecord& record) { return is_or_holds(record.file.path, error.file); });
   if (holds && named != records.end()) {
     set_aside_.push_back(held(load_, *named, error));
     records.erase(named);

@@ -24,6 +24,7 @@ struct LoadContext : LoaderParts {
   LoadRequest request;
   LoaderPosition position{};
   std::set<std::string> told{};
+  std::set<std::uint64_t> without_data{};  ///< These files were looked into in vain, and are kept by `file_hash`.
   std::set<std::string> held{};            ///< The files that this run has found FAILED, or made so.
   std::map<std::string, Retry> retries{};  ///< They are kept by path.
   std::int64_t round_micros = INT64_MAX;   ///< This is when the source was last asked for new files.

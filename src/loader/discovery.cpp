@@ -8,10 +8,13 @@
 #include <string>
 #include <utility>
 
+#include "io/data_looks.hpp"
 #include "io/locations.hpp"
 #include "io/progress.hpp"
+#include "io/remote_files.hpp"
 #include "io/selection.hpp"
 #include "io/storage.hpp"
+#include "io/text_input.hpp"
 #include "loader/file_state.hpp"
 #include "loader/holding.hpp"
 #include "loader/known_files.hpp"
@@ -95,18 +98,47 @@ std::optional<FileFormat> usual_format(const std::vector<InputFile>& files, std:
   return std::count_if(counts.begin(), counts.end(), is_as_common) == 1 ? std::optional(most->first) : std::nullopt;
 }
 
-void hold_strays(LoadContext& load, std::vector<InputFile>& files, std::vector<FileRecord>& held_files) {
+/// Gives the error for which a file is held, if it looks like data and is not of the feed's format.
+Result<std::optional<Error>> fault_of_stray(LoadContext& load, const InputFile& file, FileFormat format) {
+  const std::string name(format_names[static_cast<std::size_t>(format)]);
+  if (file.format == format || (!file.format && file.is_named) || load.without_data.contains(file_hash(file.stored())))
+    return std::optional<Error>();
+  if (file.format)
+    return std::optional(input_error(errors::cf_file_format_required,
+                                     "The other files are " + name + ", and its name tells of another format",
+                                     "Move it away, or pass over it with format=" + name));
+  Result<InputFile> readable = file;
+  const auto open = [&]() -> Result<ByteStream> {
+    WIDEN_TRY(readable = readable_in_place(file, load.request.read.libraries));
+    return file_bytes(*readable, 0, nullptr);
+  };
+  const Result<bool> is_data = looks_like_data(file, open);
+  if (!is_data)
+    return is_data.error().may_pass ? Result<std::optional<Error>>(is_data.error()) : std::optional(is_data.error());
+  if (!*is_data) load.without_data.insert(file_hash(file.stored()));
+  return *is_data ? std::optional(unread_data(file, format)) : std::nullopt;
+}
+
+Status hold_strays(LoadContext& load, std::vector<InputFile>& files, std::vector<FileRecord>& held_files) {
   const std::optional<FileFormat> format = usual_format(files, load.position.format);
-  if (!format || load.options().format) return;
-  const std::string name(format_names[static_cast<std::size_t>(*format)]);
-  std::erase_if(files, [&](const InputFile& file) {
-    if (file.format.value_or(*format) == *format) return false;
-    const Error error = input_error(errors::cf_file_format_required,
-                                    "The other files are " + name + ", and its name tells of another format",
-                                    "Move it away, or pass over it with format=" + name);
-    held_files.push_back(held(load, {file.stored(), Ingestion::pending, now_micros()}, error));
-    return true;
-  });
+  if (!format || load.options().format) return {};
+  for (InputFile& file : std::exchange(files, {})) {
+    WIDEN_ASSIGN(const std::optional<Error> fault, fault_of_stray(load, file, *format));
+    if (fault) held_files.push_back(held(load, {file.stored(), Ingestion::pending, now_micros()}, *fault));
+    if (!fault) files.push_back(std::move(file));
+  }
+  return {};
+}
+
+/// Gives false for an archive without data, and for one that is not whole yet.
+Result<bool> is_worth_a_look(LoadContext& load, InputFile& file) {
+  if (!file.is_archive()) return true;
+  if (load.without_data.contains(file_hash(file.stored())) || !is_ready(load, file.stored())) return false;
+  WIDEN_ASSIGN(const bool has_data, holds_data(file, load.options(), load.request.read.libraries));
+  if (has_data) return true;
+  load.notice(has_no_data(file.source.name));
+  load.without_data.insert(file_hash(file.stored()));
+  return false;
 }
 
 /// The state remembers the format, so that a stray file is judged alike whichever files arrive with it.
@@ -121,17 +153,16 @@ Result<std::vector<StoredFile>> of_one_format(LoadContext& load, std::vector<Sto
   }
   for (std::size_t i = 0; i < files.size(); ++i) {
     found.files.emplace_back(input_of(files[i], load.source, load.options())).source.order = i;
-    const Status opened = look_into_archive(found.files.back(), load.options(), load.request.read.libraries);
-    if (opened) continue;
-    if (!holds || opened.error().kind != ErrorKind::bad_input || opened.error().may_pass) return opened.error();
-    held_files.push_back(held(load, {files[i], Ingestion::pending, now_micros()}, opened.error()));
-    found.files.pop_back();
+    const Result<bool> is_kept = is_worth_a_look(load, found.files.back());
+    if (!is_kept && !holds_unseen(load, is_kept.error())) return is_kept.error();
+    if (!is_kept) held_files.push_back(held(load, {files[i], Ingestion::pending, now_micros()}, is_kept.error()));
+    if (!is_kept || !*is_kept) found.files.pop_back();
   }
-  if (holds) hold_strays(load, found.files, held_files);
+  if (holds) WIDEN_TRY(hold_strays(load, found.files, held_files));
   WIDEN_TRY(settle_format(found, load.options(), load.request.read.parser != nullptr));
   for (const std::string& notice : found.notices) load.notice(notice);
   for (const std::string& warning : found.warnings) load.warn(warning);
-  if (!files.empty() && (held_files.empty() || !found.files.empty())) load.position.format = found.format;
+  if (!files.empty() && !found.files.empty()) load.position.format = found.format;
   std::vector<StoredFile> kept;
   for (const InputFile& file : found.files) {
     if (file.source.order < files.size()) kept.push_back(std::move(files[file.source.order]));

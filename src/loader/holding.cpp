@@ -10,6 +10,7 @@
 
 #include "io/folder_source.hpp"
 #include "io/libraries.hpp"
+#include "io/locations.hpp"
 #include "io/option_groups.hpp"
 #include "io/out_of_memory.hpp"
 #include "loader/file_state.hpp"
@@ -68,10 +69,11 @@ bool is_about_rows(const Error& error) {
 }
 
 bool is_of_the_file_alone(const Error& error) {
-  const std::array<std::string_view, 10> classes{
-      errors::corrupt_file,          errors::truncated_file,   errors::invalid_encoding, errors::not_text,
-      errors::record_too_large,      errors::nesting_too_deep, errors::malformed_xml,    errors::unsupported_codec,
-      errors::unsupported_data_type, errors::io_error};
+  const std::array<std::string_view, 13> classes{
+      errors::ambiguous_sheet,  errors::sheet_not_found,  errors::unpacks_too_large, errors::corrupt_file,
+      errors::truncated_file,   errors::invalid_encoding, errors::not_text,          errors::record_too_large,
+      errors::nesting_too_deep, errors::malformed_xml,    errors::unsupported_codec, errors::unsupported_data_type,
+      errors::io_error};
   return !error.may_pass && std::count(classes.begin(), classes.end(), error.error_class) != 0;
 }
 
@@ -85,8 +87,10 @@ bool waits_for_retry(const LoadContext& load, const std::string& path) {
   return retry != load.retries.end() && std::chrono::steady_clock::now() < retry->second.due;
 }
 
+bool is_or_holds(const std::string& path, const std::string& file) { return file == path || is_below(file, path); }
+
 FileRecord held(LoadContext& load, FileRecord record, Error error) {
-  error.file = record.file.path;
+  if (!is_or_holds(record.file.path, error.file)) error.file = record.file.path;
   record.state = Ingestion::failed;
   record.processed_micros = now_micros();
   record.failure = error.to_string();

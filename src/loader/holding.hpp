@@ -25,6 +25,9 @@ void warn_of_held(LoadContext& load, const std::string& path, const std::string&
 
 bool waits_for_retry(const LoadContext& load, const std::string& path);
 
+/// Tells whether the file that an error names is the one at this path, or a member of it.
+bool is_or_holds(const std::string& path, const std::string& file);
+
 FileRecord held(LoadContext& load, FileRecord record, Error error);
 
 /// Tells whether a file that the source would not describe is held, so that the others go on. An outage ends the round.

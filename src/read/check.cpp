@@ -21,8 +21,8 @@ namespace detail { namespace {
 
 class FileCheck {
  public:
-  FileCheck(const ReadRequest& request, FileFormat format, CheckOutcome& outcome)
-      : request_(request), format_(format), outcome_(outcome) {}
+  FileCheck(const ReadRequest& request, FileFormat format, bool allows_new_columns, CheckOutcome& outcome)
+      : request_(request), format_(format), allows_new_columns_(allows_new_columns), outcome_(outcome) {}
 
   Status run(InputFile file) {
     if (file.is_stream) WIDEN_TRY(spool(file));
@@ -51,6 +51,7 @@ class FileCheck {
 
   /// Each kind of problem is listed once for a column of a file, at its first place.
   void add(const Path& path, const std::string& kind, std::uint64_t line = 0, const std::string& more = "") {
+    if (allows_new_columns_ && kind == new_column) return;
     if (listed_.emplace(path, kind).second) outcome_.violations.push_back({path, kind + more, name_, line});
   }
 
@@ -91,7 +92,9 @@ class FileCheck {
     plain.options.infer_column_types = false;
     plain.options.schema_hints.clear();
     const bool has_names = format_ != FileFormat::csv || plain.options.header.value_or(true);
-    if (!has_names || (rows == 0 && (format_ == FileFormat::json || format_ == FileFormat::xml))) return {};
+    // A record of JSON or XML names only the fields that it has values for, so an absent one is a null.
+    const bool may_omit = format_ == FileFormat::json || format_ == FileFormat::xml;
+    if (!has_names || (may_omit && (rows == 0 || allows_new_columns_))) return {};
     WIDEN_ASSIGN(const Reader own, open_reader(for_schema_only(plain), InputFiles{{file}, format_, {}}));
     const std::vector<Field> wanted = data_fields(*request_.schema, request_.options);
     const FieldIndex index(wanted, std::nullopt, plain.options);
@@ -102,7 +105,7 @@ class FileCheck {
       if (position == FieldIndex::none && !is_corrupt_record_column(field, plain.options))
         add({field.name}, new_column);
     }
-    for (std::size_t i = 0; i < wanted.size(); ++i) {
+    for (std::size_t i = 0; i < wanted.size() && !may_omit; ++i) {
       if (!is_there[i] && !is_corrupt_record_column(wanted[i], plain.options)) add({wanted[i].name}, "missing column");
     }
     return {};
@@ -110,6 +113,7 @@ class FileCheck {
 
   const ReadRequest& request_;
   FileFormat format_;
+  bool allows_new_columns_;
   CheckOutcome& outcome_;
   std::string name_;
   std::map<Path, std::string> first_values_;
@@ -120,7 +124,7 @@ class FileCheck {
 
 }  // namespace detail
 
-Result<CheckOutcome> check_files(ReadRequest request) {
+Result<CheckOutcome> check_files(ReadRequest request, bool allows_new_columns) {
   if (!request.schema)
     return detail::usage_error(errors::empty_schema, "There is no schema to check against", "Give one");
   Options& options = request.options;
@@ -134,7 +138,7 @@ Result<CheckOutcome> check_files(ReadRequest request) {
   WIDEN_TRY(set.open());
   CheckOutcome outcome{set.inputs.files.size()};
   for (const detail::InputFile& file : set.inputs.files)
-    WIDEN_TRY(detail::FileCheck(request, set.inputs.format, outcome).run(file));
+    WIDEN_TRY(detail::FileCheck(request, set.inputs.format, allows_new_columns, outcome).run(file));
   return outcome;
 }
 

@@ -47,7 +47,7 @@ Result<ReadPlan> TaskPlanner::plan(std::optional<InputFiles> files, bool tries_e
   WIDEN_ASSIGN(const Schema schema, settle_schema(set_, {}, on_workers));
   const Recipe recipe = recipe_for_workers(set_.request.options);
   WIDEN_TRY(survey_the_rest(schema, recipe, tries_every_file));
-  return ReadPlan{tasks_of(set_.inputs.files), schema, row_schema(schema, set_.request.options), recipe};
+  return ReadPlan{tasks_of(set_.chosen()), schema, row_schema(schema, set_.request.options), recipe};
 }
 
 std::uint64_t TaskPlanner::share_of(std::span<const InputFile> files) const {
@@ -56,7 +56,7 @@ std::uint64_t TaskPlanner::share_of(std::span<const InputFile> files) const {
 }
 
 std::uint64_t TaskPlanner::pieces_of(const InputFile& file, std::uint64_t share) const {
-  if (is_typed(set_.inputs.format) || file.compression != Compression::none) return 1;
+  if (is_typed(set_.inputs.format) || file.compression != Compression::none || file.is_tar) return 1;
   const std::uint64_t size = std::max(share, std::min<std::uint64_t>(cluster_.task_bytes, 4U << 20U));
   return std::max<std::uint64_t>((file.source.size + size / 2) / size, 1);
 }

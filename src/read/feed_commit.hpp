@@ -1,6 +1,7 @@
 // What a loader's table and its reader tell each other about a feed during one commit.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -21,6 +22,8 @@ struct FeedCommit {
   std::string key;
   Recipe recipe;
   std::string proved_columns;  ///< This is DDL for `retype`, or empty.
+
+  std::uint64_t replaced_rows = 0;  ///< The table sets this once it has the rows, if it has a key.
 };
 
 /// Gives the property that has the recipe of the feed with this schema location.

@@ -25,7 +25,8 @@ constexpr std::uint64_t head_bytes = std::uint64_t{96} << 10U;
 bool is_worth_a_head(std::span<const InputFile> files) {
   std::uint64_t size = 0;
   for (const InputFile& file : files) size += file.likely_text_size();
-  return size >= 24 * head_bytes;
+  // A workbook's numbers and dates have no spelling, and its shared texts would be read twice.
+  return size >= 24 * head_bytes && !files[0].is_workbook;
 }
 
 Result<Profile> profile_head(const FileSet& set, std::span<InputFile> files, const Options& options,

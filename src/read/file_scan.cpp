@@ -1,5 +1,6 @@
 #include "read/file_scan.hpp"
 #include "io/file_encoding.hpp"
+#include "widen/detail/formats/sheet_parser.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -35,12 +36,14 @@ std::size_t FileScan::guess_record(std::string_view text, std::string_view first
 std::unique_ptr<FileTokenizer> FileScan::tokenizer_for(const InputFile& file, const ScanSettings& settings,
                                                        BatchHandler sink) {
   const Options& given = settings.options;
-  if (given.encoding.empty() && given.file_encodings.empty() && !given.late_values)
+  if (given.encoding.empty() && given.file_encodings.empty() && !given.late_values && !file.is_workbook)
     return settings.parser->make(given, std::move(sink));
   Options own = given;
   own.encoding.clear();
   own.file_encodings.clear();
   own.file_order = file.source.order;
+  if (file.is_workbook)
+    return file_parser<SheetParser>()->make(with_dialect_of_sheets(std::move(own)), std::move(sink));
   return settings.parser->make(own, std::move(sink));
 }
 

@@ -233,8 +233,10 @@ class ParallelScan {
     constexpr std::uint64_t most_bytes = std::uint64_t{1} << 20U;
     constexpr std::uint64_t cost_of_opening = std::uint64_t{16} << 10U;
     const auto weight = [](const InputFile& file) {
-      return file.is_stream ? most_bytes
-                            : cost_of_opening + file.source.size * (file.compression == Compression::none ? 1 : 8);
+      // The cells of a workbook are of another syntax than those of a CSV file beside it.
+      return file.is_stream || file.is_workbook
+                 ? most_bytes
+                 : cost_of_opening + file.source.size * (file.compression == Compression::none ? 1 : 8);
     };
     std::size_t last = first;
     for (std::uint64_t bytes = weight(files_[first]); last + 1 < files_.size(); ++last) {

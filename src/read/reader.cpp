@@ -18,7 +18,7 @@ namespace widen { inline namespace WIDEN_NAMESPACE {
 struct Reader::State {
   explicit State(ReadRequest request) : set(std::move(request)) {}
 
-  void start(Schema settled) {
+  Status start(Schema settled) {
     ReadRequest& request = set.request;
     data = std::move(settled);
     // Without a profile pass nobody knows whether an undecided column stays empty.
@@ -35,6 +35,36 @@ struct Reader::State {
     }
     if (text) text->start(data);
     if (!text) typed.emplace(set, data);
+    return request.columns.empty() ? Status() : choose_columns();
+  }
+
+  Status choose_columns() {
+    const Options& options = set.request.options;
+    const auto choose = [this](const Field* field) {
+      const auto position = static_cast<std::size_t>(field - rows.fields.data());
+      if (std::count(positions.begin(), positions.end(), position) == 0) positions.push_back(position);
+    };
+    for (const std::string& name : set.request.columns) {
+      const Field* const field = detail::find_field(rows.fields, name);
+      if (field == nullptr) return no_such_column(name);
+      choose(field);
+    }
+    for (const Field& field : rows.fields) {
+      if (detail::is_corrupt_record_column(field, options) || field.name == detail::rescue_column(options))
+        choose(&field);
+    }
+    Schema fewer;
+    for (const std::size_t position : positions) fewer.fields.push_back(rows.fields[position]);
+    chosen = std::make_shared<const Schema>(rows = std::move(fewer));
+    return {};
+  }
+
+  Error no_such_column(const std::string& name) const {
+    std::vector<std::string> names;
+    names.reserve(rows.fields.size());
+    for (const Field& field : rows.fields) names.push_back(field.name);
+    return detail::usage_error(errors::unresolved_column_with_suggestion, "There is no column " + detail::cited(name),
+                               "Did you mean " + detail::cited(detail::nearest(name, names)) + "?");
   }
 
   Result<std::optional<RecordBatch>> next() {
@@ -43,6 +73,11 @@ struct Reader::State {
     const auto source_of = [&more](std::size_t row) -> const Source& { return more->source_of(row); };
     for (const auto& [column, test] : text_tests)
       detail::rescue_texts(more->batch, column, test, set.request.options, source_of, set.request.lists_rescued_values);
+    if (chosen) {
+      std::vector<detail::Array> all = std::exchange(more->batch.arrays.children, {});
+      for (const std::size_t position : positions) more->batch.arrays.children.push_back(std::move(all[position]));
+      more->batch.schema = chosen;
+    }
     return std::optional(std::move(more->batch));
   }
 
@@ -54,6 +89,8 @@ struct Reader::State {
   detail::FileSet set;
   Schema data;
   Schema rows;
+  std::shared_ptr<const Schema> chosen;  ///< This is set if the request names columns.
+  std::vector<std::size_t> positions;    ///< This tells where those stand among all.
   Summary summary;
   std::function<void(const detail::PassedText&)> on_passed_text;
   std::vector<std::pair<std::size_t, detail::TextTest>> text_tests;  ///< They are kept by column.
@@ -71,7 +108,7 @@ const Summary& Reader::summary() const { return state_->summary; }
 
 Recipe Reader::recipe() const { return detail::recipe_for_same_files(state_->set.request.options); }
 
-std::vector<Source> Reader::sources() const { return detail::sources_of(state_->set.inputs.files); }
+std::vector<Source> Reader::sources() const { return detail::sources_of(state_->set.chosen()); }
 
 const Schema& Reader::settled() const { return state_->data; }
 
@@ -104,6 +141,7 @@ namespace detail {
 Result<Reader> open_reader(ReadRequest request, std::optional<InputFiles> files, const Schema& table,
                            const Schema* settled, std::function<void(const PassedText&)> on_passed_text) {
   WIDEN_TRY(take_defaults(request));
+  request.options.only_columns = request.columns;
   auto state = std::make_unique<Reader::State>(std::move(request));
   WIDEN_TRY(state->set.open(std::move(files)));
   if (!is_typed(state->set.inputs.format)) state->text.emplace(state->set);
@@ -113,7 +151,7 @@ Result<Reader> open_reader(ReadRequest request, std::optional<InputFiles> files,
   };
   WIDEN_ASSIGN(Schema schema,
                settled == nullptr ? settle_schema(state->set, table, survey) : resume_schema(state->set, *settled));
-  state->start(std::move(schema));
+  WIDEN_TRY(state->start(std::move(schema)));
   state->on_passed_text = std::move(on_passed_text);
   return Reader(std::move(state));
 }

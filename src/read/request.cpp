@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <thread>
 
+#include "io/archive_members.hpp"
 #include "io/libraries.hpp"
 #include "io/remote_files.hpp"
 #include "io/selection.hpp"
@@ -17,16 +19,12 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-namespace {
-
 unsigned usable_cores() {
 #ifdef __linux__
   if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) return static_cast<unsigned>(CPU_COUNT(&cores));
 #endif
   return std::max(1U, std::thread::hardware_concurrency());
 }
-
-}  // namespace
 
 Status complete_request(ReadRequest& request) {
   if (request.threads == 0) request.threads = usable_cores();
@@ -47,14 +45,36 @@ Status FileSet::open(std::optional<InputFiles> given) {
   if (inputs.files.empty()) return no_file_in(request.paths);
   for (InputFile& file : inputs.files) {
     choose_unpacking(file);
-    if (file.is_stream && is_typed(inputs.format)) WIDEN_TRY(spool(file));
+    if (file.is_stream && (is_typed(inputs.format) || file.is_archive() || file.is_workbook)) WIDEN_TRY(spool(file));
   }
-  if (is_parsed_elsewhere && !is_typed(inputs.format)) return {};
-  return fetch_inputs(inputs, request.threads, request.stop);
+  const bool is_read_here = !is_parsed_elsewhere || is_typed(inputs.format);
+  if (is_read_here) WIDEN_TRY(fetch_inputs(inputs, request.threads, request.stop));
+  if (std::none_of(inputs.files.begin(), inputs.files.end(), std::mem_fn(&InputFile::is_archive))) return {};
+  return open_archives(is_read_here);
+}
+
+Status FileSet::open_archives(bool is_read_here) {
+  chosen_ = std::exchange(inputs.files, {});
+  SharedCopy shared;
+  std::vector<std::string> notices;
+  std::uint64_t next_order = 0;
+  for (InputFile& file : chosen_) {
+    file.source.order = next_order = std::max(file.source.order, next_order);
+    Result<std::vector<InputFile>> members = file.is_archive() && is_read_here
+                                                 ? members_of(file, inputs.format, request.options, shared, notices)
+                                                 : std::vector{file};
+    WIDEN_TRY(in_file(file.source.name, members));
+    for (InputFile& member : *members) inputs.files.emplace_back(std::move(member)).source.order = next_order++;
+    // Another machine may read the archive, and then numbers its members from the archive's own order on.
+    if (file.is_archive())
+      next_order = file.source.order + (members->size() == 1 && is_read_here ? 1 : most_files_in_archive);
+  }
+  notify(notices);
+  return {};
 }
 
 Status FileSet::check_unchanged() const {
-  for (const InputFile& file : inputs.files) WIDEN_TRY(file.origin ? detail::check_unchanged(file) : Status());
+  for (const InputFile& file : chosen()) WIDEN_TRY(file.origin ? detail::check_unchanged(file) : Status());
   return {};
 }
 
@@ -96,11 +116,13 @@ Result<Profile> FileSet::profile(std::span<const InputFile> files, const Options
 }
 
 void FileSet::choose_unpacking(InputFile& file) const {
-  file.compression = file_options(request.options).compression.value_or(file.compression);
-  if (!is_among(file.compression, Compression::bzip2, Compression::xz, Compression::zip)) return;
-  file.unpack = [this, compression = file.compression](ByteStream packed) {
-    return call_library(request.libraries, Library::archive, &LibraryCalls::unpack, std::move(packed), compression);
-  };
+  if (!file.is_member) file.compression = file_options(request.options).compression.value_or(file.compression);
+  const bool takes_cells = inputs.format == FileFormat::csv && request.parser == nullptr;
+  if ((file.is_workbook && !takes_cells) || inputs.format == FileFormat::binary_file)
+    file.compression = Compression::none;
+  file.is_workbook = file.is_workbook && file.compression == Compression::zip;
+  file.is_tar = file.is_tar && inputs.format != FileFormat::binary_file;
+  if (file.compression != Compression::none || file.is_tar) file.libraries = request.libraries;
 }
 
 }}}  // namespace widen

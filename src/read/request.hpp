@@ -12,6 +12,8 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
+unsigned usable_cores();
+
 /// Does what `complete_options` does, for a whole request.
 Status complete_request(ReadRequest& request);
 
@@ -29,6 +31,9 @@ class FileSet {
   /// Takes the files that are given, or else those of the request's paths.
   Status open(std::optional<InputFiles> given = std::nullopt);
 
+  /// Gives the files as they were chosen. In `inputs` an archive has given way to its members.
+  const std::vector<InputFile>& chosen() const { return chosen_.empty() ? inputs.files : chosen_; }
+
   /// Call it after the last pass.
   Status check_unchanged() const;
 
@@ -45,6 +50,9 @@ class FileSet {
 
  private:
   void choose_unpacking(InputFile& file) const;
+  Status open_archives(bool is_read_here);
+
+  std::vector<InputFile> chosen_;  ///< It is empty unless an archive is among the files.
 };
 
 }}}  // namespace widen

@@ -27,8 +27,8 @@ struct CheckOutcome {
 };
 
 /// Holds files against the request's schema, as `widen check` does. A CSV file has a header unless the options say
-/// otherwise.
-Result<CheckOutcome> check_files(ReadRequest request);
+/// otherwise. With `allows_new_columns`, a column that the schema lacks is no violation.
+Result<CheckOutcome> check_files(ReadRequest request, bool allows_new_columns = false);
 
 namespace detail {
 

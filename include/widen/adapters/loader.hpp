@@ -25,6 +25,8 @@ struct LoadedBatch {
   std::chrono::microseconds duration{};
   /// Given the summary of some batches, this gives the command that would take their rescued values back, or nothing.
   std::function<std::string(const Summary&)> remedy{};
+  std::uint64_t replaced =
+      0;  ///< So many rows, of the table or of the batch, have given way to a later one of their key.
 };
 
 /// Tells a loader how to read its files, and whom to tell of its work.

@@ -10,6 +10,7 @@
 
 #include "widen/detail/base/text_origin.hpp"
 #include "widen/options.hpp"
+#include "widen/rows.hpp"
 
 #ifndef WIDEN_WITH_ADAPTERS
 #error "The adapters are compiled libraries. Link their targets, such as widen::files, as docs/library.md lists them."
@@ -40,6 +41,9 @@ struct AdapterOptions {
     detail::Option<bool> ignore_corrupt_files;
     detail::Option<bool> ignore_missing_files;
     detail::Option<std::uint64_t> max_buffered_bytes{std::uint64_t{64} << 20U};
+    detail::Option<std::string> sheet;
+    detail::Option<std::uint64_t> max_unpack_ratio{200};
+    detail::Option<Formulas> formulas{Formulas::stop};
   } files;
 
   /// These tell how a loader finds, batches and cleans its files.
@@ -70,6 +74,8 @@ struct AdapterOptions {
     detail::Option<std::optional<bool>> enable_type_widening;
     detail::Option<WidenBy> widen_by{WidenBy::metadata};
     detail::Option<std::optional<std::vector<std::string>>> partition_by;
+    detail::Option<std::optional<std::vector<std::string>>> key;
+    detail::Option<std::string> order_by;
     detail::Option<bool> allow_most_rescued;
     detail::Option<std::optional<detail::TextOrigin>> unknown_texts;
     detail::Option<bool> overwrite_schema;

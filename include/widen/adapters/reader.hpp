@@ -47,6 +47,10 @@ class Reader {
 /// Hands the rest of a reader's rows to any engine that takes an Arrow C stream.
 void export_stream(Reader reader, ArrowArrayStream* out);
 
+/// Gives the rows of `Statistics::describe` for all these rows, as `widen describe` does. Threads share the columns, so
+/// their number changes no result. With 0 there is one for each core.
+Result<RecordBatch> describe(const Rows& rows, unsigned threads = 0);
+
 /// Holds the evidence in some files.
 struct FileProfile {
   Profile profile;

@@ -76,6 +76,9 @@ struct ReadRequest {
   bool wants_only_warnings = false;
   /// This is told before the first row if records are malformed, as far as a first pass shows that.
   std::function<void(const std::string&)> on_malformed{};
+  /// If this names any, a `Reader` converts and gives only these columns, in this order, and then those that keep
+  /// rescued values and malformed records. The others still count as evidence, so the types are those of a whole read.
+  std::vector<std::string> columns{};
 };
 
 namespace detail {
