@@ -1,6 +1,7 @@
 #include "delta/table.hpp"
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include "delta/dropping.hpp"
 #include "delta/feed_commits.hpp"
 #include "delta/history.hpp"
+#include "delta/keys.hpp"
 #include "delta/load_records.hpp"
 #include "delta/protocol.hpp"
 #include "delta/retyping.hpp"
@@ -18,6 +20,7 @@
 #include "delta/upkeep.hpp"
 #include "io/locations.hpp"
 #include "read/read_options.hpp"
+#include "widen/adapters/file_source.hpp"
 #include "widen/detail/rules/table_columns.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
@@ -101,7 +104,16 @@ Status DeltaTable::append(const RowsFor& rows_for, const BatchId& batch) {
                                                       : detail::Properties{{"outputMode", "Append"},
                                                                            {"queryId", batch.loader},
                                                                            {"epochId", std::to_string(batch.number)}};
-        return change.write(rows);
+        // Only a loader follows the key that the table remembers.
+        const bool has_say = !batch.loader.empty() || detail::table_options(options_).key;
+        WIDEN_ASSIGN(const detail::TableKey key,
+                     has_say ? detail::key_for(change.metadata, options_) : detail::TableKey());
+        if (has_say) WIDEN_TRY(detail::adopt_key(change, key));
+        if (key.columns.empty()) return change.write(rows);
+        if (!batch.loader.empty()) change.info.parameters["outputMode"] = "Update";
+        WIDEN_ASSIGN(const std::uint64_t replaced, detail::write_by_key(change, rows, key));
+        log_->feed->replaced_rows = change.info.metrics["numReplacedRows"] = replaced;
+        return {};
       });
   // A commit that failed may stand all the same, so its files are left for VACUUM.
   const Status discarded = done ? feed.discard(*log_) : Status();
@@ -218,6 +230,30 @@ namespace detail {
 DeltaLog& log_of(const DeltaTable& table) { return *DeltaTable::Access::log(table); }
 
 Options& options_of(DeltaTable& table) { return DeltaTable::Access::options(table); }
+
+Result<bool> may_be_folder(const std::string& place, const ReadRequest& request) {
+  std::error_code failure;
+  if (place.find("://") == std::string::npos) return std::filesystem::is_directory(place, failure);
+  WIDEN_ASSIGN(const std::shared_ptr<FileSource> source, open_source(place, request.options, request.libraries));
+  WIDEN_ASSIGN(const std::optional<StoredFile> file, source->find(place));
+  return !file.has_value();
+}
+
+Result<std::optional<DeltaTable>> table_at(const std::string& place, const ReadRequest& request) {
+  WIDEN_ASSIGN(const bool is_folder, may_be_folder(place, request));
+  if (!is_folder) return std::optional<DeltaTable>();
+  WIDEN_ASSIGN(DeltaTable table, DeltaTable::open(place, request.options, request.libraries));
+  return table.version() < 0 ? std::nullopt : std::optional(std::move(table));
+}
+
+Status settle_key(DeltaTable& table) {
+  const Options& options = options_of(table);
+  WIDEN_ASSIGN(const TableKey key, key_for(log_of(table).snapshot().metadata, options));
+  if (!key.columns.empty()) WIDEN_TRY(require(log_of(table).libraries, Library::duckdb));
+  WIDEN_ASSIGN(const TableKey known, key_for(log_of(table).snapshot().metadata, {}));
+  if (key == known || table.schema().fields.empty()) return {};
+  return transact(table, "SET TBLPROPERTIES", [&](Transaction& change) { return adopt_key(change, key); });
+}
 
 Status transact(DeltaTable& table, const std::string& operation, const std::function<Status(Transaction&)>& change) {
   WIDEN_TRY(table.check_writable());

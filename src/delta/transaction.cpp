@@ -10,6 +10,7 @@
 #include "delta/storable.hpp"
 #include "delta/text_lengths.hpp"
 #include "delta/text_origins.hpp"
+#include "widen/detail/columns/rows.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
@@ -17,6 +18,13 @@ std::vector<DataFile> Transaction::old_files() {
   mark_read();
   std::vector<DataFile> files = log.snapshot().live_files();
   std::erase_if(files, [this](const DataFile& file) { return removed_.contains(file.path); });
+  return files;
+}
+
+std::vector<DataFile> Transaction::current_files() {
+  std::vector<DataFile> files = old_files();
+  files.insert(files.end(), added_.begin(), added_.end());
+  files.insert(files.end(), written_.begin(), written_.end());
   return files;
 }
 
@@ -54,10 +62,38 @@ Status Transaction::rewrite(const std::vector<DataFile>& files) {
   return {};
 }
 
+Status Transaction::rewrite_without(const DataFile& file, const std::vector<bool>& is_left_out) {
+  const auto is_this_file = [&](const DataFile& own) { return own.path == file.path; };
+  const bool was_written = std::erase_if(written_, is_this_file) != 0;
+  if (was_written) superseded_.push_back(file);
+  if (was_written || std::erase_if(added_, is_this_file) != 0) {
+    WIDEN_TRY(check_takes_changes());
+    // The files that this one took the place of were more than rearranged, then.
+    for (auto& entry : removed_) entry.second.changes_data = true;
+    for (DataFile& own : written_) {
+      if (!std::exchange(own.changes_data, true)) copies_.insert(own.path);
+    }
+  } else {
+    WIDEN_TRY(remove(file));
+  }
+  const std::size_t first = written_.size();
+  WIDEN_ASSIGN(const Rows old, read({file}));
+  WIDEN_TRY(write({old.schema, without_rows(old.next, is_left_out)}, RowsAre::copied));
+  for (std::size_t i = first; i < written_.size(); ++i) {
+    written_[i].tags.merge(text_origin_tags(file));
+    copies_.insert(written_[i].path);
+  }
+  return {};
+}
+
+Status Transaction::check_takes_changes() const {
+  if (!metadata.is_on("delta.appendOnly")) return {};
+  return input_error(errors::delta_cannot_modify_append_only, "The table only takes new rows", "Unset delta.appendOnly",
+                     log.root);
+}
+
 Status Transaction::remove(DataFile file, bool changes_data) {
-  if (changes_data && metadata.is_on("delta.appendOnly"))
-    return input_error(errors::delta_cannot_modify_append_only, "The table only takes new rows",
-                       "Unset delta.appendOnly", log.root);
+  if (changes_data) WIDEN_TRY(check_takes_changes());
   file.millis = now_micros() / 1000;
   file.changes_data = changes_data;
   restated_.erase(file.path);
@@ -129,7 +165,9 @@ Result<bool> Transaction::commit() {
 
 Status Transaction::discard() {
   Status first;
-  for (const DataFile& file : may_be_committed_ ? std::vector<DataFile>() : std::exchange(written_, {})) {
+  if (!may_be_committed_) superseded_.insert(superseded_.end(), written_.begin(), written_.end());
+  if (!may_be_committed_) written_.clear();
+  for (const DataFile& file : std::exchange(superseded_, {})) {
     const Status removed = log.storage->remove(location_of(file, log.root));
     if (first) first = removed;
   }
@@ -165,7 +203,7 @@ Actions Transaction::collect() {
   Actions actions{{}, {}, apps, {}, written_};
   const Properties origins = writes_input ? tags_for_input(metadata) : Properties();
   for (DataFile& file : actions.added) {
-    if (file.changes_data) file.tags.insert(origins.begin(), origins.end());
+    if (file.changes_data && !copies_.contains(file.path)) file.tags.insert(origins.begin(), origins.end());
   }
   if (is_new() || protocol != log.snapshot().protocol) actions.protocol = protocol;
   if (is_new() || metadata != log.snapshot().metadata) actions.metadata = metadata;

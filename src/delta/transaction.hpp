@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -41,6 +42,9 @@ class Transaction {
   /// The files that were there and still are. Asking marks the table as read.
   std::vector<DataFile> old_files();
 
+  /// The files that the table would have if it were committed now.
+  std::vector<DataFile> current_files();
+
   Result<Rows> read(std::vector<DataFile> files) const { return DataFileReader::open(log, metadata, std::move(files)); }
 
   /// The rows go to the table's columns by name. Their types must be settled already.
@@ -48,6 +52,9 @@ class Transaction {
 
   /// Writes the rows of some of the table's files again, as they are and in few files.
   Status rewrite(const std::vector<DataFile>& files);
+
+  /// Replaces one of the `current_files` by one that lacks the marked rows.
+  Status rewrite_without(const DataFile& file, const std::vector<bool>& is_left_out);
 
   Status remove(DataFile file, bool changes_data = true);
 
@@ -77,6 +84,8 @@ class Transaction {
   Status discard();
 
  private:
+  Status check_takes_changes() const;
+
   static Error unclear_commit(Error error);
 
   /// Reads the new protocol and metadata as the next run will, so that no commit locks widen out of the table.
@@ -93,6 +102,8 @@ class Transaction {
 
   std::vector<DataFile> written_;
   std::vector<DataFile> added_;
+  std::vector<DataFile> superseded_;  ///< It has written these, and then replaced them.
+  std::set<std::string> copies_;      ///< These paths are of written files whose rows do not come from the input.
   std::map<std::string, DataFile> removed_;
   std::map<std::string, DataFile> restated_;
   std::uint64_t written_rows_ = 0;

@@ -10,7 +10,9 @@
 #include "delta/table.hpp"
 #include "io/progress.hpp"
 #include "loader/arrivals.hpp"
+#include "loader/checkpoint.hpp"
 #include "loader/cleaner.hpp"
+#include "loader/file_state.hpp"
 #include "loader/micro_batch.hpp"
 #include "loader/recovery.hpp"
 #include "read/preset.hpp"
@@ -110,6 +112,25 @@ Result<InspectedLoads> inspect_loads(const std::string& place, const ReadRequest
   return InspectedLoads{folder, *state};
 }
 
+namespace {
+
+/// A dry run takes a copy, so it needs no lock and can run beside the loader.
+Result<std::shared_ptr<FileState>> take_checkpoint(const std::string& location, const ReadRequest& request) {
+  if (!is_dry_run(request.libraries)) return lock_checkpoint(location, request);
+  WIDEN_ASSIGN(const std::shared_ptr<FileState> copy, Checkpoint::temporary());
+  const Result<std::shared_ptr<FileState>> real = inspect_checkpoint(location, request);
+  if (!real) return real.error().error_class == errors::path_not_found ? copy : real;
+  WIDEN_ASSIGN(const LoaderPosition position, (*real)->progress());
+  for (std::string from;;) {
+    WIDEN_ASSIGN(const std::vector<FileRecord> page, (*real)->from(from, records_per_page));
+    WIDEN_TRY(copy->save(page, position));
+    if (page.size() < records_per_page) return copy;
+    from = page.back().file.path;
+  }
+}
+
+}  // namespace
+
 bool keeps_schema_in_table(const std::string& table, const Options& options) {
   return !is_in_store(table) || loader_options(options).checkpoint_location.empty() ||
          is_in_store(loader_options(options).checkpoint_location);
@@ -143,10 +164,13 @@ Result<Loader> Loader::open(const std::string& source, const std::string& table,
   WIDEN_ASSIGN(detail::FileFilter filter, detail::check_load(request.read, *files));
   WIDEN_TRY(detail::require(libraries, detail::Library::arrow));
   WIDEN_TRY(detail::check_location(table));
-  WIDEN_ASSIGN(const std::shared_ptr<detail::MessageQueue> queue, detail::open_queue(source, request.read));
+  const bool is_dry = detail::is_dry_run(libraries);
+  if (is_dry) adapter_options(options).loader.clean_source.set(detail::CleanSource::off, Origin::by_default);
+  WIDEN_ASSIGN(const std::shared_ptr<detail::MessageQueue> queue,
+               is_dry ? std::shared_ptr<detail::MessageQueue>() : detail::open_queue(source, request.read));
   // A table in a store is read only once, and so under the lock, when nobody else can add to this loader's batches.
   Result<std::shared_ptr<FileState>> state =
-      detail::is_in_store(table) ? lock_checkpoint(checkpoint, request.read) : std::shared_ptr<FileState>();
+      detail::is_in_store(table) ? detail::take_checkpoint(checkpoint, request.read) : std::shared_ptr<FileState>();
   WIDEN_TRY(state);
   WIDEN_ASSIGN(DeltaTable delta, DeltaTable::open(table, options, libraries));
   WIDEN_TRY(delta.check_writable());
@@ -156,7 +180,8 @@ Result<Loader> Loader::open(const std::string& source, const std::string& table,
   // What a commit tells of is about the table's readers or its log, which no limit on notes may hide.
   delta.on_notice = request.on_warning ? request.on_warning : request.read.on_notice;
   detail::log_of(delta).has_one_loader = *state != nullptr;
-  if (!*state) WIDEN_TRY(state = lock_checkpoint(checkpoint, request.read));
+  if (!*state) WIDEN_TRY(state = detail::take_checkpoint(checkpoint, request.read));
+  WIDEN_TRY(detail::settle_key(delta));
   auto loader = std::make_unique<State>(LoaderParts{files, *state, sink_for(std::move(delta))}, std::move(request),
                                         std::move(filter));
   loader->load_.own_folders = std::move(own_folders);

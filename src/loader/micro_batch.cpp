@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/out_of_memory.hpp"
+#include "read/feed_commit.hpp"
 #include "read/reader.hpp"
 #include "read/retype_advice.hpp"
 
@@ -59,6 +60,7 @@ Status MicroBatch::finish(std::int64_t last) {
       return ddl.empty() ? ddl : retype_command(table, ddl, options);
     };
   }
+  if (const FeedCommit* const feed = load_.request.read.limits.feed.get()) done.replaced = feed->replaced_rows;
   load_.request.on_batch(done);
   return {};
 }

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "delta/protocol.hpp"
+#include "delta/row_changes.hpp"
 #include "delta/schema_change.hpp"
 #include "sql/relations.hpp"
 #include "widen/detail/columns/rows.hpp"
@@ -26,7 +27,7 @@ class MergeRun {
         merge_(statement),
         change_(change),
         old_(change.metadata),
-        files_(change.old_files()),
+        changes_(change, change.old_files()),
         plan_{old_.schema, {}},
         rules_(context.query_rules(true)) {}
 
@@ -54,8 +55,6 @@ class MergeRun {
     std::vector<Assignment> assignments{};
   };
 
-  static constexpr unsigned row_bits = 40;
-
   /// Reads the source into memory, so that every clause sees the same rows.
   Status hold_source(const FromItem& source) {
     WIDEN_ASSIGN(const Rows rows, run_query(context_.libraries(), select_of({star_of()}, source), inputs_, rules_));
@@ -73,40 +72,15 @@ class MergeRun {
     return {};
   }
 
-  /// The table's rows, with a last column that has the number of the file and the row's place in it.
   void add_target() {
     UniqueNames names;
     for (const Field& field : old_.schema.fields) names.reserve(field.name);
     for (const Field& field : source_.fields) names.reserve(field.name);
-    Schema schema = old_.schema;
-    schema.fields.push_back({names.take("widen_place"), int64});
-    const auto open_columns = [this, place_name = schema.fields.back().name](const Schema& columns) {
-      Schema stored = columns;
-      const bool has_places = !stored.fields.empty() && stored.fields.back().name == place_name;
-      if (has_places) stored.fields.pop_back();
-      return Rows{columns,
-                  [this, has_places, metadata = narrowed(old_, stored), file = std::size_t{0}, place = std::uint64_t{0},
-                   next = BatchSource()]() mutable -> Result<std::optional<RecordBatch>> {
-                    for (; file < files_.size(); next = {}, place = std::uint64_t{++file} << row_bits) {
-                      if (!next) {
-                        WIDEN_ASSIGN(Rows rows, DataFileReader::open(change_.log, metadata, {files_[file]}));
-                        next = std::move(rows.next);
-                      }
-                      Result<std::optional<RecordBatch>> batch = next();
-                      WIDEN_TRY(batch);
-                      if (!*batch) continue;
-                      if (!has_places) return batch;
-                      Array& places = (*batch)->arrays.children.emplace_back(int64);
-                      while (places.size() < (*batch)->rows()) places.append_value(place++);
-                      return batch;
-                    }
-                    return std::optional<RecordBatch>();
-                  }};
-    };
-    place_ = name_of({schema.fields.back().name});
+    const std::string place_name = names.take("widen_place");
+    place_ = name_of({place_name});
     target_item_ = input_item(inputs_.size(), merge_.alias);
     if (merge_.alias == merge_.table.alias() && !merge_.table.parts.empty()) target_item_.alias = merge_.table.parts;
-    inputs_.push_back({schema, {}, size_of(files_), open_columns});
+    inputs_.push_back(changes_.placed_rows(place_name));
   }
 
   /// The query of a clause. Its columns are the new values, then the old row if that is updated, and last the old row's
@@ -176,17 +150,13 @@ class MergeRun {
     const bool only_deletes = clause.deletes && !clause.condition &&
                               std::count_if(merge_.clauses.begin(), merge_.clauses.end(), is_matched) == 1;
     for (std::size_t i = 0; i < batch.rows(); ++i) {
-      const auto place = batch.arrays.children.back().at<std::uint64_t>(i);
-      std::vector<bool>& rows = replaced_[place >> row_bits];
-      const std::size_t row = place & low_bits(row_bits);
-      rows.resize(std::max(rows.size(), row + 1));
-      if (rows[row] && !only_deletes) {
+      const bool is_first = changes_.take_out(batch.arrays.children.back().at<std::uint64_t>(i));
+      if (!is_first && !only_deletes) {
         return input_error(errors::delta_multiple_source_row_matching_target_row_in_merge,
                            "Several rows of the source would change one row of the table",
                            "Keep one source row for each key");
       }
-      deleted += clause.deletes && !rows[row] ? 1U : 0U;
-      rows[row] = true;
+      deleted += clause.deletes && is_first ? 1U : 0U;
     }
     return {};
   }
@@ -206,26 +176,14 @@ class MergeRun {
                                         inserts ? inserted : updated, {}, errors::delta_cast_overflow_in_table_write),
                           inserts ? RowsAre::added : RowsAre::updated));
     }
-    if (!replaced_.empty() && old_.is_on("delta.enableChangeDataFeed"))
-      return unsupported_feature(
-          "the feature changeDataFeed, for changed rows", false,
-          "Change them with another engine, or end the feed. " +
-              in_spark("ALTER TABLE delta.`PATH` SET TBLPROPERTIES (delta.enableChangeDataFeed = false)"));
-    for (const auto& [file, rows] : replaced_) WIDEN_TRY(rewrite_without(files_[file], rows));
-    return {};
-  }
-
-  Status rewrite_without(const DataFile& file, const std::vector<bool>& is_replaced) {
-    WIDEN_TRY(change_.remove(file));
-    WIDEN_ASSIGN(const Rows old, change_.read({file}));
-    return change_.write({old.schema, without_rows(old.next, is_replaced)}, RowsAre::copied);
+    return changes_.finish();
   }
 
   const SqlContext& context_;
   const MergeStatement& merge_;
   Transaction& change_;
   Metadata old_;
-  std::vector<DataFile> files_;
+  RowChanges changes_;
   WritePlan plan_;
   QueryRules rules_;
   Schema source_;
@@ -234,7 +192,6 @@ class MergeRun {
   FromItem target_item_;
   Expression place_;
   std::vector<Step> steps_;
-  std::map<std::size_t, std::vector<bool>> replaced_;  ///< They are kept by file.
 };
 
 }  // namespace
