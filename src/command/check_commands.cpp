@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "commands.hpp"
+#include "delta/table.hpp"
 #include "output.hpp"
 #include "report.hpp"
 #include "request.hpp"
@@ -32,15 +33,6 @@ struct FoundSchema {
   bool is_inferred = false;
 };
 
-/// In an object store, whatever is no file may be a folder.
-Result<bool> may_be_folder(const std::string& place, const ReadRequest& request) {
-  std::error_code failure;
-  if (place.find("://") == std::string::npos) return std::filesystem::is_directory(place, failure);
-  WIDEN_ASSIGN(const std::shared_ptr<FileSource> source, open_source(place, request.options, request.libraries));
-  WIDEN_ASSIGN(const std::optional<StoredFile> file, source->find(place));
-  return !file.has_value();
-}
-
 Result<FoundSchema> schema_at(const std::string& place, ReadRequest request) {
   const bool is_schema_file = place.starts_with('@') || place.ends_with(".ddl");
   if (is_schema_file || may_be_schema_json(place)) {
@@ -48,11 +40,9 @@ Result<FoundSchema> schema_at(const std::string& place, ReadRequest request) {
     if (written) return FoundSchema{*written};
     if (is_schema_file) return written.error();
   }
+  WIDEN_ASSIGN(const std::optional<DeltaTable> table, table_at(place, request));
+  if (table) return FoundSchema{table->schema()};
   WIDEN_ASSIGN(const bool is_folder, may_be_folder(place, request));
-  if (is_folder) {
-    WIDEN_ASSIGN(const DeltaTable table, DeltaTable::open(place, request.options, request.libraries));
-    if (table.version() >= 0) return FoundSchema{table.schema()};
-  }
   WIDEN_ASSIGN(
       const std::optional<SchemaVersion> stored,
       is_folder ? SchemaStore(place, request.options, request.libraries).latest() : std::optional<SchemaVersion>());
@@ -77,7 +67,7 @@ Status run_check(const Arguments& arguments, Report& report) {
   WIDEN_ASSIGN(ReadRequest request,
                make_request(arguments, Options::sniffing(), {"Reading", "Files", "Stores"}, report));
   request.options.either_json_layout = true;
-  const Result<CheckOutcome> outcome = check_files(request);
+  const Result<CheckOutcome> outcome = check_files(request, arguments.allows_new);
   report.bar.stop();
   WIDEN_TRY(outcome);
   const std::vector<Violation>& violations = outcome->violations;

@@ -9,6 +9,7 @@
 #include <tuple>
 #include <vector>
 
+#include "command/endings.hpp"
 #include "command_line.hpp"
 #include "instruction_set.hpp"
 #include "io/option_groups.hpp"
@@ -50,10 +51,14 @@ class CommandLine {
   }
 
   Invocation parse(int count, char** words) {
-    if (count > 1 && words[1][0] != '-' && !is_command(words[1])) return {nullptr, {}, usage_code};
     if (has_stray_key(count, words)) return {nullptr, {}, usage_code};
+    std::vector<const char*> all(words, words + count);
+    if (count > 1 && words[1][0] != '-' && !is_command(words[1])) {
+      if (!is_path(words[1])) return refuse_command(words[1]);
+      all.insert(all.begin() + 1, "describe");
+    }
     try {
-      app_.parse(count, words);
+      app_.parse(static_cast<int>(all.size()), all.data());
     } catch (const CLI::CallForHelp& request) {
       const std::vector<CLI::App*> chosen = app_.get_subcommands();
       std::cout << "Example: widen " << (chosen.empty() ? "load landing orders" : commands_.at(chosen[0]).example)
@@ -66,7 +71,11 @@ class CommandLine {
       return {nullptr, {}, app_.exit(error) == 0 ? 0 : usage_code};
     }
     const Entry& chosen = commands_.at(app_.get_subcommands().front());
-    if (arguments_.to.empty()) arguments_.to = chosen.prints_rows ? usual_row_format() : "table";
+    if (arguments_.to.empty()) arguments_.to = chosen.prints_rows ? usual_row_format(chosen) : chosen.usual_format;
+    if (const std::string problem = problem_of_ending(arguments_.output, arguments_.to); !problem.empty()) {
+      std::cerr << "widen: " << printable(problem) << "\n";
+      return {nullptr, {}, usage_code};
+    }
     arguments_.watch = arguments_.watch || !arguments_.interval.empty();
     return {chosen.command, arguments_};
   }
@@ -75,17 +84,27 @@ class CommandLine {
   struct Entry {
     const char* example = "";
     Command command = nullptr;
+    const char* usual_format = "table";  ///< It holds where neither --to, --output nor a terminal tells another.
     bool prints_rows = false;
   };
 
-  /// Says so if it is none.
-  bool is_command(const std::string& word) const {
+  std::vector<std::string> command_names() const {
     std::vector<std::string> names;
     for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
-    if (std::count(names.begin(), names.end(), word) != 0) return true;
+    return names;
+  }
+
+  bool is_command(const std::string& word) const { return std::ranges::count(command_names(), word) != 0; }
+
+  static bool is_path(const std::string& word) {
+    std::error_code unknown;
+    return word.find_first_of("./*") != std::string::npos || std::filesystem::exists(word, unknown);
+  }
+
+  Invocation refuse_command(const std::string& word) const {
     std::cerr << "widen: There is no command " << printable(json_string(word)) << ". Did you mean `widen "
-              << (word == "help" ? "--help" : detail::nearest(word, names)) << "`?\n";
-    return false;
+              << (word == "help" ? "--help" : detail::nearest(word, command_names())) << "`?\n";
+    return {nullptr, {}, usage_code};
   }
 
   /// Such a word may be a key that has lost its `-o` or its `=`, so only the name of a flag is shown.
@@ -116,11 +135,10 @@ class CommandLine {
     return false;
   }
 
-  std::string usual_row_format() const {
-    const std::string& output = arguments_.output;
-    if (output.ends_with(".parquet")) return "parquet";
-    if (output.ends_with(".arrow") || output.ends_with(".arrows")) return "arrow";
-    return output.empty() && prints_to_terminal() ? "table" : "jsonl";
+  std::string usual_row_format(const Entry& command) const {
+    if (const std::string_view named = row_format_of_ending(arguments_.output); !named.empty())
+      return std::string(named);
+    return arguments_.output.empty() && prints_to_terminal() ? "table" : command.usual_format;
   }
 
   void add_file_commands() {
@@ -131,7 +149,7 @@ class CommandLine {
     infer->add_flag("--explain", arguments_.explain, "Show the value and place that forced each type");
 
     CLI::App* const sniff = add("sniff", "Print the options that read these files, as a file for --config",
-                                {"sniff landing --output recipe.json", run_sniff});
+                                {"sniff landing --output recipe.json", run_sniff, "recipe"});
     add_paths(sniff);
     add_output(sniff);
 
@@ -139,7 +157,16 @@ class CommandLine {
         add("read", "Write typed rows and rescued data to standard output", {"read orders.csv --limit 20", run_read});
     add_paths(read);
     add_schema_flag(read);
+    read->add_option("--columns", arguments_.columns, "Convert and write only these: a,b")
+        ->delimiter(',')
+        ->allow_extra_args(false);
     add_row_output(read);
+    CLI::App* const describe =
+        add("describe", "Show the nulls, range and commonest values of each column; `widen FILE` does too",
+            {"describe orders.csv", run_describe});
+    add_paths(describe, "A file, a folder, a glob or a Delta table, local or in an object store; - is standard input");
+    add_schema_flag(describe);
+    add_row_output(describe);
   }
 
   void add_load_commands() {
@@ -153,6 +180,10 @@ class CommandLine {
     add_schema_flag(load);
     load->add_flag("--watch", arguments_.watch, "Go on loading what arrives, until Ctrl-C");
     load->add_option("--interval", arguments_.interval, "Watch, with this time between rounds; default: 1 second");
+    add_option_flag(load, "--key", "key", "Keep one row, the latest, for each value of these columns: a,b");
+    add_option_flag(load, "--order-by", "orderBy",
+                    "The column that tells the latest; default: the order of files and rows");
+    add_dry_run_flag(load)->excludes("--watch")->excludes("--interval");
     load->add_option("--log", arguments_.log, "Lines with times, as under --watch; or JSON")
         ->transform(CLI::IsMember({"text", "json"}, CLI::ignore_case));
 
@@ -181,6 +212,7 @@ class CommandLine {
                                  {"retype orders 'zip STRING, due DATE' -o dateFormat=dd.MM.yyyy", run_retype});
     add_table(retype, "The table");
     retype->add_option("DDL", arguments_.ddl, "As in schemaHints. Without it, only the rescued values are tried again");
+    add_dry_run_flag(retype);
 
     add_table(add("rewrite", "Write old files again in the current types, and drop the typeWidening feature",
                   {"rewrite orders", run_rewrite}),
@@ -203,6 +235,7 @@ class CommandLine {
                                 {"check landing --schema 'id INT NOT NULL, total DECIMAL(9,2)'", run_check});
     add_paths(check);
     add_schema_flag(check)->required();
+    check->add_flag("--allow-new", arguments_.allows_new, "Columns that the schema lacks are no violation");
 
     CLI::App* const diff = add("diff", "Compare two schemas; end with 1 unless the new one only adds and widens",
                                {"diff contract.ddl orders", run_diff});
@@ -267,6 +300,18 @@ class CommandLine {
     return command;
   }
 
+  /// Adds a flag that stands for `-o option=value`.
+  void add_option_flag(CLI::App* command, const char* flag, const std::string& option, const char* description) {
+    command->add_option_function<std::string>(
+        flag, [this, option](const std::string& value) { arguments_.options.push_back(option + "=" + value); },
+        description);
+  }
+
+  CLI::Option* add_dry_run_flag(CLI::App* command) {
+    return command->add_flag("--dry-run", arguments_.is_dry_run,
+                             "Tell what would change, be rescued and be held; write nothing");
+  }
+
   void add_threads_flag(CLI::App* command) {
     command->add_option("--threads", arguments_.threads, "Default: all cores")->check(CLI::Range(1, 1024));
   }
@@ -275,11 +320,10 @@ class CommandLine {
     command->add_option("TABLE", arguments_.table, description)->required();
   }
 
-  void add_paths(CLI::App* command) {
-    command
-        ->add_option("PATH", arguments_.paths,
-                     "A file, a folder or a glob, local or in an object store; - is standard input")
-        ->required();
+  void add_paths(
+      CLI::App* command,
+      const char* description = "A file, a folder or a glob, local or in an object store; - is standard input") {
+    command->add_option("PATH", arguments_.paths, description)->required();
     add_reading_flags(command);
   }
 
@@ -307,7 +351,7 @@ class CommandLine {
     command->add_option("--output", arguments_.output, "Write to this file, which appears whole or not at all");
   }
 
-  void add_format(CLI::App* command, const std::vector<std::string>& formats, const char* description) {
+  void add_format(CLI::App* command, const std::vector<std::string>& formats, const std::string& description) {
     command->add_option("--to", arguments_.to, description)->transform(CLI::IsMember(formats, CLI::ignore_case));
     add_output(command);
   }
@@ -322,12 +366,13 @@ class CommandLine {
     command->add_option("--name", arguments_.table_name, "Of the table in a database's statements; default: data");
   }
 
-  void add_row_output(CLI::App* command) {
-    add_format(command, {"table", "jsonl", "arrow", "parquet"},
-               "Default: table on a terminal, else by the ending of --output, else jsonl");
+  void add_row_output(CLI::App* command, const char* usual = "jsonl") {
+    add_format(command, {"table", "jsonl", "csv", "arrow", "parquet"},
+               "Default: table on a terminal, else by the ending of --output, else " + std::string(usual));
     command->add_option("--limit", arguments_.limit, "Stop after this many rows")
         ->check(CLI::NonNegativeNumber.description(""));
     commands_[command].prints_rows = true;
+    commands_[command].usual_format = usual;
   }
 
   CLI::App app_{"Infers the schema of CSV, JSON and XML, widens it as data drifts, and rescues what fits no column.",

@@ -25,6 +25,7 @@ struct Generation {
 
 struct Arguments {
   std::vector<std::string> paths;
+  std::vector<std::string> columns;
   std::vector<std::string> options;  ///< Each `key=value`.
   std::optional<std::string> schema;
   std::string source;
@@ -45,6 +46,8 @@ struct Arguments {
   Generation generation;
   std::uint64_t limit = UINT64_MAX;
   unsigned threads = 0;
+  bool allows_new = false;
+  bool is_dry_run = false;
   bool automatic = false;
   bool sniffs = false;
   bool databricks = false;
@@ -60,6 +63,7 @@ class Report;
 Status run_infer(const Arguments& arguments, Report& report);
 Status run_sniff(const Arguments& arguments, Report& report);
 Status run_read(const Arguments& arguments, Report& report);
+Status run_describe(const Arguments& arguments, Report& report);
 Status run_schema(const Arguments& arguments, Report& report);
 Status run_load(const Arguments& arguments, Report& report);
 Status run_state(const Arguments& arguments, Report& report);

@@ -52,11 +52,11 @@ Status run_load(const Arguments& arguments, Report& report) {
 Status run_state(const Arguments& arguments, Report& report) {
   report.bar.stop();
   WIDEN_TRY(check_row_format(arguments.to));
-  WIDEN_ASSIGN(const ReadRequest request, make_request(arguments, {}, {"Files", "Loader", "Stores"}, report));
+  WIDEN_ASSIGN(const ReadRequest request, make_request(arguments, {}, {"Files", "Loader", "Stores", "Output"}, report));
   WIDEN_ASSIGN(const InspectedLoads loads, inspect_loads(arguments.table, request));
   if (arguments.forgotten) return forget(loads.checkpoint, *arguments.forgotten, request, report);
   WIDEN_ASSIGN(const Rows rows, state_rows_with_reasons(loads.state));
-  return print_rows(rows, arguments);
+  return print_rows(rows, arguments, request.options);
 }
 
 }  // namespace widen::tools

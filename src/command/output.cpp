@@ -12,6 +12,7 @@
 #include <cstdlib>
 
 #include "files.hpp"
+#include "io/option_layers.hpp"
 #include "plugins/modules.hpp"
 
 namespace widen::tools {
@@ -46,6 +47,15 @@ std::string with_escapes(std::string_view text, std::string_view around) {
   return with_escaped_controls(text, around, "\t\n");
 }
 
+/// A terminal would act on a control character, and nothing reads its text back.
+Status print_csv(std::string_view text) {
+  if (!prints_to_terminal()) return print(text);
+  std::string shown;
+  for (const std::string& line : split_text(text, '\n'))
+    shown += printable(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line) + "\n";
+  return print(std::string_view(shown).substr(0, shown.size() - 1));
+}
+
 }  // namespace
 
 Status print(std::string_view bytes) {
@@ -68,8 +78,12 @@ Status close_output(bool is_complete) {
   return has_printed && is_complete ? close_written(STDOUT_FILENO, output_name) : Status();
 }
 
+std::size_t width_of_tables() { return table_style().width; }
+
+bool is_text_format(const std::string& format) { return format == "jsonl" || format == "table" || format == "csv"; }
+
 Status check_row_format(const std::string& format) {
-  if (format == "jsonl" || format == "table") return {};
+  if (is_text_format(format)) return {};
   if (prints_to_terminal()) {
     return Error{ErrorKind::bad_usage, errors::invalid_option_value, "A terminal cannot show " + format,
                  "Give --output FILE"};
@@ -77,11 +91,12 @@ Status check_row_format(const std::string& format) {
   return detail::require(libraries_in_modules(), Library::arrow);
 }
 
-Status print_rows(const Rows& all, const Arguments& arguments) {
+Status print_rows(const Rows& all, const Arguments& arguments, const Options& options) {
   const std::string& format = arguments.to;
   const Rows rows = first_rows(all, arguments.limit);
   if (format == "table") return write_table(rows, table_style(), print);
   if (format == "jsonl") return write_json_lines(rows, print_json);
+  if (format == "csv") return write_csv(rows, print_csv, file_options(options).formulas);
   return write_arrow(rows, format == "parquet" ? ArrowFormat::parquet : ArrowFormat::ipc_stream, print,
                      libraries_in_modules());
 }

@@ -25,11 +25,16 @@ Status close_output(bool is_complete);
 Status open_output(const std::string& path);
 bool prints_to_terminal();
 
+bool is_text_format(const std::string& format);
+
 /// Refuses a format that this build lacks or that a terminal cannot show.
 Status check_row_format(const std::string& format);
 
 /// Prints the rows as --to and --limit say.
-Status print_rows(const Rows& all, const Arguments& arguments);
+Status print_rows(const Rows& all, const Arguments& arguments, const Options& options);
+
+/// Gives how many characters a line of --to table may have.
+std::size_t width_of_tables();
 
 /// Gives none for a value of --to that is no database.
 std::optional<SqlDialect> dialect_named(const std::string& name);

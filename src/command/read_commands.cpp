@@ -68,16 +68,16 @@ Status run_sniff(const Arguments& arguments, Report& report) {
 
 Status run_read(const Arguments& arguments, Report& report) {
   WIDEN_TRY(check_row_format(arguments.to));
-  WIDEN_ASSIGN(ReadRequest request,
-               make_request(arguments, Options::usual(Preset::databricks), {"Reading", "Files", "Stores"}, report));
+  WIDEN_ASSIGN(ReadRequest request, make_request(arguments, Options::usual(Preset::databricks),
+                                                 {"Reading", "Files", "Stores", "Output"}, report));
   if (arguments.to == "arrow" || arguments.to == "parquet") request.limits = arrow_limits();
   if (arguments.limit != UINT64_MAX) adapter_options(request.options).files.max_buffered_bytes.suggest(0);
   WIDEN_ASSIGN(const std::string warning, preset_warning(request.options, request.libraries));
   if (!warning.empty()) report.add_warning(warning);
-  WIDEN_ASSIGN(Reader reader, Reader::open(std::move(request)));
+  WIDEN_ASSIGN(Reader reader, Reader::open(request));
   report.flush_advice();
   if (prints_to_terminal()) report.bar.stop();  // The rows themselves show the progress.
-  Status status = print_rows({reader.schema(), [&] { return reader.next(); }}, arguments);
+  Status status = print_rows({reader.schema(), [&] { return reader.next(); }}, arguments, request.options);
   Summary summary = reader.summary();
   if (summary.rows > arguments.limit) {
     if (summary.rescued + summary.dropped + summary.malformed + summary.null_markers != 0)

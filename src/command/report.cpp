@@ -161,6 +161,7 @@ void Report::add_batch(const LoadedBatch& batch) {
     bar.say(with_escaped_controls(progress_json(batch)) + "\n");
   } else if (!quiet_ || has_losses(summary)) {
     emit("batch", "batch " + std::to_string(batch.number) + ": " + counts_text(batch.files, summary, true) +
+                      (batch.replaced == 0 ? "" : ", " + std::to_string(batch.replaced) + " replaced by key") +
                       "; numFilesOutstanding " + std::to_string(batch.outstanding.files) + ", numBytesOutstanding " +
                       std::to_string(batch.outstanding.bytes));
     if (arguments_.watch) advise_retype(summary_);
@@ -214,6 +215,7 @@ void Report::finish(const Status& status) {
     emit("summary", text.substr(0, text.size() - 1));
     advise_retype(summary_);
   }
+  if (arguments_.is_dry_run) emit("note", "this was a dry run, and nothing was written");
   if (!status) emit("error", "widen: " + printable(status.error().to_string()), &status.error());
 }
 

@@ -5,6 +5,7 @@
 
 #include "files.hpp"
 #include "instruction_set.hpp"
+#include "io/libraries.hpp"
 #include "plugins/modules.hpp"
 #include "report.hpp"
 
@@ -73,6 +74,7 @@ Result<ReadRequest> plain_request(const Arguments& arguments, Options options, R
   }
   WIDEN_TRY(choose_instruction_set(request.options));
   request.threads = arguments.threads;
+  request.columns = arguments.columns;
   request.lists_rescued_values = false;
   request.on_change = [&report](const Change& change) { report.add_change(change); };
   request.on_notice = [&report](const std::string& notice) { report.add_notice(notice); };
@@ -80,6 +82,7 @@ Result<ReadRequest> plain_request(const Arguments& arguments, Options options, R
   request.wants_only_warnings = !report.wants_advice();
   request.progress = &report.bar.progress;
   request.libraries = libraries_in_modules();
+  if (arguments.is_dry_run) start_dry_run(request.libraries);
   return request;
 }
 

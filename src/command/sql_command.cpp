@@ -28,12 +28,15 @@ Status run_sql(const Arguments& arguments, Report& report) {
   request.warehouse = arguments.warehouse;
   SqlSession session(std::move(request));
   WIDEN_ASSIGN(const Recipe settings, settings_of(arguments));
-  for (const Setting& setting : settings) WIDEN_TRY(session.set(setting.name, setting.value));
+  Options of_output;
+  for (const Setting& setting : settings)
+    WIDEN_TRY(fold_case(setting.name) == "formulas" ? set_option(of_output, setting.name, setting.value)
+                                                    : session.set(setting.name, setting.value));
 
   Status status = session.run(script, [&](const Rows& rows, bool is_last) {
-    // A stream of Arrow or a Parquet file has room for one result.
+    // A stream of Arrow, a Parquet file and a CSV file have room for one result.
     return is_last || arguments.to == "jsonl" || arguments.to == "table"
-               ? print_rows(rows, arguments)
+               ? print_rows(rows, arguments, of_output)
                : for_each_batch(rows.next, [](const RecordBatch&) { return Status(); });
   });
   if (status || status.error().line == 0 || !status.error().file.empty()) return status;

@@ -1,5 +1,6 @@
 // The commands that take a table or a schema location, and only look at it or maintain it.
 #include "commands.hpp"
+#include "delta/table.hpp"
 #include "output.hpp"
 #include "report.hpp"
 #include "request.hpp"
@@ -55,9 +56,9 @@ Status run_schema(const Arguments& arguments, Report& report) {
 Status run_cat(const Arguments& arguments, Report& report) {
   report.bar.stop();
   WIDEN_TRY(check_row_format(arguments.to));
-  WIDEN_ASSIGN(DeltaTable table, open_table(arguments, report));
+  WIDEN_ASSIGN(DeltaTable table, open_table(arguments, report, {}, {"Stores", "Output"}));
   WIDEN_ASSIGN(const Rows rows, table.scan());
-  return print_rows(rows, arguments);
+  return print_rows(rows, arguments, options_of(table));
 }
 
 Status run_retype(const Arguments& arguments, Report& report) {
