@@ -3,7 +3,7 @@ if(SKBUILD AND NOT SKBUILD_PROJECT_VERSION STREQUAL PROJECT_VERSION)
 endif()
 
 find_package(nanobind CONFIG REQUIRED)
-nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS call.cpp cluster.cpp module.cpp reading.cpp ../plugins/modules.cpp)
+nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS call.cpp cluster.cpp module.cpp reading.cpp ../plugins/modules.cpp)
 target_link_libraries(_core PRIVATE widen::files widen_own ${CMAKE_DL_LIBS})
 
 set_target_properties(_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

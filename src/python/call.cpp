@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "command/instruction_set.hpp"
+#include "io/libraries.hpp"
 #include "plugins/modules.hpp"
 
 namespace widen::tools {
@@ -53,6 +54,7 @@ ReadRequest Call::plain_request(Options options, unsigned threads) {
   request.lists_rescued_values = false;
   request.copies = copies_;
   request.libraries = libraries_in_modules();
+  if (is_dry_run) start_dry_run(request.libraries);
   request.stop = request.libraries.stop = &stop;
   request.progress = &progress;
   const std::shared_ptr<Call> self = shared_from_this();
@@ -113,6 +115,7 @@ void bind_call(nb::module_& module) {
       .def(nb::new_([] { return std::make_shared<Call>(); }))
       .def("lend", &Call::lend)
       .def("take", &Call::take)
+      .def_rw("is_dry_run", &Call::is_dry_run)
       .def("stop", [](Call& call) { call.stop = true; })
       .def("progress", [](const Call& call) {
         return std::tuple(call.progress.done.load(), call.progress.total.load(), call.progress.is_converting.load());

@@ -69,6 +69,7 @@ SummaryTuple tuple_of(const Summary& summary);
 class Call : public std::enable_shared_from_this<Call> {
  public:
   std::atomic<bool> stop = false;
+  bool is_dry_run = false;
   ReadProgress progress;
 
   /// From now on `name` stands for the file that is open as `descriptor`.

@@ -1,5 +1,5 @@
 # What a build by pip settles before it looks for the libraries.
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 
 # pip has installed pyarrow for the build. One from conda has no Arrow of its own.
 execute_process(COMMAND ${Python_EXECUTABLE} -c "import pyarrow; print(pyarrow.__path__[0], end='')" OUTPUT_VARIABLE folder ERROR_QUIET)

@@ -17,11 +17,19 @@ namespace widen::tools {
 
 using namespace detail;
 
+inline bool holds_gil() {
+#ifdef Py_LIMITED_API
+  return PyThreadState_GetDict() != nullptr;  // From Python 3.12 on, a thread has a state only while it holds the GIL.
+#else
+  return PyGILState_Check() != 0;
+#endif
+}
+
 /// Engines call a stream with and without the GIL.
 template <class Work>
 auto without_gil(Work work) {
-  const std::unique_ptr<PyThreadState, void (*)(PyThreadState*)> released(
-      PyGILState_Check() != 0 ? PyEval_SaveThread() : nullptr, PyEval_RestoreThread);
+  const std::unique_ptr<PyThreadState, void (*)(PyThreadState*)> released(holds_gil() ? PyEval_SaveThread() : nullptr,
+                                                                          PyEval_RestoreThread);
   return work();
 }
 
@@ -103,15 +111,14 @@ class RepeatableRead : public std::enable_shared_from_this<RepeatableRead> {
   }
 
   /// DuckDB opens streams only for their schema, so a stream takes a pass with its first batch.
-  void export_to(ArrowArrayStream* out) {
-    export_stream(
-        schema,
-        [self = shared_from_this(),
-         pass = std::make_shared<std::optional<Pass>>()]() -> Result<std::optional<RecordBatch>> {
-          WIDEN_TRY(check_interrupt());
-          return self->locked([&] { return self->next(*pass); });
-        },
-        out);
+  void export_to(ArrowArrayStream* out) { export_stream(schema, batches(), out); }
+
+  BatchSource batches() {
+    return [self = shared_from_this(),
+            pass = std::make_shared<std::optional<Pass>>()]() -> Result<std::optional<RecordBatch>> {
+      WIDEN_TRY(check_interrupt());
+      return self->locked([&] { return self->next(*pass); });
+    };
   }
 
  private:

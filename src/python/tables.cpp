@@ -17,8 +17,10 @@ using OnBatch = std::function<void(BatchTuple)>;
 void listen(LoadRequest& request, Call& call, const OnBatch& on_batch) {
   request.on_warning = [&call](const std::string& warning) { call.add_warning(warning); };
   request.on_batch = [&on_batch](const LoadedBatch& batch) {
+    SummaryTuple summary = tuple_of(batch.summary);
+    if (batch.replaced != 0) std::get<0>(summary)["replaced"] = batch.replaced;
     on_batch({batch.number, batch.files, batch.bytes, std::chrono::duration<double>(batch.duration).count(),
-              batch.schema, tuple_of(batch.summary), batch.outstanding.files,
+              batch.schema, summary, batch.outstanding.files,
               batch.remedy ? printable(batch.remedy(batch.summary)) : ""});
   };
 }

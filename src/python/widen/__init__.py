@@ -6,7 +6,9 @@ stored. `auto=True` is `--auto`, and `auto=False` is `--databricks`. Advice and 
 
 from . import _core
 from ._core import Profile, Schema
-from ._reading import cast, check, evolve, infer, profile, read, sniff
+from ._description import Described, Description
+from ._reader import Reader
+from ._reading import cast, check, describe, evolve, infer, profile, read, sniff
 from ._results import (
     Advice,
     Appended,
@@ -19,7 +21,6 @@ from ._results import (
     Misfit,
     PassedOver,
     Progress,
-    Reader,
     Retyped,
     Violation,
 )
@@ -31,6 +32,8 @@ __all__ = [
     "Batch",
     "Change",
     "Checked",
+    "Described",
+    "Description",
     "Error",
     "FileState",
     "Loaded",
@@ -45,6 +48,7 @@ __all__ = [
     "append",
     "cast",
     "check",
+    "describe",
     "evolve",
     "infer",
     "load",

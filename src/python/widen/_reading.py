@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Sequence
 
 from . import _core
 from ._arguments import ArrowStream, GivenSchema, Inputs, Option, input_list, options_of, settings, stream_of
 from ._core import Profile, Schema
-from ._results import Checked, Lines, Reader, Told, Violation
+from ._description import Description
+from ._reader import Reader
+from ._results import Checked, Lines, Told, Violation
 from ._running import OnProgress, Running
 
 
@@ -68,6 +71,7 @@ def read(
     paths: Inputs,
     *,
     schema: GivenSchema | None = None,
+    columns: str | Sequence[str] = (),
     auto: bool | None = None,
     threads: int = 0,
     progress: OnProgress | None = None,
@@ -75,11 +79,27 @@ def read(
 ) -> Reader:
     """Settles the schema now, and converts the rows as far as `maxBufferedBytes` allows.
 
-    The others are converted while pyarrow, Polars or DuckDB takes them.
+    The others are converted while pyarrow, Polars or DuckDB takes them. With `columns`, only those are.
     """
     running = Running(progress)
-    rows = running.run_on_files(_core.read, input_list(running.call, paths), settings(options, schema, auto, threads))
-    return Reader(rows, running.told)
+    names = [columns] if isinstance(columns, str) else list(columns)
+    how = settings(options, schema, auto, threads)
+    return Reader(running.run_on_files(_core.read, input_list(running.call, paths), how, names), running.told)
+
+
+def describe(
+    paths: Inputs,
+    *,
+    schema: GivenSchema | None = None,
+    auto: bool | None = None,
+    threads: int = 0,
+    progress: OnProgress | None = None,
+    **options: Option,
+) -> Description:
+    """A first look at each column of some files or of a Delta table, as `widen describe` gives it."""
+    running = Running(progress)
+    how = settings(options, schema, auto, threads)
+    return Description.parse(running.run_on_files(_core.describe, input_list(running.call, paths), how))
 
 
 def cast(data: ArrowStream, schema: GivenSchema, **options: Option) -> Reader:
@@ -89,12 +109,18 @@ def cast(data: ArrowStream, schema: GivenSchema, **options: Option) -> Reader:
 
 
 def check(
-    paths: Inputs, schema: GivenSchema, *, threads: int = 0, progress: OnProgress | None = None, **options: Option
+    paths: Inputs,
+    schema: GivenSchema,
+    *,
+    allow_new: bool = False,
+    threads: int = 0,
+    progress: OnProgress | None = None,
+    **options: Option,
 ) -> Checked:
     """Holds the files against a schema, as `widen check` does."""
     running = Running(progress)
     how = settings(options, schema, None if options.get("sniff", True) else False, threads)
-    files, rows, found = running.run_on_files(_core.check, input_list(running.call, paths), how)
+    files, rows, found = running.run_on_files(_core.check, input_list(running.call, paths), how, allow_new)
     violations = (
         Violation._of(text, path=path, problem=problem, file=file, line=line)
         for text, path, problem, file, line in found

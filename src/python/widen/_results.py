@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -137,7 +136,7 @@ class Lines(list[L]):
         return _display.table(self[0]._head, [line._cells() for line in self]) if self else None
 
 
-def _html(text: str, *lists: Lines[Any]) -> str:
+def html_of(text: str, *lists: Lines[Any]) -> str:
     return _display.paragraph(text) + "".join(lines._repr_html_() or "" for lines in lists)
 
 
@@ -196,64 +195,8 @@ def has_losses(summary: dict[str, int]) -> bool:
 
 
 def counts_text(summary: dict[str, int]) -> str:
-    order = ("files", "rows", "rescued", "dropped", "malformed", "passed_over", "null_markers")
+    order = ("files", "rows", "rescued", "dropped", "malformed", "passed_over", "null_markers", "replaced")
     return ", ".join(f"{summary[name]} {name.replace('_', ' ')}" for name in order if name in summary)
-
-
-class Reader:
-    """Rows as an Arrow stream, for pyarrow, Polars, DuckDB and pandas."""
-
-    __module__ = "widen"
-
-    def __init__(self, rows: _core.Rows, told: Told, previews: bool = True) -> None:
-        self._rows = rows
-        self._told = told
-        self._previews = previews
-
-    @property
-    def schema(self) -> _core.Schema:
-        return self._rows.schema
-
-    @property
-    def changes(self) -> Lines[Change]:
-        return Lines(self._told.changes)
-
-    @property
-    def advice(self) -> Lines[Advice]:
-        return Lines(self._told.advice)
-
-    @property
-    def notes(self) -> list[str]:
-        return list(self._told.update().notes)
-
-    @property
-    def summary(self) -> dict[str, int]:
-        """Of the latest pass over the rows."""
-        return self._rows.summary()[0]
-
-    @property
-    def misfits(self) -> Lines[Misfit]:
-        return misfits_of(self._rows.summary()[1])
-
-    @property
-    def passed_over(self) -> Lines[PassedOver]:
-        return passed_over_of(self._rows.summary()[2])
-
-    def __arrow_c_schema__(self) -> object:
-        return self.schema.__arrow_c_schema__()
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._rows.stream()
-
-    def __repr__(self) -> str:
-        return f"Reader({self.schema.to_ddl()!r})"
-
-    def _repr_html_(self) -> str:
-        lines = self._rows.json_lines(10).split("\n")[:-1] if self._previews else []
-        # As text, a number keeps all its digits.
-        rows = [json.loads(line, parse_float=str, parse_constant=str).values() for line in lines]
-        head = [f"{name}: {kind}" for name, kind in self.schema.columns]
-        return _display.table(head, rows) + _html("The first rows." if rows else "", self.changes, self.advice)
 
 
 @dataclass(frozen=True)
@@ -311,7 +254,7 @@ class Loaded:
         return "\n  ".join([f"Loaded {counts_text(self.summary)}", *self.changes, *self.misfits])
 
     def _repr_html_(self) -> str:
-        return _html(f"Loaded {counts_text(self.summary)}", self.changes, self.misfits, self.advice)
+        return html_of(f"Loaded {counts_text(self.summary)}", self.changes, self.misfits, self.advice)
 
 
 @dataclass(frozen=True)
@@ -322,7 +265,7 @@ class Appended:
     changes: Lines[Change]
 
     def _repr_html_(self) -> str:
-        return _html(f"Appended {self.rows} rows as version {self.version}", self.changes)
+        return html_of(f"Appended {self.rows} rows as version {self.version}", self.changes)
 
 
 @dataclass(frozen=True)
@@ -339,7 +282,7 @@ class Retyped:
 
     def _repr_html_(self) -> str:
         text = f"{self.taken_back} taken back, {self.rescued} newly rescued, {self.left} still rescued"
-        return _html(text, self.changes)
+        return html_of(text, self.changes)
 
 
 @dataclass(frozen=True)
@@ -354,7 +297,7 @@ class Checked:
         return not self.violations
 
     def _repr_html_(self) -> str:
-        return _html(f"{len(self.violations)} violations in {self.files} files, {self.rows} rows", self.violations)
+        return html_of(f"{len(self.violations)} violations in {self.files} files, {self.rows} rows", self.violations)
 
 
 @dataclass(frozen=True)

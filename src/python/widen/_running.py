@@ -91,12 +91,12 @@ class Running:
 
         return hand_over
 
-    def run_on_files(self, function: Callable[..., T], paths: list[str], how: _core.Settings) -> T:
+    def run_on_files(self, function: Callable[..., T], paths: list[str], how: _core.Settings, *more: object) -> T:
         """Does what `run` does. A thread would take longer to start than a few small files take to read."""
         if self._progress or not _is_soon_read(paths, how):
-            return self.run(function, paths, how)
+            return self.run(function, paths, how, *more)
         try:
-            return function(self.call, paths, how)
+            return function(self.call, paths, how, *more)
         finally:
             self.told.update()
 

@@ -11,6 +11,7 @@ from datetime import datetime
 
 from . import _core
 from ._arguments import ArrowStream, GivenSchema, Option, Path, settings, stream_of
+from ._reader import Reader
 from ._results import (
     Appended,
     Batch,
@@ -18,7 +19,6 @@ from ._results import (
     FileState,
     Lines,
     Loaded,
-    Reader,
     Retyped,
     Told,
     counts_text,
@@ -93,10 +93,12 @@ def load(
     threads: int = 0,
     progress: OnProgress | None = None,
     on_batch: OnBatch | None = None,
+    dry_run: bool = False,
     **options: Option,
 ) -> Loaded:
-    """Loads each file that is new in the source into the table, exactly once."""
+    """Loads each file that is new in the source into the table, exactly once. A dry run writes nothing."""
     running = Running(progress)
+    running.call.is_dry_run = dry_run
     work = _Load(running, on_batch)
     how = settings(options, schema, auto, threads)
     running.run(_core.load, os.fspath(source), os.fspath(table), how, work.on_commit, None)
@@ -163,10 +165,11 @@ def append(data: ArrowStream, table: Path, *, auto: bool | None = None, **option
     return Appended(version, rows, schema, told.changes)
 
 
-def retype(table: Path, ddl: str = "", **options: Option) -> Retyped:
+def retype(table: Path, ddl: str = "", *, dry_run: bool = False, **options: Option) -> Retyped:
     """Gives columns other types, and takes back the rescued values that then fit."""
     require_loader()
     running = Running()
+    running.call.is_dry_run = dry_run
     outcome = running.run(_core.retype, os.fspath(table), ddl, settings(options))
     warn(running.told.notes)
     return Retyped(*outcome, running.told.changes)

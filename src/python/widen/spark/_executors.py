@@ -15,7 +15,8 @@ from pyspark.sql import SparkSession
 
 from .. import _core
 from .._arguments import with_recipe
-from .._results import Reader, Told, counts_text, has_losses, warn
+from .._reader import Reader
+from .._results import Told, counts_text, has_losses, warn
 from .._running import Running
 from ._bad_records import BadRecords
 from ._transfer import sent
