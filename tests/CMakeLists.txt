@@ -1,7 +1,7 @@
 find_package(doctest REQUIRED)
 
 set(topics arrow base c calendar cast cluster columns csv evolution feed json judge kernels lanes loader one_pass options plans
-           properties reconcile rescue retype schema_step sniff_layout sniff_properties sniff_values stored stores threads types
+           properties reconcile rescue retype schema_step sniff_layout sniff_properties sniff_values statistics stored stores threads types
            values xml)
 list(TRANSFORM topics APPEND _test.cpp)
 add_executable(widen_tests main.cpp support.cpp ${topics})

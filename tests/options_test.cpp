@@ -43,7 +43,7 @@ TEST_CASE("each row of the table has a field of its own, and prints what it read
     CAPTURE(row.name);
     Options options;
     const Strings samples{"true", "7",    "json", "FAILFAST", "rescue",  "simdjson", "1950-2049",
-                          "7ms",  "gzip", "hold", "MOVE",     "rewrite", "input"};
+                          "7ms",  "gzip", "hold", "MOVE",     "rewrite", "input",    "guard"};
     const auto taken = std::find_if(samples.begin(), samples.end(), [&](const std::string& text) {
       return set_option(options, row.name, text).has_value();
     });

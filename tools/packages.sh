@@ -17,9 +17,9 @@ conda_packages=(
 small_pip_packages=(pyarrow==$arrow_version)
 pip_packages=("${small_pip_packages[@]}" deltalake==1.5.0 polars==1.44.2 duckdb==1.5.1 pytz fastavro cramjam zstandard
   backports.zstd jsonschema)
-peer_packages=(python=3.11 pyspark=4.1.2 openjdk=17 pip matplotlib-base)
+peer_packages=(python=3.11 pyspark=4.1.2 openjdk=17 pip matplotlib-base qsv=14)
 # From PyPI, which has newer ones than conda-forge. chdb is ClickHouse, from its makers.
-peer_wheels=(pyarrow==27.0.0 duckdb==2.0.1 polars{,-runtime-32}==2.2.0 chdb==4.6.0 chdb-core==26.11.1)
+peer_wheels=(pyarrow==27.0.0 duckdb==2.0.1 polars{,-runtime-32}==2.2.0 chdb==4.6.0 chdb-core==26.11.1 fastexcel==0.22.0)
 # The newest readers of Delta tables, from PyPI. DuckDB is the newest whose Delta extension is a package there; DuckDB
 # checks its makers' signature when it loads the extension.
 delta_version=4.4.1

@@ -10,6 +10,7 @@
 #include "report.hpp"
 #include "request.hpp"
 #include "widen/adapters/reader.hpp"
+#include "widen/convert.hpp"
 #include "widen/detail/sniff/explanation_table.hpp"
 
 namespace widen::tools {
@@ -33,12 +34,14 @@ Status run_infer(const Arguments& arguments, Report& report) {
     return Error{ErrorKind::bad_usage, errors::unsupported_option,
                  "These files state their types, so there is nothing to explain", "Leave out --explain"};
   for (const std::string& warning : found->warnings) report.add_notice(warning);
-  if (!found->profile) return print_schema(found->schema, arguments);
+  // That table is for the rows of `read --to csv`, which end with their rescued data.
+  const Schema shown = arguments.to == "postgres" ? row_schema(found->schema, request.options) : found->schema;
+  if (!found->profile) return print_schema(shown, arguments);
 
   WIDEN_TRY(apply_recipe(request.options, found->recipe));
   WIDEN_ASSIGN(const std::vector<Explanation> rows,
                is_table ? explain(*found->profile, request.options) : std::vector<Explanation>());
-  WIDEN_TRY(is_table ? print(explanation_table(rows, arguments.explain)) : print_schema(found->schema, arguments));
+  WIDEN_TRY(is_table ? print(explanation_table(rows, arguments.explain)) : print_schema(shown, arguments));
   Summary summary;
   summary.rows = found->profile->rows();
   summary.malformed = found->profile->malformed();

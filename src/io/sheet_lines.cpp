@@ -73,7 +73,7 @@ class CellReader {
     if (gathered_ != nullptr) gathered_->append(part);
   }
 
-  void close(std::string_view name) {
+  void close(XmlName name) {
     gathered_ = nullptr;
     if (name == "c") return close_cell();
     if (name == "row") return close_row();
@@ -96,12 +96,12 @@ class CellReader {
       column = column * 26 + static_cast<std::size_t>(lower(c) - 'a' + 1);
     }
     next_column_ = column == 0 ? next_column_ + 1 : column;
-    const std::string_view kind = tag["t"];
-    kind_ = kind.empty() || kind == "n" ? Kind::number
-            : kind == "s"               ? Kind::shared_text
-            : kind == "b"               ? Kind::truth
-            : kind == "d"               ? Kind::iso_date
-                                        : Kind::text;
+    const XmlName kind{tag["t"]};
+    kind_ = kind.text.empty() || kind == "n" ? Kind::number
+            : kind == "s"                    ? Kind::shared_text
+            : kind == "b"                    ? Kind::truth
+            : kind == "d"                    ? Kind::iso_date
+                                             : Kind::text;
     const std::uint64_t style =
         kind_ == Kind::number || kind_ == Kind::iso_date ? index_in(tag["s"]).value_or(0) : UINT64_MAX;
     style_ = style < book_.styles.size() ? book_.styles[style] : NumberStyle::number;

@@ -1,7 +1,6 @@
 #include "io/workbook.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -21,7 +20,7 @@ namespace {
 /// A handler for a part in which only the start tags matter.
 struct TagHandler {
   std::function<void(const XmlTag&)> open;
-  static void close(std::string_view /*name*/) {}
+  static void close(XmlName /*name*/) {}
   static void text(std::string_view /*part*/) {}
 };
 
@@ -34,7 +33,7 @@ struct SharedTexts {
   void text(std::string_view part) {
     if (rich.is_in_text()) gathered.append(part);
   }
-  void close(std::string_view name) {
+  void close(XmlName name) {
     rich.close(name);
     if (name != "si") return;
     append_sheet_text(book.texts, gathered);
@@ -54,7 +53,7 @@ struct ValueFinder {
     is_in_value = is_in_cell && (tag.name == "v" || tag.name == "t" || tag.name == "f");
   }
   void text(std::string_view /*part*/) { has_value = has_value || is_in_value; }
-  void close(std::string_view name) {
+  void close(XmlName name) {
     is_in_cell = is_in_cell && name != "c";
     is_in_value = false;
   }
@@ -185,7 +184,7 @@ class WorkbookOpener {
     std::string section;
     return read_tags(path, [&](const XmlTag& tag) {
       if (tag.name == "numFmts" || tag.name == "cellStyleXfs" || tag.name == "cellXfs" || tag.name == "dxfs")
-        section = tag.name;
+        section = tag.name.text;
       const std::uint64_t id = index_in(tag["numFmtId"]).value_or(0);
       if (tag.name == "numFmt" && section == "numFmts") own[id] = style_of_format(tag["formatCode"]);
       if (tag.name == "xf" && section == "cellXfs")
@@ -210,12 +209,6 @@ void append_sheet_text(std::string& out, std::string_view stored) {
 
 Result<Workbook> open_workbook(const InputFile& file, const Options& options, UnpackLimit& limit) {
   return WorkbookOpener(file, limit).open(file_options(options).sheet);
-}
-
-std::optional<std::uint64_t> index_in(std::string_view text) {
-  std::uint64_t index = 0;
-  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), index);
-  return problem == std::errc() && end == text.data() + text.size() ? std::optional(index) : std::nullopt;
 }
 
 }}}  // namespace widen

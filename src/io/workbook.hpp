@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/archives.hpp"
+#include "widen/detail/formats/xml_events.hpp"
 #include "widen/detail/values/sheet_values.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
@@ -17,11 +18,11 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 class RichText {
  public:
   /// An `rPh` has only the pronunciation of Japanese signs.
-  void open(std::string_view name) {
+  void open(XmlName name) {
     is_in_sounds_ = is_in_sounds_ || name == "rPh";
     is_in_text_ = name == "t" && !is_in_sounds_;
   }
-  void close(std::string_view name) {
+  void close(XmlName name) {
     is_in_sounds_ = is_in_sounds_ && name != "rPh";
     is_in_text_ = false;
   }
@@ -46,6 +47,13 @@ struct Workbook {
 Result<Workbook> open_workbook(const InputFile& file, const Options& options, UnpackLimit& limit);
 
 /// Gives none unless all of the text is a whole number.
-std::optional<std::uint64_t> index_in(std::string_view text);
+WIDEN_INLINE std::optional<std::uint64_t> index_in(std::string_view text) {
+  std::uint64_t index = 0;
+  for (const char c : text) {
+    if (!is_digit(c)) return std::nullopt;
+    index = 10 * index + static_cast<std::uint64_t>(c - '0');
+  }
+  return text.empty() || text.size() > 18 ? std::nullopt : std::optional(index);
+}
 
 }}}  // namespace widen

@@ -69,6 +69,12 @@ class ExactlyOnce(FaultTest):
     def test_a_kill_at_each_step_of_a_later_commit(self):
         self.spoil_each_step("kill", self.widening_commit_with_a_checkpoint())
 
+    def test_a_kill_at_each_step_of_a_commit_that_replaces_rows_by_key(self):
+        self.land("a.csv", "k,v\n1,1\n2,2\n")
+        self.widen(f"{LOAD} --key k")
+        self.land("b.csv", "k,v\n1,3\n3,4\n1,3000000000\n")
+        self.spoil_each_step("kill", [2, 4, 3000000000])
+
     def test_a_failure_at_each_step(self):
         self.spoil_each_step("once", self.widening_commit_with_a_checkpoint())
 
@@ -152,6 +158,20 @@ class ExactlyOnce(FaultTest):
                     break
                 kills += 1
             self.assertEqual((loader.returncode, self.values()), (0, values))
+
+    def test_kills_at_random_times_with_a_key(self):
+        choose = random.Random(6)
+        for file in range(KILLS):
+            self.land(f"{file}.csv", "k,v\n" + "".join(f"{k},{file * 100 + k}\n" for k in range(file % 7, 40, 2)))
+        while True:
+            loader = self.start(f"{LOAD} --key k")
+            next((line for line in loader.stderr if line.startswith("batch")), None)
+            time.sleep(choose.uniform(0, 0.03))
+            loader.kill()
+            if loader.wait() != -9:
+                break
+        latest = {k: file * 100 + k for file in range(KILLS) for k in range(file % 7, 40, 2)}
+        self.assertEqual((loader.returncode, sorted(self.values())), (0, sorted(latest.values())))
 
     def test_two_loaders_with_one_checkpoint(self):
         values = self.land_numbers(30)

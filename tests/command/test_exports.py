@@ -104,8 +104,23 @@ class Exports(CommandTest):
             f"COPY (SELECT n, list, o FROM data) TO '{self.folder}/row' (FORMAT csv, QUOTE '~', DELIMITER '|');"
         )
         run_in_postgres(self, script)
-        self.assertEqual(json.loads((self.folder / "columns").read_text()), NAMES)
-        self.assertEqual((self.folder / "row").read_text(), '0.500000000000000000|{1,NULL}|{"a\\"b": 1}\n')
+        self.assertEqual(json.loads((self.folder / "columns").read_text()), [*NAMES, "_rescued_data"])
+        self.assertEqual((self.folder / "row").read_text(), '0.500000000000000000|[1, null]|{"a\\"b": 1}\n')
+
+    @unittest.skipUnless(POSTGRES.exists(), "no PostgreSQL beside this Python")
+    def test_postgres_copies_the_csv(self):
+        self.write("a.json", ROW + '\n{"text":""}\n{"text":"\\\\.\\n,"}\n{}')
+        self.widen(f"read a.json -o {shlex.quote('schemaHints=' + TYPES)} --output a.csv")
+        script = (
+            self.widen(f"infer a.json -o {shlex.quote('schemaHints=' + TYPES)} --to postgres").decode()
+            + f"COPY data FROM '{self.folder}/a.csv' (FORMAT csv, HEADER match);"
+            f"SET TimeZone = 'UTC'; COPY (SELECT json_agg(data) FROM data) TO '{self.folder}/rows' (FORMAT csv, QUOTE '~');"
+        )
+        run_in_postgres(self, script)
+        first, *others = json.loads((self.folder / "rows").read_text().strip("~\n"))
+        self.assertIsNone(first.pop("_rescued_data"))
+        self.assertEqual(first, json.loads(ROW) | {"at": "2026-05-24T08:00:00+00:00", "bytes": "\\x" + b"eA==".hex()})
+        self.assertEqual([row["text"] for row in others], ["", "\\.\n,", None])
 
     def test_sqlite(self):
         database = sqlite3.connect(":memory:")
@@ -169,10 +184,10 @@ class Alterations(CommandTest):
 
     @unittest.skipUnless(POSTGRES.exists(), "no PostgreSQL beside this Python")
     def test_postgres(self):
-        script = self.statements("postgres", "1, 2, '2026-05-24', NULL, '{1}', '{}'")
+        script = self.statements("postgres", "1, 2, '2026-05-24', NULL, '[1]', '{}'")
         run_in_postgres(self, f"{script} COPY data TO '{self.folder}/rows' (FORMAT csv);")
         rows = (self.folder / "rows").read_text().splitlines()
-        self.assertEqual(rows, ["1.00,2,2026-05-24 00:00:00,,{1.0},{},", f"0.25,{2**64},,,,,t"])
+        self.assertEqual(rows, ["1.00,2,2026-05-24 00:00:00,,[1],{},", f"0.25,{2**64},,,,,t"])
 
     def test_a_breaking_change_gives_no_statement(self):
         self.write("old.ddl", "a INT, b STRING")

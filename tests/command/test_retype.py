@@ -43,7 +43,7 @@ class Retype(SqlTest):
 
     def test_a_text_whose_origin_is_not_recorded_is_not_guessed(self):
         self.print_german_weights()
-        self.sql("DELETE FROM t WHERE k = 2")
+        self.sql("DELETE FROM t WHERE k = 2; UPDATE t SET k = 1 WHERE k = 1")
         self.refuses("retype t 'kg DOUBLE'", 1, "AMBIGUOUS_TEXT")
         self.widen("retype t 'kg DOUBLE' -o unknownTexts=printed")
         self.assertEqual(self.weights(), {1: 1.25, 3: None, 4: 1250, 5: 2.5})

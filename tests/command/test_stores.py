@@ -10,6 +10,8 @@ from unittest import mock
 
 from stores import ACCOUNT, ACCOUNT_KEY, HAS_CLOUD, KEY, SECRET, AzureTest, GcsTest, S3Test, sas_token
 from support import HAS_ARROW
+from test_archives import needs_library
+from workbooks import workbook, zipped
 
 if HAS_ARROW:
     import deltalake
@@ -64,6 +66,20 @@ class InAnyStore:
         self.assertEqual(self.lines(f"{sql} '{counted}; DROP TABLE table'"), [{"n": 2}])
         self.assertEqual(self.stored("table"), [])
         self.assertEqual(os.listdir(self.folder), ["in"])
+
+    @needs_library
+    def test_archives_workbooks_and_a_dry_run(self):
+        self.put("in/a.zip", zipped({"a.csv": "v\n1\n", "b.csv": "v\n2\n"}))
+        self.put("in/b.xlsx", workbook([["v"], [3]]))
+        self.widen(self.load_line("--dry-run"))
+        self.assertEqual(self.stored("table"), [])
+        self.widen(self.load_line())
+        self.put("in/c.csv", "v\n4\n")
+        before = self.stored("table")
+        self.widen(self.load_line("--dry-run"))
+        self.assertIn("1 file, 1 row", self.said)
+        self.assertEqual(self.stored("table"), before)
+        self.assertEqual(sorted(row["v"] for row in self.lines(f"cat {self.lake}/table {self.keys}")), [1, 2, 3])
 
     def test_a_schema_location_stops_a_read_once(self):
         read = f"read - -o format=csv -o schemaLocation={self.lake}/schema/ {self.keys}"

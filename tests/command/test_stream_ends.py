@@ -6,7 +6,8 @@ import json
 import lzma
 
 from support import CommandTest
-from test_archives import needs_library, zipped
+from test_archives import needs_library
+from workbooks import zipped
 from test_inputs import zstd_frame
 
 

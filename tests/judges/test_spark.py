@@ -52,6 +52,15 @@ class Reading(SparkTest):
         self.spark_sql("INSERT INTO {t} SELECT * FROM {t}")
         self.spark_agrees()
 
+    def test_a_table_with_a_key_that_spark_changes_too(self):
+        self.feed("k,p,v\n1,a,1\n2,b,2\n3,b,3\n", flags="--key k -o partitionBy=p")
+        self.feed("k,p,v,w\n1,b,4.5,x\n4,a,5,y\n", flags="")
+        self.spark_agrees()
+        self.spark_sql("INSERT INTO {t} (k, p, v) VALUES (5, 'a', 6); UPDATE {t} SET v = 7 WHERE k = 2")
+        self.feed("k,p,v\n5,b,8\n2,b,9\n", flags="")
+        self.spark_agrees()
+        self.assertEqual(self.spark_values(), [3, 4.5, 5, 8, 9])
+
     def test_an_overwrite_mends_the_partitions_of_the_first_release(self):
         self.land("a.csv", "v,at\n1,2026-01-01T00:30:00Z\n")
         self.load("--auto -o partitionBy=at")

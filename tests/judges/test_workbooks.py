@@ -30,7 +30,7 @@ def filled(rows):
 
 
 def cells_by_widen(path, number):
-    options = ["-o", f"sheet={number}", "-o", "header=false", "-o", "readerCaseSensitive=true"]
+    options = ["-o", f"sheet={number}", "-o", "header=false"]
     done = subprocess.run([WIDEN, "read", path, "--databricks", *options], capture_output=True, text=True)
     if done.returncode != 0:
         return [] if "CF_FAILED_TO_INFER" in done.stderr else done.stderr

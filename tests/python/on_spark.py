@@ -4,6 +4,7 @@ import json
 import os
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 
 import pyarrow
@@ -34,6 +35,13 @@ class OnSpark(unittest.TestCase):
             for text in (frame.schema.json(), alone.schema.to_json())
         ]
         self.assertEqual(*kinds)
+
+    def test_archives_give_the_rows_of_one_process(self):
+        for name in "ab":
+            with zipfile.ZipFile(self.folder / f"{name}.zip", "w") as archive:
+                for number in range(3):
+                    archive.writestr(f"{number}.csv", f"v,{name}{number}\n{number},x\n")
+        self.agree(widen.spark.read(self.spark, self.folder), widen.read(self.folder))
 
     def test_drifting_batches_give_the_rows_of_one_process(self):
         batches = (

@@ -25,6 +25,9 @@ class Bitmap {
     return (words_[index / 64] >> (index % 64) & 1U) != 0;
   }
 
+  /// Gives 64 of the bits. Those past the end are 0.
+  std::uint64_t word(std::size_t index) const { return words_[index]; }
+
   void set(std::size_t index) {
     WIDEN_ASSERT(index < size_);
     words_[index / 64] |= std::uint64_t{1} << (index % 64);

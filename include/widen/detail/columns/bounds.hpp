@@ -44,11 +44,12 @@ struct Bounds {
   Pair<double> floats{};
   Pair<std::string> texts{};
 
-  void add(const Array& column) {
+  /// Without `may_extend` it only counts the rows.
+  void add(const Array& column, bool may_extend = true) {
     const std::size_t own_nulls = column.validity.count_zeros();
     rows += column.size();
     nulls += own_nulls;
-    if (own_nulls == column.size()) return;
+    if (own_nulls == column.size() || !may_extend) return;
     if (column.id == TypeId::string) return add_texts(column);
     if (column.id == TypeId::boolean) return add_truths(column);
     with_stored_type(column.id, [&]<class Stored>(Stored) { add_numbers<Stored>(column, own_nulls != 0); });

@@ -78,10 +78,9 @@ class ColumnStatistics {
   }
 
   void add(const Array& column) {
-    bounds_.add(column);
+    bounds_.add(column, counts_ && counts_->add(column));
     for (std::size_t i = 0; i < parts_.size(); ++i) parts_[i].add(column.children[i]);
     if (!counts_ || column.validity.count_zeros() == column.size()) return;
-    counts_->add(column);
     with_stored_type(type_.id, [&]<class Stored>(Stored) { add_numbers<Stored>(column); });
   }
 
@@ -122,8 +121,10 @@ class ColumnStatistics {
     Histogram& histogram = histogram_ ? *histogram_ : histogram_.emplace();
     Sum sum = sum_;
     const auto add_each = [&](auto add_one) {
-      for (std::size_t row = 0, size = column.size(); row < size; ++row) {
-        if (column.validity[row]) add_one(column.at<Stored>(row));
+      const char* const values = column.values.data();
+      for (std::size_t first = 0, size = column.size(); first < size; first += 64) {
+        for (std::uint64_t left = column.validity.word(first / 64); left != 0; left &= left - 1)
+          add_one(load<Stored>(values + (first + lowest_bit(left)) * sizeof(Stored)));
       }
     };
     if constexpr (std::is_floating_point_v<Stored>) {

@@ -17,9 +17,14 @@ namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
 class DistinctSketch {
  public:
-  WIDEN_INLINE void add(std::uint64_t hash) {
-    std::uint8_t& rank = ranks_[hash >> rest_bits];
-    rank = std::max(rank, static_cast<std::uint8_t>(std::countr_zero(hash | std::uint64_t{1} << rest_bits) + 1));
+  void add(std::uint64_t hash) { add(ranks(), hash); }
+
+  /// A loop takes these once. A store of a byte could change any member, so each would be read again after it.
+  std::uint8_t* ranks() { return ranks_.data(); }
+  WIDEN_INLINE static void add(std::uint8_t* ranks, std::uint64_t hash) {
+    const std::uint64_t at = hash >> rest_bits;
+    ranks[at] =
+        std::max(ranks[at], static_cast<std::uint8_t>(std::countr_zero(hash | std::uint64_t{1} << rest_bits) + 1));
   }
 
   void merge(const DistinctSketch& other) {

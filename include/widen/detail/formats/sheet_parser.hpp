@@ -94,7 +94,8 @@ class SheetParser {
   /// for that.
   bool could_be_taken(std::string_view text) const {
     const bool is_error = text[0] == '#';
-    if (!is_error && look_of(trim(text)) != Look::date) return false;
+    if (!is_error && (std::none_of(text.begin(), text.end(), is_digit) || look_of(trim(text)) != Look::date))
+      return false;
     const auto reads_it = [&](const Setting& setting) {
       return is_error ? setting.value == text
                       : setting.name.starts_with("dateFormat") || setting.name.starts_with("timestampFormat");

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,19 +16,31 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// A start tag. Names have no prefix here.
+/// A name without its prefix. Most have one or two letters, for which a call of memcmp would cost far more than the
+/// work.
+struct XmlName {
+  std::string_view text;
+
+  template <std::size_t Size>
+  WIDEN_INLINE bool operator==(const char (&other)[Size]) const {  // NOLINT(modernize-avoid-c-arrays)
+    return text.size() == Size - 1 && std::memcmp(text.data(), other, Size - 1) == 0;
+  }
+
+  WIDEN_INLINE static XmlName of(std::string_view whole) { return {whole.size() < 3 ? whole : local_name(whole)}; }
+};
+
 struct XmlTag {
-  std::string_view name;
+  XmlName name;
   const std::vector<XmlAttribute>& attributes;
   const XmlScanner& scanner;
   std::string& scratch;
 
   /// Gives the empty text if the tag lacks it. The result holds until the next call.
-  WIDEN_INLINE std::string_view operator[](std::string_view wanted) const {
+  template <std::size_t Size>
+  WIDEN_INLINE std::string_view operator[](const char (&wanted)[Size]) const {  // NOLINT(modernize-avoid-c-arrays)
     for (const XmlAttribute& attribute : attributes) {
-      const std::string_view own = attribute.name;
-      if (!own.ends_with(wanted) || (own.size() != wanted.size() && own[own.size() - wanted.size() - 1] != ':') ||
-          own.starts_with("xmlns:"))
+      if (XmlName::of(attribute.name) != wanted ||
+          (attribute.name.size() > Size && attribute.name.starts_with("xmlns:")))
         continue;
       const std::string_view raw = scanner.view(attribute.value.begin, attribute.value.end);
       return attribute.value.kind == CellKind::text ? raw : decode_xml(raw, true, scratch);
@@ -74,20 +87,18 @@ class XmlEvents {
     return end;
   }
 
-  WIDEN_INLINE static std::string_view without_prefix(std::string_view name) {
-    return name.size() < 3 ? name : local_name(name);
-  }
-
   WIDEN_INLINE std::uint32_t take_start_tag(std::uint32_t at) {
     const std::uint32_t name_end = scanner_.name_end(at + 1);
-    const std::uint32_t end = name_end == 0 ? 0 : scanner_.attributes_end(name_end, attributes_);
+    attributes_.clear();
+    const std::uint32_t end =
+        name_end == 0 || scanner_[name_end] == '>' ? name_end : scanner_.attributes_end(name_end, attributes_);
     if (end == 0) return 0;
     if (starts_.size() >= options_.max_nesting_depth) return scanner_.refuse(at, too_deep(options_));
     const std::string_view name = scanner_.view(at + 1, name_end);
     has_root_ = true;
-    handler->open(XmlTag{without_prefix(name), attributes_, scanner_, scratch_});
+    handler->open(XmlTag{XmlName::of(name), attributes_, scanner_, scratch_});
     if (scanner_[end] == '/') {
-      handler->close(without_prefix(name));
+      handler->close(XmlName::of(name));
       return end + 2;
     }
     starts_.push_back(names_.size());
@@ -98,9 +109,10 @@ class XmlEvents {
   WIDEN_INLINE std::uint32_t take_end_tag(std::uint32_t at) {
     if (starts_.empty()) return scanner_.fail(at, "an end tag closes nothing");
     const std::string_view name(names_.data() + starts_.back(), names_.size() - starts_.back());
-    const std::uint32_t end = scanner_.end_tag_end(at, name);
+    const bool is_one_letter = name.size() == 1 && scanner_[at + 2] == name[0] && scanner_[at + 3] == '>';
+    const std::uint32_t end = is_one_letter ? at + 4 : scanner_.end_tag_end(at, name);
     if (end == 0) return 0;
-    handler->close(without_prefix(name));
+    handler->close(XmlName::of(name));
     names_.truncate(starts_.back());
     starts_.pop_back();
     return end;

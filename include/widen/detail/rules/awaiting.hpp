@@ -81,8 +81,12 @@ class Awaiting {
     const SeenColumns columns(data_of(found.profile).root, known, found.options, hints);
     for (const SeenColumn& column : columns.scalars) {
       const std::string key = column_key(column.name);
-      const bool waits =
-          column.type ? *column.type != string && open.contains(column.path) : lacks_only_proof(*column.evidence);
+      const bool has_fractions_of_a_workbook = data_of(found.profile).layout.has(Sign::workbook) &&
+                                               shapes_of(column.evidence->facts, bits_of(Kind::fraction)).size() !=
+                                                   spelled_fractions(*column.evidence).size();
+      // Once such a fraction is a text, a later proof would read it in the spelling of the other files.
+      const bool waits = column.type ? *column.type != string && open.contains(column.path)
+                                     : lacks_only_proof(*column.evidence) && !has_fractions_of_a_workbook;
       const bool has_waited = texts_.contains(key);
       Recipe texts = waits ? witnesses_of(column, has_waited ? texts_[key] : Recipe(), found.options) : Recipe();
       texts_.erase(key);
@@ -92,8 +96,7 @@ class Awaiting {
           !is_only_from_json(*column.evidence))
         remember(column, "hadMinus", found.options);
       const bool had_fractions = column.type && (column.type->scale != 0 || is_floating(*column.type));
-      if (data_of(found.profile).layout.has(Sign::workbook) && !had_fractions &&
-          (column.evidence->kinds() & bits_of(Kind::fraction)) != 0 && spelled_fractions(*column.evidence).empty())
+      if (has_fractions_of_a_workbook && !had_fractions && spelled_fractions(*column.evidence).empty())
         remember(column, "fromWorkbook", found.options);
     }
     return {};

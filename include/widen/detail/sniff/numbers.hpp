@@ -50,6 +50,8 @@ class NumberAdvisor {
     const Recipe* const own = options_of_column(options_, column.name);
     if (!column.type && !could_be_numbers(node)) return std::nullopt;
     if (is_kept_as_text(column)) return column.type ? std::optional(Advice()) : std::nullopt;
+    // A workbook's numbers have no spelling, so they can go against none.
+    if (is_json(column) && layout_.has(Sign::workbook)) return Advice();
     const unsigned settled = settled_for(column);
     const unsigned proved = is_json(column) ? unsigned{dot} : proved_by(column);
     // Beside a column that proves decimal commas, `49,38` is as regular as an amount.
