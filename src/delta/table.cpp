@@ -100,7 +100,6 @@ Status DeltaTable::append(const RowsFor& rows_for, const BatchId& batch) {
         if (!batch.loader.empty()) WIDEN_TRY(feed.take(change));
         WIDEN_TRY(detail::in_file(log_->root, detail::admit(change, rows.schema, options_)));
         if (!batch.loader.empty()) detail::record_batch(change, batch);
-        if (log_->feed->has_workbook) change.writes_input = false;
         change.info.parameters = batch.loader.empty() ? detail::Properties{{"mode", "Append"}}
                                                       : detail::Properties{{"outputMode", "Append"},
                                                                            {"queryId", batch.loader},

@@ -22,7 +22,6 @@ struct FeedCommit {
   std::string key;
   Recipe recipe;
   std::string proved_columns;  ///< This is DDL for `retype`, or empty.
-  bool has_workbook = false;   ///< A number that is then kept as text is not in the feed's spelling.
 
   std::uint64_t replaced_rows = 0;  ///< The table sets this once it has the rows, if it has a key.
 };

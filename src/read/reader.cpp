@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "read/feed_commit.hpp"
 #include "read/settling.hpp"
 #include "read/text_rows.hpp"
 #include "read/typed_files.hpp"
@@ -145,8 +144,6 @@ Result<Reader> open_reader(ReadRequest request, std::optional<InputFiles> files,
   request.options.only_columns = request.columns;
   auto state = std::make_unique<Reader::State>(std::move(request));
   WIDEN_TRY(state->set.open(std::move(files)));
-  if (FeedCommit* const commit = state->set.request.limits.feed.get())
-    commit->has_workbook = std::ranges::any_of(state->set.inputs.files, &InputFile::is_workbook);
   if (!is_typed(state->set.inputs.format)) state->text.emplace(state->set);
   const FileSurvey survey = [&text = state->text](std::span<const InputFile> some, const Options& options,
                                                   const ProfileScope& scope) {

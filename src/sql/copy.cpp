@@ -193,10 +193,6 @@ Result<Rows> CopyRun::prepare(Transaction& change, SourceFiles source, WidenBy w
     record_copy(change, file.name);
     record_copy(change, links.real_path(file.name));
   }
-  // A workbook's number that is kept as text is not in the spelling of the other files.
-  if (std::ranges::any_of(source.inputs.files,
-                          [](const InputFile& file) { return file.is_workbook || file.is_archive(); }))
-    change.writes_input = false;
   WIDEN_ASSIGN(const bool hides_metadata, copy_.offers_metadata && !files.empty() ? source.offer_metadata() : false);
   Result<Rows> rows = source.inputs.files.empty() ? Rows() : read(source, table);
   WIDEN_TRY(rows);

@@ -114,7 +114,8 @@ class Exports(CommandTest):
         script = (
             self.widen(f"infer a.json -o {shlex.quote('schemaHints=' + TYPES)} --to postgres").decode()
             + f"COPY data FROM '{self.folder}/a.csv' (FORMAT csv, HEADER match);"
-            f"SET TimeZone = 'UTC'; COPY (SELECT json_agg(data) FROM data) TO '{self.folder}/rows' (FORMAT csv, QUOTE '~');"
+            "SET TimeZone = 'UTC';"
+            f"COPY (SELECT json_agg(data) FROM data) TO '{self.folder}/rows' (FORMAT csv, QUOTE '~');"
         )
         run_in_postgres(self, script)
         first, *others = json.loads((self.folder / "rows").read_text().strip("~\n"))

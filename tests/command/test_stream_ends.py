@@ -7,8 +7,8 @@ import lzma
 
 from support import CommandTest
 from test_archives import needs_library
-from workbooks import zipped
 from test_inputs import zstd_frame
+from workbooks import zipped
 
 
 class Encodings(CommandTest):

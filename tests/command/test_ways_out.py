@@ -57,7 +57,7 @@ class CsvOutput(CommandTest):
         )
 
     def test_a_spreadsheet_runs_no_text(self):
-        formulas = ["=A1", " =1", "-2+cmd|x", "+1+1", "@SUM(A1)", "-B2", '+HYPERLINK ("x")', "-Sheet1!A1", "＝1"]
+        formulas = ["=A1", " =1", "-2+cmd|x", "+1+1", "@SUM(A1)", "-B2", '+HYPERLINK ("x")', "-Sheet1!A1", "\uff1d1"]
         others = ["+1 555 0100", "+1 (555) 010-0100", "@name", "@name see (this)!", "-", "- an item", "-5", "a=b", "="]
         self.write("a.json", json.dumps([{"t": text} for text in others + formulas]))
         for option, mark in ("guard", "'"), ("keep", ""):

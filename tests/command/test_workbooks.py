@@ -154,7 +154,7 @@ class LoadedWorkbooks(TableTest):
             self.widen(f"load in/{is_one_batch} {is_one_batch}")
             self.assertEqual(self.values(str(is_one_batch)), [0.5, 1250, 950])
 
-    def test_a_number_that_became_text_is_never_read_in_the_spelling_of_the_csv_files(self):
+    def test_a_number_that_became_text_is_not_misread_by_a_later_proof(self):
         self.feed("k;v\n1;1.250\n2;950\n", flags="")
         self.land("b.xlsx", workbook([["k", "v"], [3, 1.125]]))
         self.load("")
@@ -166,7 +166,8 @@ class LoadedWorkbooks(TableTest):
         self.widen("retype t 'v STRING'")
         self.land("b.xlsx", workbook([["k", "v"], [2, 1.125]]))
         self.load("")
-        self.refuses("retype t 'v DOUBLE'", 1, "AMBIGUOUS_TEXT")
+        self.widen("retype t 'v DOUBLE'")
+        self.assertEqual(self.values(), [1250.5, 1.125])
 
     def test_the_feed_remembers_its_sheet_and_holds_a_workbook_without_it(self):
         self.land("a.xlsx", workbook(Notes=[["x"]], Data=[["v"], [1]]))

@@ -2,6 +2,7 @@
 // path takes the cells between them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -22,6 +23,7 @@ class TextBuilder {
                            std::size_t size, const Classifier& classifier, bool has_lane, Array& out) {
     const Ranges ranges = cells.ranges.from(first);
     const Syntax syntax = values_.batch().syntax();
+    has_lane = has_lane && !spells_numbers(classifier);
     if (has_lane && cells.list == nullptr && doubles_quotes() && !classifier.has_null_values(syntax) &&
         copy_indexed(*cells.column, first, ranges, size, out))
       return;
@@ -53,6 +55,11 @@ class TextBuilder {
   }
 
  private:
+  /// A workbook's number has no spelling. As a text it gets the column's, by which a retype would read it again.
+  bool spells_numbers(const Classifier& classifier) const {
+    return classifier.spellings().point == ',' && BatchInternals::clues(values_.batch()).has(Sign::workbook);
+  }
+
   bool doubles_quotes() const { return values_.options.escape == values_.options.quote; }
 
   void tell_profiler(const Column& column, std::size_t first, std::size_t size, std::uint64_t filled) const {
@@ -126,6 +133,8 @@ class TextBuilder {
       return false;
     }
     out.append(text.data(), text.size());
+    if (cell.kind == CellKind::json_token && spells_numbers(classifier))
+      std::replace(out.end() - text.size(), out.end(), '.', ',');
     return true;
   }
 
