@@ -71,6 +71,7 @@ inline std::optional<Advice> advise_changing_option(const SeenColumn& column, co
   const Node& node = *column.evidence;
   if (node.odd.places.empty() || (node.kinds() & nested_kinds) != 0 || column.type == string) return std::nullopt;
   const std::string_view text = trim(node.odd.first.value);
+  if (!text.ends_with('%') && text.find(':') == std::string_view::npos) return std::nullopt;
   const Spellings in_force(options, options_of_column(options, column.name));
   if (std::string cut;
       !in_force.cuts_nanoseconds && cut_to_microseconds(text, cut) != text && read_iso(cut).kind != Kind::text) {
