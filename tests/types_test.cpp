@@ -32,7 +32,7 @@ Strings texts_of(const std::vector<Change>& changes) {
   return texts;
 }
 
-/// The table of docs/types.md, written out.
+/// The table of docs/schemas.md, written out.
 bool table_allows(Scalar from, Scalar to) {
   static const std::set<std::string> pairs{"TINYINT SMALLINT", "TINYINT INT",     "TINYINT BIGINT",    "TINYINT DOUBLE",
                                            "SMALLINT INT",     "SMALLINT BIGINT", "SMALLINT DOUBLE",   "INT BIGINT",

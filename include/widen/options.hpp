@@ -26,7 +26,7 @@ enum class FileFormat : std::uint8_t { csv, json, xml, parquet, avro, orc, text,
 /// Tells what becomes of a malformed record: its text is kept, it is counted and dropped, or it stops the read.
 enum class ParseMode : std::uint8_t { permissive, drop_malformed, fail_fast };
 
-/// Tells what new columns and wider values do to a schema. docs/evolution.md compares the five modes.
+/// Tells what new columns and wider values do to a schema. docs/schemas.md compares the five modes.
 enum class EvolutionMode : std::uint8_t {
   add_new_columns,
   add_new_columns_with_type_widening,

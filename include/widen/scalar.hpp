@@ -9,7 +9,7 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE {
 
-/// Tells which kind of type a column has. docs/types.md describes each.
+/// Tells which kind of type a column has. docs/schemas.md describes each.
 enum class TypeId : std::uint8_t {
   void_type,
   boolean,
