@@ -8,11 +8,11 @@
 #include "delta/column_mapping.hpp"
 #include "delta/file_bounds.hpp"
 #include "delta/row_changes.hpp"
-#include "delta/schema_change.hpp"
 #include "expressions/query_parser.hpp"
 #include "io/option_layers.hpp"
 #include "read/feed_commit.hpp"
 #include "read/kept_rows.hpp"
+#include "widen/detail/base/column_names.hpp"
 #include "widen/detail/columns/json_printer.hpp"
 #include "widen/detail/columns/rows.hpp"
 #include "widen/detail/sniff/looks.hpp"
@@ -29,7 +29,7 @@ Result<TableKey> remembered_key(const Metadata& metadata) {
   WIDEN_ASSIGN(const std::optional<Recipe> recipe, committed_recipe(metadata.properties, key_property));
   TableKey key;
   for (const Setting& setting : recipe.value_or(Recipe())) {
-    if (setting.name == "key") key.columns.push_back(setting.value);
+    if (setting.name == "key") key.columns = split_text(setting.value, ',');
     if (setting.name == "orderBy") key.order_by = setting.value;
   }
   return key;
@@ -122,7 +122,10 @@ Status check_keys(const RecordBatch& batch, const TableKey& key) {
   for (const std::string& name : key.columns) {
     if (column_of(name).validity.count_zeros() != 0)
       return input_error(errors::delta_not_null_constraint_violated,
-                         "A row has no value in " + cited(name) + ", which is part of the key", "Mend the file");
+                         "A row has no value in " + cited(name) + ", which is part of the key",
+                         batch.summary.malformed == 0 ? "Mend the file"
+                                                      : "Mend the file. If that row is a malformed one, such as one of "
+                                                        "totals, mode=DROPMALFORMED leaves it out");
   }
   if (key.order_by.empty()) return {};
   for (const auto& entry : batch.summary.misfits) {
@@ -150,8 +153,16 @@ Status check_keys(const RecordBatch& batch, const TableKey& key) {
 Result<TableKey> key_for(const Metadata& metadata, const Options& options) {
   const TableOptions& given = table_options(options);
   WIDEN_ASSIGN(TableKey key, remembered_key(metadata));
-  if (given.key) key.columns = as_in_schema(metadata.schema, *given.key);
+  // A name may be given as the files spell it.
+  const auto column_named = [&](const std::string& name) {
+    const Field* field = find_field(metadata.schema.fields, name);
+    if (field == nullptr) field = find_field(metadata.schema.fields, clean_name(trim(name)));
+    return field == nullptr ? name : field->name;
+  };
+  if (given.key) key.columns = *given.key;
   if (given.order_by.is_chosen() || key.columns.empty()) key.order_by = given.order_by;
+  std::transform(key.columns.begin(), key.columns.end(), key.columns.begin(), column_named);
+  if (!key.order_by.empty()) key.order_by = column_named(key.order_by);
   if (!key.columns.empty() || key.order_by.empty()) return key;
   return usage_error(errors::invalid_option_value, "An order tells which row of a key to keep, and there is no key",
                      "Give one with --key");
@@ -170,8 +181,7 @@ Status adopt_key(Transaction& change, const TableKey& key) {
                        "The table has " + counted(doubles, "row") + " whose " + cited(join_text(key.columns, ",")) +
                            " another row has too",
                        "Check the key. If it is right, load the source with it into a new table");
-  Recipe recipe;
-  for (const std::string& column : key.columns) recipe.push_back({"key", column});
+  Recipe recipe{{"key", join_text(key.columns, ",")}};
   if (!key.order_by.empty()) recipe.push_back({"orderBy", key.order_by});
   change.metadata.properties[key_property] = to_json(recipe);
   return {};

@@ -1,9 +1,11 @@
 #include "io/recipe_json.hpp"
 
+#include <utility>
 #include <vector>
 
 #include "widen/adapters/options.hpp"
 #include "widen/detail/base/errors.hpp"
+#include "widen/detail/base/option_setting.hpp"
 #include "widen/detail/base/recipe_format.hpp"
 #include "widen/detail/base/simdjson.hpp"
 
@@ -33,6 +35,20 @@ Status add_credentials(simdjson::dom::element json, Recipe& recipe) {
 }
 
 }  // namespace
+
+Recipe with_lists_joined(Recipe settings) {
+  Recipe joined;
+  for (Setting& setting : settings) {
+    const std::string name = fold_case(without_prefixes(setting.name));
+    const bool is_list = name == "key" || name == "partitionby" || name == "partitioncolumns";
+    if (is_list && !joined.empty() && joined.back().name == setting.name) {
+      joined.back().value += "," + setting.value;
+    } else {
+      joined.push_back(std::move(setting));
+    }
+  }
+  return joined;
+}
 
 std::string json_text_value(const std::string& json) {
   simdjson::dom::parser parser;
@@ -79,7 +95,7 @@ Result<Recipe> parse_recipe(std::string_view json) {
       recipe.push_back({std::string(name), is_text ? std::string(text) : simdjson::minify(item)});
     }
   }
-  return recipe;
+  return detail::with_lists_joined(std::move(recipe));
 }
 
 }}  // namespace widen

@@ -10,6 +10,7 @@
 
 #include "command/instruction_set.hpp"
 #include "io/libraries.hpp"
+#include "io/recipe_json.hpp"
 #include "plugins/modules.hpp"
 
 namespace widen::tools {
@@ -86,7 +87,10 @@ ReadRequest Call::request_of(Texts paths, const Settings& settings, Groups group
   request.options.either_json_layout |= infers;
   if (schema) request.schema = must(parse_ddl(*schema));
   const std::vector<OptionInfo> taken = options_in(groups);
-  for (const auto& [name, value] : options) must(set_option(request.options, name, value, taken));
+  Recipe given;
+  for (const auto& [name, value] : options) given.push_back({name, value});
+  for (const auto& [name, value] : with_lists_joined(std::move(given)))
+    must(set_option(request.options, name, value, taken));
   return request;
 }
 

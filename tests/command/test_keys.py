@@ -61,6 +61,12 @@ class Keys(TableTest):
             self.assertEqual([remove["path"] for remove in self.actions("remove", f"t{table}")], [middle.name])
             self.assertEqual(self.values(f"t{table}"), ["old", "old", "new"])
 
+    def test_names_as_the_files_spell_them_and_as_an_array(self):
+        self.write("options.json", '{"key": ["Fire name", " k"]}')
+        self.feed("Fire name,k,v\na,1,1\nb,1,2\na,1,3\n", flags="--config options.json")
+        self.feed("Fire name,k,v\nb,1,4\n", flags="")
+        self.assertEqual(self.values(), [3, 4])
+
     def test_a_column_that_gets_its_proof_in_the_same_commit(self):
         self.feed("k,v\n1,01/02/2026\n2,03/02/2026\n", "k,v\n1,24/02/2026\n", flags="--key k")
         self.assertEqual(self.pairs(), [(1, "2026-02-24"), (2, "2026-02-03")])

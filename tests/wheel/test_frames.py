@@ -56,6 +56,7 @@ class Frames(unittest.TestCase):
     def test_keys_and_dry_runs(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         (folder / "a.csv").write_text("k,v\n1,1\n1,2\n")
+        self.assertNotIn("replaced", widen.load(folder / "a.csv", folder / "u", key=["v", "k"]).summary)
         self.assertEqual(widen.load(folder / "a.csv", folder / "t", key="k", dry_run=True).summary["replaced"], 1)
         self.assertFalse((folder / "t").exists())
         widen.load(folder / "a.csv", folder / "t", key="k")
