@@ -22,6 +22,8 @@ class Workbooks(CommandTest):
     def test_a_text_stays_text(self):
         for texts in ["123", "007"], ["2026-05-04"], ["24.05.2026"], ["1,50"], ["true"], [' a\t"b"\\\n ', "é;😀"]:
             self.assertEqual(self.column(texts), ("STRING", texts))
+        self.column(["123"])
+        self.assertIn('"123" of "v" is stored as text', self.said)
         self.assertEqual(self.column(["24.05.2026"], "-o dateFormat=dd.MM.yyyy"), ("DATE", ["2026-05-24"]))
         self.assertEqual(self.column(["12"], "-o 'schemaHints=v INT'"), ("INT", [12]))
 

@@ -45,10 +45,12 @@ class SheetParser {
     // The values stand behind a copy of the window, as those of OuterCells do.
     text_.assign(padding, '\0').append(batch.window.text).append(1, '\0');
     for (Column* column : batch.root().children()) {
+      if (is_first_batch_ && column->size() != 0) note_value_as_text(batch, *column);
       cells_.clear();
       for (std::size_t i = 0; i < column->size(); ++i) cells_.push_back(value_of(batch, *column, (*column)[i]));
       BatchInternals::swap_cells(*column, cells_);
     }
+    is_first_batch_ = false;
     if (text_.size() > INT32_MAX) return input_error(errors::record_too_large, "A row has 2 GB or more", "Shorten it");
     cells_.clear();
     for (std::size_t i = 0; i < batch.rows(); ++i)
@@ -66,6 +68,14 @@ class SheetParser {
                  Sign::decimal_commas, Sign::decimal_points, Sign::single_quotes, Sign::odd_quotes);
     BatchInternals::clues(batch).add(Sign::workbook);
     BatchInternals::file_clues(batch).fractions_by_separator.clear();
+  }
+
+  void note_value_as_text(Batch& batch, const Column& column) {
+    const std::string_view text = trim(batch.text_of(column[0], scratch_));
+    const Look look = column[0].kind == CellKind::text ? Look::empty : look_of(text);
+    if ((look == Look::number && !text.starts_with('0')) || (look == Look::date && could_be_taken(text)))
+      batch.notices.push_back("the cell " + cited(text) + " of " + cited(column.name()) +
+                              " is stored as text, and so stays text unless schemaHints gives the column a type");
   }
 
   static bool is_date_or_time(std::string_view bare) {
@@ -110,6 +120,7 @@ class SheetParser {
   std::string text_;
   std::string scratch_;
   Buffer<Cell> cells_;
+  bool is_first_batch_ = true;
 };
 
 }}}  // namespace widen
