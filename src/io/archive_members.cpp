@@ -174,7 +174,7 @@ Result<bool> look_into_archive(InputFile& file, const Options& options, const Li
   WIDEN_ASSIGN(const InputFile readable, readable_in_place(file, libraries));
   WIDEN_ASSIGN(const ZipDirectory directory, directory_of(readable));
   if (directory.is_workbook) file.format = FileFormat::csv;
-  if (directory.only_member) {
+  if (directory.only_member && (file.is_named || file.format || options.format || directory.only_member->format)) {
     file.format = file.format ? file.format : directory.only_member->format;
     return filter.matches(*directory.only_member);
   }

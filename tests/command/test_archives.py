@@ -121,7 +121,8 @@ class LoadedArchives(TableTest):
         self.land("a.csv.xz", lzma.compress(b"v\n1\n"))
         self.land("b.zip", zipped({"b.csv": "v\n2\n", "c.csv": "v\n3\n"}))
         self.land("c.zip", zipped({"d.csv": "v\n4\n", "e.csv": b"v\n\xff\n"}))
-        self.land("manual.zip", zipped({"a.pdf": "", "b.pdf": ""}))
+        self.land("manuals.zip", zipped({"a.pdf": "", "b.pdf": ""}))
+        self.land("manual.zip", zipped({"a.pdf": ""}))
         for _ in range(2):
             self.load("", 1)
             self.assertIn("c.zip/e.csv", self.said)
