@@ -50,10 +50,9 @@ std::string with_escapes(std::string_view text, std::string_view around) {
 /// A terminal would act on a control character, and nothing reads its text back.
 Status print_csv(std::string_view text) {
   if (!prints_to_terminal()) return print(text);
-  std::string shown;
-  for (const std::string& line : split_text(text, '\n'))
-    shown += printable(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line) + "\n";
-  return print(std::string_view(shown).substr(0, shown.size() - 1));
+  std::string lines(text);
+  std::erase(lines, '\r');
+  return print(with_escapes(lines, ""));
 }
 
 }  // namespace
