@@ -4,9 +4,11 @@ The workbooks are random ones, and those in the folder that the variable WIDEN_W
 """
 
 import datetime as dt
+import itertools
 import json
 import os
 import random
+import re
 import resource
 import subprocess
 import tempfile
@@ -17,6 +19,7 @@ from pathlib import Path
 
 import openpyxl
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
+from openpyxl.utils.escape import unescape
 from python_calamine import CalamineWorkbook
 
 WIDEN = os.environ["WIDEN"]
@@ -33,7 +36,7 @@ def cells_by_widen(path, number):
     options = ["-o", f"sheet={number}", "-o", "header=false"]
     done = subprocess.run([WIDEN, "read", path, "--databricks", *options], capture_output=True, text=True)
     if done.returncode != 0:
-        return [] if "CF_FAILED_TO_INFER" in done.stderr else done.stderr
+        return [] if "CF_FAILED_TO_INFER" in done.stderr else [[done.stderr]]
     rows = []
     for row in map(json.loads, done.stdout.split("\n")[:-1]):
         rescued = json.loads(row.pop("_rescued_data") or "{}", parse_float=str, parse_int=str)
@@ -49,7 +52,7 @@ def seconds_in(clock):
 
 
 def is_same(text, value):
-    """Both judges round times to milliseconds."""
+    """Both judges round times to milliseconds, and make February 28 of the day 60 that never was."""
     try:
         if isinstance(value, bool):
             return text == str(value).lower()
@@ -57,6 +60,8 @@ def is_same(text, value):
             return float(text) == value
         if isinstance(value, dt.date):
             moment = value if isinstance(value, dt.datetime) else dt.datetime.combine(value, dt.time())
+            if moment.date() == dt.date(1900, 2, 28) and text.partition(".")[0] == "60":
+                return True
             return abs(dt.datetime.fromisoformat(text).replace(tzinfo=None) - moment) <= dt.timedelta(milliseconds=0.5)
         if isinstance(value, dt.time | dt.timedelta):
             seconds = seconds_in(value.isoformat()) if isinstance(value, dt.time) else value.total_seconds()
@@ -67,7 +72,7 @@ def is_same(text, value):
 
 
 def differences(ours, theirs):
-    if isinstance(ours, str) or [len(row) for row in ours] != [len(row) for row in theirs]:
+    if [len(row) for row in ours] != [len(row) for row in theirs]:
         return [("shape", str(ours)[:200], str(theirs)[:200])]
     pairs = [pair for own, other in zip(ours, theirs, strict=True) for pair in zip(own, other, strict=True)]
     return [pair for pair in pairs if not is_same(*pair)]
@@ -85,6 +90,19 @@ def sheets_by_calamine(path):
         return [filled(book.get_sheet_by_name(name).to_python()) for name in book.sheet_names]
 
 
+def as_the_judge_gives(rows, judge):
+    """Neither judge gives a formula without a result. calamine also loses error cells and the spaces around a text."""
+
+    def seen(value):
+        if not isinstance(value, str):
+            return value
+        if judge is sheets_by_calamine:
+            value = "" if re.fullmatch(r"#[A-Z/0]+[!?]?", value) else value.strip()
+        return "" if value.startswith("=") else unescape(value)
+
+    return filled([map(seen, row) for row in rows])
+
+
 def limit_resources():
     """Both judges fill the whole rectangle between two cells that are far apart."""
     resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
@@ -99,7 +117,7 @@ def random_value(chance):
             chance.random() < 0.5,
             chance.randrange(-(10**15), 10**15),
             round(chance.uniform(-1e6, 1e6), chance.randrange(6)),
-            float(f"{chance.random():.15g}e{chance.randrange(-30, 30)}"),
+            float(f"{chance.randrange(10**15)}e{chance.randrange(-45, 15)}"),
             day.date(),
             day + dt.timedelta(milliseconds=chance.randrange(86_400_000)),
             dt.time(chance.randrange(24), chance.randrange(60), 1),
@@ -127,17 +145,14 @@ class Workbooks(unittest.TestCase):
 
     @unittest.skipUnless(REAL, "WIDEN_WORKBOOKS names no folder of workbooks")
     def test_real_ones(self):
-        """The judges differ from one another, so one must agree. A file that neither opens is left out."""
-        for path in REAL:
-            verdicts = {}
-            for judge in sheets_by_openpyxl, sheets_by_calamine:
-                try:
-                    with ProcessPoolExecutor(1, initializer=limit_resources) as apart:
-                        sheets = apart.submit(judge, path).result()
-                except Exception:
-                    continue
-                for number, theirs in enumerate(sheets, 1):
-                    verdicts.setdefault(number, []).append(differences(cells_by_widen(path, number), theirs)[:3])
-            for number, found in verdicts.items():
-                with self.subTest(file=path.name, sheet=number):
-                    self.assertIn([], found)
+        """A judge that cannot open a file has no say about it."""
+        for path, judge in itertools.product(REAL, [sheets_by_openpyxl, sheets_by_calamine]):
+            try:
+                with ProcessPoolExecutor(1, initializer=limit_resources) as apart:
+                    sheets = apart.submit(judge, path).result()
+            except Exception:
+                continue
+            for number, theirs in enumerate(sheets, 1):
+                with self.subTest(file=path.name, sheet=number, judge=judge.__name__):
+                    both = [as_the_judge_gives(rows, judge) for rows in (cells_by_widen(path, number), theirs)]
+                    self.assertEqual(differences(*both)[:3], [])
