@@ -12,9 +12,11 @@
 #include "io/option_layers.hpp"
 #include "read/feed_commit.hpp"
 #include "read/kept_rows.hpp"
+#include "read/retype_advice.hpp"
 #include "widen/detail/base/column_names.hpp"
 #include "widen/detail/columns/json_printer.hpp"
 #include "widen/detail/columns/rows.hpp"
+#include "widen/detail/columns/summary_rules.hpp"
 #include "widen/detail/sniff/looks.hpp"
 #include "widen/detail/types/names.hpp"
 
@@ -114,27 +116,49 @@ bool sorts_wrongly_as_text(std::string_view text) {
                               : look == Look::date && digits < 4 && text[digits] != ':';
 }
 
+/// Gives null if no value of this column was rescued.
+const Summary::Misfits* misfits_in(const RecordBatch& batch, const std::string& column) {
+  for (const auto& [place, misfits] : batch.summary.misfits) {
+    if (!place.first.empty() && fold_case(place.first[0]) == fold_case(column)) return &misfits;
+  }
+  return nullptr;
+}
+
+Error misfit_in_key(const Summary::Misfits& misfits, const Field& column, const Transaction& change,
+                    const Options& options) {
+  std::string remedy = "Mend the file";
+  if (!change.is_new() && !column.declared && misfits.holder != void_type) {
+    const std::string ddl = path_text({column.name}) + " " + to_ddl(holder_of_both(column.type, misfits.holder));
+    remedy += ". If the value is right, run `" + retype_command(change.log.root, ddl, options) +
+              "`, and put the file into the source anew";
+  }
+  return input_error(errors::delta_not_null_constraint_violated,
+                     "A value in line " + std::to_string(misfits.line) + " does not fit " + cited(column.name) +
+                         ", which is part of the key and has the type " + to_ddl(column.type),
+                     remedy, misfits.file);
+}
+
 /// A row that cannot be placed among those of its key might replace the wrong one.
-Status check_keys(const RecordBatch& batch, const TableKey& key) {
+Status check_keys(const RecordBatch& batch, const TableKey& key, const Transaction& change, const Options& options) {
   const auto column_of = [&](const std::string& name) -> const Array& {
     return batch.arrays.children[position_of(*batch.schema, name)];
   };
   for (const std::string& name : key.columns) {
-    if (column_of(name).validity.count_zeros() != 0)
-      return input_error(errors::delta_not_null_constraint_violated,
-                         "A row has no value in " + cited(name) + ", which is part of the key",
-                         batch.summary.malformed == 0 ? "Mend the file"
-                                                      : "Mend the file. If that row is a malformed one, such as one of "
-                                                        "totals, mode=DROPMALFORMED leaves it out");
+    if (column_of(name).validity.count_zeros() == 0) continue;
+    if (const Summary::Misfits* const misfits = misfits_in(batch, name))
+      return misfit_in_key(*misfits, *find_field(batch.schema->fields, name), change, options);
+    return input_error(errors::delta_not_null_constraint_violated,
+                       "A row has no value in " + cited(name) + ", which is part of the key",
+                       batch.summary.malformed == 0 ? "Mend the file"
+                                                    : "Mend the file. If that row is a malformed one, such as one of "
+                                                      "totals, mode=DROPMALFORMED leaves it out");
   }
   if (key.order_by.empty()) return {};
-  for (const auto& entry : batch.summary.misfits) {
-    if (!entry.first.first.empty() && fold_case(entry.first.first[0]) == fold_case(key.order_by))
-      return input_error(
-          errors::delta_not_null_constraint_violated,
-          "A value does not fit " + cited(key.order_by) + ", so it is not known whether its row is the latest",
-          "Mend the file", entry.second.file);
-  }
+  if (const Summary::Misfits* const misfits = misfits_in(batch, key.order_by))
+    return input_error(
+        errors::delta_not_null_constraint_violated,
+        "A value does not fit " + cited(key.order_by) + ", so it is not known whether its row is the latest",
+        "Mend the file", misfits->file);
   const Array& order = column_of(key.order_by);
   const bool is_plain_text = order.id == TypeId::string && !find_field(batch.schema->fields, key.order_by)->declared;
   for (std::size_t row = 0; row < order.size() && is_plain_text; ++row) {
@@ -187,12 +211,12 @@ Status adopt_key(Transaction& change, const TableKey& key) {
   return {};
 }
 
-Result<std::uint64_t> write_by_key(Transaction& change, const Rows& rows, const TableKey& key) {
+Result<std::uint64_t> write_by_key(Transaction& change, const Rows& rows, const TableKey& key, const Options& options) {
   WIDEN_TRY(check_has_columns(key, rows.schema));
   KeptRows kept(rows.schema);
   std::vector<Bounds> bounds(key.columns.size());
   const auto keep = [&](RecordBatch& batch) -> Status {
-    WIDEN_TRY(check_keys(batch, key));
+    WIDEN_TRY(check_keys(batch, key, change, options));
     for (std::size_t i = 0; i < bounds.size(); ++i)
       bounds[i].add(batch.arrays.children[position_of(rows.schema, key.columns[i])]);
     return kept.add(std::move(batch.arrays));

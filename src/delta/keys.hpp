@@ -25,6 +25,6 @@ Status adopt_key(Transaction& change, const TableKey& key);
 
 /// Writes the rows that are the latest of their keys, and takes out of the table those that they replace. It gives how
 /// many rows, old or new, have given way. The table must have admitted the rows.
-Result<std::uint64_t> write_by_key(Transaction& change, const Rows& rows, const TableKey& key);
+Result<std::uint64_t> write_by_key(Transaction& change, const Rows& rows, const TableKey& key, const Options& options);
 
 }}}  // namespace widen

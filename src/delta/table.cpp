@@ -111,7 +111,7 @@ Status DeltaTable::append(const RowsFor& rows_for, const BatchId& batch) {
         if (has_say) WIDEN_TRY(detail::adopt_key(change, key));
         if (key.columns.empty()) return change.write(rows);
         if (!batch.loader.empty()) change.info.parameters["outputMode"] = "Update";
-        WIDEN_ASSIGN(const std::uint64_t replaced, detail::write_by_key(change, rows, key));
+        WIDEN_ASSIGN(const std::uint64_t replaced, detail::write_by_key(change, rows, key, options_));
         log_->feed->replaced_rows = change.info.metrics["numReplacedRows"] = replaced;
         return {};
       });

@@ -1,6 +1,7 @@
 """A load with a key keeps one row for each of its values."""
 
 import random
+import re
 import shutil
 
 from support import STORED
@@ -78,6 +79,16 @@ class Keys(TableTest):
         self.load("", 1)
         self.assertEqual(self.pairs(), [(1, 5), (2, 1)])
         self.assertEqual([self.states()[f"{name}.csv"] for name in "abc"], ["FAILED", "INGESTED", "FAILED"])
+
+    def test_the_remedy_for_a_key_that_does_not_fit_its_column(self):
+        self.feed("k,v\n1,5\n2,5\n", flags="--key k")
+        self.land("a.csv", "k,v\n2,6\nA7,7\n")
+        self.load("", 1)
+        self.assertIn('line 3 does not fit "k"', self.said)
+        self.widen(re.search("`widen (retype .*?)`, and", self.said)[1])
+        self.land("a.csv", "k,v\n2,6\nA7,7\n")
+        self.load("")
+        self.assertEqual(self.pairs(), [("1", 5), ("2", 6), ("A7", 7)])
 
     def test_a_wrong_key_costs_no_row(self):
         self.feed("k,v\n1,5\n2,5\n", flags="")
