@@ -44,7 +44,12 @@ class Program:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
         )
-        found = json.loads(report.read_text(errors="replace") or "{}") if report.exists() else None
+        try:
+            found = json.loads(report.read_text(errors="replace") or "{}") if report.exists() else None
+        except json.JSONDecodeError:
+            if done.returncode == 0:
+                raise
+            found = None  # A program that dies leaves half a report.
         rows = [row for row in (found or {}).get("benchmarks", []) if row.get("run_type") != "aggregate"]
         failures = [f"{row['name']}: {row['error_message']}\n" for row in rows if row.get("error_occurred")]
         if done.returncode != 0 or failures:
@@ -81,7 +86,9 @@ class Program:
             "waits, cache misses, the operating system's work and AVX-512, which valgrind does not see"
         ] = None
         with tempfile.TemporaryDirectory() as folder:
-            counter = ["valgrind", "--quiet", "--tool=callgrind", "--trace-children=yes", "--dump-line=no"]
+            # Arrow asks the kernel for the processor's features, and so would use AVX-512 even under valgrind.
+            counter = ["env", "ARROW_USER_SIMD_LEVEL=AVX2"]
+            counter += ["valgrind", "--quiet", "--tool=callgrind", "--trace-children=yes", "--dump-line=no"]
             counter += [f"--callgrind-out-file={folder}/count.%p", f"--zero-before={TIMED}", f"--dump-after={TIMED}"]
             if not self.counts_allocator:
                 self.not_measured["the work inside malloc and free"] = None

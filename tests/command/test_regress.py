@@ -49,6 +49,8 @@ class Regress(CommandTest):
         wrong = self.reporting("wrong", {"run_name": "a", "error_occurred": True, "error_message": "wrong result"})
         self.assertIn("wrong result", self.regress(f"--old-cmd {old} --new-cmd {wrong}", 1))
         self.assertIn("exit code 3", self.regress("--old-cmd true --new-cmd 'exit 3'", 1))
+        dying = shlex.quote('echo { > "$BENCHMARK_OUT"; exit 4')
+        self.assertIn("exit code 4", self.regress(f"--old-cmd true --new-cmd {dying}", 1))
         self.assertIn("0 of 0", self.regress(f"--old-cmd {old} --new-cmd true", 1))
         self.regress("--new-cmd true", 2)
 
