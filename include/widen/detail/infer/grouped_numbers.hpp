@@ -9,22 +9,24 @@
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
 
-/// Gives the fractions whose spelling is a custom. That of a number of JSON or of a workbook is none.
-inline Shapes spelled_fractions(const Node& column) {
-  Shapes fractions = shapes_of(column.facts, bits_of(Kind::fraction));
-  std::erase_if(fractions, [](const Shape& shape) { return shape.syntax == Syntax::json; });
-  return fractions;
+/// Tells whether its spelling is a custom. That of a number of JSON or of a workbook is none.
+inline bool is_spelled_fraction(const Fact& fact) {
+  return fact.shape.kind == Kind::fraction && fact.shape.syntax != Syntax::json;
+}
+
+inline bool has_spelled_fractions(const Node& column) {
+  return std::any_of(column.facts.begin(), column.facts.end(), is_spelled_fraction);
 }
 
 /// Tells whether the column has fractions, and each could also be a whole number such as 1.250.
 inline bool has_only_groups(const Node& column) {
-  const Shapes fractions = spelled_fractions(column);
   // Of a short fraction the digits and the scale are facts of their own.
-  const auto is_group = [](const Shape& shape) {
-    return shape.is_short_fraction() &&
-           (shape.scale == 3 || (shape.scale == 0 && shape.digits >= 1 && shape.digits <= 3));
+  const auto is_no_group = [](const Fact& fact) {
+    const Shape& shape = fact.shape;
+    const bool is_group = shape.scale == 3 || (shape.scale == 0 && shape.digits >= 1 && shape.digits <= 3);
+    return is_spelled_fraction(fact) && !(shape.is_short_fraction() && is_group);
   };
-  return !fractions.empty() && std::all_of(fractions.begin(), fractions.end(), is_group);
+  return has_spelled_fractions(column) && std::none_of(column.facts.begin(), column.facts.end(), is_no_group);
 }
 
 /// A whole number such as 1500 shows that its column does not group thousands.

@@ -81,9 +81,10 @@ class Awaiting {
     const SeenColumns columns(data_of(found.profile).root, known, found.options, hints);
     for (const SeenColumn& column : columns.scalars) {
       const std::string key = column_key(column.name);
-      const bool has_fractions_of_a_workbook = data_of(found.profile).layout.has(Sign::workbook) &&
-                                               shapes_of(column.evidence->facts, bits_of(Kind::fraction)).size() !=
-                                                   spelled_fractions(*column.evidence).size();
+      const bool has_fractions_of_a_workbook =
+          data_of(found.profile).layout.has(Sign::workbook) &&
+          std::any_of(column.evidence->facts.begin(), column.evidence->facts.end(),
+                      [](const Fact& fact) { return fact.shape.kind == Kind::fraction && !is_spelled_fraction(fact); });
       // Once such a fraction is a text, a later proof would read it in the spelling of the other files.
       const bool waits = column.type ? *column.type != string && open.contains(column.path)
                                      : lacks_only_proof(*column.evidence) && !has_fractions_of_a_workbook;
@@ -96,7 +97,7 @@ class Awaiting {
           !is_only_from_json(*column.evidence))
         remember(column, "hadMinus", found.options);
       const bool had_fractions = column.type && (column.type->scale != 0 || is_floating(*column.type));
-      if (has_fractions_of_a_workbook && !had_fractions && spelled_fractions(*column.evidence).empty())
+      if (has_fractions_of_a_workbook && !had_fractions && !has_spelled_fractions(*column.evidence))
         remember(column, "fromWorkbook", found.options);
     }
     return {};

@@ -63,7 +63,7 @@ class NumberAdvisor {
       return settled == no_point || has_lists || has_only_strays(column) ? Advice() : contradiction(column, settled);
     }
     const unsigned point = point_of(column, settled, proved);
-    const bool has_fractions = !spelled_fractions(node).empty();
+    const bool has_fractions = has_spelled_fractions(node);
     const std::string example =
         column.example(has_fractions && settled == no_point ? bits_of(Kind::fraction) : bits_of(Kind::text));
     if (settled == no_point && options_.sniff && !is_json(column) && may_be_codes(column))
@@ -132,7 +132,7 @@ class NumberAdvisor {
   /// Until the question is settled, no text of the column is a fraction.
   Advice left_open(const SeenColumn& column, std::string message, std::vector<Recipe> choices) const {
     Advice open{column.path, std::move(message), std::move(choices)};
-    const bool is_read_already = !spelled_fractions(*column.evidence).empty();
+    const bool is_read_already = has_spelled_fractions(*column.evidence);
     open.may_be_misread = is_read_already && !avoids_misreadings(options_);
     if (is_read_already) open.meanwhile = {column.setting("decimalSeparator", "")};
     return open;
@@ -141,13 +141,13 @@ class NumberAdvisor {
   /// A few texts with the other sign are only misfits, in one file whose other fractions prove the column's.
   static bool has_only_strays(const SeenColumn& column) {
     const Node& node = *column.evidence;
-    return node.first.order == node.last_order && !spelled_fractions(node).empty() && !has_only_groups(node) &&
+    return node.first.order == node.last_order && has_spelled_fractions(node) && !has_only_groups(node) &&
            2 * node.texts < node.cells - node.nulls;
   }
 
   unsigned proved_by(const SeenColumn& column) const {
     const ValueClues& clues = column.evidence->clues;
-    const bool has_fractions = !spelled_fractions(*column.evidence).empty() && !has_only_groups(*column.evidence);
+    const bool has_fractions = has_spelled_fractions(*column.evidence) && !has_only_groups(*column.evidence);
     const unsigned in_force = Spellings(options_, options_of_column(options_, column.name)).point == ',' ? comma : dot;
     unsigned points = (has_fractions ? in_force : 0) | (clues.has(NumberClue::point) ? dot : no_point) |
                       (clues.has(NumberClue::comma) ? comma : no_point);

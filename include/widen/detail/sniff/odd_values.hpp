@@ -114,7 +114,7 @@ inline std::string why_it_stays_text(const SeenColumn& column, const ProfileData
     return "it stays text, since it has amounts in " +
            join_text(entries_of(currency_symbols, clues.currencies), " and ");
   if (clues.has(NumberClue::comma) && clues.dates.empty() && column.family() == Family::number &&
-      (clues.has(NumberClue::point) || !spelled_fractions(node).empty()))
+      (clues.has(NumberClue::point) || has_spelled_fractions(node)))
     return "it stays text, since its fractions have both points and commas, as " + column.example() + " shows" + remedy;
   unsigned orders = any_order;
   for (const auto& entry : clues.dates) orders &= entry.second.all;

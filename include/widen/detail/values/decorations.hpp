@@ -32,9 +32,7 @@ class Undecorator {
     const bool is_guarded = rest.starts_with("'-") && take("'", "");
     take_sign();
     const bool has_gap = bare_.minus == '-' && take(" ", "");
-    for (const std::string_view currency : currencies) {
-      if (rest.empty() || (is_digit(rest.front()) && is_digit(rest.back())) || take_currency(currency)) break;
-    }
+    if (!rest.empty() && !(is_digit(rest.front()) && is_digit(rest.back()))) take_one_of(currencies);
     bare_.is_accounting = bare_.is_accounting || is_guarded;
     // The accounting format of spreadsheets shows a zero as `$ -`.
     if (!bare_.currency.empty() && rest == "-" && !bare_.is_negative)
@@ -46,7 +44,7 @@ class Undecorator {
   }
 
  private:
-  bool take(std::string_view front, std::string_view back) {
+  WIDEN_INLINE bool take(std::string_view front, std::string_view back) {
     std::string_view& rest = bare_.digits;
     if (rest.size() <= front.size() + back.size() || !rest.starts_with(front) || !rest.ends_with(back)) return false;
     rest = rest.substr(front.size(), rest.size() - front.size() - back.size());
@@ -64,9 +62,16 @@ class Undecorator {
     bare_.is_accounting = bare_.is_negative && bare_.minus != '-';
   }
 
+  template <class Currencies>
+  void take_one_of(const Currencies& currencies) {
+    const char first = bare_.digits.front();
+    const char last = bare_.digits.back();
+    for (const std::string_view currency : currencies) {
+      if ((currency.empty() || currency.front() == first || currency.back() == last) && take_currency(currency)) return;
+    }
+  }
+
   bool take_currency(std::string_view currency) {
-    const std::string_view rest = bare_.digits;
-    if (!currency.empty() && rest.front() != currency.front() && rest.back() != currency.back()) return false;
     const bool leads = take(currency, "");
     if (!leads && !take("", currency)) return false;
     bare_.currency = currency;
