@@ -68,7 +68,7 @@ std::string rows_in(const std::string& input, const Kernels* kernels) {
   return read ? lines : json_string(read.error().error_class);
 }
 
-std::string check_input(const std::string& input) {
+std::string check_sheet(const std::string& input) {
   // Each row that a sheet leaves out takes a line, so a far one only makes the input slow.
   for (auto at = input.find(" r="); at != std::string::npos; at = input.find(" r=", at + 1)) {
     if (input.find_first_not_of("0123456789", at + 4) > at + 8) return "";
@@ -86,5 +86,5 @@ std::string check_input(const std::string& input) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  return widen::testing::verdict(check_input(std::string(widen::testing::as_text(bytes, size))));
+  return widen::testing::verdict(check_sheet(std::string(widen::testing::as_text(bytes, size))));
 }

@@ -31,7 +31,7 @@ Result<bool> holds_data(InputFile& file, const Options& options, const Libraries
     return !file.is_archive() ||
            Glob::parse(file_options(options).path_glob_filter)->takes(base_name(file.source.name));
   if ((file.format && !is_filtered) || (!file.is_named && !require(libraries, Library::archive))) return true;
-  const Result<bool> has_data = look_into_archive(file, options, libraries);
+  Result<bool> has_data = look_into_archive(file, options, libraries);
   // With a format the read meets the fault again, and does about it what the options say.
   if (!has_data && (options.format || file.format)) return true;
   WIDEN_TRY(in_file(file.source.name, has_data));

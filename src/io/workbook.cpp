@@ -64,7 +64,7 @@ struct Sheet {
   std::string path;
 };
 
-struct Relation {
+struct LinkedPart {
   std::string kind;
   std::string path;
 };
@@ -110,7 +110,7 @@ class WorkbookOpener {
     relations_.clear();
     return read_tags(folder / "_rels" / (part.filename().native() + ".rels"), [&](const XmlTag& tag) {
       if (tag.name != "Relationship") return;
-      Relation& relation = relations_[std::string(tag["Id"])];
+      LinkedPart& relation = relations_[std::string(tag["Id"])];
       const std::string_view kind = tag["Type"];
       relation.kind = kind.substr(kind.rfind('/') + 1);
       relation.path = fold_case(path_of_member((folder / percent_decoded(tag["Target"])).lexically_normal().native()));
@@ -194,7 +194,7 @@ class WorkbookOpener {
 
   const InputFile& file_;
   UnpackLimit& limit_;
-  std::map<std::string, Relation> relations_;  ///< They are kept by their ids.
+  std::map<std::string, LinkedPart> relations_;  ///< They are kept by their ids.
   std::vector<Sheet> sheets_;
   Workbook book_;
 };
