@@ -92,14 +92,14 @@ std::optional<BareNumber> undecorated(std::string_view text, const Currencies& c
   return Undecorator(text).run(currencies);
 }
 
-/// Gives what stands before the `%` of a text, and none if it does not end in one.
+/// Gives what stands before the `%` of a text, and none if it does not end in one or nothing stands before it.
 inline std::optional<std::string_view> before_percent_sign(std::string_view text) {
   if (!text.ends_with('%')) return std::nullopt;
   text.remove_suffix(1);
   for (const std::string_view space : {" ", "\xC2\xA0", "\xE2\x80\xAF"}) {
     if (text.ends_with(space)) text.remove_suffix(space.size());
   }
-  return text;
+  return text.empty() ? std::nullopt : std::optional(text);
 }
 
 /// Moves the point of a number two places to the left, and so changes no digit. The result has `.` as its point.
