@@ -11,7 +11,6 @@
 #include "io/libraries.hpp"
 #include "oracles/oracles.hpp"
 #include "read/reader.hpp"
-#include "widen/detail/base/simdjson.hpp"
 #include "widen/detail/simd/instruction_sets.hpp"
 #include "widen/testing/trial.hpp"
 
@@ -75,12 +74,11 @@ std::string check_sheet(const std::string& input) {
   }
   const std::string rows = rows_in(input, nullptr);
   if (rows != rows_in(input, &reference_kernels())) return "the kernels differ: " + rows;
-  simdjson::dom::parser parser;
-  for (const std::string& line : split_text(rows, '\n')) {
-    const simdjson::error_code problem = line.empty() ? simdjson::SUCCESS : parser.parse(line).error();
-    if (problem != simdjson::SUCCESS && problem != simdjson::BIGINT_ERROR) return "this is no JSON: " + line;
-  }
-  return "";
+  if (!rows.starts_with('{')) return "";
+  Options strict;
+  strict.mode = ParseMode::fail_fast;
+  Records records;
+  return oracles::read_records(FileFormat::json, rows, strict, records) ? "" : "this is no JSON: " + rows;
 }
 
 }  // namespace

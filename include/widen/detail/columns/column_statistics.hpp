@@ -15,6 +15,7 @@
 #include "widen/detail/columns/histogram.hpp"
 #include "widen/detail/columns/json_printer.hpp"
 #include "widen/detail/columns/value_counts.hpp"
+#include "widen/detail/types/names.hpp"
 #include "widen/types.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {
