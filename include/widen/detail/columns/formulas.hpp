@@ -14,7 +14,7 @@ inline bool names_a_cell(std::string_view word) {
   const std::size_t digits = word.find_first_of("0123456789");
   const auto letters = std::count_if(word.begin(), word.end(), is_letter);
   return letters >= 1 && letters <= 3 && digits < word.size() &&
-         std::all_of(word.begin() + digits, word.end(), is_digit);
+         word.find_first_not_of("0123456789", digits) == std::string_view::npos;
 }
 
 /// A text that begins with `=` is a formula. Telephone numbers, handles and the items of lists begin with `+`, `-` or

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "widen/detail/base/column_names.hpp"
 #include "widen/detail/sniff/advice_text.hpp"
 
 namespace widen { inline namespace WIDEN_NAMESPACE { namespace detail {

@@ -105,8 +105,9 @@ inline std::optional<std::string_view> before_percent_sign(std::string_view text
 /// Moves the point of a number two places to the left, and so changes no digit. The result has `.` as its point.
 inline std::string hundredth_of(std::string_view number, char point) {
   const std::size_t end = std::min(number.find(point), number.size());
+  const std::string_view before_point = number.substr(0, end);
   std::string whole = "000";
-  std::copy_if(number.begin(), number.begin() + end, std::back_inserter(whole), is_digit);
+  std::copy_if(before_point.begin(), before_point.end(), std::back_inserter(whole), is_digit);
   whole.insert(whole.size() - 2, ".");
   whole.erase(0, std::min(whole.find_first_not_of('0'), whole.size() - 4));
   return (number.starts_with('-') ? "-" : "") + whole.append(number.substr(std::min(end + 1, number.size())));
