@@ -22,6 +22,11 @@ class Frames(unittest.TestCase):
         self.assertEqual((rows.head(1).num_rows, rows.to_arrow().num_rows, rows.to_polars().height), (1, 2, 2))
         self.assertEqual(rows.to_polars()["price"].to_list(), [Decimal("0.10"), Decimal("2.25")])
 
+    def test_head_refuses_a_negative_count(self):
+        self.assertEqual(read().head(0).num_rows, 0)
+        with self.assertRaisesRegex(widen.Error, "0 rows or more, not -1"):
+            read().head(-1)
+
     def test_pandas_gets_floats_only_where_no_digit_changes(self):
         frame = read().to_pandas()
         self.assertEqual((frame["price"].dtype, frame["price"].sum()), ("float64", 2.35))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from . import _core, _display
 from ._description import Description
-from ._results import Advice, Change, Lines, Misfit, PassedOver, Told, html_of, misfits_of, passed_over_of
+from ._results import Advice, Change, Error, Lines, Misfit, PassedOver, Told, html_of, misfits_of, passed_over_of
 from ._running import raising_what_signals_raise
 
 if TYPE_CHECKING:
@@ -73,6 +73,8 @@ class Reader:
 
     def head(self, rows: int = 10) -> pyarrow.Table:
         """The first rows, from a pass of their own that ends with them."""
+        if rows < 0:
+            raise Error(f"[INVALID_OPTION_VALUE] head() takes 0 rows or more, not {rows}", "INVALID_OPTION_VALUE")
         return Reader(self._rows.first(rows), self._told, previews=False).to_arrow()
 
     def describe(self, threads: int = 0) -> Description:
