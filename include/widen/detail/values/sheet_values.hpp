@@ -79,8 +79,9 @@ inline bool is_fixed_number(std::string_view text) {
   std::size_t at = 0;
   while (at < text.size() && is_digit(text[at])) ++at;
   if (at == 0 || (at > 1 && text[0] == '0')) return false;
-  return at == text.size() ||
-         (text[at] == '.' && at + 1 < text.size() && std::all_of(text.begin() + at + 1, text.end(), is_digit));
+  if (at == text.size()) return true;
+  const std::string_view fraction = text.substr(at + 1);
+  return text[at] == '.' && !fraction.empty() && std::all_of(fraction.begin(), fraction.end(), is_digit);
 }
 
 /// Appends a stored number as JSON spells it, or gives false for a text that is no number. Excel stores 9.65 as
